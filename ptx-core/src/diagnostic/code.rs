@@ -1,0 +1,48 @@
+//! The stable names of the kinds of fault. `docs/diagnostics.md` explains each.
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Code {
+            $($variant,)*
+        }
+
+        impl Code {
+            pub(crate) fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    // The text
+    BadCharacter = "bad-character",
+    Unterminated = "unterminated",
+    BadNumber = "bad-number",
+    BadName = "bad-name",
+    Preprocessor = "preprocessor",
+    Limit = "limit",
+
+    // The module's grammar
+    Syntax = "syntax",
+    BadConstant = "bad-constant",
+
+    // One instruction against its declaration
+    UnknownOpcode = "unknown-opcode",
+    UnknownModifier = "unknown-modifier",
+    MissingModifier = "missing-modifier",
+    ModifierConflict = "modifier-conflict",
+    ModifierOrder = "modifier-order",
+    IllegalCombination = "illegal-combination",
+    OperandCount = "operand-count",
+    OperandKind = "operand-kind",
+    OperandRange = "operand-range",
+    VectorLength = "vector-length",
+
+    // The full check
+
+    // Building and editing
+}

@@ -1,0 +1,122 @@
+//! The predefined registers, such as `%tid`.
+
+use super::Version;
+use crate::Type::{self, B32, Pred, U32, U64};
+
+/// A special register, or a numbered run of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SpecialRegister {
+    pub(crate) name: &'static str,
+    pub(crate) ty: Type,
+    /// Whether it is a `.v4` with the components `.x` to `.w`.
+    pub(crate) vector: bool,
+    /// `Some(n)` for the names `name0` to `name(n-1)`.
+    pub(crate) count: Option<u32>,
+    pub(crate) since: Version,
+    /// The lowest `sm_` number that has it.
+    pub(crate) sm: u32,
+}
+
+impl SpecialRegister {
+    /// A scalar register of every version and target, as a vendor set declares one.
+    pub const fn new(name: &'static str, ty: Type) -> Self {
+        scalar(name, ty, (1, 0), 10)
+    }
+
+    /// The same as a `.v4`.
+    #[must_use]
+    pub const fn vector(self) -> Self {
+        Self { vector: true, ..self }
+    }
+
+    /// The same as a numbered run.
+    #[must_use]
+    pub const fn run(self, count: u32) -> Self {
+        Self { count: Some(count), ..self }
+    }
+
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        match (name.strip_prefix(self.name), self.count) {
+            (Some(rest), None) => rest.is_empty(),
+            (Some(rest), Some(count)) => rest.parse().is_ok_and(|index: u32| index < count),
+            (None, _) => false,
+        }
+    }
+}
+
+const fn scalar(name: &'static str, ty: Type, since: (u32, u32), sm: u32) -> SpecialRegister {
+    let since = Version::new(since.0, since.1);
+    SpecialRegister { name, ty, vector: false, count: None, since, sm }
+}
+
+/// NVIDIA's special register of this name.
+#[inline]
+pub(crate) fn find(name: &str) -> Option<&'static SpecialRegister> {
+    // Compilers name registers `%r1` or `%rd1`. Among the special ones, only `%pm0` looks like that.
+    match name.as_bytes() {
+        [b'%', b'p', b'm', ..] | [b'%', _, _, b'_'..=b'z', ..] => {
+            STANDARD.iter().find(|register| register.is_named(name))
+        }
+        _ => None,
+    }
+}
+
+const STANDARD: &[SpecialRegister] = &[
+    scalar("%tid", U32, (1, 0), 10).vector(),
+    scalar("%ntid", U32, (1, 0), 10).vector(),
+    scalar("%laneid", U32, (1, 3), 10),
+    scalar("%warpid", U32, (1, 3), 10),
+    scalar("%nwarpid", U32, (2, 0), 20),
+    scalar("%ctaid", U32, (1, 0), 10).vector(),
+    scalar("%nctaid", U32, (1, 0), 10).vector(),
+    scalar("%smid", U32, (1, 3), 10),
+    scalar("%nsmid", U32, (2, 0), 20),
+    scalar("%gridid", U64, (1, 0), 10),
+    scalar("%is_explicit_cluster", Pred, (7, 8), 90),
+    scalar("%clusterid", U32, (7, 8), 90).vector(),
+    scalar("%nclusterid", U32, (7, 8), 90).vector(),
+    scalar("%cluster_ctaid", U32, (7, 8), 90).vector(),
+    scalar("%cluster_nctaid", U32, (7, 8), 90).vector(),
+    scalar("%cluster_ctarank", U32, (7, 8), 90),
+    scalar("%cluster_nctarank", U32, (7, 8), 90),
+    scalar("%lanemask_eq", U32, (2, 0), 20),
+    scalar("%lanemask_le", U32, (2, 0), 20),
+    scalar("%lanemask_lt", U32, (2, 0), 20),
+    scalar("%lanemask_ge", U32, (2, 0), 20),
+    scalar("%lanemask_gt", U32, (2, 0), 20),
+    scalar("%clock", U32, (1, 0), 10),
+    scalar("%clock_hi", U32, (5, 0), 20),
+    scalar("%clock64", U64, (2, 0), 20),
+    scalar("%pm0", U32, (1, 3), 10),
+    scalar("%pm1", U32, (1, 3), 10),
+    scalar("%pm2", U32, (1, 3), 10),
+    scalar("%pm3", U32, (1, 3), 10),
+    scalar("%pm4", U32, (3, 0), 20),
+    scalar("%pm5", U32, (3, 0), 20),
+    scalar("%pm6", U32, (3, 0), 20),
+    scalar("%pm7", U32, (3, 0), 20),
+    scalar("%pm0_64", U64, (4, 0), 50),
+    scalar("%pm1_64", U64, (4, 0), 50),
+    scalar("%pm2_64", U64, (4, 0), 50),
+    scalar("%pm3_64", U64, (4, 0), 50),
+    scalar("%pm4_64", U64, (4, 0), 50),
+    scalar("%pm5_64", U64, (4, 0), 50),
+    scalar("%pm6_64", U64, (4, 0), 50),
+    scalar("%pm7_64", U64, (4, 0), 50),
+    scalar("%envreg", B32, (2, 1), 10).run(32),
+    scalar("%globaltimer", U64, (3, 1), 30),
+    scalar("%globaltimer_lo", U32, (3, 1), 30),
+    scalar("%globaltimer_hi", U32, (3, 1), 30),
+    scalar("%reserved_smem_offset_begin", B32, (7, 6), 80),
+    scalar("%reserved_smem_offset_end", B32, (7, 6), 80),
+    scalar("%reserved_smem_offset_cap", B32, (7, 6), 80),
+    scalar("%reserved_smem_offset_", B32, (7, 6), 80).run(2),
+    scalar("%total_smem_size", U32, (4, 1), 20),
+    scalar("%aggr_smem_size", U32, (8, 1), 90),
+    scalar("%dynamic_smem_size", U32, (4, 1), 20),
+    scalar("%current_graph_exec", U64, (8, 0), 50),
+    scalar("%perctamemoryoffset", U64, (9, 4), 80),
+    scalar("%perctamemorysize", U32, (9, 4), 80),
+    scalar("%locality_domain_id", U32, (9, 5), 100),
+    scalar("%locality_domain_supplemental_sm", U32, (9, 5), 100),
+];

@@ -1,0 +1,90 @@
+//! Constants and constant expressions.
+
+use super::{Printer, Unparse};
+use crate::{Expr, Float, FloatFormat, Integer, Radix, UnaryOp};
+
+const PREFIX: u8 = u8::MAX;
+
+impl Unparse for Integer {
+    fn unparse(&self, out: &mut Printer) {
+        if self.negative {
+            out.push("-");
+        }
+        let digits = self.magnitude;
+        match self.radix {
+            Radix::Decimal => out.number(digits),
+            Radix::Hexadecimal => out.format(format_args!("0x{digits:X}")),
+            Radix::Octal => out.format(format_args!("0{digits:o}")),
+            Radix::Binary => out.format(format_args!("0b{digits:b}")),
+        }
+        if self.unsigned {
+            out.push("U");
+        }
+    }
+}
+
+impl Unparse for Float {
+    fn unparse(&self, out: &mut Printer) {
+        let value = self.value();
+        match self.format {
+            FloatFormat::Single => out.format(format_args!("0f{:08X}", self.bits)),
+            // `Debug` gives the shortest text that reads back exactly, and never a bare integer.
+            FloatFormat::Decimal if value.is_normal() || value == 0.0 => out.format(format_args!("{value:?}")),
+            FloatFormat::Decimal | FloatFormat::Double => out.format(format_args!("0d{:016X}", self.bits)),
+        }
+    }
+}
+
+impl Unparse for Expr {
+    fn unparse(&self, out: &mut Printer) {
+        match self {
+            Self::Integer(integer) => integer.unparse(out),
+            Self::Float(float) => float.unparse(out),
+            Self::WarpSize(_) => out.push("WARP_SZ"),
+            Self::Unary(unary) => {
+                out.push(match unary.op {
+                    UnaryOp::Plus => "+",
+                    UnaryOp::Minus => "-",
+                    UnaryOp::Not => "!",
+                    UnaryOp::Complement => "~",
+                    UnaryOp::ToSigned => "(.s64)",
+                    UnaryOp::ToUnsigned => "(.u64)",
+                });
+                out.binding(&unary.operand, PREFIX);
+            }
+            Self::Binary(binary) => {
+                let (text, precedence) = binary.op.syntax();
+                out.binding(&binary.left, precedence);
+                out.format(format_args!(" {text} "));
+                out.binding(&binary.right, precedence + 1);
+            }
+            Self::Conditional(choice) => {
+                out.binding(&choice.condition, 1);
+                out.push(" ? ");
+                choice.then.unparse(out);
+                out.push(" : ");
+                choice.otherwise.unparse(out);
+            }
+            Self::Parenthesized(outer) => out.parenthesized(&outer.inner),
+        }
+    }
+}
+
+impl Printer {
+    /// Appends an expression so that it binds at least this tightly. A parsed tree has its own
+    /// parentheses, but one changed in code may need more to keep its value.
+    fn binding(&mut self, expr: &Expr, needed: u8) {
+        let precedence = match expr {
+            Expr::Binary(binary) => binary.op.syntax().1,
+            Expr::Conditional(_) => 0,
+            _ => PREFIX,
+        };
+        if precedence < needed { self.parenthesized(expr) } else { expr.unparse(self) }
+    }
+
+    fn parenthesized(&mut self, expr: &Expr) {
+        self.push("(");
+        expr.unparse(self);
+        self.push(")");
+    }
+}

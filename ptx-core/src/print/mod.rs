@@ -1,0 +1,97 @@
+//! Tree to text.
+
+mod expr;
+mod instruction;
+mod operand;
+mod token;
+
+use std::fmt;
+
+pub use instruction::print_instruction;
+pub use token::{Token, TokenKind};
+
+use crate::declaration::FormCache;
+use crate::{
+    Address, Expr, Float, Guard, Guarded, InstructionSet, Integer, List, Name, Operand, Vector,
+};
+
+/// A node that can be written as PTX. The nodes of this library also implement `Display` with it.
+pub trait Unparse {
+    /// Appends the node's text.
+    fn unparse(&self, out: &mut Printer);
+
+    /// The node as PTX text.
+    fn to_text(&self) -> String {
+        let mut out = Printer::default();
+        self.unparse(&mut out);
+        out.finish()
+    }
+
+    /// The node as PTX tokens, with each modifier on its own.
+    fn to_tokens(&self) -> Vec<Token> {
+        token::tokens(&self.to_text())
+    }
+}
+
+/// The text that [`Unparse`] nodes write to.
+#[derive(Default)]
+pub struct Printer {
+    text: String,
+    forms: FormCache<Box<str>>,
+}
+
+impl Printer {
+    /// Appends text as it is.
+    #[inline]
+    pub fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    /// The text written so far.
+    pub fn finish(self) -> String {
+        self.text
+    }
+
+    /// Appends nodes with `, ` between them.
+    fn list<T: Unparse>(&mut self, nodes: &[T]) {
+        for (index, node) in nodes.iter().enumerate() {
+            if index > 0 {
+                self.push(", ");
+            }
+            node.unparse(self);
+        }
+    }
+
+    fn number(&mut self, value: u64) {
+        self.push(itoa::Buffer::new().format(value));
+    }
+
+    fn format(&mut self, text: fmt::Arguments<'_>) {
+        fmt::Write::write_fmt(&mut self.text, text).expect("writing to a string cannot fail");
+    }
+}
+
+impl fmt::Debug for Printer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Printer").field("text", &self.text).finish_non_exhaustive()
+    }
+}
+
+impl<T: Unparse + ?Sized> Unparse for Box<T> {
+    fn unparse(&self, out: &mut Printer) {
+        T::unparse(self, out);
+    }
+}
+
+/// Implements `Display` through [`Unparse`].
+macro_rules! display {
+    ($($node:ident $(<$set:ident>)?),*) => {$(
+        impl$(<$set: InstructionSet>)? fmt::Display for $node$(<$set>)? {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&self.to_text())
+            }
+        }
+    )*};
+}
+
+display!(Address, Expr, Float, Guard, Guarded<I>, Integer, List, Name, Operand, Vector);

@@ -1,0 +1,77 @@
+//! Names and operands.
+
+use super::{Printer, Unparse};
+use crate::{Address, List, Name, Operand, Vector};
+
+impl Unparse for Name {
+    #[inline]
+    fn unparse(&self, out: &mut Printer) {
+        out.push(self);
+    }
+}
+
+impl Unparse for Operand {
+    fn unparse(&self, out: &mut Printer) {
+        match self {
+            Self::Name(name) => out.push(name),
+            Self::Constant(expr) => expr.unparse(out),
+            Self::Sink(_) => out.push("_"),
+            Self::Component(component) => {
+                out.push(&component.register);
+                out.push(".");
+                out.push(&component.selector);
+            }
+            Self::Offset(sum) => {
+                out.push(&sum.base);
+                out.push("+");
+                sum.offset.unparse(out);
+            }
+            Self::Not(negated) => {
+                out.push("!");
+                negated.operand.unparse(out);
+            }
+            Self::Minus(negated) => {
+                out.push("-");
+                negated.operand.unparse(out);
+            }
+            Self::Address(address) => address.unparse(out),
+            Self::Vector(vector) => vector.unparse(out),
+            Self::List(list) => list.unparse(out),
+        }
+    }
+}
+
+impl Unparse for Address {
+    fn unparse(&self, out: &mut Printer) {
+        if let Some(array) = &self.array {
+            out.push(array);
+        }
+        out.push("[");
+        if let Some(base) = &self.base {
+            out.push(base);
+        }
+        if let Some(offset) = &self.offset {
+            if self.base.is_some() {
+                out.push("+");
+            }
+            offset.unparse(out);
+        }
+        out.push(if self.unified { "].unified" } else { "]" });
+    }
+}
+
+impl Unparse for Vector {
+    fn unparse(&self, out: &mut Printer) {
+        out.push("{");
+        out.list(&self.elements);
+        out.push("}");
+    }
+}
+
+impl Unparse for List {
+    fn unparse(&self, out: &mut Printer) {
+        out.push("(");
+        out.list(&self.elements);
+        out.push(")");
+    }
+}

@@ -1,0 +1,123 @@
+//! Where a node stands in its source text.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+/// A range of bytes in the text that was parsed.
+///
+/// **All spans compare equal**, so that a node built in code equals the same node parsed. To compare
+/// positions, compare [`Span::range`]. A built node has the empty [`Span::default`].
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Span(u32, u32);
+
+impl Span {
+    /// The span of these bytes. Offsets are held in 32 bits, and larger ones saturate.
+    #[inline]
+    pub fn new(range: Range<usize>) -> Self {
+        let offset = |at: usize| u32::try_from(at).unwrap_or(u32::MAX);
+        Self(offset(range.start), offset(range.end))
+    }
+
+    /// The bytes, for slicing the source text.
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.0 as usize..self.1 as usize
+    }
+
+    /// Whether it covers no text, as for a node built in code.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 >= self.1
+    }
+
+    /// The smallest span that covers both. An empty span adds nothing.
+    #[inline]
+    #[must_use]
+    pub fn join(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self(self.0.min(other.0), self.1.max(other.1)),
+        }
+    }
+
+    /// The span of a token. The parser's size limit keeps its offsets within 32 bits.
+    #[inline]
+    pub(crate) fn of_token(range: Range<usize>) -> Self {
+        Self(range.start as u32, range.end as u32)
+    }
+
+    /// From the start of this span to the end of a later one.
+    #[inline]
+    pub(crate) fn to(self, last: Self) -> Self {
+        Self(self.0, last.1)
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}..{}", self.0, self.1)
+    }
+}
+
+impl PartialEq for Span {
+    #[inline]
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Span {}
+
+impl Hash for Span {
+    #[inline]
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+/// A node that knows where it stood in the source.
+///
+/// `#[derive(Spanned)]` uses a struct's `span` field, or else joins the spans of all its fields. On an
+/// enum it does the same for each variant.
+pub trait Spanned {
+    /// The bytes that the node was parsed from.
+    fn span(&self) -> Span;
+}
+
+impl Spanned for Span {
+    #[inline]
+    fn span(&self) -> Span {
+        *self
+    }
+}
+
+impl<T: Spanned + ?Sized> Spanned for &T {
+    fn span(&self) -> Span {
+        T::span(self)
+    }
+}
+
+impl<T: Spanned + ?Sized> Spanned for Box<T> {
+    fn span(&self) -> Span {
+        T::span(self)
+    }
+}
+
+impl<T: Spanned> Spanned for Option<T> {
+    fn span(&self) -> Span {
+        self.as_slice().span()
+    }
+}
+
+impl<T: Spanned> Spanned for [T] {
+    fn span(&self) -> Span {
+        self.iter().map(T::span).fold(Span::default(), Span::join)
+    }
+}
+
+impl<T: Spanned> Spanned for Vec<T> {
+    fn span(&self) -> Span {
+        self.as_slice().span()
+    }
+}

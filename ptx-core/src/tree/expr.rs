@@ -1,0 +1,303 @@
+//! Constants and constant expressions, as they were written.
+
+use crate::{Span, Spanned};
+
+/// A constant expression. [`Expr::evaluate`] gives its value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Expr {
+    /// `42`, `-0x10`, `7U`.
+    Integer(Integer),
+    /// `1.5`, `0f3F800000`.
+    Float(Float),
+    /// `WARP_SZ`.
+    WarpSize(Span),
+    /// `~1`, `(.u64)1`.
+    Unary(Box<Unary>),
+    /// `1 + 2`.
+    Binary(Box<Binary>),
+    /// `1 ? 2 : 3`.
+    Conditional(Box<Conditional>),
+    /// `(1)`.
+    Parenthesized(Box<Parenthesized>),
+}
+
+/// An integer literal, with the minus sign that stands directly before it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Integer {
+    /// The value of the digits, modulo 2<sup>64</sup> as in ptxas.
+    pub magnitude: u64,
+    /// Whether it has a minus sign.
+    pub negative: bool,
+    /// Whether it has the suffix `U`.
+    pub unsigned: bool,
+    /// The radix that it is written in.
+    pub radix: Radix,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// How the digits of an integer are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Radix {
+    /// `0b101`.
+    Binary,
+    /// `017`.
+    Octal,
+    /// `15`.
+    Decimal,
+    /// `0xF`.
+    Hexadecimal,
+}
+
+impl Integer {
+    /// The value, wrapped to 64 signed bits.
+    #[inline]
+    pub fn value(&self) -> i64 {
+        let value = self.magnitude.cast_signed();
+        if self.negative { value.wrapping_neg() } else { value }
+    }
+
+    fn decimal(magnitude: u64, negative: bool) -> Self {
+        let (radix, span) = (Radix::Decimal, Span::default());
+        Self { magnitude, negative, unsigned: false, radix, span }
+    }
+}
+
+/// A floating-point literal. It keeps its exact bits.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Float {
+    /// The bits: of an `f32` for [`FloatFormat::Single`], else of an `f64`.
+    pub bits: u64,
+    /// How it is written.
+    pub format: FloatFormat,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// How a floating-point literal is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum FloatFormat {
+    /// `1.5e3`, which has double precision.
+    Decimal,
+    /// `0f3F800000`.
+    Single,
+    /// `0d3FF0000000000000`.
+    Double,
+}
+
+impl Float {
+    /// The value.
+    pub fn value(&self) -> f64 {
+        match self.format {
+            FloatFormat::Single => f32::from_bits(self.bits as u32).into(),
+            FloatFormat::Decimal | FloatFormat::Double => f64::from_bits(self.bits),
+        }
+    }
+}
+
+/// An operator before an expression.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Unary {
+    /// The operator.
+    pub op: UnaryOp,
+    /// What it applies to.
+    pub operand: Expr,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// A prefix operator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum UnaryOp {
+    /// `+`
+    Plus,
+    /// `-`
+    Minus,
+    /// `!`
+    Not,
+    /// `~`
+    Complement,
+    /// `(.s64)`
+    ToSigned,
+    /// `(.u64)`
+    ToUnsigned,
+}
+
+/// An operator between two expressions.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Binary {
+    /// The left side.
+    pub left: Expr,
+    /// The operator.
+    pub op: BinaryOp,
+    /// The right side.
+    pub right: Expr,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// An infix operator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum BinaryOp {
+    /// `*`
+    Multiply,
+    /// `/`
+    Divide,
+    /// `%`
+    Remainder,
+    /// `+`
+    Add,
+    /// `-`
+    Subtract,
+    /// `<<`
+    ShiftLeft,
+    /// `>>`
+    ShiftRight,
+    /// `<`
+    Less,
+    /// `>`
+    Greater,
+    /// `<=`
+    LessEqual,
+    /// `>=`
+    GreaterEqual,
+    /// `==`
+    Equal,
+    /// `!=`
+    NotEqual,
+    /// `&`
+    BitAnd,
+    /// `^`
+    BitXor,
+    /// `|`
+    BitOr,
+    /// `&&`
+    And,
+    /// `||`
+    Or,
+}
+
+impl BinaryOp {
+    /// The operator's text, and its precedence: higher binds tighter, as in C.
+    pub(crate) fn syntax(self) -> (&'static str, u8) {
+        match self {
+            Self::Multiply => ("*", 10),
+            Self::Divide => ("/", 10),
+            Self::Remainder => ("%", 10),
+            Self::Add => ("+", 9),
+            Self::Subtract => ("-", 9),
+            Self::ShiftLeft => ("<<", 8),
+            Self::ShiftRight => (">>", 8),
+            Self::Less => ("<", 7),
+            Self::Greater => (">", 7),
+            Self::LessEqual => ("<=", 7),
+            Self::GreaterEqual => (">=", 7),
+            Self::Equal => ("==", 6),
+            Self::NotEqual => ("!=", 6),
+            Self::BitAnd => ("&", 5),
+            Self::BitXor => ("^", 4),
+            Self::BitOr => ("|", 3),
+            Self::And => ("&&", 2),
+            Self::Or => ("||", 1),
+        }
+    }
+}
+
+/// `condition ? then : otherwise`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Conditional {
+    /// What is tested against zero.
+    pub condition: Expr,
+    /// The value if the condition is not zero.
+    pub then: Expr,
+    /// The value if it is zero.
+    pub otherwise: Expr,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// An expression in parentheses.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Parenthesized {
+    /// The expression.
+    pub inner: Expr,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+impl From<i64> for Integer {
+    fn from(value: i64) -> Self {
+        Self::decimal(value.unsigned_abs(), value < 0)
+    }
+}
+
+impl From<u64> for Integer {
+    fn from(value: u64) -> Self {
+        Self::decimal(value, false)
+    }
+}
+
+impl From<i32> for Integer {
+    fn from(value: i32) -> Self {
+        i64::from(value).into()
+    }
+}
+
+impl From<u32> for Integer {
+    fn from(value: u32) -> Self {
+        u64::from(value).into()
+    }
+}
+
+impl From<f32> for Float {
+    fn from(value: f32) -> Self {
+        Self { bits: value.to_bits().into(), format: FloatFormat::Single, span: Span::default() }
+    }
+}
+
+impl From<f64> for Float {
+    fn from(value: f64) -> Self {
+        Self { bits: value.to_bits(), format: FloatFormat::Double, span: Span::default() }
+    }
+}
+
+macro_rules! constant_from {
+    ($variant:ident: $($source:ty),*) => {$(
+        impl From<$source> for Expr {
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+
+        impl From<$source> for crate::Operand {
+            fn from(value: $source) -> Self {
+                Self::Constant(value.into())
+            }
+        }
+    )*};
+}
+
+constant_from!(Integer: Integer, i32, u32, i64, u64);
+constant_from!(Float: Float, f32, f64);

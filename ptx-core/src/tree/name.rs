@@ -1,0 +1,153 @@
+//! Identifiers.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use smol_str::SmolStr;
+
+use crate::diagnostic::{Code, clipped};
+use crate::lexer::{Kind, is_token};
+use crate::{Diagnostic, Span, Spanned};
+
+/// The name of a register, variable, function or label. It derefs to `str`.
+///
+/// Only its declaration tells which of these it is. A `Name` always holds text that reads back as
+/// one identifier.
+///
+/// ```
+/// use ptx_core::Name;
+///
+/// assert_eq!(Name::new("%r1")?, "%r1");
+/// assert!(Name::new("%r1; exit").is_err());
+/// # Ok::<(), ptx_core::Diagnostic>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Stored"))]
+pub struct Name {
+    #[cfg_attr(feature = "serde", serde(serialize_with = "as_text"))]
+    text: SmolStr,
+    span: Span,
+}
+
+impl Name {
+    /// The name with this text.
+    ///
+    /// # Errors
+    /// The text is not one PTX identifier.
+    pub fn new(text: &str) -> Result<Self, Diagnostic> {
+        if is_token(text, Kind::Name) && !is_keyword(text) {
+            return Ok(Self::lexed(text, Span::default()));
+        }
+        let message = format!("{:?} is not a PTX identifier", clipped(text));
+        Err(Diagnostic::error(Code::BadName, Span::default(), message))
+    }
+
+    /// For text that the lexer has vouched for.
+    #[inline]
+    pub(crate) fn lexed(text: &str, span: Span) -> Self {
+        let text = SmolStr::new(text);
+        Self { text, span }
+    }
+
+    /// The text.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+}
+
+/// The only words that ptxas does not take as names.
+#[inline]
+pub(crate) fn is_keyword(text: &str) -> bool {
+    matches!(text, "WARP_SZ" | "function_name" | "inlined_at")
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl AsRef<str> for Name {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl std::borrow::Borrow<str> for Name {
+    fn borrow(&self) -> &str {
+        self
+    }
+}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_str().hash(state);
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.text.cmp(&other.text)
+    }
+}
+
+impl PartialEq<str> for Name {
+    fn eq(&self, other: &str) -> bool {
+        self.as_str() == other
+    }
+}
+
+impl PartialEq<&str> for Name {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(f)
+    }
+}
+
+impl std::str::FromStr for Name {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self, Diagnostic> {
+        Self::new(text)
+    }
+}
+
+/// A name as it comes from storage, before its text is checked.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct Stored {
+    text: String,
+    #[serde(default)]
+    span: Span,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Stored> for Name {
+    type Error = Diagnostic;
+
+    fn try_from(Stored { text, span }: Stored) -> Result<Self, Diagnostic> {
+        Ok(Self { span, ..Self::new(&text)? })
+    }
+}
+
+#[cfg(feature = "serde")]
+fn as_text<S: serde::Serializer>(text: &SmolStr, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(text)
+}

@@ -1,0 +1,94 @@
+//! The types that an operand field can have.
+
+use std::borrow::Cow;
+
+use super::{Address, Expr, Integer, List, Name, Operand, Vector};
+
+/// A type that an operand field of a `#[ptx]` struct can have.
+///
+/// ```
+/// use std::borrow::Cow;
+/// use ptx_core::{Operand, OperandType, ptx};
+///
+/// #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// pub struct Lane(u8);
+///
+/// impl OperandType for Lane {
+///     const EXPECTED: &'static str = "a lane number below 32";
+///
+///     fn from_operand(operand: Operand) -> Option<Self> {
+///         operand.as_integer()?.try_into().ok().filter(|lane| *lane < 32).map(Lane)
+///     }
+///
+///     fn to_operand(&self) -> Cow<'_, Operand> {
+///         Cow::Owned(u32::from(self.0).into())
+///     }
+/// }
+///
+/// #[ptx("acme.wake lane;")]
+/// pub struct Wake {
+///     pub lane: Lane,
+/// }
+///
+/// assert_eq!("acme.wake 7;".parse::<Wake>()?.lane, Lane(7));
+/// assert!("acme.wake 32;".parse::<Wake>().is_err());
+/// # Ok::<(), ptx_core::Diagnostic>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an operand type",
+    label = "this holds an operand",
+    note = "use `Operand`, `Name`, `Address`, `Expr`, `Integer` or `Vector`, or implement `OperandType`"
+)]
+pub trait OperandType: Sized {
+    /// What the type holds, for error messages: "a name", "an address".
+    const EXPECTED: &'static str;
+
+    /// The value for this operand, or `None` if the type cannot hold it. The same operand must always
+    /// get the same answer.
+    fn from_operand(operand: Operand) -> Option<Self>;
+
+    /// The operand to print and analyse.
+    fn to_operand(&self) -> Cow<'_, Operand>;
+}
+
+impl OperandType for Operand {
+    const EXPECTED: &'static str = "an operand";
+
+    #[inline]
+    fn from_operand(operand: Operand) -> Option<Self> {
+        Some(operand)
+    }
+
+    #[inline]
+    fn to_operand(&self) -> Cow<'_, Operand> {
+        Cow::Borrowed(self)
+    }
+}
+
+macro_rules! operand_types {
+    ($($ty:ty, $expected:literal, $pattern:pat => $value:expr;)*) => {$(
+        impl OperandType for $ty {
+            const EXPECTED: &'static str = $expected;
+
+            fn from_operand(operand: Operand) -> Option<Self> {
+                match operand {
+                    $pattern => Some($value),
+                    _ => None,
+                }
+            }
+
+            fn to_operand(&self) -> Cow<'_, Operand> {
+                Cow::Owned(self.clone().into())
+            }
+        }
+    )*};
+}
+
+operand_types! {
+    Name, "a name", Operand::Name(name) => name;
+    Expr, "a constant", Operand::Constant(expr) => expr;
+    Integer, "an integer literal", Operand::Constant(Expr::Integer(integer)) => integer;
+    Address, "an address", Operand::Address(address) => *address;
+    Vector, "a vector in braces", Operand::Vector(vector) => vector;
+    List, "a list in parentheses", Operand::List(list) => list;
+}
