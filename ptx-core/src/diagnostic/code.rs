@@ -23,6 +23,7 @@ codes! {
     Unterminated = "unterminated",
     BadNumber = "bad-number",
     BadName = "bad-name",
+    BadText = "bad-text",
     Preprocessor = "preprocessor",
     Limit = "limit",
 

@@ -1,0 +1,273 @@
+//! Debug information: source positions, DWARF data and embedded source.
+
+use super::{Integer, Label, Name, Packed, SectionName, SourceText, StringLiteral};
+use crate::{Span, Spanned};
+
+/// `.file 1 "a.cu", timestamp, size`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct File {
+    /// The number by which `.loc` refers to the file.
+    pub index: u32,
+    /// The path.
+    pub path: StringLiteral,
+    /// When the file was last changed.
+    pub timestamp: Option<u64>,
+    /// Its size in bytes. Without a timestamp, it prints after a timestamp of 0.
+    pub size: Option<u64>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+impl File {
+    /// `.file index "path"`.
+    pub fn new(index: u32, path: StringLiteral) -> Self {
+        Self { index, path, timestamp: None, size: None, span: Span::default() }
+    }
+}
+
+/// `.loc 1 2 3`: the source position of the instructions that follow.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Loc {
+    /// The position.
+    pub position: SourcePosition,
+    /// Where the code was inlined.
+    pub inlined: Option<Box<Inlined>>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+impl Loc {
+    /// `.loc file line column`.
+    pub fn new(file: u32, line: u32, column: u32) -> Self {
+        Self { position: SourcePosition { file, line, column }, inlined: None, span: Span::default() }
+    }
+}
+
+/// A place in a file that `.file` names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct SourcePosition {
+    /// The index of the file.
+    pub file: u32,
+    /// The line.
+    pub line: u32,
+    /// The column.
+    pub column: u32,
+}
+
+/// `function_name label, inlined_at 1 2 3`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Inlined {
+    /// Where the name of the inlined function stands in `.debug_str`.
+    pub function_name: DebugAddress,
+    /// The position of the call.
+    pub at: SourcePosition,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// `label`, `label+4` or `.debug_str+4`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct DebugAddress {
+    /// What the offset counts from.
+    pub base: DebugSymbol,
+    /// The bytes added.
+    pub offset: Option<u64>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// What debug information can refer to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum DebugSymbol {
+    /// A label, a variable or a function.
+    Name(Name),
+    /// The start of a section.
+    Section(SectionName),
+}
+
+/// `# 7 "a.cu" 1` or `#line 7 "a.cu"`, as the C preprocessor leaves them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct LineMarker {
+    /// Whether the word `line` is written.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub keyword: bool,
+    /// The number of the next line.
+    pub line: u32,
+    /// The file that it comes from.
+    pub path: StringLiteral,
+    /// The preprocessor's flags, one digit each.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub flags: Vec<u8>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// `.section .debug_info { ... }`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Section {
+    /// The name.
+    pub name: SectionName,
+    /// The labels and data.
+    pub lines: Packed<SectionLine>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+impl Section {
+    /// An empty section.
+    pub fn new(name: SectionName) -> Self {
+        Self { name, lines: Packed::default(), span: Span::default() }
+    }
+}
+
+/// One line of a [`Section`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum SectionLine {
+    /// `name:`.
+    Label(Label),
+    /// `.b8 1, 2`.
+    Data(Data),
+}
+
+/// `.b8 1, 2` or `.b64 label`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Data {
+    /// The size of each value.
+    pub width: DataWidth,
+    /// The values.
+    pub value: DataValue,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+impl Data {
+    /// `.width value`.
+    pub fn new(width: DataWidth, value: DataValue) -> Self {
+        Self { width, value, span: Span::default() }
+    }
+}
+
+/// The word that starts a line of [`Data`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum DataWidth {
+    /// `.b8`
+    B8,
+    /// `.b16`
+    B16,
+    /// `.b32`
+    B32,
+    /// `.b64`
+    B64,
+    /// `.byte`
+    Byte,
+    /// `.4byte`
+    FourByte,
+    /// `.quad`
+    Quad,
+}
+
+impl DataWidth {
+    /// In the order of the variants.
+    pub(crate) const ALL: [Self; 7] =
+        [Self::B8, Self::B16, Self::B32, Self::B64, Self::Byte, Self::FourByte, Self::Quad];
+
+    /// The word, such as `.b8`.
+    pub fn word(self) -> &'static str {
+        [".b8", ".b16", ".b32", ".b64", ".byte", ".4byte", ".quad"][self as usize]
+    }
+
+    /// The size of one value in bits.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::B8 | Self::Byte => 8,
+            Self::B16 => 16,
+            Self::B32 | Self::FourByte => 32,
+            Self::B64 | Self::Quad => 64,
+        }
+    }
+}
+
+/// What a line of [`Data`] holds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum DataValue {
+    /// `1, 2`.
+    Integers(Packed<Integer>),
+    /// `label+4`.
+    Address(DebugAddress),
+    /// `end-start`.
+    Difference(Name, Name),
+    /// `a, b`: two or more, which only `@@DWARF` allows.
+    Addresses(Vec<DebugAddress>),
+}
+
+/// One `@@DWARF` line, the form that debug sections had before PTX 2.0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Dwarf {
+    /// What follows `@@DWARF`.
+    pub line: DwarfLine,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// What a [`Dwarf`] line says.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum DwarfLine {
+    /// `.section .debug_info, "flags", @progbits`.
+    Section(SectionName, StringLiteral),
+    /// `.byte 1, 2`.
+    Data(Data),
+}
+
+/// `.nv_intermediate_source_section { ... }`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct IntermediateSource {
+    /// The code blocks.
+    pub blocks: Vec<CodeBlock>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// `.code_block { ... }`: the text of a program in the language that the PTX was compiled from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct CodeBlock {
+    /// The name of that language.
+    pub ir_name: StringLiteral,
+    /// The index of the `.file` that stands for the text.
+    pub file: u32,
+    /// The text.
+    pub source: SourceText,
+    /// Where it stood in the source.
+    pub span: Span,
+}

@@ -1,0 +1,116 @@
+//! The initial values of variables.
+
+use super::{Expr, Integer, Name, Packed};
+use crate::{Span, Spanned};
+
+/// What follows the `=` of a variable, or one element of that.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Initializer {
+    /// `1`, `0f3F800000`, `1 << 3`.
+    Constant(Expr),
+    /// `g`, `g+4`, `generic(g)`.
+    Address(Box<SymbolAddress>),
+    /// `0xFF00(g)`.
+    Masked(Box<Masked>),
+    /// `{1, 2}`.
+    List(Box<InitializerList>),
+    /// `{ filter_mode = nearest }`, for a texture, a sampler or a surface.
+    Fields(Box<FieldList>),
+}
+
+/// The address of a variable or a function, as an initial value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct SymbolAddress {
+    /// The variable or function.
+    pub name: Name,
+    /// Whether it stands in `generic(...)`.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub generic: bool,
+    /// The bytes added.
+    pub offset: Option<Expr>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+impl SymbolAddress {
+    /// `name`.
+    pub fn new(name: Name) -> Self {
+        Self { name, generic: false, offset: None, span: Span::default() }
+    }
+}
+
+/// `mask(value)`: one byte of an address or a constant.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Masked {
+    /// `0xFF`, shifted to the byte that is wanted.
+    pub mask: Integer,
+    /// An address or a constant.
+    pub value: Initializer,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// Initial values in braces.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct InitializerList {
+    /// The values written, which may be fewer than the array holds.
+    pub elements: Packed<Initializer>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// The fields of an opaque variable, in braces.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct FieldList {
+    /// The fields: at least one.
+    pub fields: Vec<Field>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// `width = 4` or `filter_mode = nearest`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Field {
+    /// The field's name.
+    pub name: Name,
+    /// Its value.
+    pub value: FieldValue,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// The value of a [`Field`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum FieldValue {
+    /// A number.
+    Constant(Expr),
+    /// A word such as `nearest`. It names no variable.
+    Word(Name),
+}
+
+impl<T: Into<Expr>> From<T> for Initializer {
+    fn from(constant: T) -> Self {
+        Self::Constant(constant.into())
+    }
+}
+
+impl<T: Into<Initializer>> FromIterator<T> for Initializer {
+    fn from_iter<I: IntoIterator<Item = T>>(elements: I) -> Self {
+        let elements = elements.into_iter().map(T::into).collect();
+        Self::List(Box::new(InitializerList { elements, span: Span::default() }))
+    }
+}

@@ -1,0 +1,186 @@
+//! What stands in the body of a function.
+
+use super::{
+    Alias, Function, FunctionDirective, Guarded, LineMarker, Loc, Name, Parameter, StringLiteral,
+    TargetDirective, VariableDeclaration,
+};
+use crate::{Span, Spanned};
+
+/// Statements in braces, which are a scope for the names declared there.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Block<I> {
+    /// The statements.
+    pub statements: Vec<Statement<I>>,
+    /// From `{` to `}`.
+    pub span: Span,
+}
+
+impl<I> Block<I> {
+    /// Appends a statement.
+    pub fn push(&mut self, statement: impl Into<Statement<I>>) {
+        self.statements.push(statement.into());
+    }
+}
+
+impl<I> Default for Block<I> {
+    fn default() -> Self {
+        Self { statements: Vec::new(), span: Span::default() }
+    }
+}
+
+impl<I> FromIterator<Statement<I>> for Block<I> {
+    fn from_iter<T: IntoIterator<Item = Statement<I>>>(statements: T) -> Self {
+        Self { statements: statements.into_iter().collect(), span: Span::default() }
+    }
+}
+
+/// One statement of a body.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Statement<I> {
+    /// `@%p1 add.s32 %r1, %r2, 1;`.
+    Instruction(Guarded<I>),
+    /// `name:`.
+    Label(Label),
+    /// `{ ... }`.
+    Block(Block<I>),
+    /// `.reg .b32 a, %r<4>;`.
+    Variables(Box<VariableDeclaration>),
+    /// `.loc 1 2 3`.
+    Loc(Loc),
+    /// `.loc_intermediate 2 36 4`, a position in embedded intermediate source. It is never inlined.
+    LocIntermediate(Loc),
+    /// `.pragma "nounroll";`.
+    Pragma(Pragma),
+    /// `name: .branchtargets a, b;`.
+    BranchTargets(Box<TargetList>),
+    /// `name: .calltargets f, g;`.
+    CallTargets(Box<TargetList>),
+    /// `name: .callprototype _ (.param .b32 _);`.
+    CallPrototype(Box<CallPrototype>),
+    /// `.extern .func f();`. It has no body.
+    Prototype(Box<Function<I>>),
+    /// `.alias other, f;`.
+    Alias(Box<Alias>),
+    /// `.target sm_90`.
+    Target(TargetDirective),
+    /// `# 7 "a.cu"`. One in the middle of a statement comes just after that statement.
+    LineMarker(Box<LineMarker>),
+}
+
+/// `name:`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Label {
+    /// The name.
+    pub name: Name,
+    /// The name and the colon.
+    pub span: Span,
+}
+
+impl Label {
+    /// `name:`.
+    pub fn new(name: Name) -> Self {
+        Self { name, span: Span::default() }
+    }
+}
+
+/// `.pragma "a", "b";`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Pragma {
+    /// The strings: at least one.
+    pub strings: Vec<StringLiteral>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+impl Pragma {
+    /// `.pragma "string";`.
+    pub fn new(string: StringLiteral) -> Self {
+        Self { strings: vec![string], span: Span::default() }
+    }
+}
+
+/// The labels that an indirect branch, or the functions that an indirect call, may reach.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct TargetList {
+    /// The label that names the list.
+    pub label: Name,
+    /// The targets: at least one.
+    pub targets: Vec<ListedTarget>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+impl TargetList {
+    /// The list of these targets, named `label`.
+    pub fn new(label: Name, targets: impl IntoIterator<Item = Name>) -> Self {
+        let span = Span::default();
+        let targets = targets.into_iter().map(|name| ListedTarget { name, count: None, span }).collect();
+        Self { label, targets, span }
+    }
+}
+
+/// `name`, or `name<2>` for `name0` and `name1`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct ListedTarget {
+    /// The label or function, or the prefix of a range.
+    pub name: Name,
+    /// The length of the range.
+    pub count: Option<u32>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+/// `label: .callprototype (.param .b32 _) _ (.param .b64 _);`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct CallPrototype {
+    /// The label that names the prototype.
+    pub label: Name,
+    /// The list before the `_`, if one is written.
+    pub returns: Option<Vec<Parameter>>,
+    /// The list after the `_`, if one is written.
+    pub params: Option<Vec<Parameter>>,
+    /// `.noreturn`, `.abi_preserve` and `.abi_preserve_control`.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub directives: Vec<FunctionDirective>,
+    /// Where it stood in the source.
+    pub span: Span,
+}
+
+impl CallPrototype {
+    /// `label: .callprototype _;`.
+    pub fn new(label: Name) -> Self {
+        Self { label, returns: None, params: None, directives: Vec::new(), span: Span::default() }
+    }
+}
+
+macro_rules! statement_from {
+    ($($source:ty => $variant:ident),*) => {$(
+        impl<I> From<$source> for Statement<I> {
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+statement_from!(
+    Guarded<I> => Instruction, Label => Label, Block<I> => Block, VariableDeclaration => Variables,
+    Loc => Loc, Pragma => Pragma, CallPrototype => CallPrototype
+);
+
+// With an instruction of two words, as every set of boxed variants has.
+const _: () = assert!(size_of::<Statement<[usize; 2]>>() <= 48);

@@ -1,0 +1,135 @@
+//! Pieces of text in the tree. Each holds only what reads back as itself, however it was made.
+
+use std::fmt;
+use std::ops::Deref;
+
+use smol_str::SmolStr;
+
+use crate::diagnostic::{Code, clipped};
+use crate::lexer::{Kind, is_token};
+use crate::{Diagnostic, Span, Spanned};
+
+macro_rules! text {
+    ($(#[$doc:meta])* $node:ident, $what:literal, $fault:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, PartialEq, Eq, Hash, Spanned)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(try_from = "Stored", into = "Stored"))]
+        pub struct $node {
+            text: SmolStr,
+            span: Span,
+        }
+
+        impl $node {
+            /// The node with this text.
+            ///
+            /// # Errors
+            /// The text would not read back as itself.
+            pub fn new(text: &str) -> Result<Self, Diagnostic> {
+                Self::at(text, Span::default())
+            }
+
+            pub(crate) fn at(text: &str, span: Span) -> Result<Self, Diagnostic> {
+                let Some(fault) = $fault(text) else {
+                    return Ok(Self { text: text.into(), span });
+                };
+                let message = format!("{:?} cannot be {}: {fault}", clipped(text), $what);
+                Err(Diagnostic::error(Code::BadText, span, message))
+            }
+
+            /// The text.
+            pub fn as_str(&self) -> &str {
+                &self.text
+            }
+        }
+
+        impl Deref for $node {
+            type Target = str;
+
+            fn deref(&self) -> &str {
+                &self.text
+            }
+        }
+
+        impl fmt::Debug for $node {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.as_str().fmt(f)
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl TryFrom<Stored> for $node {
+            type Error = Diagnostic;
+
+            fn try_from(Stored { text, span }: Stored) -> Result<Self, Diagnostic> {
+                Self::at(&text, span)
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl From<$node> for Stored {
+            fn from($node { text, span }: $node) -> Self {
+                Self { text: text.into(), span }
+            }
+        }
+    };
+}
+
+text! {
+    /// What stands between two quotes. It derefs to `str`.
+    ///
+    /// PTX has no escapes, so a backslash is just a backslash and no string can hold a quote.
+    ///
+    /// ```
+    /// use ptx_core::StringLiteral;
+    ///
+    /// assert_eq!(StringLiteral::new(r"C:\a.cu")?.as_str(), r"C:\a.cu");
+    /// assert!(StringLiteral::new("a\"; exit").is_err());
+    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// ```
+    StringLiteral, "a string", string_fault
+}
+
+text! {
+    /// The name of a section with its dot, such as `.debug_info`. It derefs to `str`.
+    SectionName, "the name of a section", section_fault
+}
+
+text! {
+    /// The lines between `.source_begin` and `.source_end`. It derefs to `str`.
+    SourceText, "embedded source", source_fault
+}
+
+fn string_fault(text: &str) -> Option<&'static str> {
+    if text.contains('"') { Some("PTX has no escape for a quote") } else { free_text_fault(text) }
+}
+
+fn source_fault(text: &str) -> Option<&'static str> {
+    if text.contains(".source_end") { Some("`.source_end` would end it") } else { free_text_fault(text) }
+}
+
+fn free_text_fault(text: &str) -> Option<&'static str> {
+    if text.contains('\0') {
+        Some("it holds a NUL")
+    } else if text.contains("\r\n") {
+        Some("CRLF reads back as LF")
+    } else if text.contains(char::REPLACEMENT_CHARACTER) {
+        Some("it holds bytes that were not UTF-8; save the file as UTF-8")
+    } else {
+        None
+    }
+}
+
+fn section_fault(text: &str) -> Option<&'static str> {
+    let is_word = is_token(text, Kind::Directive) && !text.contains(':');
+    (!is_word).then_some("that is a dot and one identifier")
+}
+
+/// Text as it is stored, before it is checked.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Stored {
+    text: String,
+    #[serde(default)]
+    span: Span,
+}
