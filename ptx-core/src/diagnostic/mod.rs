@@ -63,6 +63,12 @@ impl Diagnostic {
         self
     }
 
+    /// The same fault at another place, for one that was found in printed text.
+    pub(crate) fn moved_to(mut self, span: Span) -> Self {
+        (self.0.span, self.0.position) = (span, None);
+        self
+    }
+
     pub(crate) fn is(&self, code: Code) -> bool {
         self.0.code == code
     }

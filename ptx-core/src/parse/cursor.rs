@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
     #[cold]
     fn no_semicolon(&self, expected: &str) -> Diagnostic {
         if self.starts_line() || matches!(self.kind, Kind::End | Kind::CloseBrace) {
-            return Diagnostic::error(Code::Syntax, self.last, "missing `;` at the end of this statement");
+            return missing_semicolon(self.last);
         }
         self.unexpected(expected)
     }
@@ -177,6 +177,10 @@ impl<'a> Parser<'a> {
         let between = self.source.get(self.last.range().end..self.span.range().start);
         between.is_some_and(|text| text.contains('\n'))
     }
+}
+
+pub(super) fn missing_semicolon(after: Span) -> Diagnostic {
+    Diagnostic::error(Code::Syntax, after, "missing `;` at the end of this statement")
 }
 
 impl std::fmt::Debug for Parser<'_> {

@@ -7,6 +7,7 @@ mod literal;
 mod operand;
 
 pub use cursor::Parser;
+pub use instruction::parse_instruction;
 
 use crate::diagnostic::Result;
 use crate::{Address, Diagnostic, Expr, Guarded, InstructionSet, Name, Operand, OperandType, Spanned};

@@ -32,7 +32,7 @@ impl Parser<'_> {
                     args.push(Arg::plain(self.operand()?));
                     if self.eat(Kind::Pipe) {
                         let operand = self.operand()?;
-                        args.push(Arg { operand, punctuation: Punctuation::PIPE });
+                        args.push(Arg { operand, punctuation: Punctuation::Pipe });
                     }
                 }
             }
@@ -43,12 +43,12 @@ impl Parser<'_> {
     }
 
     fn bracketed(&mut self, first: Name, args: &mut Vec<Arg>) -> Result<()> {
-        args.push(Arg { operand: Operand::Name(first), punctuation: Punctuation::OPEN_BRACKET });
+        args.push(Arg { operand: Operand::Name(first), punctuation: Punctuation::OpenBracket });
         self.expect(Kind::Comma, "`,`")?;
         loop {
             let operand = self.operand()?;
             if self.eat(Kind::CloseBracket) {
-                args.push(Arg { operand, punctuation: Punctuation::CLOSE_BRACKET });
+                args.push(Arg { operand, punctuation: Punctuation::CloseBracket });
                 return Ok(());
             }
             args.push(Arg::plain(operand));

@@ -1,0 +1,71 @@
+//! Finding the form of an instruction that is already in a tree.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHashMap;
+
+use super::table::Values;
+use super::{Declared, Form};
+
+/// The forms of the instructions met so far, each with what its user works out from it.
+pub(crate) struct FormCache<T>(FxHashMap<Key, Vec<(Form, T)>>);
+
+#[derive(PartialEq, Eq)]
+struct Key {
+    declaration: usize,
+    present: u32,
+    values: Values,
+    /// How many of the values are in use, and so worth hashing.
+    length: usize,
+}
+
+impl Hash for Key {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let mix = |hash: usize, value: &u16| hash.rotate_left(5) ^ usize::from(*value);
+        state.write_usize(self.declaration);
+        state.write_usize(self.values[..self.length].iter().fold(self.present as usize, mix));
+    }
+}
+
+impl<T> Default for FormCache<T> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<T> FormCache<T> {
+    /// The result of [`Form::with_fields`] for this instruction.
+    #[inline]
+    pub(crate) fn forms(&mut self, node: &dyn Declared, extra: impl Fn(&Form) -> T) -> &mut [(Form, T)] {
+        let declaration = node.declaration();
+        let (values, present) = node.key();
+        let (address, length) = (std::ptr::from_ref(declaration).addr(), declaration.modifiers.len());
+        self.0.entry(Key { declaration: address, present, values, length }).or_insert_with(|| {
+            let forms = Form::with_fields(declaration, &values, present).into_iter();
+            forms.map(|form| (extra(&form), form)).map(|(extra, form)| (form, extra)).collect()
+        })
+    }
+}
+
+impl Form {
+    /// The form of an instruction, worked out afresh. `None` if no line has its fields.
+    pub(crate) fn of(node: &dyn Declared) -> Option<Self> {
+        let (values, present) = node.key();
+        let mut forms = Self::with_fields(node.declaration(), &values, present);
+        let best = match forms.len() {
+            0 => return None,
+            1 => 0,
+            _ => forms.iter().position(|form| form.fits(node)).unwrap_or(0),
+        };
+        Some(forms.swap_remove(best))
+    }
+
+    /// Whether an instruction with this form's fields is one that the parser would have made.
+    pub(crate) fn fits(&self, node: &dyn Declared) -> bool {
+        let operand = |field: u8| node.get(field);
+        self.places.iter().all(|place| {
+            place.field().and_then(operand).is_none_or(|operand| place.fit(&operand, false).is_ok())
+        }) && self.rule_broken_by(&super::Fields { operands: Some(&operand), ..self.fields() }).is_none()
+    }
+}

@@ -1,0 +1,234 @@
+//! A form: one syntax line, with a value for each modifier and a choice of its optional operands.
+//!
+//! All that a declaration says about an instruction depends only on its form. Parser, printer and
+//! checker each work a form out once, and look it up for every later instruction that has it.
+
+use std::borrow::Cow;
+
+use super::fit::Misfit;
+use super::head::holds_values;
+use super::table::{Declaration, Filter, Holds, Line, MAX_FIELDS, Piece, Rule, Values};
+use super::{Fields, Spec};
+use crate::Operand;
+
+/// An operand as the parser read it, in a flat list: `d|p, [a, b]` gives four.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Arg {
+    pub operand: Operand,
+    pub punctuation: Punctuation,
+}
+
+impl Arg {
+    #[inline]
+    pub(crate) fn plain(operand: Operand) -> Self {
+        Self { operand, punctuation: Punctuation::Comma }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Punctuation {
+    /// Just a comma before it, unless it is the first.
+    Comma,
+    /// `|` before it.
+    Pipe,
+    /// `[` before it.
+    OpenBracket,
+    /// `]` after it.
+    CloseBracket,
+}
+
+/// Where an operand lies among the [`Arg`]s.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub arg: u8,
+    /// For an element of `{a, b}`: its index, and the number of elements.
+    pub element: Option<(u8, u8)>,
+}
+
+impl Position {
+    #[inline]
+    pub(crate) fn find(self, args: &[Arg]) -> Option<&Operand> {
+        match (self.element, &args.get(usize::from(self.arg))?.operand) {
+            (None, operand) => Some(operand),
+            (Some((index, count)), Operand::Vector(vector)) if vector.elements.len() == usize::from(count) => {
+                vector.elements.get(usize::from(index))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// One operand of a form.
+pub struct Place {
+    pub piece: &'static Piece,
+    pub position: Position,
+    /// That of its [`Arg`].
+    pub punctuation: Punctuation,
+    pub spec: Spec,
+    pub(super) filter: Option<&'static Filter>,
+    pub(super) takes_name: bool,
+}
+
+impl Place {
+    #[inline]
+    pub fn field(&self) -> Option<u8> {
+        match self.piece.holds {
+            Holds::Field(field) => Some(field),
+            Holds::Sink | Holds::Integer(_) => None,
+        }
+    }
+}
+
+pub struct Form {
+    pub declaration: &'static Declaration,
+    pub line: u8,
+    pub values: Values,
+    /// A bit for each operand field that is present.
+    pub present: u32,
+    pub places: Vec<Place>,
+    /// The position of each operand field.
+    pub(crate) positions: [Option<Position>; MAX_FIELDS],
+    /// The number of [`Arg`]s.
+    pub(crate) args: usize,
+    /// A rule that the form breaks, whatever its operands are.
+    pub broken: Option<&'static Rule>,
+    /// The rules that depend on the operands.
+    pub(crate) open_rules: Vec<&'static Rule>,
+}
+
+impl Form {
+    /// The forms of a line with these values: one for each choice of optional operands that `keep`
+    /// accepts, given the operand fields present and whether the choice breaks a rule.
+    pub fn all(
+        declaration: &'static Declaration,
+        line: u8,
+        values: &Values,
+        keep: &dyn Fn(u32, bool) -> bool,
+    ) -> Vec<Self> {
+        let pieces = declaration.lines[usize::from(line)].pieces;
+        let every_group = pieces.iter().fold(0, |groups, piece| groups | piece.groups);
+        let mut forms = Vec::new();
+        for groups in 0..=every_group {
+            let chosen = pieces.iter().filter(|piece| piece.groups & !groups == 0);
+            // An inner group without its outer one repeats another choice.
+            if chosen.clone().fold(0, |used, piece| used | piece.groups) != groups {
+                continue;
+            }
+            let present = chosen.clone().fold(0, |present, piece| match piece.holds {
+                Holds::Field(field) => present | 1 << field,
+                Holds::Sink | Holds::Integer(_) => present,
+            });
+            let fields = Fields { declaration, values, present, operands: None, meaning: None };
+            let rules = declaration.rules.iter().filter(|rule| rule.line.is_none_or(|only| only == line));
+            let broken = rules.clone().find(|rule| fields.keeps(&rule.test) == Some(false));
+            if keep(present, broken.is_some()) {
+                let places = places(&fields, &chosen.collect::<Vec<_>>());
+                let mut positions = [None; MAX_FIELDS];
+                for (place, field) in places.iter().filter_map(|place| Some((place, place.field()?))) {
+                    positions[usize::from(field)] = Some(place.position);
+                }
+                forms.push(Self {
+                    declaration,
+                    line,
+                    values: *values,
+                    present,
+                    args: places.last().map_or(0, |last| usize::from(last.position.arg) + 1),
+                    places,
+                    positions,
+                    broken,
+                    open_rules: rules.filter(|rule| fields.keeps(&rule.test).is_none()).collect(),
+                });
+            }
+        }
+        forms
+    }
+
+    /// The forms that have exactly these fields, the legal ones first. There are none if a value was
+    /// changed in code to a combination that no line has.
+    pub(crate) fn with_fields(declaration: &'static Declaration, values: &Values, present: u32) -> Vec<Self> {
+        let mut forms: Vec<Self> = (0..)
+            .zip(declaration.lines)
+            .filter(|(_, line)| holds_values(declaration, line, values))
+            .flat_map(|(line, _)| Self::all(declaration, line, values, &|found, _| found == present))
+            .collect();
+        forms.sort_by_key(|form| form.broken.is_some());
+        forms
+    }
+
+    pub fn syntax(&self) -> &'static Line {
+        &self.declaration.lines[usize::from(self.line)]
+    }
+
+    /// The opcode and the modifiers, in the order of the line.
+    pub fn head(&self) -> String {
+        self.declaration.spell(self.syntax().slots, &self.values).collect()
+    }
+
+    /// The instruction's name, such as `mul.lo`.
+    pub(crate) fn name(&self) -> String {
+        self.declaration.spell(self.syntax().name(), &self.values).collect()
+    }
+
+    /// The modifiers and the operands' presence, for conditions. Add what else is known.
+    pub(crate) fn fields(&self) -> Fields<'_> {
+        let Self { declaration, values, present, .. } = self;
+        Fields { declaration, values, present: *present, operands: None, meaning: None }
+    }
+
+    /// Whether these operands make an instruction of this form.
+    #[inline]
+    pub(crate) fn takes(&self, args: &[Arg], by_spelling: bool) -> bool {
+        args.len() == self.args
+            && self.misfit(args, by_spelling).is_none()
+            && (self.open_rules.is_empty() || self.with_args(args, |fields| self.rule_broken_by(fields).is_none()))
+    }
+
+    /// The first place whose operand does not fit. No reason means that the punctuation differs.
+    #[inline]
+    pub(crate) fn misfit(&self, args: &[Arg], by_spelling: bool) -> Option<(&Place, Option<Misfit>)> {
+        self.places.iter().find_map(|place| match place.position.find(args) {
+            Some(operand) if args[usize::from(place.position.arg)].punctuation == place.punctuation => {
+                place.fit(operand, by_spelling).err().map(|misfit| (place, Some(misfit)))
+            }
+            _ => Some((place, None)),
+        })
+    }
+
+    pub(crate) fn rule_broken_by(&self, fields: &Fields<'_>) -> Option<&'static Rule> {
+        let breaks = |rule: &&Rule| fields.keeps(&rule.test) == Some(false);
+        self.broken.or_else(|| self.open_rules.iter().copied().find(breaks))
+    }
+
+    pub(crate) fn with_args<T>(&self, args: &[Arg], work: impl FnOnce(&Fields<'_>) -> T) -> T {
+        let operand = |field: u8| self.positions[usize::from(field)]?.find(args).map(Cow::Borrowed);
+        work(&Fields { operands: Some(&operand), ..self.fields() })
+    }
+}
+
+fn places(fields: &Fields<'_>, pieces: &[&'static Piece]) -> Vec<Place> {
+    let args: Vec<&[&Piece]> = pieces.chunk_by(|a, b| a.brace != 0 && a.brace == b.brace).collect();
+    let bracket_at = |arg: usize| args.get(arg).map_or(0, |pieces| pieces[0].bracket);
+    let mut places = Vec::with_capacity(pieces.len());
+    for (arg, elements) in args.iter().enumerate() {
+        let punctuation = match elements[0].bracket {
+            0 if elements[0].piped => Punctuation::Pipe,
+            0 => Punctuation::Comma,
+            bracket if bracket != bracket_at(arg.wrapping_sub(1)) => Punctuation::OpenBracket,
+            bracket if bracket != bracket_at(arg + 1) => Punctuation::CloseBracket,
+            _ => Punctuation::Comma,
+        };
+        for (index, &piece) in elements.iter().enumerate() {
+            let element = (piece.brace != 0).then_some((index as u8, elements.len() as u8));
+            let position = Position { arg: arg as u8, element };
+            let spec = Spec::new(fields, piece);
+            let mut place = Place { piece, position, punctuation, spec, filter: None, takes_name: false };
+            let field = place.field().map(|field| &fields.declaration.operands[usize::from(field)]);
+            place.filter = field.and_then(|field| field.filter.as_ref());
+            place.takes_name = place.takes_any_name();
+            places.push(place);
+        }
+    }
+    places
+}

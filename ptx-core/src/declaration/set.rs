@@ -1,0 +1,121 @@
+//! An instruction set: its declarations in order of priority, indexed by opcode.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::head::{HeadWords, match_line};
+use super::table::{Declaration, Line, Values};
+use crate::isa::special::SpecialRegister;
+
+pub struct Set {
+    contents: Contents,
+    index: OnceLock<Box<Index>>,
+}
+
+pub enum Contents {
+    One(&'static Declaration),
+    Unknown,
+    Many {
+        variants: &'static [Variant],
+        targets: &'static [VendorTarget],
+        registers: &'static [SpecialRegister],
+    },
+}
+
+pub struct Variant {
+    pub set: fn() -> &'static Set,
+    pub flatten: bool,
+}
+
+/// A vendor's name for `.target`.
+pub struct VendorTarget {
+    pub name: &'static str,
+    /// The targets whose features it has: NVIDIA's, or the vendor's earlier ones.
+    pub includes: &'static [&'static str],
+}
+
+/// A set with all that it flattens.
+#[derive(Default)]
+pub struct Index {
+    /// The set's own variants come before the flattened ones.
+    pub entries: Vec<Entry>,
+    by_opcode: FxHashMap<&'static str, Vec<usize>>,
+    /// The path to the variant that keeps unknown instructions.
+    pub(crate) unknown: Option<Vec<u16>>,
+    pub(crate) targets: Vec<&'static VendorTarget>,
+    pub(crate) registers: Vec<&'static SpecialRegister>,
+}
+
+pub struct Entry {
+    pub declaration: &'static Declaration,
+    /// The variant to take in each enum on the way down to the struct.
+    pub(crate) path: Vec<u16>,
+}
+
+impl Set {
+    pub const fn new(contents: Contents) -> Self {
+        Self { contents, index: OnceLock::new() }
+    }
+
+    pub fn index(&'static self) -> &'static Index {
+        self.index.get_or_init(|| {
+            let mut index = Box::<Index>::default();
+            index.add(self, &mut Vec::new());
+            index
+        })
+    }
+}
+
+impl Index {
+    fn add(&mut self, set: &'static Set, path: &mut Vec<u16>) {
+        match set.contents {
+            Contents::One(declaration) => {
+                let number = self.entries.len();
+                self.entries.push(Entry { declaration, path: path.clone() });
+                for opcode in declaration.lines.iter().flat_map(|line| declaration.words_of(&line.slots[0])) {
+                    let numbers = self.by_opcode.entry(opcode).or_default();
+                    if numbers.last() != Some(&number) {
+                        numbers.push(number);
+                    }
+                }
+            }
+            Contents::Unknown => {
+                self.unknown.get_or_insert_with(|| path.clone());
+            }
+            Contents::Many { variants, targets, registers } => {
+                self.targets.extend(targets);
+                self.registers.extend(registers);
+                for flattened in [false, true] {
+                    for (number, variant) in (0..).zip(variants).filter(|(_, v)| v.flatten == flattened) {
+                        path.push(number);
+                        self.add((variant.set)(), path);
+                        path.pop();
+                    }
+                }
+            }
+        }
+    }
+
+    /// The syntax lines of the declarations that have this opcode, each with its number.
+    pub(crate) fn lines(&self, opcode: &str) -> impl Iterator<Item = (&Entry, u8, &'static Line)> + use<'_> {
+        let numbers = self.by_opcode.get(opcode).into_iter().flatten();
+        numbers.map(|number| &self.entries[*number]).flat_map(|entry| {
+            (0..).zip(entry.declaration.lines).map(move |(number, line)| (entry, number, line))
+        })
+    }
+
+    /// The lines that take this head, with the values that they give it.
+    pub(crate) fn matches<'a, 'h>(
+        &'a self,
+        head: &'h HeadWords<'_>,
+    ) -> impl Iterator<Item = (&'a Entry, u8, Values)> + use<'a, 'h> {
+        self.lines(head.words[0])
+            .filter_map(move |(entry, number, line)| Some((entry, number, match_line(entry.declaration, line, head)?)))
+    }
+
+    /// The first word of every name.
+    pub(crate) fn opcodes(&self) -> impl Iterator<Item = &'static str> {
+        self.by_opcode.keys().copied()
+    }
+}

@@ -1,0 +1,285 @@
+//! The constant tables that `#[ptx]` emits. `docs/notation.md` gives the meaning of each part.
+
+use super::{Condition, Fields};
+use crate::{Access, Flow, Memory, Operand, Role, Version};
+
+/// The most modifier fields, and the most operand fields, of one declaration.
+pub const MAX_FIELDS: usize = 32;
+
+/// For each modifier field: 0 if it is absent, else one more than the index of its word.
+pub type Values = [u16; MAX_FIELDS];
+
+pub type Words = &'static [&'static str];
+
+pub struct Declaration {
+    /// The name of the struct.
+    pub name: &'static str,
+    pub notation: &'static str,
+    pub examples: Words,
+    pub modifiers: &'static [ModifierField],
+    pub operands: &'static [OperandField],
+    pub lines: &'static [Line],
+    pub facts: &'static [Fact],
+    pub rules: &'static [Rule],
+    pub gates: &'static [Gate],
+    pub flow: Flow,
+}
+
+pub struct ModifierField {
+    pub name: &'static str,
+    /// Every word of the field's type. A flag has one.
+    pub words: Words,
+    pub flag: bool,
+    pub required: bool,
+}
+
+pub struct OperandField {
+    pub name: &'static str,
+    /// The name as the notation spells it.
+    pub label: &'static str,
+    pub required: bool,
+    /// What a written field's type can hold.
+    pub filter: Option<Filter>,
+}
+
+pub struct Filter {
+    pub expected: &'static str,
+    pub accepts: fn(&Operand) -> bool,
+}
+
+/// One syntax line.
+pub struct Line {
+    pub text: &'static str,
+    /// How many of the slots make up the instruction's name.
+    pub name_length: u8,
+    /// The opcode, then the modifiers.
+    pub slots: &'static [Slot],
+    pub pieces: &'static [Piece],
+}
+
+/// A place for one word of the head.
+pub struct Slot {
+    /// `None` for a literal that every line has.
+    pub field: Option<u8>,
+    /// Empty for all the words of the field.
+    pub words: Words,
+    /// 0 if it is required. Optional slots of one group stand together or not at all.
+    pub group: u8,
+}
+
+/// A place for one operand.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub holds: Holds,
+    pub shape: Shape,
+    /// A bit for each optional group around it.
+    pub groups: u16,
+    /// Whether `|` joins it to the piece before.
+    pub piped: bool,
+    /// The number of the `[a, b]` around it, or 0.
+    pub bracket: u8,
+    /// The number of the `{a, b}` around it, or 0.
+    pub brace: u8,
+    /// Whether it is written unless a fact says otherwise.
+    pub destination: bool,
+    pub not: bool,
+    pub minus: bool,
+    pub unified: bool,
+    /// Patterns for a video selector, without the dot.
+    pub selectors: Words,
+    pub needs_selector: bool,
+}
+
+impl Piece {
+    /// What the macro leaves unsaid.
+    pub const PLAIN: Self = Self {
+        holds: Holds::Sink,
+        shape: Shape::Value,
+        groups: 0,
+        piped: false,
+        bracket: 0,
+        brace: 0,
+        destination: false,
+        not: false,
+        minus: false,
+        unified: false,
+        selectors: &[],
+        needs_selector: false,
+    };
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Holds {
+    Field(u8),
+    Sink,
+    Integer(i64),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Value,
+    Address,
+    List,
+}
+
+pub struct Fact {
+    /// A bit for each operand field that it is about.
+    pub operands: u32,
+    pub when: Condition,
+    pub items: &'static [FactItem],
+}
+
+pub enum FactItem {
+    Role(Role),
+    Types(&'static [TypeSource]),
+    Lengths(&'static [Number]),
+    Ranges(&'static [Range]),
+    Keyword(Keyword),
+    Access(Access),
+    Bytes(Bytes),
+    Space(Word),
+    Memory(Memory),
+    Only(&'static str),
+}
+
+/// A literal word, or the value of a modifier field.
+#[derive(Clone, Copy)]
+pub enum Word {
+    Literal(&'static str),
+    Field(u8),
+}
+
+pub enum TypeSource {
+    Same(Word),
+    Wide(Word),
+}
+
+#[derive(Clone, Copy)]
+pub enum Bytes {
+    Fixed(u32),
+    Operand(u8),
+}
+
+#[derive(Clone, Copy)]
+pub enum Keyword {
+    Reg,
+    Const,
+    Integer,
+    Float,
+    Exact,
+    Relaxed,
+    Sink,
+    Special,
+    Symbol,
+    Packed,
+    Braced,
+    Label,
+    Targets,
+    Callee,
+    Prototype,
+    Metadata,
+    Texref,
+    Samplerref,
+    Surfref,
+}
+
+pub enum Number {
+    Literal(u32),
+    Field(u8),
+    Call(fn(&Fields<'_>) -> u32),
+    Apply(&'static Number, char, &'static Number),
+}
+
+/// First value, last value and step.
+pub struct Range(pub i64, pub i64, pub i64);
+
+impl Range {
+    pub(crate) fn any_holds(ranges: &[Self], value: i64) -> bool {
+        ranges.iter().any(|&Self(first, last, step)| {
+            (first..=last).contains(&value) && value.abs_diff(first).is_multiple_of(step.unsigned_abs())
+        })
+    }
+}
+
+pub struct Rule {
+    /// The only line that it holds for.
+    pub line: Option<u8>,
+    pub test: Test,
+}
+
+pub enum Test {
+    Always(Condition),
+    Needs(Condition, Condition),
+    Excludes(Condition, Condition),
+    Iff(Condition, Condition),
+    Call(fn(&Fields<'_>) -> Result<(), String>),
+}
+
+pub struct Gate {
+    /// The only line that it holds for.
+    pub line: Option<u8>,
+    pub when: Condition,
+    /// `until` rather than `since`.
+    pub removed: bool,
+    /// Any one of these opens a `since` gate, or closes an `until` gate.
+    pub options: &'static [GateOption],
+}
+
+pub struct GateOption {
+    pub version: Option<Version>,
+    /// Any one of these. Empty for every target.
+    pub targets: Words,
+}
+
+impl Declaration {
+    /// The word that a modifier field holds.
+    #[inline]
+    pub fn word(&self, values: &Values, field: u8) -> Option<&'static str> {
+        let index = values[usize::from(field)].checked_sub(1)?;
+        self.modifiers[usize::from(field)].words.get(usize::from(index)).copied()
+    }
+
+    /// The words that a slot takes.
+    #[inline]
+    pub fn words_of(&self, slot: &Slot) -> Words {
+        match slot.field {
+            Some(field) if slot.words.is_empty() => self.modifiers[usize::from(field)].words,
+            _ => slot.words,
+        }
+    }
+
+    /// The words that these slots hold.
+    pub fn spell(&self, slots: &[Slot], values: &Values) -> impl Iterator<Item = &'static str> {
+        slots.iter().filter_map(|slot| match slot.field {
+            Some(field) => self.word(values, field),
+            None => slot.words.first().copied(),
+        })
+    }
+}
+
+impl Line {
+    /// The slots of the instruction's name.
+    pub fn name(&self) -> &'static [Slot] {
+        &self.slots[..usize::from(self.name_length)]
+    }
+}
+
+/// Whether `words` holds `word`. The macro checks narrowed sets with it at compile time.
+pub const fn has_word(words: Words, word: &str) -> bool {
+    let mut index = 0;
+    while index < words.len() {
+        let (mut known, mut wanted) = (words[index].as_bytes(), word.as_bytes());
+        if known.len() == wanted.len() {
+            while let ([known_rest @ .., a], [wanted_rest @ .., b]) = (known, wanted)
+                && *a == *b
+            {
+                (known, wanted) = (known_rest, wanted_rest);
+            }
+            if known.is_empty() {
+                return true;
+            }
+        }
+        index += 1;
+    }
+    false
+}

@@ -1,0 +1,61 @@
+//! What an instruction does to registers, memory and control flow.
+
+use crate::Space;
+
+/// What an instruction does with an operand. The base of an address is read, whatever happens to the memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// A source.
+    Read,
+    /// A destination.
+    Write,
+    /// Both, like an accumulator.
+    Modify,
+}
+
+/// What an instruction does to the memory at an address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Access {
+    /// It reads the memory.
+    Load,
+    /// It writes the memory.
+    Store,
+    /// It reads and writes the memory in one step.
+    Atomic,
+}
+
+/// Where an address points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Memory {
+    /// A generic address, which may lie in any space.
+    Generic,
+    /// This state space.
+    Space(Space),
+    /// The tensor memory of `tcgen05`.
+    Tensor,
+    /// A texture.
+    Texture,
+    /// A surface.
+    Surface,
+    /// A logical endpoint of the fabric.
+    Fabric,
+}
+
+/// Where control goes after an instruction. Under a guard it may also go on to the next statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Flow {
+    /// To the next statement.
+    Next,
+    /// To a label, or to one of a list.
+    Branch,
+    /// Into a function, and then to the next statement.
+    Call,
+    /// Back to the caller.
+    Return,
+    /// Nowhere: the thread ends.
+    Exit,
+}

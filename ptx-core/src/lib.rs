@@ -1,0 +1,39 @@
+//! NVIDIA's PTX without its instructions: the syntax tree, the parser, the printer, the checker, and
+//! the [`ptx`] attribute that declares an instruction.
+//!
+//! Most programs want `ptx-instructions`, which adds NVIDIA's ISA and re-exports all of this. Depend on
+//! this crate alone to declare an instruction set that has none of NVIDIA's.
+
+#![deny(missing_docs)]
+
+// Lets the macros' output name this crate from inside it.
+extern crate self as ptx_core;
+
+mod declaration;
+mod diagnostic;
+mod evaluate;
+mod explain;
+mod instruction;
+mod isa;
+mod lexer;
+mod modifier;
+mod parse;
+mod print;
+mod span;
+mod tree;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use declaration::Fields;
+pub use diagnostic::{Diagnostic, Severity};
+pub use evaluate::Value;
+pub use instruction::*;
+pub use isa::Version;
+pub use modifier::{Comparison, Modifier, Rounding, Scope, Sem, Space, Type, VectorWidth};
+pub use parse::{Parse, Parser};
+pub use print::{Printer, Token, TokenKind, Unparse};
+pub use ptx_macros::{Spanned, ptx};
+pub use span::{Span, Spanned};
+pub use tree::*;

@@ -1,0 +1,119 @@
+//! Instructions, from their declarations.
+
+use super::{Printer, Unparse};
+use crate::declaration::table::Holds;
+use crate::declaration::{Declared, Form, Node, Punctuation};
+use crate::{Guard, Guarded, Integer, Unknown};
+
+/// Appends an instruction and its `;`. The generated `Unparse` impls call this.
+pub fn print_instruction(node: Node<'_>, out: &mut Printer) {
+    match node {
+        Node::Declared(node) => {
+            let mut cache = std::mem::take(&mut out.forms);
+            match cache.forms(node, |form| form.head().into()).first() {
+                Some((form, head)) => {
+                    out.push(head);
+                    out.operands(form, node);
+                }
+                None => out.without_form(node),
+            }
+            out.forms = cache;
+        }
+        Node::Unknown(unknown) => out.unknown(unknown),
+    }
+    out.push(";");
+}
+
+impl Printer {
+    fn operands(&mut self, form: &Form, node: &dyn Declared) {
+        for place in &form.places {
+            let (index, count) = place.position.element.unwrap_or((0, 1));
+            let braced = place.position.element.is_some();
+            if index > 0 {
+                self.push(", ");
+            } else {
+                self.before_arg(place.position.arg == 0, place.punctuation);
+                if braced {
+                    self.push("{");
+                }
+            }
+            match place.piece.holds {
+                Holds::Field(field) => node.get(field).iter().for_each(|operand| operand.unparse(self)),
+                Holds::Sink => self.push("_"),
+                Holds::Integer(value) => Integer::from(value).unparse(self),
+            }
+            if index + 1 == count {
+                if braced {
+                    self.push("}");
+                }
+                self.after_arg(place.punctuation);
+            }
+        }
+    }
+
+    #[inline]
+    fn before_arg(&mut self, first: bool, punctuation: Punctuation) {
+        match punctuation {
+            _ if first => self.push(" "),
+            Punctuation::Pipe => self.push("|"),
+            _ => self.push(", "),
+        }
+        if punctuation == Punctuation::OpenBracket {
+            self.push("[");
+        }
+    }
+
+    #[inline]
+    fn after_arg(&mut self, punctuation: Punctuation) {
+        if punctuation == Punctuation::CloseBracket {
+            self.push("]");
+        }
+    }
+
+    /// For fields that were changed in code so that no line has them: every field, so that nothing is
+    /// lost and `validate` can say what is wrong.
+    #[cold]
+    fn without_form(&mut self, node: &dyn Declared) {
+        let declaration = node.declaration();
+        let (values, _) = node.key();
+        let in_line = |slots: &[crate::declaration::table::Slot], field: u8| {
+            slots.iter().any(|slot| slot.field == Some(field))
+        };
+        let slots = declaration.lines.iter().rev().map(|line| line.slots);
+        let slots = slots.max_by_key(|slots| declaration.spell(slots, &values).count()).unwrap_or_default();
+        let others = (0..declaration.modifiers.len() as u8).filter(|field| !in_line(slots, *field));
+        let words = declaration.spell(slots, &values);
+        words.chain(others.filter_map(|field| declaration.word(&values, field))).for_each(|word| self.push(word));
+        let operands = (0..declaration.operands.len() as u8).filter_map(|field| node.get(field));
+        for (index, operand) in operands.enumerate() {
+            self.before_arg(index == 0, Punctuation::Comma);
+            operand.unparse(self);
+        }
+    }
+
+    fn unknown(&mut self, unknown: &Unknown) {
+        self.push(unknown.head());
+        for (index, arg) in unknown.args.iter().enumerate() {
+            self.before_arg(index == 0, arg.punctuation);
+            arg.operand.unparse(self);
+            self.after_arg(arg.punctuation);
+        }
+    }
+}
+
+impl Unparse for Guard {
+    fn unparse(&self, out: &mut Printer) {
+        out.push(if self.negated { "@!" } else { "@" });
+        out.push(&self.predicate);
+    }
+}
+
+impl<I: Unparse> Unparse for Guarded<I> {
+    fn unparse(&self, out: &mut Printer) {
+        if let Some(guard) = &self.guard {
+            guard.unparse(out);
+            out.push(" ");
+        }
+        self.instruction.unparse(out);
+    }
+}

@@ -1,0 +1,36 @@
+//! What the output of `#[ptx]` refers to. Nothing here is part of the API.
+
+#![allow(missing_docs, missing_debug_implementations)]
+
+pub use crate::declaration::condition::{Condition, Quality};
+pub use crate::declaration::form::{Form, Place, Punctuation};
+pub use crate::declaration::glue::{Declared, Match, Member, Node, NodeMut, Stored, value_of};
+pub use crate::declaration::head::keep_order;
+#[cfg(feature = "serde")]
+pub use crate::declaration::serde::{deserialize, deserialize_modifier, serialize};
+pub use crate::declaration::set::{Contents, Set, Variant, VendorTarget};
+pub use crate::declaration::spec::Spec;
+pub use crate::declaration::table::*;
+pub use crate::isa::special::SpecialRegister;
+pub use crate::parse::{parse_instruction, parse_whole};
+pub use crate::print::print_instruction;
+pub use crate::__ptx_if_serde as if_serde;
+pub use ptx_macros::{SpannedInInstructions, ptx_in_instructions};
+#[cfg(feature = "serde")]
+pub use serde;
+
+// A `cfg` in the macro's output would test the user's features, not this crate's.
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __ptx_if_serde {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __ptx_if_serde {
+    ($($item:tt)*) => {};
+}
