@@ -1,0 +1,43 @@
+//! The modifiers that several families share. Values are only ever appended.
+
+use crate::ptx;
+
+/// The operation that combines two values in a reduction, an atomic or a predicate.
+#[ptx("{ .and, .or, .xor, .add, .inc, .dec, .min, .max, .exch, .cas, .popc }")]
+#[non_exhaustive]
+pub enum Op {}
+
+/// A cache operator.
+#[ptx("{ .ca, .cg, .cs, .lu, .cv, .wb, .wt }")]
+#[non_exhaustive]
+pub enum CacheOp {}
+
+/// The geometry of a texture, a surface or a tensor.
+#[ptx("{ .1d, .2d, .3d, .4d, .5d, .a1d, .a2d, .cube, .acube, .2dms, .a2dms }")]
+#[non_exhaustive]
+pub enum Geometry {}
+
+/// What happens to a value that is out of range.
+#[ptx("{ .clamp, .wrap, .trap, .zero }")]
+#[non_exhaustive]
+pub enum Clamp {}
+
+/// How many times a unit of data is repeated.
+#[ptx("{ .x1, .x2, .x4, .x8, .x16, .x32, .x64, .x128 }")]
+#[non_exhaustive]
+pub enum Repeat {}
+
+/// How many CTAs take part in an operation.
+#[ptx("{ .cta_group::1, .cta_group::2 }")]
+#[non_exhaustive]
+pub enum CtaGroup {}
+
+/// How an asynchronous operation reports that it is complete.
+#[ptx("{ .bulk_group, .mbarrier::complete_tx::bytes, .mbarrier::complete_tx::16B, .mbarrier::arrive::one }")]
+#[non_exhaustive]
+pub enum Completion {}
+
+/// That an operation reaches several CTAs of the cluster, and how they are chosen.
+#[ptx("{ .multicast::cluster{::16b, ::32b, ::all} }")]
+#[non_exhaustive]
+pub enum Multicast {}
