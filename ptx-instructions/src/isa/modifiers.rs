@@ -41,3 +41,46 @@ pub enum Completion {}
 #[ptx("{ .multicast::cluster{::16b, ::32b, ::all} }")]
 #[non_exhaustive]
 pub enum Multicast {}
+
+/// The cache that an instruction's `cache-policy` operand applies to.
+#[ptx("{ .L2::cache_hint }")]
+#[non_exhaustive]
+pub enum CacheHint {}
+
+/// A level of the cache hierarchy.
+#[ptx("{ .L1, .L2, .L1::32B }")]
+#[non_exhaustive]
+pub enum CacheLevel {}
+
+/// How readily a cache gives up the data that an instruction touches.
+#[ptx("{
+    .L1::evict_normal, .L1::evict_unchanged, .L1::evict_first, .L1::evict_last, .L1::no_allocate,
+    .L2::evict_normal, .L2::evict_unchanged, .L2::evict_first, .L2::evict_last
+}")]
+#[non_exhaustive]
+pub enum Eviction {}
+
+/// How much data around an access is also brought into the cache.
+#[ptx("{ .L2::64B, .L2::128B, .L2::256B }")]
+#[non_exhaustive]
+pub enum PrefetchSize {}
+
+/// What an asynchronous copy reports through its mbarrier about the data it moved.
+#[ptx("{
+    .mbarrier::report::disabled,
+    .mbarrier::report::validity::per_16bytes::80000000,
+    .mbarrier::report::validity::per_16bytes::8000,
+    .mbarrier::report::validity::per_16bytes::80,
+    .mbarrier::report::validity::per_16bytes::8,
+    .mbarrier::report::validity::per_element::ff
+}")]
+#[non_exhaustive]
+pub enum Report {}
+
+/// The kind of access to which a fence or a wait is limited.
+#[ptx("{
+    .sync_restrict::shared::cta, .sync_restrict::shared::cluster, .sync_restrict::shared::cluster::read,
+    .sync_restrict::read, .sync_restrict::proxy::async
+}")]
+#[non_exhaustive]
+pub enum SyncRestrict {}
