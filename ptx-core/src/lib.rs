@@ -32,7 +32,7 @@ pub use evaluate::Value;
 pub use instruction::*;
 pub use isa::Version;
 pub use modifier::{Comparison, Modifier, Rounding, Scope, Sem, Space, Type, VectorWidth};
-pub use parse::{Parse, Parser};
+pub use parse::{Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as};
 pub use print::{Printer, Token, TokenKind, Unparse};
 pub use ptx_macros::{Spanned, ptx};
 pub use span::{Span, Spanned};

@@ -24,12 +24,20 @@ codes! {
     BadNumber = "bad-number",
     BadName = "bad-name",
     BadText = "bad-text",
+    NotPtx = "not-ptx",
+    Encoding = "encoding",
     Preprocessor = "preprocessor",
     Limit = "limit",
 
     // The module's grammar
     Syntax = "syntax",
     BadConstant = "bad-constant",
+    Header = "header",
+    UnknownDirective = "unknown-directive",
+    Misplaced = "misplaced",
+    UnclosedBlock = "unclosed-block",
+    BadDeclaration = "bad-declaration",
+    BadValue = "bad-value",
 
     // One instruction against its declaration
     UnknownOpcode = "unknown-opcode",

@@ -1,11 +1,13 @@
 //! Errors and warnings.
 
 mod code;
+mod locator;
 mod wording;
 
 use std::fmt;
 
 pub(crate) use code::Code;
+pub(crate) use locator::Locator;
 pub(crate) use wording::{clipped, count, nearest, one_of};
 
 use crate::{Span, Spanned};
@@ -111,24 +113,7 @@ impl Diagnostic {
     /// Sorts diagnostics into source order and gives each its line and column in `source`, in one pass
     /// over the text. A tree does not hold its source, so the checker's diagnostics need this.
     pub fn locate(diagnostics: &mut [Self], source: &str) {
-        diagnostics.sort_by_key(|diagnostic| diagnostic.0.span.range().start);
-        let mut at = source.len() - source.trim_start_matches('\u{feff}').len();
-        let (mut line, mut column) = (1, 1);
-        for diagnostic in diagnostics {
-            let start = diagnostic.0.span.range().start.max(at);
-            let Some(passed) = source.get(at..start) else {
-                continue;
-            };
-            match passed.rsplit_once('\n') {
-                Some((above, last)) => {
-                    line += 1 + above.matches('\n').count();
-                    column = 1 + last.chars().count();
-                }
-                None => column += passed.chars().count(),
-            }
-            at = start;
-            diagnostic.0.position = Some((line, column));
-        }
+        Locator::new(source).locate(diagnostics);
     }
 
     pub(crate) fn located(mut self, source: &str) -> Self {

@@ -3,6 +3,7 @@
 use logos::{Lexer, Logos};
 
 use super::instruction::Matcher;
+use super::recovery::Recovery;
 use crate::diagnostic::{Code, Result, clipped};
 use crate::lexer::Kind;
 use crate::tree::is_keyword;
@@ -38,13 +39,21 @@ pub struct Parser<'a> {
     /// Whether a declaration has taken the name of a special register, so that spelling no longer tells.
     pub(super) specials_shadowed: bool,
     pub(super) matcher: Matcher<'a>,
+    /// The blocks that are open.
+    pub(super) depth: u32,
+    /// Present when the parser goes on after an error.
+    pub(super) recovery: Option<Recovery>,
 }
 
 impl<'a> Parser<'a> {
+    /// The longest text that is read: 1 GiB. Parsing a longer one is an error.
+    pub const MAX_BYTES: usize = 1 << 30;
+
     /// A parser at the start of `source`. It passes over a byte order mark and trailing NULs.
     pub fn new(source: &'a str) -> Self {
-        let mut lexer = Kind::lexer(source.trim_end_matches('\0'));
-        if source.starts_with('\u{feff}') {
+        let read = if source.len() > Self::MAX_BYTES { "" } else { source.trim_end_matches('\0') };
+        let mut lexer = Kind::lexer(read);
+        if read.starts_with('\u{feff}') {
             lexer.bump('\u{feff}'.len_utf8());
         }
         let mut parser = Self {
@@ -56,6 +65,8 @@ impl<'a> Parser<'a> {
             hash_lines: Vec::new(),
             specials_shadowed: false,
             matcher: Matcher::default(),
+            depth: 0,
+            recovery: None,
         };
         parser.bump();
         parser
@@ -83,6 +94,43 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Goes on from this byte, forwards or backwards. It counts as the end of the last token.
+    pub(super) fn seek(&mut self, at: usize) {
+        self.lexer = Kind::lexer(self.lexer.source());
+        self.lexer.bump(at);
+        let before = self.hash_lines.partition_point(|line| line.range().start < at);
+        self.hash_lines.truncate(before);
+        self.span = Span::of_token(self.span.range().start.min(at)..at);
+        self.bump();
+    }
+
+    /// The tokens after the current one.
+    pub(super) fn ahead(&self) -> impl Iterator<Item = (Kind, &'a str)> + use<'a> {
+        let mut lexer = self.lexer.clone();
+        std::iter::from_fn(move || Some((lexer.next()?.unwrap_or(Kind::Invalid), lexer.slice())))
+            .filter(|(kind, _)| *kind != Kind::Hash)
+    }
+
+    /// The kind of the token after the current one.
+    pub(super) fn next_kind(&self) -> Kind {
+        self.ahead().next().map_or(Kind::End, |(kind, _)| kind)
+    }
+
+    /// Whether the current token follows the last without a blank.
+    pub(super) fn is_adjacent(&self) -> bool {
+        self.last.range().end == self.span.range().start
+    }
+
+    /// One or more nodes with commas between them.
+    pub(super) fn commas<T>(&mut self, mut node: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut nodes = vec![node(self)?];
+        while self.eat(Kind::Comma) {
+            nodes.push(node(self)?);
+        }
+        nodes.shrink_to_fit();
+        Ok(nodes)
+    }
+
     /// The text of the current token.
     #[inline]
     pub(super) fn text(&self) -> &'a str {
@@ -102,6 +150,10 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         self.text() == word && self.eat(self.kind)
+    }
+
+    pub(super) fn expect_word(&mut self, word: &str) -> Result<Span> {
+        if self.eat_word(word) { Ok(self.last) } else { Err(self.unexpected(&format!("`{word}`"))) }
     }
 
     #[inline]
@@ -133,6 +185,9 @@ impl<'a> Parser<'a> {
                 let message = format!("expected {expected}, found the end of the text");
                 return Diagnostic::error(Code::Syntax, self.last, message);
             }
+            Some('/' | '"') if self.is_unterminated() && rest.contains('\0') => {
+                (Code::BadCharacter, "a NUL byte cannot stand in a comment or a string".to_owned())
+            }
             Some('/') if rest.starts_with("/*") => {
                 (Code::Unterminated, "this comment has no closing `*/`".to_owned())
             }
@@ -141,6 +196,9 @@ impl<'a> Parser<'a> {
             }
             Some(c) if self.kind == Kind::Invalid && c.is_ascii_graphic() => {
                 (Code::BadCharacter, format!("expected {expected}, found a stray `{c}`"))
+            }
+            Some(char::REPLACEMENT_CHARACTER) => {
+                (Code::BadCharacter, "bytes that are not UTF-8 cannot stand here".to_owned())
             }
             Some(c) if self.kind == Kind::Invalid => {
                 let message = format!("the character U+{:04X} cannot stand here", u32::from(c));
@@ -157,6 +215,12 @@ impl<'a> Parser<'a> {
         Diagnostic::error(code, span, message)
     }
 
+    /// Whether the current token opens a comment or a string that is never closed.
+    pub(super) fn is_unterminated(&self) -> bool {
+        let rest = self.lexer.source().get(self.span.range().start..).unwrap_or_default();
+        rest.starts_with("/*") || (self.kind == Kind::Invalid && rest.starts_with('"'))
+    }
+
     /// Consumes the `;` that ends a statement. When the next token is on a later line, the error
     /// points at the place where the `;` belongs.
     #[inline]
@@ -165,7 +229,7 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn no_semicolon(&self, expected: &str) -> Diagnostic {
+    pub(super) fn no_semicolon(&self, expected: &str) -> Diagnostic {
         if self.starts_line() || matches!(self.kind, Kind::End | Kind::CloseBrace) {
             return missing_semicolon(self.last);
         }

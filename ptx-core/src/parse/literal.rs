@@ -1,9 +1,11 @@
-//! Integer and floating-point literals.
+//! Integer, floating-point and string literals.
+
+use std::borrow::Cow;
 
 use super::Parser;
 use crate::diagnostic::{Code, Result, clipped};
 use crate::lexer::Kind;
-use crate::{Diagnostic, Float, FloatFormat, Integer, Radix};
+use crate::{Diagnostic, Float, FloatFormat, Integer, Radix, Span, StringLiteral};
 
 impl Parser<'_> {
     /// An integer literal without a sign.
@@ -32,6 +34,45 @@ impl Parser<'_> {
         }
         let span = self.bump();
         Ok(Integer { magnitude, negative: false, unsigned, radix, span })
+    }
+
+    /// The number in a directive: a literal or `WARP_SZ`, but no expression.
+    #[inline]
+    pub(super) fn number(&mut self, expected: &str) -> Result<u64> {
+        if self.kind == Kind::Name && self.eat_word("WARP_SZ") {
+            return Ok(32);
+        }
+        Ok(self.integer(expected)?.magnitude)
+    }
+
+    #[inline]
+    pub(super) fn number32(&mut self, expected: &str) -> Result<u32> {
+        let number = self.number(expected)?;
+        u32::try_from(number)
+            .map_err(|_| Diagnostic::error(Code::BadNumber, self.last, format!("{number} does not fit in 32 bits")))
+    }
+
+    pub(super) fn string(&mut self, expected: &str) -> Result<StringLiteral> {
+        if self.kind != Kind::String {
+            return Err(self.unexpected(expected));
+        }
+        let quoted = self.text();
+        let span = self.bump();
+        StringLiteral::at(&self.free_text(&quoted[1..quoted.len() - 1], span), span)
+    }
+
+    /// The text of a string or of embedded source, as it is in a file with LF line ends.
+    pub(super) fn free_text<'t>(&mut self, text: &'t str, span: Span) -> Cow<'t, str> {
+        if !text.is_ascii() && !text.contains(char::REPLACEMENT_CHARACTER) {
+            let message = "ptxas refuses characters outside ASCII, except in comments";
+            self.warn(Diagnostic::warning(Code::Encoding, span, message));
+        }
+        if !text.contains("\r\n") {
+            return text.into();
+        }
+        let mut lines: Vec<&str> = text.split('\n').collect();
+        lines.iter_mut().rev().skip(1).for_each(|line| *line = line.trim_end_matches('\r'));
+        lines.join("\n").into()
     }
 
     /// The current token, which is a float of one of the three formats.

@@ -1,16 +1,32 @@
 //! Tokens to tree.
 
 mod cursor;
+mod debug;
 mod expr;
+mod foreign;
+mod function;
+mod initializer;
 mod instruction;
+mod item;
+mod keyword;
+mod line_marker;
 mod literal;
+mod metadata;
+mod module;
 mod operand;
+mod recovery;
+mod statement;
+mod variable;
 
 pub use cursor::Parser;
 pub use instruction::parse_instruction;
+pub use module::{Items, Recovered, items_as, parse_as, parse_recovering_as};
 
-use crate::diagnostic::Result;
-use crate::{Address, Diagnostic, Expr, Guarded, InstructionSet, Name, Operand, OperandType, Spanned};
+use crate::diagnostic::{Code, Result};
+use crate::{
+    Address, Block, Diagnostic, Expr, Function, Guarded, Initializer, InstructionSet, Item, Module,
+    Name, Operand, OperandType, Parameter, Spanned, Statement, Statements, VariableDeclaration,
+};
 
 /// A node that can be read from PTX text. The nodes of this library also implement `FromStr`, which
 /// reads one that makes up a whole text.
@@ -29,7 +45,7 @@ impl Parser<'_> {
     /// # Errors
     /// The text at this position is not a `T`.
     pub fn parse<T: Parse>(&mut self) -> Result<T> {
-        T::parse(self).map_err(|error| error.located(self.source))
+        self.within_size_limit().and_then(|()| T::parse(self)).map_err(|error| error.located(self.source))
     }
 }
 
@@ -39,6 +55,10 @@ pub fn parse_whole<T: Parse>(source: &str) -> Result<T> {
     let node = parser.parse()?;
     if !parser.is_empty() {
         return Err(parser.unexpected("the end of the text").located(source));
+    }
+    if let Some(&line) = parser.hash_lines.first() {
+        let message = "a line that starts with `#` can only stand in a module or a block";
+        return Err(Diagnostic::error(Code::Preprocessor, line, message).located(source));
     }
     Ok(node)
 }
@@ -66,7 +86,7 @@ impl Parse for Address {
         let operand = parser.operand()?;
         let span = operand.span();
         Self::from_operand(operand).ok_or_else(|| {
-            Diagnostic::error(crate::diagnostic::Code::Syntax, span, "expected an address in brackets")
+            Diagnostic::error(Code::Syntax, span, "expected an address in brackets")
         })
     }
 }
@@ -94,4 +114,5 @@ macro_rules! from_str {
     )*};
 }
 
-from_str!(Address, Expr, Guarded<I>, Operand);
+from_str!(Address, Expr, Initializer, Operand, Parameter, VariableDeclaration);
+from_str!(Block<I>, Function<I>, Guarded<I>, Item<I>, Module<I>, Statement<I>, Statements<I>);

@@ -1,9 +1,14 @@
 //! Tree to text.
 
+mod debug;
 mod expr;
+mod function;
 mod instruction;
+mod module;
 mod operand;
+mod statement;
 mod token;
+mod variable;
 
 use std::fmt;
 
@@ -12,7 +17,9 @@ pub use token::{Token, TokenKind};
 
 use crate::declaration::FormCache;
 use crate::{
-    Address, Expr, Float, Guard, Guarded, InstructionSet, Integer, List, Name, Operand, Vector,
+    Address, Block, Expr, Float, Function, FunctionDirective, Guard, Guarded, Initializer,
+    InstructionSet, Integer, Item, List, Module, Name, Operand, Parameter, Statement, Statements,
+    Storage, VariableDeclaration, Vector,
 };
 
 /// A node that can be written as PTX. The nodes of this library also implement `Display` with it.
@@ -38,6 +45,8 @@ pub trait Unparse {
 pub struct Printer {
     text: String,
     forms: FormCache<Box<str>>,
+    /// The blocks that are open.
+    depth: usize,
 }
 
 impl Printer {
@@ -64,6 +73,31 @@ impl Printer {
 
     fn number(&mut self, value: u64) {
         self.push(itoa::Buffer::new().format(value));
+    }
+
+    /// Appends `text` and then a number.
+    #[inline]
+    fn numbered(&mut self, text: &str, value: impl Into<u64>) {
+        self.push(text);
+        self.number(value.into());
+    }
+
+    /// Appends a number between two texts, if there is one.
+    #[inline]
+    fn enclosed(&mut self, before: &str, value: Option<impl Into<u64>>, after: &str) {
+        if let Some(value) = value {
+            self.numbered(before, value);
+            self.push(after);
+        }
+    }
+
+    /// Starts a line with this many tabs.
+    #[inline]
+    fn line(&mut self, depth: usize) {
+        self.text.push('\n');
+        for _ in 0..depth {
+            self.text.push('\t');
+        }
     }
 
     fn format(&mut self, text: fmt::Arguments<'_>) {
@@ -95,3 +129,5 @@ macro_rules! display {
 }
 
 display!(Address, Expr, Float, Guard, Guarded<I>, Integer, List, Name, Operand, Vector);
+display!(FunctionDirective, Initializer, Parameter, Storage, VariableDeclaration);
+display!(Block<I>, Function<I>, Item<I>, Module<I>, Statement<I>, Statements<I>);

@@ -5,6 +5,7 @@ use std::fmt;
 use logos::Logos;
 
 use crate::lexer::{Kind, words};
+use crate::tree::source_end;
 
 /// One token of printed PTX.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -67,10 +68,10 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
             _ => push(TokenKind::Punctuation, text),
         }
         if text == ".source_begin"
-            && let Some((source, _)) = lexer.remainder().split_once(".source_end")
+            && let Some(end) = source_end(lexer.remainder())
         {
-            push(TokenKind::Raw, source);
-            lexer.bump(source.len());
+            push(TokenKind::Raw, &lexer.remainder()[..end]);
+            lexer.bump(end);
         }
     }
     tokens

@@ -220,8 +220,6 @@ pub enum DataValue {
     Address(DebugAddress),
     /// `end-start`.
     Difference(Name, Name),
-    /// `a, b`: two or more, which only `@@DWARF` allows.
-    Addresses(Vec<DebugAddress>),
 }
 
 /// One `@@DWARF` line, the form that debug sections had before PTX 2.0.

@@ -145,6 +145,8 @@ pub struct Pointer {
     pub space: Option<Space>,
     /// The bank of `.const[2]`.
     pub bank: Option<u32>,
+    /// `.texref`, `.samplerref` or `.surfref`, in place of a state space.
+    pub opaque: Option<Type>,
     /// Where it stood in the source.
     pub span: Span,
 }

@@ -39,7 +39,7 @@ pub enum MetadataValue {
     /// `"text"`.
     String(StringLiteral),
     /// `.b32 4`.
-    Integer(Type, u64),
+    Integer(Type, u32),
     /// `.metadata_index 1`.
     Index(u32),
     /// `.metadata_label "name"`.

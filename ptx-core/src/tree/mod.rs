@@ -15,6 +15,8 @@ mod packing;
 mod statement;
 mod text;
 mod variable;
+#[cfg(feature = "serde")]
+mod versioned;
 
 pub use debug::{
     CodeBlock, Data, DataValue, DataWidth, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File, Inlined,
@@ -36,9 +38,12 @@ pub(crate) use name::is_keyword;
 pub use operand::{Address, Component, List, Negated, Offset, Operand, Vector};
 pub use operand_type::OperandType;
 pub use packed::Packed;
-pub use statement::{Block, CallPrototype, Label, ListedTarget, Pragma, Statement, TargetList};
+pub use statement::{Block, CallPrototype, Label, ListedTarget, Pragma, Statement, Statements, TargetList};
 pub use text::{SectionName, SourceText, StringLiteral};
+pub(crate) use text::source_end;
 pub use variable::{
     Align, Attribute, AttributeKind, AttributeList, Dimension, Linkage, Qualifier, Storage, Variable,
     VariableDeclaration,
 };
+#[cfg(feature = "serde")]
+pub use versioned::Versioned;

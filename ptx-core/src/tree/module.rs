@@ -75,8 +75,11 @@ pub struct TargetDirective {
 impl TargetDirective {
     /// The names that are not options: as a rule just one, such as `sm_90`.
     pub fn architectures(&self) -> impl Iterator<Item = &Name> {
-        const OPTIONS: [&str; 4] = ["debug", "map_f64_to_f32", "texmode_independent", "texmode_unified"];
-        self.names.iter().filter(|name| !OPTIONS.contains(&name.as_str()))
+        self.names.iter().filter(|name| !Self::is_option(name))
+    }
+
+    pub(crate) fn is_option(name: &str) -> bool {
+        matches!(name, "debug" | "map_f64_to_f32" | "texmode_independent" | "texmode_unified")
     }
 }
 

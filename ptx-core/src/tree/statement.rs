@@ -36,6 +36,32 @@ impl<I> FromIterator<Statement<I>> for Block<I> {
     }
 }
 
+impl<I> Extend<Statement<I>> for Block<I> {
+    fn extend<T: IntoIterator<Item = Statement<I>>>(&mut self, statements: T) {
+        self.statements.extend(statements);
+    }
+}
+
+/// A run of statements without braces around them, such as the body of an inline `asm`. It is what
+/// such text parses to, and prints a statement a line.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+pub struct Statements<I>(pub Vec<Statement<I>>);
+
+impl<I> IntoIterator for Statements<I> {
+    type Item = Statement<I>;
+    type IntoIter = std::vec::IntoIter<Statement<I>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl<I> From<Statements<I>> for Block<I> {
+    fn from(Statements(statements): Statements<I>) -> Self {
+        Self { statements, span: Span::default() }
+    }
+}
+
 /// One statement of a body.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

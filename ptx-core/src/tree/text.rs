@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use crate::diagnostic::{Code, clipped};
 use crate::lexer::{Kind, is_token};
-use crate::{Diagnostic, Span, Spanned};
+use crate::{DataWidth, Diagnostic, Modifier, Space, Span, Spanned, Type};
 
 macro_rules! text {
     ($(#[$doc:meta])* $node:ident, $what:literal, $fault:expr) => {
@@ -105,7 +105,27 @@ fn string_fault(text: &str) -> Option<&'static str> {
 }
 
 fn source_fault(text: &str) -> Option<&'static str> {
-    if text.contains(".source_end") { Some("`.source_end` would end it") } else { free_text_fault(text) }
+    let last_line = text.rsplit('\n').next().unwrap_or_default();
+    if source_end(text).is_some() {
+        Some("the line `.source_end` would end it")
+    } else if !last_line.trim_matches([' ', '\t']).is_empty() {
+        Some("it does not end with a line break")
+    } else {
+        free_text_fault(text)
+    }
+}
+
+/// Where the `.source_end` stands that ends embedded source. ptxas wants it on a line of its own.
+pub(crate) fn source_end(text: &str) -> Option<usize> {
+    let mut at = 0;
+    for line in text.split_inclusive('\n') {
+        let indented = line.trim_start_matches([' ', '\t']);
+        if indented.trim_ascii_end() == ".source_end" {
+            return Some(at + line.len() - indented.len());
+        }
+        at += line.len();
+    }
+    None
 }
 
 fn free_text_fault(text: &str) -> Option<&'static str> {
@@ -121,8 +141,14 @@ fn free_text_fault(text: &str) -> Option<&'static str> {
 }
 
 fn section_fault(text: &str) -> Option<&'static str> {
-    let is_word = is_token(text, Kind::Directive) && !text.contains(':');
-    (!is_word).then_some("that is a dot and one identifier")
+    let is_width = DataWidth::ALL.iter().any(|width| width.word() == text);
+    if !is_token(text, Kind::Directive) || !text[1..].starts_with(|c: char| c.is_ascii_alphabetic()) {
+        Some("that is a dot, a letter and the rest of one identifier")
+    } else if is_width || Type::from_word(text).is_some() || Space::from_word(text).is_some() {
+        Some("it is a reserved word")
+    } else {
+        None
+    }
 }
 
 /// Text as it is stored, before it is checked.

@@ -83,12 +83,13 @@ impl Storage {
         Self { leading, space, bank: None, qualifiers, vector: None, ty, span }
     }
 
-    /// The alignment in bytes, if one is written. Of several, the last counts.
+    /// The alignment in bytes, if one is written. Of several, the largest counts.
     pub fn align(&self) -> Option<u32> {
-        self.leading.iter().chain(&self.qualifiers).rev().find_map(|qualifier| match qualifier {
+        let written = self.leading.iter().chain(&self.qualifiers).filter_map(|qualifier| match qualifier {
             Qualifier::Align(align) => Some(align.bytes),
             Qualifier::Attributes(_) => None,
-        })
+        });
+        written.max()
     }
 
     /// The attributes of every `.attribute(...)`.

@@ -1,0 +1,73 @@
+//! Blocks and statements.
+
+use super::{Printer, Unparse};
+use crate::{Block, InstructionSet, ListedTarget, Statement, Statements, TargetList};
+
+impl<I: InstructionSet> Unparse for Block<I> {
+    fn unparse(&self, out: &mut Printer) {
+        out.push("{");
+        out.depth += 1;
+        for statement in &self.statements {
+            out.line(match statement {
+                Statement::Label(_) => out.depth - 1,
+                Statement::LineMarker(_) => 0,
+                _ => out.depth,
+            });
+            statement.unparse(out);
+        }
+        out.depth -= 1;
+        out.line(out.depth);
+        out.push("}");
+    }
+}
+
+impl<I: InstructionSet> Unparse for Statements<I> {
+    fn unparse(&self, out: &mut Printer) {
+        for (index, statement) in self.0.iter().enumerate() {
+            if index > 0 {
+                out.line(out.depth);
+            }
+            statement.unparse(out);
+        }
+    }
+}
+
+impl<I: InstructionSet> Unparse for Statement<I> {
+    fn unparse(&self, out: &mut Printer) {
+        match self {
+            Self::Instruction(instruction) => instruction.unparse(out),
+            Self::Label(label) => {
+                out.push(&label.name);
+                out.push(":");
+            }
+            Self::Block(block) => block.unparse(out),
+            Self::Variables(declaration) => declaration.unparse(out),
+            Self::Loc(loc) => out.loc(".loc ", loc),
+            Self::LocIntermediate(loc) => out.loc(".loc_intermediate ", loc),
+            Self::Pragma(pragma) => pragma.unparse(out),
+            Self::BranchTargets(list) => out.target_list(": .branchtargets ", list),
+            Self::CallTargets(list) => out.target_list(": .calltargets ", list),
+            Self::CallPrototype(prototype) => prototype.unparse(out),
+            Self::Prototype(function) => function.unparse(out),
+            Self::Alias(alias) => alias.unparse(out),
+            Self::Target(target) => target.unparse(out),
+            Self::LineMarker(marker) => marker.unparse(out),
+        }
+    }
+}
+
+impl Printer {
+    fn target_list(&mut self, directive: &str, list: &TargetList) {
+        self.push(&list.label);
+        self.push(directive);
+        self.list(&list.targets);
+        self.push(";");
+    }
+}
+
+impl Unparse for ListedTarget {
+    fn unparse(&self, out: &mut Printer) {
+        out.push(&self.name);
+        out.enclosed("<", self.count, ">");
+    }
+}

@@ -1,0 +1,94 @@
+//! `ptx-tools check`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use ptx_instructions::{Diagnostic, items, parse_recovering};
+
+use crate::input::Input;
+use crate::outcome::{Failure, Outcome, output, tell};
+use crate::parallel;
+use crate::report::Report;
+
+/// How many errors of a file, and how many warnings, people are shown unless they ask for more.
+const SHOWN: usize = 50;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Stop after parsing, which covers all that one statement can decide alone
+    #[arg(long)]
+    syntax_only: bool,
+    /// How to write the diagnostics
+    #[arg(long, value_enum, value_name = "FORMAT", default_value_t = Format::Human)]
+    message_format: Format,
+    /// Show at most this many errors, and as many warnings, for each file; 0 shows all [default: 50 for people, all as JSON]
+    #[arg(long, value_name = "N")]
+    max_errors: Option<usize>,
+    /// The PTX files; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// With the source line, on standard error
+    Human,
+    /// One object a line, on standard output
+    Json,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    if args.files.iter().filter(|file| *file == Path::new("-")).count() > 1 {
+        tell("error: standard input can be read only once, but `-` is given twice\n");
+        return Err(Failure::Call);
+    }
+    let mut worst = None;
+    parallel::in_order(
+        &args.files,
+        |file| check_file(file, args),
+        |(text, failure)| {
+            worst = worst.max(failure);
+            match args.message_format {
+                Format::Human => tell(&text),
+                Format::Json => worst = worst.max(output(|out| out.write_all(text.as_bytes())).err()),
+            }
+        },
+    );
+    worst.map_or(Ok(()), Err)
+}
+
+/// What to write about a file, and how it failed.
+fn check_file(file: &Path, args: &Args) -> (String, Option<Failure>) {
+    let (format, most): (fn(&Report<'_>) -> String, _) = match args.message_format {
+        Format::Human => (|report| report.drawn(), args.max_errors.unwrap_or(SHOWN)),
+        Format::Json => (|report| report.json(), args.max_errors.unwrap_or(0)),
+    };
+    let input = match Input::read(file) {
+        Ok(input) => input,
+        Err(unread) => return (format(&unread.report()), Some(unread.failure())),
+    };
+    let most = if most == 0 { usize::MAX } else { most };
+    let (mut text, mut errors, mut warnings) = (String::new(), 0, 0);
+    diagnose(&input.text, args.syntax_only, &mut |diagnostic| {
+        let seen = if diagnostic.is_error() { &mut errors } else { &mut warnings };
+        *seen += 1;
+        if *seen <= most {
+            text += &format(&Report::of(&diagnostic, &input));
+        }
+    });
+    for (seen, kind) in [(warnings, "warnings"), (errors, "errors")] {
+        if seen > most && args.message_format == Format::Human {
+            text += &format!("note: these are {most} of {seen} {kind} in {}; --max-errors 0 shows all\n", input.name);
+        }
+    }
+    (text, (errors > 0).then_some(Failure::Faults))
+}
+
+/// Finds the faults of a text, in source order.
+fn diagnose(text: &str, syntax_only: bool, found: &mut dyn FnMut(Diagnostic)) {
+    if syntax_only {
+        // Each item is dropped once it is read, so the tree is never held whole.
+        return items(text).recovering().filter_map(Result::err).for_each(found);
+    }
+    parse_recovering(text).diagnostics.into_iter().for_each(found);
+}

@@ -1,0 +1,86 @@
+//! A diagnostic as people and programs read it.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use ptx_instructions::{Diagnostic, Spanned};
+use serde::Serialize;
+
+use crate::input::Input;
+
+/// How many characters of a long line are shown before the fault, and from its start on.
+const BEFORE: usize = 50;
+const AFTER: usize = 80;
+
+/// One diagnostic. Its fields are those of the JSON object.
+#[derive(Serialize)]
+pub struct Report<'a> {
+    file: &'a str,
+    line: usize,
+    column: usize,
+    severity: &'static str,
+    code: &'static str,
+    message: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<&'a str>,
+    /// The text and the bytes at fault, unless the fault is the whole file's.
+    #[serde(skip)]
+    place: Option<(&'a str, Range<usize>)>,
+}
+
+impl<'a> Report<'a> {
+    pub fn of(diagnostic: &'a Diagnostic, input: &'a Input) -> Self {
+        let span = diagnostic.span();
+        Self {
+            file: &input.name,
+            line: diagnostic.line().unwrap_or(1),
+            column: diagnostic.column().unwrap_or(1),
+            severity: if diagnostic.is_error() { "error" } else { "warning" },
+            code: diagnostic.code(),
+            message: diagnostic.message().into(),
+            help: diagnostic.help(),
+            place: (span.range().end > 0).then(|| (input.text.as_str(), span.range())),
+        }
+    }
+
+    pub fn about_file(file: &'a str, code: &'static str, message: String) -> Self {
+        Self { file, line: 1, column: 1, severity: "error", code, message: message.into(), help: None, place: None }
+    }
+
+    /// One line of JSON.
+    pub fn json(&self) -> String {
+        serde_json::to_string(self).expect("strings and numbers always serialise") + "\n"
+    }
+
+    /// The message above its source line, with the colours of a terminal.
+    pub fn drawn(&self) -> String {
+        let level = if self.severity == "error" { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(&*self.message).id(self.code));
+        if let Some((line, fault)) = self.place.clone().and_then(|(text, fault)| window(text, fault)) {
+            // The snippet may be part of a line, so it cannot work out the column.
+            group = group.element(Origin::path(self.file).line(self.line).char_column(self.column));
+            let snippet = Snippet::source(line).line_start(self.line);
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(fault)));
+        } else if !self.message.contains(self.file) || self.code == "not-ptx" {
+            group = group.element(Origin::path(self.file));
+        }
+        group = group.elements(self.help.map(|help| Level::HELP.message(help)));
+        Renderer::styled().term_width(4 * (BEFORE + AFTER)).render(&[group]) + "\n\n"
+    }
+}
+
+/// The line on which a fault starts, cut to the part around it, and the fault's bytes in that.
+fn window(text: &str, fault: Range<usize>) -> Option<(String, Range<usize>)> {
+    let (before, after) = text.split_at_checked(fault.start)?;
+    let before = before.strip_prefix('\u{feff}').unwrap_or(before);
+    let on_line = |c: &char| *c != '\n';
+    let left: usize = before.chars().rev().take_while(on_line).take(BEFORE).map(char::len_utf8).sum();
+    let right: usize = after.chars().take_while(on_line).take(AFTER).map(char::len_utf8).sum();
+    let ((hidden, before), (after, rest)) = (before.split_at(before.len() - left), after.split_at(right));
+    let dots = |next: Option<char>| if next.as_ref().is_some_and(on_line) { "..." } else { "" };
+    let (lead, after) = (dots(hidden.chars().next_back()), after.trim_end_matches('\r'));
+    let start = lead.len() + left;
+    let line = [lead, before, after, dots(rest.chars().next())].concat();
+    Some((line, start..start + fault.len().min(after.len())))
+}
