@@ -5,7 +5,7 @@ use logos::Logos;
 /// The kind of a token.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(subpattern name = r"[a-zA-Z][a-zA-Z0-9_$]*|[_$%][a-zA-Z0-9_$]+")]
-#[logos(subpattern more = r"[a-zA-Z0-9_$]*(::[a-zA-Z0-9_]+)*")]
+#[logos(subpattern more = r"[a-zA-Z0-9_$]*(::[a-zA-Z0-9_]+(:[0-9]+)?)*")]
 // ptxas takes Ctrl-Z as a blank, ends a line comment only at LF, and refuses NUL even in a comment.
 #[logos(skip r"[ \t\r\n\x0c\x1a]+")]
 #[logos(skip(r"//[^\n\x00]*", allow_greedy = true))]

@@ -9,6 +9,7 @@
 // Lets the macros' output name this crate from inside it.
 extern crate self as ptx_core;
 
+#[allow(missing_docs, reason = "these items are public only for the macro's output")]
 mod declaration;
 mod diagnostic;
 mod evaluate;

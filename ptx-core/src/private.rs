@@ -15,9 +15,12 @@ pub use crate::isa::special::SpecialRegister;
 pub use crate::parse::{parse_instruction, parse_whole};
 pub use crate::print::print_instruction;
 pub use crate::__ptx_if_serde as if_serde;
+pub use core::option::Option::{None, Some};
 pub use ptx_macros::{SpannedInInstructions, ptx_in_instructions};
 #[cfg(feature = "serde")]
 pub use serde;
+
+pub type Parsed<T> = Result<T, crate::Diagnostic>;
 
 // A `cfg` in the macro's output would test the user's features, not this crate's.
 
@@ -25,12 +28,12 @@ pub use serde;
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ptx_if_serde {
-    ($($item:tt)*) => { $($item)* };
+    ({ $($with_serde:tt)* } $($always:tt)*) => { $($with_serde)* $($always)* };
 }
 
 #[cfg(not(feature = "serde"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ptx_if_serde {
-    ($($item:tt)*) => {};
+    ({ $($with_serde:tt)* } $($always:tt)*) => { $($always)* };
 }

@@ -24,4 +24,4 @@ pub enum Instruction {
 }
 
 #[cfg(target_pointer_width = "64")]
-const _: () = assert!(size_of::<Instruction>() == 16);
+const _: () = assert!(size_of::<Instruction>() <= 16);

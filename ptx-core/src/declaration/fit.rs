@@ -3,7 +3,7 @@
 use super::form::Place;
 use super::table::{Holds, Keyword, Range, Shape};
 use crate::isa::special;
-use crate::{Address, Expr, Float, FloatFormat, Memory, Operand, Space, Type, Value};
+use crate::{Address, Expr, FloatFormat, Memory, Operand, Space, Type, Value};
 
 /// Why an operand does not fit.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -155,7 +155,7 @@ impl Place {
                 unless(spec.ranges.is_empty() || Range::any_holds(spec.ranges, value), Misfit::Range)
             }
             Ok(None) => {
-                let single = matches!(expr, Expr::Float(Float { format: FloatFormat::Single, .. }));
+                let single = matches!(expr, Expr::Float(float) if float.format == FloatFormat::Single);
                 unless(untyped || types.any(|ty| spec.takes_float(ty, single)), Misfit::ConstantType)?;
                 unless(spec.ranges.is_empty(), Misfit::Range)
             }

@@ -53,6 +53,16 @@ pub enum Node<'a> {
     Unknown(&'a Unknown),
 }
 
+impl Node<'_> {
+    #[inline]
+    pub fn span(self) -> Span {
+        match self {
+            Self::Declared(node) => node.whole_span(),
+            Self::Unknown(unknown) => crate::Spanned::span(unknown),
+        }
+    }
+}
+
 pub enum NodeMut<'a> {
     Declared(&'a mut dyn Declared),
     Unknown(&'a mut Unknown),
@@ -61,6 +71,8 @@ pub enum NodeMut<'a> {
 /// The fields of a declared struct, by their index in its tables.
 pub trait Declared {
     fn declaration(&self) -> &'static Declaration;
+
+    fn whole_span(&self) -> Span;
 
     /// Stores the modifier fields, and returns a bit for each operand field that is present.
     fn describe(&self, values: &mut Values) -> u32;

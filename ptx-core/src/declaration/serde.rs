@@ -14,7 +14,7 @@ use super::table::{Declaration, Holds, MAX_FIELDS, Shape, Values};
 use super::{Declared, Match, Member};
 use crate::{Modifier, Operand, Span};
 
-pub fn serialize<S: Serializer>(node: &dyn Declared, span: Span, serializer: S) -> Result<S::Ok, S::Error> {
+pub fn serialize<S: Serializer>(node: &dyn Declared, serializer: S) -> Result<S::Ok, S::Error> {
     let declaration = node.declaration();
     let (values, present) = node.key();
     let modifiers = values.iter().filter(|value| **value != 0).count();
@@ -31,7 +31,7 @@ pub fn serialize<S: Serializer>(node: &dyn Declared, span: Span, serializer: S) 
             map.serialize_entry(field.name, &*operand)?;
         }
     }
-    map.serialize_entry("span", &span)?;
+    map.serialize_entry("span", &node.whole_span())?;
     map.end()
 }
 
@@ -67,11 +67,17 @@ impl Read {
             return Err(E::duplicate_field(field.name));
         }
         let pieces = self.declaration.lines.iter().flat_map(|line| line.pieces);
-        let mut own = pieces.filter(|piece| piece.holds == Holds::Field(index as u8));
+        let shapes = pieces.filter(|piece| piece.holds == Holds::Field(index as u8)).map(|piece| piece.shape);
+        // A generated field has the type of its shape, if that is the same on every line.
+        let shape = shapes.reduce(|a, b| if a == b { a } else { Shape::Value });
         let expected = match &field.filter {
             Some(filter) => (!(filter.accepts)(&operand)).then_some(filter.expected),
-            None => (own.all(|piece| piece.shape == Shape::Address) && !matches!(operand, Operand::Address(_)))
-                .then_some("an address"),
+            None => match (shape, &operand) {
+                (Some(Shape::Address), Operand::Address(_)) | (Some(Shape::List), Operand::List(_)) => None,
+                (Some(Shape::Address), _) => Some("an address"),
+                (Some(Shape::List), _) => Some("a list"),
+                _ => None,
+            },
         };
         if let Some(expected) = expected {
             return Err(E::custom(format!("`{}` must be {expected}", field.name)));

@@ -4,7 +4,7 @@ use super::Parser;
 use crate::diagnostic::{Code, Result};
 use crate::lexer::Kind;
 use crate::{
-    Binary, BinaryOp, Conditional, Diagnostic, Expr, Float, FloatFormat, Parenthesized, Span,
+    Binary, BinaryOp, Conditional, Diagnostic, Expr, FloatFormat, Parenthesized, Span,
     Spanned, Unary, UnaryOp,
 };
 
@@ -58,7 +58,7 @@ impl Parser<'_> {
     fn unary(&mut self, operators: &mut u32) -> Result<Expr> {
         let op = match self.kind {
             Kind::Integer => return self.integer("an integer").map(Expr::Integer),
-            Kind::Decimal | Kind::Single | Kind::Double => return self.float().map(Expr::Float),
+            Kind::Decimal | Kind::Single | Kind::Double => return self.float().map(Expr::from),
             Kind::Name if self.text() == "WARP_SZ" => return Ok(Expr::WarpSize(self.bump())),
             Kind::OpenParen => return self.parenthesized(operators),
             Kind::Plus => UnaryOp::Plus,
@@ -116,9 +116,9 @@ impl Parser<'_> {
 /// ptxas applies no operator to a bare `0f` literal, which is exact in single precision.
 fn computable(expr: Expr) -> Result<Expr> {
     match expr {
-        Expr::Float(Float { format: FloatFormat::Single, span, .. }) => {
+        Expr::Float(float) if float.format == FloatFormat::Single => {
             let message = "a 0f literal cannot be part of an expression";
-            Err(Diagnostic::error(Code::BadConstant, span, message)
+            Err(Diagnostic::error(Code::BadConstant, float.span, message)
                 .with_help("write it as a decimal or a 0d literal"))
         }
         expr => Ok(expr),

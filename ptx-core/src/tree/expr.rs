@@ -10,7 +10,7 @@ pub enum Expr {
     /// `42`, `-0x10`, `7U`.
     Integer(Integer),
     /// `1.5`, `0f3F800000`.
-    Float(Float),
+    Float(Box<Float>),
     /// `WARP_SZ`.
     WarpSize(Span),
     /// `~1`, `(.u64)1`.
@@ -287,7 +287,7 @@ macro_rules! constant_from {
     ($variant:ident: $($source:ty),*) => {$(
         impl From<$source> for Expr {
             fn from(value: $source) -> Self {
-                Self::$variant(value.into())
+                Self::$variant($variant::from(value).into())
             }
         }
 

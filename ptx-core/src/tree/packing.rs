@@ -183,7 +183,7 @@ impl Pack for Initializer {
         let format = [FloatFormat::Decimal, FloatFormat::Single, FloatFormat::Double][usize::from(tag & 3)];
         let (bits, span) = from.literal();
         let bits = if format == FloatFormat::Single { bits } else { bits.swap_bytes() };
-        let operand = Expr::Float(Float { bits, format, span });
+        let operand = Expr::from(Float { bits, format, span });
         Self::Constant(match tag & NEGATIVE {
             0 => operand,
             _ => Expr::Unary(Box::new(Unary { op: UnaryOp::Minus, operand, span: signed(span) })),

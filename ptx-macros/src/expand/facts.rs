@@ -1,0 +1,121 @@
+//! Operand facts as table entries.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Result;
+
+use super::conditions::ranges;
+use super::table::Table;
+use super::{ident, index};
+use crate::model::names::{listed, misspelling_of, variant_name};
+use crate::notation::{Condition, Fact, Item, Number};
+
+const ROLES: [&str; 3] = ["read", "write", "modify"];
+const ACCESSES: [&str; 3] = ["load", "store", "atomic"];
+const KEYWORDS: [&str; 19] = [
+    "reg", "const", "integer", "float", "exact", "relaxed", "sink", "special", "symbol", "packed", "braced", "label", "targets",
+    "callee", "prototype", "metadata", "texref", "samplerref", "surfref",
+];
+const MEMORIES: [(&str, &str); 4] = [("tmem", "Tensor"), ("texture", "Texture"), ("surface", "Surface"), ("fabric", "Fabric")];
+
+impl Table<'_> {
+    pub(super) fn fact(&mut self, fact: &Fact) -> Result<TokenStream> {
+        let mut operands = 0_u32;
+        for label in &fact.operands {
+            operands |= 1 << self.operand(label)?;
+        }
+        if let Some(operand) = fact.when.as_ref().and_then(inspected) {
+            return self.fault(format!("a fact's condition sees only whether `{operand}` is present, not what it is; use a `where` rule"));
+        }
+        let items = fact.items.iter().map(|item| self.item(item)).collect::<Result<Vec<_>>>()?;
+        let when = self.proviso(fact.when.as_ref())?;
+        Ok(quote!(__p::Fact { operands: #operands, when: #when, items: &[#(__p::FactItem::#items),*] }))
+    }
+
+    fn item(&mut self, item: &Item) -> Result<TokenStream> {
+        let root = &self.context.root;
+        Ok(match item {
+            Item::Word(word) => self.keyword(word)?,
+            Item::Types(types) => {
+                let sources = types.iter().map(|(word, wide)| {
+                    let (source, word) = (if *wide { quote!(Wide) } else { quote!(Same) }, self.word(word, quote!(#root::Type))?);
+                    Ok(quote!(__p::TypeSource::#source(#word)))
+                });
+                let sources = sources.collect::<Result<Vec<_>>>()?;
+                quote!(Types(&[#(#sources),*]))
+            }
+            Item::Lengths(lengths) => {
+                let lengths = lengths.iter().map(|length| self.number(length)).collect::<Result<Vec<_>>>()?;
+                quote!(Lengths(&[#(#lengths),*]))
+            }
+            Item::Ranges(values) => {
+                let values = ranges(values);
+                quote!(Ranges(#values))
+            }
+            Item::FixedBytes(bytes) => quote!(Bytes(__p::Bytes::Fixed(#bytes))),
+            Item::BytesIn(operand) => self.operand(operand).map(index).map(|field| quote!(Bytes(__p::Bytes::Operand(#field))))?,
+            Item::Space(word) => self.word(word, quote!(#root::Space)).map(|word| quote!(Space(#word)))?,
+            Item::Memory(word) => match MEMORIES.iter().find(|(name, _)| name == word).map(|(_, variant)| ident(variant)) {
+                Some(memory) => quote!(Memory(#root::Memory::#memory)),
+                None => {
+                    let known = listed(MEMORIES.map(|(name, _)| name));
+                    return self.fault(format!("`in {word}` is not known; expected a range, a state space such as `.global`, {known}"));
+                }
+            },
+            Item::Only(word) => {
+                self.check_word(word, vec![quote!(#root::Space)]);
+                quote!(Only(#word))
+            }
+        })
+    }
+
+    fn keyword(&self, word: &str) -> Result<TokenStream> {
+        let (root, variant) = (&self.context.root, ident(&variant_name(word)));
+        if ROLES.contains(&word) {
+            Ok(quote!(Role(#root::Role::#variant)))
+        } else if ACCESSES.contains(&word) {
+            Ok(quote!(Access(#root::Access::#variant)))
+        } else if KEYWORDS.contains(&word) {
+            Ok(quote!(Keyword(__p::Keyword::#variant)))
+        } else {
+            let known = || ROLES.into_iter().chain(ACCESSES).chain(KEYWORDS);
+            let advice = match misspelling_of(word, known()) {
+                Some(guess) => format!("did you mean `{guess}`?"),
+                None => format!("expected a type with its dot, {}", listed(known())),
+            };
+            self.fault(format!("`{word}` is not an operand fact; {advice}"))
+        }
+    }
+
+    /// A set of the declaration, or else a value of the enum `ty`.
+    fn word(&mut self, word: &str, ty: TokenStream) -> Result<TokenStream> {
+        if self.model.set(word).is_some() {
+            return self.set_field(word).map(index).map(|field| quote!(__p::Word::Field(#field)));
+        }
+        self.check_word(word, vec![ty]);
+        Ok(quote!(__p::Word::Literal(#word)))
+    }
+
+    fn number(&mut self, number: &Number) -> Result<TokenStream> {
+        let variant = match number {
+            Number::Literal(value) => quote!(Literal(#value)),
+            Number::Set(set) => self.set_field(set).map(index).map(|field| quote!(Field(#field)))?,
+            Number::Call(function) => self.context.path(function).map(|function| quote!(Call(#function)))?,
+            Number::Apply(left, op, right) => {
+                let (left, right) = (self.number(left)?, self.number(right)?);
+                quote!(Apply(&#left, #op, &#right))
+            }
+        };
+        Ok(quote!(__p::Number::#variant))
+    }
+}
+
+/// An operand whose value the condition looks at.
+fn inspected(condition: &Condition) -> Option<&str> {
+    match condition {
+        Condition::Within(operand, _) | Condition::Is(operand, _) => Some(operand),
+        Condition::Not(inner) => inspected(inner),
+        Condition::All(parts) | Condition::Any(parts) => parts.iter().find_map(inspected),
+        Condition::Words(_) | Condition::Equals(..) | Condition::Name(_) => None,
+    }
+}

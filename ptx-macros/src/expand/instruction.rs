@@ -1,0 +1,247 @@
+//! A declared struct: its definition, its constructor, and the glue between its fields and its table.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{Attribute, DeriveInput, Error, FieldsNamed, Result, parse_quote};
+
+use super::fields::{Field, Fields, describe};
+use super::table::Table;
+use super::{Context, index, modifier, standard_derives};
+use crate::model::Model;
+use crate::notation::{self, Notation};
+
+pub(super) fn expand(context: &Context, input: &DeriveInput, fields: &syn::Fields) -> TokenStream {
+    let written = match fields {
+        syn::Fields::Named(fields) => Some(fields),
+        _ => None,
+    };
+    declared(context, input, written).unwrap_or_else(|error| {
+        let mut output = stand_in(context, input, written);
+        output.extend(error.into_compile_error());
+        output
+    })
+}
+
+fn declared(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed>) -> Result<TokenStream> {
+    let (root, name) = (&context.root, &input.ident);
+    let fault = |message: String| context.arguments.error(message);
+    let text = context.arguments.notation().ok_or_else(|| {
+        Error::new_spanned(name, "an instruction needs its syntax; write `#[ptx(\"acme.op.b32 d, a;\")]`")
+    })?;
+    let notation = notation::declaration(&text).map_err(fault)?;
+    let model = Model::new(&notation, written.map(describe).as_deref()).map_err(fault)?;
+    let mut fields = Fields::generated(context, name, &model)?;
+    if let Some(written) = written {
+        fields.adopt(written)?;
+    }
+    // The examples have their own section of the docs.
+    let reference = without_examples(&text);
+    let table = Table::new(context, &model, &fields).declaration(name, &reference, &notation)?;
+
+    let definition = definition(context, input, written, &fields, &docs(&reference, &notation));
+    let enums = fields.enums.iter().map(|(enum_name, set)| {
+        let set = &model.sets[*set];
+        let doc = format!("The values of `{}` in [`{name}`].", set.name);
+        let attributes: [Attribute; 2] = [parse_quote!(#[doc = #doc]), parse_quote!(#[non_exhaustive])];
+        modifier::generated(context, &attributes, &input.vis, enum_name, set.values.as_deref().unwrap_or_default())
+    });
+    let allowed = input.attrs.iter().filter(|attribute| attribute.path().is_ident("allow"));
+    let (constructor, glue) = (constructor(input, &fields), glue(context, name, &fields));
+    let traits = traits(context, input);
+    Ok(quote! {
+        #definition
+        #(#enums)*
+
+        #(#allowed)*
+        const _: () = {
+            use #root::__private as __p;
+            #table
+            #constructor
+            #glue
+            #traits
+        };
+    })
+}
+
+fn without_examples(text: &str) -> String {
+    let mut inside = false;
+    let keep = |line: &&str| {
+        let skip = inside || line.trim_start().starts_with("example ");
+        inside = skip && !line.contains(';');
+        !skip
+    };
+    text.lines().filter(keep).collect::<Vec<_>>().join("\n").trim_end().to_owned()
+}
+
+fn docs(reference: &str, notation: &Notation) -> String {
+    let mut docs = format!("\n# Syntax\n\n```text\n{reference}\n```\n");
+    if !notation.examples.is_empty() {
+        docs += &format!("\n# Example\n\n```text\n{}\n```\n", notation.examples.join("\n"));
+    }
+    docs
+}
+
+fn definition(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed>, fields: &Fields, docs: &str) -> TokenStream {
+    let (root, DeriveInput { attrs, vis, ident: name, .. }) = (&context.root, input);
+    let generated = fields.all().filter(|_| written.is_none()).map(|field| {
+        let (name, ty, doc) = (&field.name, field.full_type(), format!("Holds {}.", field.doc));
+        quote!(#[doc = #doc] pub #name: #ty,)
+    });
+    let written = written.iter().flat_map(|fields| &fields.named);
+    let has_span = written.clone().any(|field| field.ident.as_ref().is_some_and(|name| name == "span"));
+    let span = (!has_span).then(|| quote!(#[doc = "From the opcode to the semicolon."] pub span: #root::Span,));
+    let derives = standard_derives(attrs, false);
+    quote! {
+        #derives
+        #(#attrs)*
+        #[doc = #docs]
+        #vis struct #name { #(#written,)* #(#generated)* #span }
+    }
+}
+
+fn constructor(DeriveInput { vis, ident: name, .. }: &DeriveInput, fields: &Fields) -> TokenStream {
+    let is_required = |field: &&Field| field.ty.is_some() && !field.optional;
+    let names = |fields: &[Field]| fields.iter().filter(is_required).map(|field| field.name.clone()).collect::<Vec<_>>();
+    let types = |fields: &[Field]| fields.iter().filter(is_required).map(Field::full_type).collect::<Vec<_>>();
+    let (modifiers, modifier_types) = (names(&fields.modifiers), types(&fields.modifiers));
+    let (operands, operand_types) = (names(&fields.operands), types(&fields.operands));
+    let absent = fields.all().filter(|field| !is_required(field)).map(|field| &field.name);
+    quote! {
+        #[allow(dead_code, clippy::new_without_default, clippy::too_many_arguments)]
+        impl #name {
+            /// The instruction with its required fields, and nothing optional. Nothing is checked
+            /// until `validate`.
+            #[inline]
+            #vis fn new(#(#modifiers: #modifier_types,)* #(#operands: impl ::core::convert::Into<#operand_types>,)*) -> Self {
+                Self {
+                    #(#modifiers,)*
+                    #(#operands: #operands.into(),)*
+                    #(#absent: ::core::default::Default::default(),)*
+                    span: ::core::default::Default::default(),
+                }
+            }
+        }
+    }
+}
+
+fn glue(context: &Context, name: &Ident, fields: &Fields) -> TokenStream {
+    let root = &context.root;
+    let (mut build, mut describe, mut shared, mut exclusive) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut required = 0_u32;
+    for (number, Field { name, ty, optional, .. }) in fields.modifiers.iter().enumerate() {
+        let number = index(number);
+        let (take, value) = match (ty, optional) {
+            (None, _) => (quote!(flag), quote!(self.#name as u16)),
+            (Some(_), true) => (quote!(optional_modifier), quote!(__p::value_of(self.#name.as_ref()))),
+            (Some(_), false) => (quote!(modifier), quote!(__p::value_of(__p::Some(&self.#name)))),
+        };
+        build.push(quote!(#name: found.#take(#number)));
+        describe.push(quote!(values[#number] = #value;));
+    }
+    let mut present = Vec::new();
+    for (bit, Field { name, optional, .. }) in fields.operands.iter().enumerate() {
+        let number = index(bit);
+        let (take, unwrap, unwrap_mut) = match optional {
+            true => (quote!(optional_operand), quote!(self.#name.as_ref()?), quote!(self.#name.as_mut()?)),
+            false => (quote!(operand), quote!(&self.#name), quote!(&mut self.#name)),
+        };
+        build.push(quote!(#name: found.#take(#number)));
+        shared.push(quote!(#number => __p::Some(#unwrap),));
+        exclusive.push(quote!(#number => __p::Some(#unwrap_mut),));
+        match optional {
+            true => present.push(quote!((self.#name.is_some() as u32) << #number)),
+            false => required |= 1 << bit,
+        }
+    }
+    quote! {
+        impl __p::Member for #name {
+            fn __set() -> &'static __p::Set {
+                static SET: __p::Set = __p::Set::new(__p::Contents::One(&__TABLE));
+                &SET
+            }
+
+            #[inline]
+            fn __build(_: &[u16], found: &mut __p::Match<'_>) -> Self {
+                Self { #(#build,)* span: found.span() }
+            }
+
+            #[inline]
+            fn __node(&self) -> __p::Node<'_> {
+                __p::Node::Declared(self)
+            }
+
+            #[inline]
+            fn __node_mut(&mut self) -> __p::NodeMut<'_> {
+                __p::NodeMut::Declared(self)
+            }
+        }
+
+        #[allow(unused_variables)]
+        impl __p::Declared for #name {
+            fn declaration(&self) -> &'static __p::Declaration {
+                &__TABLE
+            }
+
+            fn whole_span(&self) -> #root::Span {
+                self.span
+            }
+
+            fn describe(&self, values: &mut __p::Values) -> u32 {
+                #(#describe)*
+                #required #(| #present)*
+            }
+
+            fn operand(&self, field: u8) -> ::core::option::Option<&dyn __p::Stored> {
+                match field { #(#shared)* _ => __p::None }
+            }
+
+            fn operand_mut(&mut self, field: u8) -> ::core::option::Option<&mut dyn __p::Stored> {
+                match field { #(#exclusive)* _ => __p::None }
+            }
+        }
+    }
+}
+
+fn traits(context: &Context, DeriveInput { attrs, ident: name, .. }: &DeriveInput) -> TokenStream {
+    let root = &context.root;
+    let common = context.instruction_traits(name);
+    let serialize = quote!(__p::serialize(self, serializer));
+    let serde = Context::serde_traits(name, attrs, &serialize, &quote!(__p::deserialize(deserializer)));
+    let spanned = (!super::derives(attrs, "Spanned")).then(|| quote! {
+        impl #root::Spanned for #name {
+            #[inline]
+            fn span(&self) -> #root::Span {
+                self.span
+            }
+        }
+    });
+    quote!(#common #spanned #serde)
+}
+
+/// After an error: the struct with its traits, so that its uses add no errors of their own.
+fn stand_in(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed>) -> TokenStream {
+    let (root, name) = (&context.root, &input.ident);
+    let definition = definition(context, input, written, &Fields::default(), "Not declared.");
+    let traits = traits(context, input);
+    let never = quote_spanned!(name.span()=> ::core::unreachable!());
+    quote! {
+        #definition
+        const _: () = {
+            use #root::__private as __p;
+            impl __p::Member for #name {
+                fn __set() -> &'static __p::Set { #never }
+                fn __build(_: &[u16], _: &mut __p::Match<'_>) -> Self { #never }
+                fn __node(&self) -> __p::Node<'_> { #never }
+                fn __node_mut(&mut self) -> __p::NodeMut<'_> { #never }
+            }
+            impl __p::Declared for #name {
+                fn declaration(&self) -> &'static __p::Declaration { #never }
+                fn whole_span(&self) -> #root::Span { #never }
+                fn describe(&self, _: &mut __p::Values) -> u32 { #never }
+                fn operand(&self, _: u8) -> ::core::option::Option<&dyn __p::Stored> { #never }
+                fn operand_mut(&mut self, _: u8) -> ::core::option::Option<&mut dyn __p::Stored> { #never }
+            }
+            #traits
+        };
+    }
+}

@@ -1,0 +1,111 @@
+//! The sets of a declaration, with subsets expanded.
+
+use super::names::variant_name;
+use crate::notation::{self, Result};
+
+#[derive(Clone)]
+pub(crate) struct Set {
+    pub(crate) name: String,
+    pub(crate) source: Source,
+    /// `None` for all the values of an existing enum.
+    pub(crate) values: Option<Vec<String>>,
+    /// Whether it has the value `none`.
+    pub(crate) optional: bool,
+    pub(crate) subset: bool,
+}
+
+/// Where a set's Rust type comes from.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Source {
+    /// An enum to generate, named after this set.
+    Generated(String),
+    Path(String),
+    /// An enum of core.
+    Shared(&'static str),
+    /// The type of the written field.
+    Written,
+}
+
+impl Set {
+    pub(super) fn open(name: &str, source: Source) -> Self {
+        Self { name: name.to_owned(), source, values: None, optional: false, subset: false }
+    }
+
+    pub(super) fn generated(name: &str, values: Vec<String>) -> Self {
+        Self { values: Some(values), ..Self::open(name, Source::Generated(name.to_owned())) }
+    }
+
+    pub(super) fn holds(&self, word: &str) -> bool {
+        self.values.iter().flatten().any(|value| value == word)
+    }
+}
+
+/// The sets that `<.x>` finds without a definition. Adding a name here only turns an error into a set.
+pub(super) const SHARED: [(&str, &str); 7] = [
+    (".type", "Type"),
+    (".space", "Space"),
+    (".sem", "Sem"),
+    (".scope", "Scope"),
+    (".rnd", "Rounding"),
+    (".cmp", "Comparison"),
+    (".vec", "VectorWidth"),
+];
+
+pub(super) fn resolve(definitions: &[notation::Set]) -> Result<Vec<Set>> {
+    let mut sets: Vec<Set> = Vec::new();
+    for definition in definitions {
+        for name in &definition.names {
+            if sets.iter().any(|set| set.name == *name) {
+                return Err(format!("the set `{name}` is defined twice; list all its values once, and name subsets for the lines"));
+            }
+            let others = definitions.iter().filter(|other| !other.names.contains(name));
+            let subset = others.flat_map(|other| other.values.iter().flatten()).any(|value| value == name);
+            if subset && definition.path.is_some() {
+                return Err(format!("`{name}` is a subset, so it takes its type from the set that lists it; remove the `:` and the path"));
+            }
+            let mut values = None;
+            if definition.values.is_some() {
+                expand(definitions, definition, values.insert(Vec::new()), 0)?;
+            }
+            let optional = definition.values.iter().flatten().any(|value| value == "none");
+            if values.as_ref().is_some_and(Vec::is_empty) {
+                return Err(format!("the set `{name}` needs a value other than `none`"));
+            }
+            let source = match &definition.path {
+                Some(path) => Source::Path(path.clone()),
+                None => Source::Generated(definition.names[0].clone()),
+            };
+            sets.push(Set { name: name.clone(), source, values, optional, subset });
+        }
+    }
+    Ok(sets)
+}
+
+fn expand(all: &[notation::Set], set: &notation::Set, values: &mut Vec<String>, depth: usize) -> Result<()> {
+    if depth > all.len().min(8) {
+        return Err(format!("the set `{}` contains itself, or its subsets nest too deeply", set.names[0]));
+    }
+    for value in set.values.iter().flatten().filter(|value| *value != "none") {
+        match all.iter().find(|other| other.names.contains(value) && !set.names.contains(value)) {
+            Some(subset) => expand(all, subset, values, depth + 1)?,
+            None if values.contains(value) => {}
+            None => values.push(value.clone()),
+        }
+    }
+    Ok(())
+}
+
+/// Checks that these words can be the variants of one enum.
+pub(crate) fn check_variants(words: &[String]) -> Result<()> {
+    if let Some(pattern) = words.iter().find(|word| word.contains('[')) {
+        return Err(format!("`{pattern}` has a digit range, which only a selector can; write `{{0..=3}}` instead"));
+    }
+    let mut names: Vec<(String, &String)> = words.iter().map(|word| (variant_name(word), word)).collect();
+    names.sort();
+    match names.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        Some([(name, a), (_, b)]) => Err(format!(
+            "`{a}` and `{b}` would both be the variant `{name}`; write the enum yourself, with `#[ptx(\"{b}\")]` on a variant"
+        )),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,155 @@
+//! Conditions, and the rules and gates that use them.
+
+use super::Result;
+use super::line::choices;
+use super::scanner::{Scanner, is_word_character};
+
+pub(crate) enum Condition {
+    /// One of these sets, subsets, values or flags is present.
+    Words(Vec<String>),
+    /// A set, and what it equals: values, subsets or another set.
+    Equals(String, Vec<String>),
+    /// An operand or an opcode.
+    Name(String),
+    Within(String, Vec<Range>),
+    Is(String, String),
+    Not(Box<Condition>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+}
+
+/// First value, last value and step.
+pub(crate) struct Range(pub(crate) i64, pub(crate) i64, pub(crate) i64);
+
+pub(crate) enum Rule {
+    Always(Condition),
+    /// The word between the two is `needs`, `excludes` or `iff`.
+    Relation(Condition, &'static str, Condition),
+    Call(String),
+}
+
+pub(crate) struct Gate {
+    pub(crate) removed: bool,
+    pub(crate) options: Vec<GateOption>,
+    pub(crate) when: Option<Condition>,
+}
+
+pub(crate) struct GateOption {
+    pub(crate) version: Option<(u32, u32)>,
+    pub(crate) targets: Vec<String>,
+}
+
+pub(super) fn rule(scanner: &mut Scanner<'_>) -> Result<Rule> {
+    if let Some(function) = scanner.call() {
+        return Ok(Rule::Call(function));
+    }
+    let left = condition(scanner)?;
+    Ok(match ["needs", "excludes", "iff"].into_iter().find(|word| scanner.keyword(word)) {
+        Some(relation) => Rule::Relation(left, relation, condition(scanner)?),
+        None if scanner.sees(";") || scanner.sees_keyword(&["where", "since", "until"]) || scanner.rest.is_empty() => Rule::Always(left),
+        None => return Err(scanner.expected("`needs`, `excludes`, `iff` or `;`")),
+    })
+}
+
+pub(super) fn gate(scanner: &mut Scanner<'_>, removed: bool) -> Result<Gate> {
+    Ok(Gate { removed, options: scanner.separated("|", gate_option)?, when: proviso(scanner)? })
+}
+
+fn gate_option(scanner: &mut Scanner<'_>) -> Result<GateOption> {
+    scanner.blanks();
+    let before = scanner.clone();
+    let version = match scanner.take_while(|c| c.is_ascii_digit() || c == '.') {
+        "" => None,
+        text => {
+            let numbers = text.split_once('.').and_then(|(major, minor)| Some((major.parse().ok()?, minor.parse().ok()?)));
+            Some(numbers.ok_or_else(|| before.expected("a version such as `7.0`"))?)
+        }
+    };
+    let mut targets = Vec::new();
+    while !scanner.sees_keyword(&["if", "where", "since", "until"])
+        && let Some(target) = scanner.name()
+    {
+        let number = target.strip_prefix("sm").map(|rest| rest.strip_suffix(['a', 'f']).unwrap_or(rest));
+        let misspelt = |rest: &str| match rest.strip_prefix('_') {
+            Some(digits) => digits.parse::<u32>().is_err(),
+            None => rest.parse::<u32>().is_ok(),
+        };
+        if number.is_some_and(misspelt) || !target.chars().all(is_word_character) {
+            return Err(scanner.fault(&format!("`{target}` is no target; write one such as `sm_80`, `sm_90a` or `sm_100f`")));
+        }
+        targets.push(target.to_owned());
+    }
+    if version.is_none() && targets.is_empty() {
+        return Err(scanner.expected("a version such as `7.0`, or a target such as `sm_80`"));
+    }
+    Ok(GateOption { version, targets })
+}
+
+/// An optional `if condition`.
+pub(super) fn proviso(scanner: &mut Scanner<'_>) -> Result<Option<Condition>> {
+    scanner.keyword("if").then(|| condition(scanner)).transpose()
+}
+
+fn condition(scanner: &mut Scanner<'_>) -> Result<Condition> {
+    let joined = |mut parts: Vec<Condition>, join: fn(Vec<Condition>) -> Condition| match parts.len() {
+        1 => parts.remove(0),
+        _ => join(parts),
+    };
+    let alternatives = scanner.separated("|", |scanner| Ok(joined(scanner.separated("&", atom)?, Condition::All)))?;
+    Ok(joined(alternatives, Condition::Any))
+}
+
+fn atom(scanner: &mut Scanner<'_>) -> Result<Condition> {
+    if scanner.eat("!") {
+        scanner.deepen()?;
+        return Ok(Condition::Not(Box::new(atom(scanner)?)));
+    }
+    if scanner.eat("(") {
+        scanner.deepen()?;
+        let inner = condition(scanner)?;
+        return scanner.expect(")").map(|()| inner);
+    }
+    if scanner.sees(".") {
+        let words = choices(scanner)?;
+        return Ok(match words.as_slice() {
+            [set] if scanner.eat("==") => Condition::Equals(set.clone(), choices(scanner)?),
+            [set] if scanner.eat("!=") => Condition::Not(Box::new(Condition::Equals(set.clone(), choices(scanner)?))),
+            _ => Condition::Words(words),
+        });
+    }
+    let name = scanner.name().ok_or_else(|| scanner.expected("a modifier such as `.sat`, or an operand"))?.to_owned();
+    if scanner.keyword("in") {
+        return Ok(Condition::Within(name, ranges(scanner)?));
+    }
+    if !scanner.keyword("is") {
+        return Ok(Condition::Name(name));
+    }
+    let quality = match scanner.name() {
+        Some(quality) => quality.to_owned(),
+        None => scanner.dotted()?,
+    };
+    Ok(Condition::Is(name, quality))
+}
+
+/// `0..=15`, `0..=64 by 8`, `4`, or several of them in braces.
+pub(super) fn ranges(scanner: &mut Scanner<'_>) -> Result<Vec<Range>> {
+    if !scanner.eat("{") {
+        return Ok(vec![range(scanner)?]);
+    }
+    let ranges = scanner.list(range)?;
+    scanner.expect("}").map(|()| ranges)
+}
+
+fn range(scanner: &mut Scanner<'_>) -> Result<Range> {
+    let first = scanner.integer()?;
+    if !scanner.sees("..") {
+        return Ok(Range(first, first, 1));
+    }
+    scanner.expect("..=")?;
+    let last = scanner.integer()?;
+    let step = if scanner.keyword("by") { scanner.integer()? } else { 1 };
+    if last < first || step < 1 {
+        return Err(scanner.fault("this range is empty; put the lower end first, and use a step of at least 1"));
+    }
+    Ok(Range(first, last, step))
+}

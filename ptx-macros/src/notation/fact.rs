@@ -1,0 +1,121 @@
+//! Operand facts: `d, a: .type[.vec] relaxed if condition`.
+
+use super::Result;
+use super::condition::{Condition, Range, proviso, ranges};
+use super::scanner::Scanner;
+
+pub(crate) struct Fact {
+    pub(crate) operands: Vec<String>,
+    pub(crate) items: Vec<Item>,
+    pub(crate) when: Option<Condition>,
+}
+
+pub(crate) enum Item {
+    /// A role, an access or a keyword.
+    Word(String),
+    /// Each with whether it is `wide`.
+    Types(Vec<(String, bool)>),
+    Lengths(Vec<Number>),
+    Ranges(Vec<Range>),
+    FixedBytes(u32),
+    BytesIn(String),
+    Space(String),
+    Memory(String),
+    Only(String),
+}
+
+pub(crate) enum Number {
+    Literal(u32),
+    Set(String),
+    Call(String),
+    Apply(Box<Number>, char, Box<Number>),
+}
+
+pub(super) fn follows(scanner: &Scanner<'_>) -> bool {
+    let mut ahead = scanner.clone();
+    ahead.list(operand).is_ok() && ahead.sees(":") && !ahead.sees("::")
+}
+
+fn operand(scanner: &mut Scanner<'_>) -> Result<String> {
+    scanner.name().map(str::to_owned).ok_or_else(String::new)
+}
+
+pub(super) fn fact(scanner: &mut Scanner<'_>) -> Result<Fact> {
+    let operands = scanner.list(operand)?;
+    scanner.expect(":")?;
+    let mut items = vec![item(scanner)?];
+    while !scanner.sees(";") && !scanner.sees_keyword(&["if"]) && !scanner.rest.trim().is_empty() {
+        items.push(item(scanner)?);
+    }
+    Ok(Fact { operands, items, when: proviso(scanner)? })
+}
+
+fn item(scanner: &mut Scanner<'_>) -> Result<Item> {
+    if scanner.sees(".") || scanner.sees("wide(") {
+        return scanner.separated("|", ty).map(Item::Types);
+    }
+    if scanner.eat("[") {
+        let lengths = scanner.separated("|", sum)?;
+        return scanner.expect("]").map(|()| Item::Lengths(lengths));
+    }
+    Ok(match scanner.name().ok_or_else(|| scanner.expected("a role, a type, a length or a keyword"))? {
+        "in" if scanner.sees(".") => Item::Space(scanner.dotted()?),
+        "in" => match scanner.name() {
+            Some(memory) => Item::Memory(memory.to_owned()),
+            None => Item::Ranges(ranges(scanner)?),
+        },
+        "only" => Item::Only(scanner.dotted()?),
+        "bytes" => {
+            scanner.expect("(")?;
+            let bytes = match scanner.name() {
+                Some(operand) => Item::BytesIn(operand.to_owned()),
+                None => Item::FixedBytes(unsigned(scanner)?),
+            };
+            scanner.expect(")")?;
+            bytes
+        }
+        word => Item::Word(word.to_owned()),
+    })
+}
+
+fn ty(scanner: &mut Scanner<'_>) -> Result<(String, bool)> {
+    let wide = scanner.eat("wide(");
+    let word = scanner.dotted()?;
+    if wide {
+        scanner.expect(")")?;
+    }
+    Ok((word, wide))
+}
+
+fn unsigned(scanner: &mut Scanner<'_>) -> Result<u32> {
+    let before = scanner.clone();
+    u32::try_from(scanner.integer()?).map_err(|_| before.expected("a count"))
+}
+
+fn sum(scanner: &mut Scanner<'_>) -> Result<Number> {
+    chain(scanner, ['+', '-'], |scanner| chain(scanner, ['*', '/'], factor))
+}
+
+fn chain(scanner: &mut Scanner<'_>, operators: [char; 2], side: fn(&mut Scanner<'_>) -> Result<Number>) -> Result<Number> {
+    let mut left = side(scanner)?;
+    while let Some(op) = operators.into_iter().find(|op| scanner.eat(&op.to_string())) {
+        scanner.deepen()?;
+        left = Number::Apply(Box::new(left), op, Box::new(side(scanner)?));
+    }
+    Ok(left)
+}
+
+fn factor(scanner: &mut Scanner<'_>) -> Result<Number> {
+    if scanner.eat("(") {
+        scanner.deepen()?;
+        let inner = sum(scanner)?;
+        return scanner.expect(")").map(|()| inner);
+    }
+    if scanner.sees(".") {
+        return scanner.dotted().map(Number::Set);
+    }
+    match scanner.call() {
+        Some(function) => Ok(Number::Call(function)),
+        None => unsigned(scanner).map(Number::Literal),
+    }
+}

@@ -1,0 +1,88 @@
+//! The head of a syntax line.
+
+use super::operands::{Piece, pieces};
+use super::scanner::Scanner;
+use super::{Result, set};
+
+pub(crate) struct Line {
+    pub(crate) text: String,
+    /// The opcode, then the modifiers.
+    pub(crate) parts: Vec<Part>,
+    /// The number of parts before a blank, if there is one.
+    pub(crate) name_length: Option<usize>,
+    pub(crate) pieces: Vec<Piece>,
+}
+
+/// One word of the head, or a choice of several.
+pub(crate) struct Part {
+    pub(crate) choices: Vec<String>,
+    /// 0 if it is required. Optional parts of one group stand together.
+    pub(crate) group: usize,
+    /// Whether it was written `<.x>`, and so must be a set.
+    pub(crate) angled: bool,
+}
+
+pub(super) fn line(scanner: &mut Scanner<'_>) -> Result<Line> {
+    if !scanner.rest.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return Err(scanner.expected("an opcode, a set or a fact"));
+    }
+    let opcode = scanner.take_while(super::scanner::is_word_character).to_owned();
+    let mut parts = vec![Part { choices: vec![opcode], group: 0, angled: false }];
+    let mut name_length = None;
+    while scanner.sees(".") || scanner.sees("<") || opens_modifier(scanner) {
+        // A line break only wraps a long head.
+        let blanks = scanner.blanks();
+        if !blanks.is_empty() && !blanks.contains('\n') {
+            name_length.get_or_insert(parts.len());
+        }
+        let group = parts.len();
+        if scanner.eat("<") {
+            parts.push(Part { choices: vec![scanner.dotted()?], group, angled: true });
+            scanner.expect(">")?;
+        } else if scanner.eat("{") {
+            optional(scanner, group, &mut parts)?;
+        } else {
+            parts.push(Part { choices: choices(scanner)?, group: 0, angled: false });
+        }
+    }
+    if parts.len() >= 64 {
+        return Err(scanner.fault("a line has at most 63 words in its head"));
+    }
+    if !scanner.rest.is_empty() && !scanner.rest.starts_with(|c: char| c.is_whitespace() || c == ';') {
+        return Err(scanner.expected("a modifier such as `.x` or `{.x}`, or a blank before the operands"));
+    }
+    let pieces = pieces(scanner)?;
+    Ok(Line { text: format!("{};", scanner.read()), parts, name_length, pieces })
+}
+
+fn opens_modifier(scanner: &Scanner<'_>) -> bool {
+    let mut ahead = scanner.clone();
+    ahead.eat("{") && ahead.sees(".")
+}
+
+/// The inside of `{.x}`, `{.x.y}` or `{.x, .y}`.
+fn optional(scanner: &mut Scanner<'_>, group: usize, parts: &mut Vec<Part>) -> Result<()> {
+    while scanner.sees(".") {
+        parts.push(Part { choices: scanner.list(choices)?.concat(), group, angled: false });
+    }
+    if opens_modifier(scanner) {
+        return Err(scanner.fault("expected `}` before the next `{`; optional modifiers do not nest, so write `{.a}{.b}` and `where .b needs .a`"));
+    }
+    scanner.expect("}")
+}
+
+/// `.x`, `.x{::y}` or `.{x, y}`.
+pub(super) fn choices(scanner: &mut Scanner<'_>) -> Result<Vec<String>> {
+    if !scanner.eat(".") {
+        return Err(scanner.expected("a word with a dot, such as `.u32`"));
+    }
+    if !scanner.eat_here("{") {
+        return set::expanded(scanner, ".");
+    }
+    let choices = scanner.list(|scanner| {
+        scanner.eat(".");
+        set::expanded(scanner, ".")
+    })?;
+    scanner.expect("}")?;
+    Ok(choices.concat())
+}

@@ -1,0 +1,194 @@
+//! A cursor over the notation's characters.
+
+use super::Result;
+
+/// Deeper nesting is a mistake, and must not overflow the compiler's stack.
+const MAX_DEPTH: u32 = 64;
+
+#[derive(Clone)]
+pub(super) struct Scanner<'a> {
+    pub(super) rest: &'a str,
+    /// The text from the start of the current statement.
+    statement: &'a str,
+    depth: u32,
+}
+
+pub(super) fn without_comments(text: &str) -> String {
+    let lines: Vec<&str> = text.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code)).collect();
+    lines.join("\n")
+}
+
+pub(super) fn is_word_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { rest: text, statement: text, depth: 0 }
+    }
+
+    /// Moves to the start of the next statement, if there is one.
+    pub(super) fn next_statement(&mut self) -> bool {
+        self.blanks();
+        (self.statement, self.depth) = (self.rest, 0);
+        !self.rest.is_empty()
+    }
+
+    pub(super) fn end_statement(&mut self) -> Result<()> {
+        if self.eat(";") || self.rest.is_empty() { Ok(()) } else { Err(self.expected("`;`")) }
+    }
+
+    /// The part of the statement that has been read.
+    pub(super) fn read(&self) -> String {
+        on_one_line(&self.statement[..self.statement.len() - self.rest.len()])
+    }
+
+    /// Consumes the text up to the next `;`.
+    pub(super) fn through_statement(&mut self) -> String {
+        on_one_line(self.take_while(|c| c != ';'))
+    }
+
+    pub(super) fn blanks(&mut self) -> &'a str {
+        self.take_while(char::is_whitespace)
+    }
+
+    pub(super) fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
+        let (taken, rest) = self.rest.split_at(self.rest.find(|c| !keep(c)).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        taken
+    }
+
+    /// Whether `text` comes next, after any blanks.
+    pub(super) fn sees(&self, text: &str) -> bool {
+        self.rest.trim_start().starts_with(text)
+    }
+
+    /// Consumes `text` if it comes next, with no blank before it.
+    pub(super) fn eat_here(&mut self, text: &str) -> bool {
+        self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
+    }
+
+    pub(super) fn eat(&mut self, text: &str) -> bool {
+        self.blanks();
+        self.eat_here(text)
+    }
+
+    pub(super) fn expect(&mut self, text: &str) -> Result<()> {
+        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+    }
+
+    /// An operand's name, an opcode or a keyword. It may hold `-`, as in `cache-policy`.
+    pub(super) fn name(&mut self) -> Option<&'a str> {
+        self.blanks();
+        let starts = self.rest.starts_with(|c: char| c.is_ascii_alphabetic());
+        starts.then(|| self.take_while(|c| is_word_character(c) || c == '-'))
+    }
+
+    /// Consumes this word, unless it is the start of an opcode such as `flow.wait`.
+    pub(super) fn keyword(&mut self, word: &str) -> bool {
+        let mut ahead = self.clone();
+        let found = ahead.name() == Some(word) && !ahead.rest.starts_with(['.', '<', '{']);
+        if found {
+            *self = ahead;
+        }
+        found
+    }
+
+    pub(super) fn sees_keyword(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.clone().keyword(word))
+    }
+
+    /// A Rust path such as `a::B`.
+    pub(super) fn path(&mut self) -> &'a str {
+        self.blanks();
+        self.take_while(|c| is_word_character(c) || c == ':')
+    }
+
+    /// Consumes `path()` if it comes next.
+    pub(super) fn call(&mut self) -> Option<String> {
+        let mut ahead = self.clone();
+        let path = ahead.path();
+        (!path.is_empty() && ahead.eat_here("()")).then(|| {
+            *self = ahead;
+            path.to_owned()
+        })
+    }
+
+    /// A word with its dot, such as `.L2::128B`.
+    pub(super) fn dotted(&mut self) -> Result<String> {
+        if !self.eat(".") {
+            return Err(self.expected("a word with a dot, such as `.u32`"));
+        }
+        Ok(format!(".{}", self.word()?))
+    }
+
+    /// A word such as `L2::128B`.
+    pub(super) fn word(&mut self) -> Result<String> {
+        let mut word = String::new();
+        loop {
+            let part = self.take_while(is_word_character);
+            if part.is_empty() {
+                return Err(self.expected("a word of letters, digits and `_`"));
+            }
+            word.push_str(part);
+            // A ratio, as in `.sp::2:4`.
+            if word.contains("::") && matches!(self.rest.as_bytes(), [b':', b'0'..=b'9', ..]) {
+                self.eat_here(":");
+                word.push(':');
+                continue;
+            }
+            if !self.eat_here("::") {
+                return Ok(word);
+            }
+            word.push_str("::");
+        }
+    }
+
+    pub(super) fn integer(&mut self) -> Result<i64> {
+        self.blanks();
+        let before = self.clone();
+        let sign = if self.eat_here("-") { -1 } else { 1 };
+        let radix = if self.eat_here("0x") { 16 } else { 10 };
+        let digits = i64::from_str_radix(self.take_while(is_word_character), radix);
+        digits.map(|value| sign * value).map_err(|_| before.expected("an integer"))
+    }
+
+    /// Items with `,` between them.
+    pub(super) fn list<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.separated(",", item)
+    }
+
+    pub(super) fn separated<T>(&mut self, separator: &str, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(separator) {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Counts a bracket or an operator against the statement's limit.
+    pub(super) fn deepen(&mut self) -> Result<()> {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH { Err(self.fault("this is nested too deeply; split it")) } else { Ok(()) }
+    }
+
+    pub(super) fn expected(&self, what: &str) -> String {
+        let found: String = self.rest.trim_start().chars().take_while(|c| !c.is_whitespace()).take(24).collect();
+        match (found.is_empty(), self.rest.starts_with(char::is_whitespace) && self.read().ends_with(['.', ':'])) {
+            (true, _) => self.fault(&format!("expected {what}, found the end")),
+            (_, true) => self.fault(&format!("expected {what}, found a blank")),
+            _ => self.fault(&format!("expected {what}, found `{found}`")),
+        }
+    }
+
+    /// A message, followed by the statement that it is about.
+    pub(super) fn fault(&self, message: &str) -> String {
+        let ahead = self.rest.find([';', '\n']).unwrap_or(self.rest.len());
+        let statement = &self.statement[..self.statement.len() - self.rest.len() + ahead];
+        format!("{message}\nin `{}`", on_one_line(statement))
+    }
+}
