@@ -7,10 +7,28 @@ mod flow;
 pub use flow::*;
 
 // Loads, stores, atomics and caches
+mod atomic;
+mod cache;
+mod load_store;
+pub use atomic::*;
+pub use cache::*;
+pub use load_store::*;
 
 // Barriers, fences and warp collectives
+mod barrier;
+mod fence;
+mod mbarrier;
+mod warp;
+pub use barrier::*;
+pub use fence::*;
+pub use mbarrier::*;
+pub use warp::*;
 
 // Asynchronous copies, multimem and fabric
+mod async_copy;
+mod multimem;
+pub use async_copy::*;
+pub use multimem::*;
 
 // Textures and surfaces
 
