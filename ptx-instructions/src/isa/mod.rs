@@ -1,10 +1,34 @@
 //! NVIDIA's instructions, a struct for each operation, and the enums of their modifiers.
 
 // Arithmetic, comparison, logic and conversion
+mod arithmetic;
+mod bits;
+mod compare;
+mod convert;
+mod float;
+mod integer;
+mod logic;
+mod mixed;
+mod mov;
+pub use arithmetic::*;
+pub use bits::*;
+pub use compare::*;
+pub use convert::*;
+pub use float::*;
+pub use integer::*;
+pub use logic::*;
+pub use mixed::*;
+pub use mov::*;
 
 // Control flow, stack, video and the rest
 mod flow;
+mod misc;
+mod stack;
+mod video;
 pub use flow::*;
+pub use misc::*;
+pub use stack::*;
+pub use video::*;
 
 // Loads, stores, atomics and caches
 mod atomic;

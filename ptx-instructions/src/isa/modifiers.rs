@@ -7,6 +7,16 @@ use crate::ptx;
 #[non_exhaustive]
 pub enum Op {}
 
+/// Which part of a value of twice the width is used: one of its halves, or all of it.
+#[ptx("{ .hi, .lo, .wide }")]
+#[non_exhaustive]
+pub enum Part {}
+
+/// How close to the exact result a float operation without a rounding mode comes.
+#[ptx("{ .approx, .full }")]
+#[non_exhaustive]
+pub enum Precision {}
+
 /// A cache operator.
 #[ptx("{ .ca, .cg, .cs, .lu, .cv, .wb, .wt }")]
 #[non_exhaustive]
