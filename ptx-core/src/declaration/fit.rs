@@ -75,7 +75,7 @@ impl Place {
         unless(!spec.has(Keyword::Const), Misfit::Kind)?;
         unless(!self.piece.needs_selector, Misfit::Selector)?;
         // A name may be a vector register, and those have two or four elements.
-        let can_be_register = |length: &u32| matches!(length, 1 | 2 | 4);
+        let can_be_register = |length: &u32| matches!(length, 2 | 4) || (*length == 1 && !spec.has(Keyword::Vector));
         let whole = spec.lengths.is_empty() || spec.lengths.iter().any(can_be_register);
         unless(whole && !spec.has(Keyword::Braced), Misfit::Length)
     }
@@ -99,7 +99,7 @@ impl Place {
             _ => {}
         }
         let scalar = spec.lengths.is_empty() || spec.lengths.contains(&1);
-        unless(scalar && !spec.has(Keyword::Braced), Misfit::Length)?;
+        unless(scalar && !spec.has(Keyword::Braced) && !spec.has(Keyword::Vector), Misfit::Length)?;
         match operand {
             Operand::Constant(expr) => self.constant(expr, spec.types.iter().copied()),
             Operand::Component(part) => {

@@ -173,6 +173,7 @@ pub enum Keyword {
     Symbol,
     Packed,
     Braced,
+    Vector,
     Label,
     Targets,
     Callee,

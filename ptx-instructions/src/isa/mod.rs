@@ -50,13 +50,25 @@ pub use warp::*;
 
 // Asynchronous copies, multimem and fabric
 mod async_copy;
+mod fabric;
 mod multimem;
+mod tensor;
 pub use async_copy::*;
+pub use fabric::*;
 pub use multimem::*;
+pub use tensor::*;
 
 // Textures and surfaces
+mod surface;
+mod texture;
+pub use surface::*;
+pub use texture::*;
 
 // Matrices
+mod matrix;
+mod tcgen05;
+pub use matrix::*;
+pub use tcgen05::*;
 
 // Modifiers that several families share
 mod modifiers;

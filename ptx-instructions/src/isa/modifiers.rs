@@ -82,7 +82,8 @@ pub enum PrefetchSize {}
     .mbarrier::report::validity::per_16bytes::8000,
     .mbarrier::report::validity::per_16bytes::80,
     .mbarrier::report::validity::per_16bytes::8,
-    .mbarrier::report::validity::per_element::ff
+    .mbarrier::report::validity::per_element::ff,
+    .mbarrier::report::fabric
 }")]
 #[non_exhaustive]
 pub enum Report {}
@@ -90,7 +91,13 @@ pub enum Report {}
 /// The kind of access to which a fence or a wait is limited.
 #[ptx("{
     .sync_restrict::shared::cta, .sync_restrict::shared::cluster, .sync_restrict::shared::cluster::read,
-    .sync_restrict::read, .sync_restrict::proxy::async
+    .sync_restrict::read, .sync_restrict::proxy::async, .sync_restrict::reads,
+    .sync_restrict::shared::read::mma::a
 }")]
 #[non_exhaustive]
 pub enum SyncRestrict {}
+
+/// The precision in which narrower values are summed.
+#[ptx("{ .acc::f16, .acc::f32 }")]
+#[non_exhaustive]
+pub enum AccumulatorPrecision {}

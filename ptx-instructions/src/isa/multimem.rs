@@ -1,6 +1,6 @@
 //! Accesses to a multimem address, which stands for a location on each of several GPUs.
 
-use super::{Completion, Op};
+use super::{AccumulatorPrecision, Completion, Op};
 use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 
 /// Loads from every location and reduces the values to one.
@@ -13,7 +13,7 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     .scope: Scope     = { .cta, .cluster, .gpu, .sys };
     .space: Space     = { .global };
     .op: Op           = { .and, .or, .xor, .add, .min, .max };
-    .acc_prec         = { .acc::f32, .acc::f16 };
+    .acc_prec: AccumulatorPrecision = { .acc::f32, .acc::f16 };
     .vec: VectorWidth = { .v2, .v4, .v8 };
     .type: Type       = { .int, .half, .fp8, .f32, .f64 };
     .int              = { .b32, .b64, .u32, .u64, .s32, .s64 };

@@ -12,8 +12,8 @@ use crate::notation::{Condition, Fact, Item, Number};
 
 const ROLES: [&str; 3] = ["read", "write", "modify"];
 const ACCESSES: [&str; 3] = ["load", "store", "atomic"];
-const KEYWORDS: [&str; 19] = [
-    "reg", "const", "integer", "float", "exact", "relaxed", "sink", "special", "symbol", "packed", "braced", "label", "targets",
+const KEYWORDS: [&str; 20] = [
+    "reg", "const", "integer", "float", "exact", "relaxed", "sink", "special", "symbol", "packed", "braced", "vector", "label", "targets",
     "callee", "prototype", "metadata", "texref", "samplerref", "surfref",
 ];
 const MEMORIES: [(&str, &str); 4] = [("tmem", "Tensor"), ("texture", "Texture"), ("surface", "Surface"), ("fabric", "Fabric")];

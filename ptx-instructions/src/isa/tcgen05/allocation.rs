@@ -1,0 +1,53 @@
+//! Allocation of tensor memory, in columns.
+
+use crate::isa::CtaGroup;
+use crate::{Space, Type, ptx};
+
+/// Allocates tensor memory and stores its address to shared memory.
+#[ptx("
+    tcgen05.alloc {.exclusive}.cta_group.sync.aligned{.space}.type  [dst], n-cols;
+
+    .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
+    .space: Space        = { .shared::cta };
+    .type: Type          = { .b32 };
+
+    dst: store .type in .space;
+    n-cols: .u32 in {32, 64, 128, 256, 512};
+    n-cols: in 32..=4294967264 by 32 if .exclusive;
+
+    since 8.6 sm_100f sm_110f;
+    since 9.4 if .exclusive;
+    example tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [%r1], 128;
+")]
+#[non_exhaustive]
+pub struct Tcgen05Alloc;
+
+/// Frees tensor memory.
+#[ptx("
+    tcgen05.dealloc {.exclusive}.cta_group.sync.aligned.type  taddr, n-cols;
+
+    .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
+    .type: Type          = { .b32 };
+
+    taddr: read .u32;
+    n-cols: .u32 in {32, 64, 128, 256, 512};
+    n-cols: in 32..=4294967264 by 32 if .exclusive;
+
+    since 8.6 sm_100f sm_110f;
+    since 9.4 if .exclusive;
+    example tcgen05.dealloc.cta_group::1.sync.aligned.b32 %r1, 128;
+")]
+#[non_exhaustive]
+pub struct Tcgen05Dealloc;
+
+/// Promises that the CTA allocates no more tensor memory.
+#[ptx("
+    tcgen05.relinquish_alloc_permit .cta_group.sync.aligned;
+
+    .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
+
+    since 8.6 sm_100f sm_110f;
+    example tcgen05.relinquish_alloc_permit.cta_group::1.sync.aligned;
+")]
+#[non_exhaustive]
+pub struct Tcgen05RelinquishAllocPermit;

@@ -1,0 +1,103 @@
+//! Matrix multiplication into tensor memory.
+
+use crate::isa::{CtaGroup, MmaKind, ScaleVector, Sparse};
+use crate::ptx;
+
+/// What a multiplication does with a buffer that keeps an input matrix for the next one.
+#[ptx("{
+    .collector::a::fill, .collector::a::use, .collector::a::lastuse, .collector::a::discard,
+    .collector::b::fill, .collector::b::use, .collector::b::lastuse, .collector::b::discard,
+    .collector::b{0..=3}::fill, .collector::b{0..=3}::use,
+    .collector::b{0..=3}::lastuse, .collector::b{0..=3}::discard
+}")]
+#[non_exhaustive]
+pub enum Collector {}
+
+/// Starts `D = A * B + D`, with shapes and types given by the descriptor `idesc`.
+#[ptx("
+    tcgen05.mma {.sparse}.cta_group.unscaled{.decompress}{.collector_a}{.collector_b}
+        [d-tmem], a-desc, b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc
+        {, disable-output-lane}, enable-input-d{, scale-input-d};
+    tcgen05.mma {.sparse}.cta_group.unscaled{.decompress}{.ashift}{.collector_a}{.collector_b}
+        [d-tmem], [a-tmem], b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc
+        {, disable-output-lane}, enable-input-d{, scale-input-d};
+    tcgen05.mma {.sparse}.cta_group.scaled.block_scale{.decompress}{.scale_vec}{.collector_a}{.collector_b}
+        [d-tmem], a-desc, b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc,
+        [scale-a-tmem], [scale-b-tmem], enable-input-d;
+    tcgen05.mma {.sparse}.cta_group.scaled.block_scale{.decompress}{.scale_vec}{.collector_a}{.collector_b}
+        [d-tmem], [a-tmem], b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc,
+        [scale-a-tmem], [scale-b-tmem], enable-input-d;
+
+    .sparse: Sparse         = { .sp };
+    .cta_group: CtaGroup    = { .cta_group::1, .cta_group::2 };
+    .kind: MmaKind          = { .unscaled, .scaled };
+    .unscaled               = { .kind::f16, .kind::tf32, .kind::f8f6f4, .kind::i8, .kind::ti16 };
+    .scaled                 = { .kind::mxf8f6f4, .kind::mxf4, .kind::mxf4nvf4 };
+    .decompress             = { .decompress::lut::b };
+    .scale_vec: ScaleVector = { .scale_vec::1X, .scale_vec::2X, .scale_vec::4X, .block16, .block32 };
+    .collector_a: Collector = { .collector::a::fill, .collector::a::use, .collector::a::lastuse, .collector::a::discard };
+    .collector_b: Collector = { .collector::b::fill, .collector::b::use, .collector::b::lastuse, .collector::b::discard };
+
+    d-tmem: atomic in tmem;
+    a-tmem, sp-meta-tmem, b-meta-tmem, scale-a-tmem, scale-b-tmem: load in tmem;
+    a-desc, b-desc: .u64;
+    idesc: .u32;
+    disable-output-lane: .b32[4 * .cta_group];
+    enable-input-d: .pred;
+    scale-input-d: .u32 const in 0..=15;
+
+    where .sparse iff sp-meta-tmem;
+    where .decompress iff b-meta-tmem;
+    where .decompress needs .{kind::f8f6f4, kind::mxf8f6f4};
+    where .decompress excludes .sparse | .ashift;
+    where .ashift excludes .{collector::a::fill, collector::a::use};
+    where scale-input-d needs .{kind::f16, kind::tf32, kind::ti16};
+    where .kind::mxf8f6f4 excludes .{scale_vec::2X, scale_vec::4X, block16};
+    where .kind::mxf4 excludes .{scale_vec::1X, scale_vec::4X, block16};
+    where .kind::mxf4nvf4 needs .{scale_vec::2X, scale_vec::4X, block16, block32};
+    // A last pair of register and constant is `enable-input-d, scale-input-d`.
+    where disable-output-lane & enable-input-d is constant & !scale-input-d needs disable-output-lane is vector;
+
+    since 8.6 sm_100f sm_110f;
+    since sm_100f if scale-input-d;
+    since sm_100a sm_110a if .kind::i8;
+    since sm_100a sm_103a sm_107a sm_110a if .{scale_vec::1X, scale_vec::2X, scale_vec::4X};
+    since sm_100a sm_103a sm_107a sm_110a if .sparse & .{kind::mxf4, kind::mxf4nvf4};
+    since 8.7 if .kind::mxf4nvf4;
+    since 8.8 if .{block16, block32};
+    since 9.4 sm_107f if .kind::ti16 | .collector_b | .decompress;
+    example tcgen05.mma.cta_group::1.kind::f16 [%r1], %rd1, %rd2, %r2, %p1;
+")]
+#[non_exhaustive]
+pub struct Tcgen05Mma;
+
+/// Starts `D = A * B + D` with B, the weights of a convolution, kept in place between multiplications.
+#[ptx("
+    tcgen05.mma.ws {.sparse}.cta_group.kind{.collector_b}
+        [d-tmem], a-desc, b-desc{, [sp-meta-tmem]}, idesc, enable-input-d{, zero-column-mask-desc};
+    tcgen05.mma.ws {.sparse}.cta_group.kind{.collector_b}
+        [d-tmem], [a-tmem], b-desc{, [sp-meta-tmem]}, idesc, enable-input-d{, zero-column-mask-desc};
+
+    .sparse: Sparse         = { .sp };
+    .cta_group: CtaGroup    = { .cta_group::1 };
+    .kind: MmaKind          = { .kind::f16, .kind::tf32, .kind::f8f6f4, .kind::i8, .kind::ti16 };
+    .collector_b: Collector = {
+        .collector::b{0..=3}::fill, .collector::b{0..=3}::use,
+        .collector::b{0..=3}::lastuse, .collector::b{0..=3}::discard
+    };
+
+    d-tmem: atomic in tmem;
+    a-tmem, sp-meta-tmem: load in tmem;
+    a-desc, b-desc, zero-column-mask-desc: .u64;
+    idesc: .u32;
+    enable-input-d: .pred;
+
+    where .sparse iff sp-meta-tmem;
+
+    since 8.6 sm_100f sm_110f;
+    since sm_100a sm_110a if .kind::i8;
+    since 9.4 sm_107f if .kind::ti16;
+    example tcgen05.mma.ws.cta_group::1.kind::f16 [%r1], %rd1, %rd2, %r2, %p1;
+")]
+#[non_exhaustive]
+pub struct Tcgen05MmaWs;
