@@ -108,6 +108,8 @@ fn class(word: &str) -> Option<Class> {
     match word {
         ".row" | ".col" => Some(Class::Layout),
         ".and" | ".xor" | ".popc" => Some(Class::BitOperation),
+        // The size of a tensor map is no type to ptxas, so it may stand on either side of one.
+        ".b1024" => None,
         _ if Space::WORDS.contains(&word) => Some(Class::Space),
         _ if Type::WORDS.contains(&word) => Some(Class::Type),
         _ => None,

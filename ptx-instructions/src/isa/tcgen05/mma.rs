@@ -51,6 +51,8 @@ pub enum Collector {}
     where .decompress needs .{kind::f8f6f4, kind::mxf8f6f4};
     where .decompress excludes .sparse | .ashift;
     where .ashift excludes .{collector::a::fill, collector::a::use};
+    // No target has both.
+    where .kind::i8 excludes .collector_b;
     where scale-input-d needs .{kind::f16, kind::tf32, kind::ti16};
     where .kind::mxf8f6f4 excludes .{scale_vec::2X, scale_vec::4X, block16};
     where .kind::mxf4 excludes .{scale_vec::1X, scale_vec::4X, block16};

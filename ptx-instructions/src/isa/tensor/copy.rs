@@ -63,6 +63,7 @@ global_tensor_operation! {
     where .im2col | .wide iff im2col-info;
     where .multicast iff cta-mask;
     where .multicast needs .shared::cluster;
+    where .multicast & .override_extent needs .multicast::cluster::32b;
     where .cache_hint iff cache-policy;
 
     since 8.0 sm_90;
