@@ -62,7 +62,8 @@ impl Spec {
             FactItem::Ranges(ranges) => self.ranges = ranges,
             FactItem::Keyword(keyword) => self.keywords |= 1 << keyword as u32,
             FactItem::Access(access) => self.access = Some(access),
-            FactItem::Bytes(bytes) => self.bytes = Some(bytes),
+            FactItem::FixedBytes(ref bytes) => self.bytes = Some(Bytes::Fixed(fields.number(bytes))),
+            FactItem::BytesIn(field) => self.bytes = Some(Bytes::Operand(field)),
             FactItem::Space(word) => {
                 let space = fields.resolve(word).and_then(Space::from_word);
                 self.memory = Some(space.map_or(Memory::Generic, Memory::Space));

@@ -42,6 +42,8 @@ pub enum Memory {
     Surface,
     /// A logical endpoint of the fabric.
     Fabric,
+    /// The tensor in global memory that a tensor map describes. The operand points to the map.
+    MappedTensor,
 }
 
 /// Where control goes after an instruction. Under a guard it may also go on to the next statement.

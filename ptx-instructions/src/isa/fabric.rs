@@ -137,7 +137,8 @@ transfer! {
     .op: Op                 = { .and, .or, .xor, .exch, .cas, .add, .min, .max };
     .type: Type             = { .b32, .b64, .b128, .u32, .s32, .u64, .s64, .f16x2, .bf16x2, .f32, .f64 };
 
-    endpoint: atomic;
+    endpoint: atomic bytes(.type / 8);
+    endpoint: bytes(4) if .{f16x2, bf16x2};
     dst: store .type in .space;
     src: load .type in .space;
     src: [2] if .cas;

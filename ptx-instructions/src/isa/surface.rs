@@ -23,7 +23,7 @@ pub enum SurfaceAddressing {}
 
     d: .type[.vec] relaxed;
     d: sink if .vec;
-    a: .u64 reg surfref load in surface;
+    a: .u64 reg surfref load bytes(.vec * .type / 8) in surface;
     b: .s32[4];
     b: [2|4] if .geom == .{2d, a1d};
     b: [1|2|4] if .1d;
@@ -52,6 +52,7 @@ pub struct Suld;
     .clamp: Clamp     = { .trap, .clamp, .zero };
 
     a: .u64 reg surfref store in surface;
+    a: bytes(.vec * .type / 8) if .b;
     b: .s32[4];
     b: [2|4] if .geom == .{2d, a1d};
     b: [1|2|4] if .1d;
@@ -86,7 +87,7 @@ pub struct Sust;
     .type: Type     = { .u32, .s32, .b32, .u64, .s64, .b64 };
     .clamp: Clamp   = { .trap, .clamp, .zero };
 
-    a: .u64 reg surfref atomic in surface;
+    a: .u64 reg surfref atomic bytes(.type / 8) in surface;
     b: .s32[4];
     b: [2|4] if .2d;
     b: [1|2|4] if .1d;

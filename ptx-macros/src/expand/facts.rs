@@ -16,7 +16,7 @@ const KEYWORDS: [&str; 20] = [
     "reg", "const", "integer", "float", "exact", "relaxed", "sink", "special", "symbol", "packed", "braced", "vector", "label", "targets",
     "callee", "prototype", "metadata", "texref", "samplerref", "surfref",
 ];
-const MEMORIES: [(&str, &str); 4] = [("tmem", "Tensor"), ("texture", "Texture"), ("surface", "Surface"), ("fabric", "Fabric")];
+const MEMORIES: [(&str, &str); 5] = [("tmem", "Tensor"), ("tensor_map", "MappedTensor"), ("texture", "Texture"), ("surface", "Surface"), ("fabric", "Fabric")];
 
 impl Table<'_> {
     pub(super) fn fact(&mut self, fact: &Fact) -> Result<TokenStream> {
@@ -52,8 +52,8 @@ impl Table<'_> {
                 let values = ranges(values);
                 quote!(Ranges(#values))
             }
-            Item::FixedBytes(bytes) => quote!(Bytes(__p::Bytes::Fixed(#bytes))),
-            Item::BytesIn(operand) => self.operand(operand).map(index).map(|field| quote!(Bytes(__p::Bytes::Operand(#field))))?,
+            Item::FixedBytes(bytes) => self.number(bytes).map(|bytes| quote!(FixedBytes(#bytes)))?,
+            Item::BytesIn(operand) => self.operand(operand).map(index).map(|field| quote!(BytesIn(#field)))?,
             Item::Space(word) => self.word(word, quote!(#root::Space)).map(|word| quote!(Space(#word)))?,
             Item::Memory(word) => match MEMORIES.iter().find(|(name, _)| name == word).map(|(_, variant)| ident(variant)) {
                 Some(memory) => quote!(Memory(#root::Memory::#memory)),

@@ -17,7 +17,7 @@ pub(crate) enum Item {
     Types(Vec<(String, bool)>),
     Lengths(Vec<Number>),
     Ranges(Vec<Range>),
-    FixedBytes(u32),
+    FixedBytes(Number),
     BytesIn(String),
     Space(String),
     Memory(String),
@@ -69,7 +69,7 @@ fn item(scanner: &mut Scanner<'_>) -> Result<Item> {
             scanner.expect("(")?;
             let bytes = match scanner.name() {
                 Some(operand) => Item::BytesIn(operand.to_owned()),
-                None => Item::FixedBytes(unsigned(scanner)?),
+                None => Item::FixedBytes(sum(scanner)?),
             };
             scanner.expect(")")?;
             bytes

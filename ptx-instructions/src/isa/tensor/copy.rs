@@ -8,6 +8,7 @@ use crate::isa::{CacheHint, CacheLevel, Completion, CtaGroup, Eviction, Geometry
 macro_rules! global_tensor_operation {
     ($(#[$doc:meta])* $name:ident, $notation:literal) => {
         tensor_operation! { $(#[$doc])* $name, "
+            tensor-map: in tensor_map;
             global-address: .u64 reg;
 
             where .override::global_address iff global-address;
@@ -49,6 +50,8 @@ global_tensor_operation! {
     .cta_group: CtaGroup    = { .cta_group::1, .cta_group::2 };
     .cache_hint: CacheHint  = { .L2::cache_hint };
 
+    tensor-map: load if dst;
+    tensor-map: store if src;
     dst: store in .dst_space;
     src: load in .src_space;
     mbar: atomic .b64 in .dst_space;
@@ -91,6 +94,7 @@ global_tensor_operation! {
     .completion: Completion = { .bulk_group };
     .cache_hint: CacheHint  = { .L2::cache_hint };
 
+    tensor-map: atomic;
     src: load in .src_space;
     cache-policy: .u64;
 

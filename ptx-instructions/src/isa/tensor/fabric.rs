@@ -15,6 +15,7 @@ macro_rules! fabric_tensor_operation {
             .sem: Sem              = { .relaxed };
             .scope: Scope          = { .sys };
 
+            tensor-map: load bytes(128) in .space;
             endpoint: .u32 reg in fabric;
             offset: .u64 reg;
             mbar: atomic .b64 in .space;
