@@ -1,0 +1,44 @@
+//! The deliberate differences from ptxas, read from `known/*.tsv`.
+//!
+//! A row has four columns: the reason, which `docs/isa.md` explains; who refuses (`we` or `ptxas`); a
+//! regex for the statement; and a regex for the message of the side that refuses.
+
+use std::fs;
+use std::path::Path;
+
+use regex_lite::Regex;
+
+use crate::oracle::Disagreement;
+
+pub struct Known {
+    pub reason: String,
+    we_refuse: bool,
+    statement: Regex,
+    message: Regex,
+}
+
+impl Known {
+    pub fn covers(&self, disagreement: &Disagreement) -> bool {
+        self.we_refuse == disagreement.we_refuse
+            && self.message.is_match(&disagreement.message)
+            && self.statement.is_match(&disagreement.text)
+    }
+}
+
+pub fn load() -> Vec<Known> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/differential/known");
+    let mut files: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort();
+    let text: String = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    let rows = text.lines().filter(|row| !row.is_empty() && !row.starts_with('#'));
+    rows.map(|row| match row.split('\t').collect::<Vec<_>>()[..] {
+        [reason, side @ ("we" | "ptxas"), statement, message] => Known {
+            reason: reason.to_owned(),
+            we_refuse: side == "we",
+            statement: Regex::new(statement).unwrap(),
+            message: Regex::new(message).unwrap(),
+        },
+        _ => panic!("malformed row: {row}"),
+    })
+    .collect()
+}
