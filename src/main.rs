@@ -7,6 +7,7 @@ mod outcome;
 mod parallel;
 mod print;
 mod report;
+mod syntax;
 
 use std::process::ExitCode;
 
@@ -22,6 +23,8 @@ enum Command {
     Check(check::Args),
     /// Show the tree of a module
     Ast(ast::Args),
+    /// Show the syntax lines, sets, versions and targets of an instruction
+    Syntax(syntax::Args),
 }
 
 fn main() -> ExitCode {
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
         Command::Print(args) => print::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Ast(args) => ast::run(&args),
+        Command::Syntax(args) => syntax::run(&args),
     };
     outcome.map_or_else(|failure| ExitCode::from(failure as u8), |()| ExitCode::SUCCESS)
 }

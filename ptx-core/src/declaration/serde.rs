@@ -10,7 +10,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserializer, Serializer};
 
 use super::form::{Arg, Position};
-use super::table::{Declaration, Holds, MAX_FIELDS, Shape, Values};
+use super::table::{Declaration, MAX_FIELDS, Values};
 use super::{Declared, Match, Member};
 use crate::{Modifier, Operand, Span};
 
@@ -66,17 +66,12 @@ impl Read {
         if self.positions[index].is_some() {
             return Err(E::duplicate_field(field.name));
         }
-        let pieces = self.declaration.lines.iter().flat_map(|line| line.pieces);
-        let shapes = pieces.filter(|piece| piece.holds == Holds::Field(index as u8)).map(|piece| piece.shape);
-        // A generated field has the type of its shape, if that is the same on every line.
-        let shape = shapes.reduce(|a, b| if a == b { a } else { Shape::Value });
         let expected = match &field.filter {
             Some(filter) => (!(filter.accepts)(&operand)).then_some(filter.expected),
-            None => match (shape, &operand) {
-                (Some(Shape::Address), Operand::Address(_)) | (Some(Shape::List), Operand::List(_)) => None,
-                (Some(Shape::Address), _) => Some("an address"),
-                (Some(Shape::List), _) => Some("a list"),
-                _ => None,
+            None => match (field.ty, &operand) {
+                ("Address", Operand::Address(_)) | ("List", Operand::List(_)) | ("Operand", _) => None,
+                ("Address", _) => Some("an address"),
+                _ => Some("a list"),
             },
         };
         if let Some(expected) = expected {

@@ -27,6 +27,8 @@ pub struct Declaration {
 
 pub struct ModifierField {
     pub name: &'static str,
+    /// Its Rust type inside any `Option`, for the ledger of the generated API.
+    pub ty: &'static str,
     /// Every word of the field's type. A flag has one.
     pub words: Words,
     pub flag: bool,
@@ -35,6 +37,7 @@ pub struct ModifierField {
 
 pub struct OperandField {
     pub name: &'static str,
+    pub ty: &'static str,
     /// The name as the notation spells it.
     pub label: &'static str,
     pub required: bool,

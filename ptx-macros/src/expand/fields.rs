@@ -38,10 +38,14 @@ impl Field {
         }
     }
 
+    /// The type inside any `Option`, without its path.
+    pub(super) fn type_name(&self) -> String {
+        self.ty.as_ref().map_or_else(|| "bool".to_owned(), last_name)
+    }
+
     /// The declaration as a user would write it.
     fn suggestion(&self) -> String {
-        let ty = self.ty.as_ref().map_or("bool".to_owned(), ToString::to_string);
-        let ty = ty.rsplit(' ').next().unwrap_or(&ty);
+        let ty = self.type_name();
         if self.optional { format!("{}: Option<{ty}>", self.name) } else { format!("{}: {ty}", self.name) }
     }
 
@@ -162,6 +166,11 @@ impl Context {
 pub(super) fn describe(fields: &FieldsNamed) -> Vec<Written> {
     let name = |field: &syn::Field| field.ident.iter().map(|name| name.unraw().to_string()).collect();
     fields.named.iter().map(|field| Written { name: name(field), is_bool: is_bool(&field.ty) }).collect()
+}
+
+/// The last word of a path.
+pub(super) fn last_name(path: &TokenStream) -> String {
+    path.to_string().rsplit([' ', ':']).next().unwrap_or_default().to_owned()
 }
 
 fn last_segment(ty: &Type) -> Option<&syn::PathSegment> {

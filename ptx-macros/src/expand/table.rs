@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::Result;
 
-use super::fields::Fields;
+use super::fields::{Fields, last_name};
 use super::{Context, ident, index, option};
 use crate::model::names::{camel_case, listed};
 use crate::model::{Kind, Model, Slot};
@@ -89,7 +89,8 @@ impl<'a> Table<'a> {
                 }
                 None => quote!(&[#(#listed),*]),
             };
-            quote!(__p::ModifierField { name: #name, words: #words, flag: #flag, required: #required })
+            let ty = field.type_name();
+            quote!(__p::ModifierField { name: #name, ty: #ty, words: #words, flag: #flag, required: #required })
         };
         model.modifiers.iter().zip(&fields.modifiers).map(entry).collect()
     }
@@ -98,7 +99,8 @@ impl<'a> Table<'a> {
         let entries = self.model.operands.iter().zip(&self.fields.operands).map(|(operand, field)| {
             let (name, label, required, ty) = (&operand.name, &operand.label, operand.required, &field.ty);
             let filter = if self.fields.are_written { quote!(__p::Filter::of::<#ty>()) } else { quote!(__p::None) };
-            quote!(__p::OperandField { name: #name, label: #label, required: #required, filter: #filter })
+            let ty = field.type_name();
+            quote!(__p::OperandField { name: #name, ty: #ty, label: #label, required: #required, filter: #filter })
         });
         entries.collect()
     }
@@ -152,7 +154,7 @@ impl<'a> Table<'a> {
     fn checks(&self) -> TokenStream {
         let (root, span) = (&self.context.root, self.context.arguments.span());
         let checks = self.word_checks.iter().map(|(word, types)| {
-            let names: Vec<String> = types.iter().map(|ty| ty.to_string().rsplit(' ').next().unwrap_or_default().to_owned()).collect();
+            let names: Vec<String> = types.iter().map(last_name).collect();
             let message = format!("`{word}` is not a value of {}", listed(names.iter().map(String::as_str)));
             let found = quote!(#(__p::has_word(<#types as #root::Modifier>::WORDS, #word))||*);
             quote_spanned!(span=> if !(#found) { ::core::panic!(#message) })

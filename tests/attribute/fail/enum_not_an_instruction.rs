@@ -1,0 +1,8 @@
+use ptx_instructions::ptx;
+
+#[ptx]
+enum Acme {
+    Text(String),
+}
+
+fn main() {}

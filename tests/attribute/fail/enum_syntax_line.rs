@@ -1,0 +1,8 @@
+use ptx_instructions::ptx;
+
+#[ptx("acme.op d;")]
+enum Mode {
+    Fast,
+}
+
+fn main() {}

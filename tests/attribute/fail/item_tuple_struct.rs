@@ -1,0 +1,6 @@
+use ptx_instructions::{Operand, ptx};
+
+#[ptx("acme.op d;")]
+struct Op(Operand);
+
+fn main() {}

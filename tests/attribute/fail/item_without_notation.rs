@@ -1,0 +1,6 @@
+use ptx_instructions::ptx;
+
+#[ptx]
+struct Op;
+
+fn main() {}

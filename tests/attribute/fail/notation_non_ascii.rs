@@ -1,0 +1,6 @@
+use ptx_instructions::ptx;
+
+#[ptx("acme.op d, é;")]
+struct Op;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ptx_instructions::ptx;
+
+#[ptx("acme.op<.sat> d;")]
+struct Op;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ptx_instructions::ptx;
+
+#[ptx("acme.op<.scpoe> d;")]
+struct Op;
+
+fn main() {}

@@ -1,0 +1,4 @@
+//! The standard declarations against recorded verdicts of ptxas, and against the ledger of their API.
+
+mod ledger;
+mod tables;
