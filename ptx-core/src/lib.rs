@@ -20,6 +20,7 @@ mod lexer;
 mod modifier;
 mod parse;
 mod print;
+mod resolve;
 mod span;
 mod tree;
 
@@ -36,5 +37,6 @@ pub use modifier::{Comparison, Modifier, Rounding, Scope, Sem, Space, Type, Vect
 pub use parse::{Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as};
 pub use print::{Printer, Token, TokenKind, Unparse};
 pub use ptx_macros::{Spanned, ptx};
+pub use resolve::{Names, Resolution, Symbol, SymbolKind};
 pub use span::{Span, Spanned};
 pub use tree::*;

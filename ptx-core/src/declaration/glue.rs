@@ -97,9 +97,21 @@ impl dyn Declared + '_ {
     }
 }
 
+/// What an operand field holds, borrowed where [`Stored::get`] would clone.
+pub enum Held<'a> {
+    /// One operand, or the elements of a vector or a list.
+    Operands(&'a [Operand]),
+    Name(&'a crate::Name),
+    Address(&'a crate::Address),
+    /// Nothing that can be borrowed.
+    Made,
+}
+
 /// An operand field of any type.
 pub trait Stored {
     fn get(&self) -> Cow<'_, Operand>;
+
+    fn held(&self) -> Held<'_>;
 
     /// Replaces the operand, or else says what the field's type holds.
     fn set(&mut self, operand: Operand) -> Result<(), &'static str>;
@@ -108,6 +120,10 @@ pub trait Stored {
 impl<T: OperandType> Stored for T {
     fn get(&self) -> Cow<'_, Operand> {
         self.to_operand()
+    }
+
+    fn held(&self) -> Held<'_> {
+        self.__held()
     }
 
     fn set(&mut self, operand: Operand) -> Result<(), &'static str> {

@@ -61,7 +61,7 @@ pub(crate) fn find(name: &str) -> Option<&'static SpecialRegister> {
     }
 }
 
-const STANDARD: &[SpecialRegister] = &[
+pub(crate) const STANDARD: &[SpecialRegister] = &[
     scalar("%tid", U32, (1, 0), 10).vector(),
     scalar("%ntid", U32, (1, 0), 10).vector(),
     scalar("%laneid", U32, (1, 3), 10),

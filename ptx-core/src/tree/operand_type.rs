@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Address, Expr, Integer, List, Name, Operand, Vector};
+use crate::declaration::glue::Held;
 
 /// A type that an operand field of a `#[ptx]` struct can have.
 ///
@@ -49,6 +50,15 @@ pub trait OperandType: Sized {
 
     /// The operand to print and analyse.
     fn to_operand(&self) -> Cow<'_, Operand>;
+
+    #[doc(hidden)]
+    #[inline]
+    fn __held(&self) -> Held<'_> {
+        match self.to_operand() {
+            Cow::Borrowed(operand) => Held::Operands(std::slice::from_ref(operand)),
+            Cow::Owned(_) => Held::Made,
+        }
+    }
 }
 
 impl OperandType for Operand {
@@ -66,7 +76,7 @@ impl OperandType for Operand {
 }
 
 macro_rules! operand_types {
-    ($($ty:ty, $expected:literal, $pattern:pat => $value:expr;)*) => {$(
+    ($($ty:ty, $expected:literal, $pattern:pat => $value:expr, $held:expr;)*) => {$(
         impl OperandType for $ty {
             const EXPECTED: &'static str = $expected;
 
@@ -80,15 +90,21 @@ macro_rules! operand_types {
             fn to_operand(&self) -> Cow<'_, Operand> {
                 Cow::Owned(self.clone().into())
             }
+
+            #[inline]
+            fn __held(&self) -> Held<'_> {
+                let held: fn(&Self) -> Held<'_> = $held;
+                held(self)
+            }
         }
     )*};
 }
 
 operand_types! {
-    Name, "a name", Operand::Name(name) => name;
-    Expr, "a constant", Operand::Constant(expr) => expr;
-    Integer, "an integer literal", Operand::Constant(Expr::Integer(integer)) => integer;
-    Address, "an address", Operand::Address(address) => *address;
-    Vector, "a vector in braces", Operand::Vector(vector) => vector;
-    List, "a list in parentheses", Operand::List(list) => list;
+    Name, "a name", Operand::Name(name) => name, |name| Held::Name(name);
+    Expr, "a constant", Operand::Constant(expr) => expr, |_| Held::Made;
+    Integer, "an integer literal", Operand::Constant(Expr::Integer(integer)) => integer, |_| Held::Made;
+    Address, "an address", Operand::Address(address) => *address, |address| Held::Address(address);
+    Vector, "a vector in braces", Operand::Vector(vector) => vector, |vector| Held::Operands(&vector.elements);
+    List, "a list in parentheses", Operand::List(list) => list, |list| Held::Operands(&list.elements);
 }

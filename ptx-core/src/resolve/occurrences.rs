@@ -1,0 +1,158 @@
+//! Every name in a tree, with what it stands for.
+
+use rustc_hash::FxHashMap;
+
+use super::{Names, Resolution, Symbol, SymbolKind};
+use crate::declaration::Node;
+use crate::declaration::glue::Held;
+use crate::{
+    Address, Alias, Data, DataValue, DebugAddress, DebugSymbol, DwarfLine, Function, Initializer, InstructionSet,
+    Item, Name, Operand, SectionLine, Statement, VariableDeclaration,
+};
+
+type Visit<'v, 'r> = &'v mut dyn FnMut(&'r Name, Symbol<'r>);
+
+impl<'m, I: InstructionSet> Resolution<'m, I> {
+    /// Visits each name in the tree that stands for something, declarations and uses alike, in source order.
+    ///
+    /// The prefix of `%r<4>` stands for the [whole range](Symbol::range). Not visited are names that are
+    /// not declared, the labels that debug sections define, a range of labels in a target list, and a name
+    /// inside an [`OperandType`](crate::OperandType) that makes its operand afresh.
+    pub fn for_each_name<'r>(&'r self, mut visit: impl FnMut(&'r Name, Symbol<'r>)) {
+        let visit: Visit<'_, 'r> = &mut visit;
+        let mut debug_names = None;
+        for (item, names) in self.items() {
+            let mut data = |data: &'r Data| {
+                let inner = debug_names.get_or_insert_with(|| self.debug_names());
+                data_names(data, &mut |name| {
+                    let symbol = names.with_later().lookup(name).or_else(|| inner.get(name.as_str()).copied());
+                    symbol.into_iter().for_each(|symbol| visit(name, symbol));
+                });
+            };
+            match item {
+                Item::Section(section) => {
+                    for line in section.lines.symbolic() {
+                        if let SectionLine::Data(line) = line {
+                            data(line);
+                        }
+                    }
+                }
+                Item::Dwarf(dwarf) => {
+                    if let DwarfLine::Data(line) = &dwarf.line {
+                        data(line);
+                    }
+                }
+                Item::Variables(declaration) => names.variables(declaration, visit),
+                Item::Function(function) => self.function_names(function, names, visit),
+                Item::Alias(alias) => names.alias(alias, visit),
+                _ => {}
+            }
+        }
+    }
+
+    fn function_names<'r>(&'r self, function: &'r Function<I>, names: Names<'r>, visit: Visit<'_, 'r>) {
+        function.returns().iter().flat_map(|each| &each.name).for_each(|name| names.name(name, visit));
+        self.module_scope().name(&function.name, visit);
+        function.params().iter().flat_map(|each| &each.name).for_each(|name| names.name(name, visit));
+        for (statement, names) in self.statements(function) {
+            match statement {
+                Statement::Instruction(guarded) => {
+                    guarded.guard.iter().for_each(|guard| names.name(&guard.predicate, visit));
+                    node_names(guarded.instruction.__node(), &mut |name| names.name(name, visit));
+                }
+                Statement::Label(label) => names.name(&label.name, visit),
+                Statement::Variables(declaration) => names.variables(declaration, visit),
+                Statement::BranchTargets(list) | Statement::CallTargets(list) => {
+                    names.name(&list.label, visit);
+                    let single = list.targets.iter().filter(|target| target.count.is_none());
+                    single.for_each(|target| names.name(&target.name, visit));
+                }
+                Statement::CallPrototype(prototype) => names.name(&prototype.label, visit),
+                Statement::Prototype(prototype) => self.module_scope().name(&prototype.name, visit),
+                Statement::Alias(alias) => names.alias(alias, visit),
+                _ => {}
+            }
+        }
+    }
+
+    /// Debug sections name the labels, variables and parameters of any function, regardless of scope.
+    fn debug_names(&self) -> FxHashMap<&str, Symbol<'_>> {
+        let entries = self.tables.entries.iter().rev();
+        let named = entries.filter(|entry| entry.count.is_none() && entry.kind != SymbolKind::Register);
+        named.map(|entry| (entry.name, Symbol { entry, member: None })).collect()
+    }
+}
+
+impl<'r> Names<'r> {
+    fn name(self, name: &'r Name, visit: Visit<'_, 'r>) {
+        self.lookup(name).into_iter().for_each(|symbol| visit(name, symbol));
+    }
+
+    fn alias(self, alias: &'r Alias, visit: Visit<'_, 'r>) {
+        self.name(&alias.alias, visit);
+        self.name(&alias.aliasee, visit);
+    }
+
+    fn variables(self, declaration: &'r VariableDeclaration, visit: Visit<'_, 'r>) {
+        for variable in &declaration.variables {
+            match variable.count {
+                Some(_) => self.range(&variable.name).into_iter().for_each(|range| visit(&variable.name, range)),
+                None => self.name(&variable.name, visit),
+            }
+            if let Some(initializer) = &variable.initializer {
+                initializer_names(initializer, &mut |name| self.name(name, visit));
+            }
+        }
+    }
+}
+
+/// The names in an instruction's operands.
+pub(crate) fn node_names<'a>(node: Node<'a>, visit: &mut dyn FnMut(&'a Name)) {
+    let declared = match node {
+        Node::Declared(declared) => declared,
+        Node::Unknown(unknown) => return unknown.operands().for_each(|operand| operand_names(operand, visit)),
+    };
+    for stored in (0..declared.declaration().operands.len()).filter_map(|field| declared.operand(field as u8)) {
+        match stored.held() {
+            Held::Operands(operands) => operands.iter().for_each(|operand| operand_names(operand, visit)),
+            Held::Name(name) => visit(name),
+            Held::Address(address) => address_names(address, visit),
+            Held::Made => {}
+        }
+    }
+}
+
+pub(crate) fn operand_names<'a>(operand: &'a Operand, visit: &mut dyn FnMut(&'a Name)) {
+    match operand {
+        Operand::Name(name) => visit(name),
+        Operand::Component(part) => visit(&part.register),
+        Operand::Offset(sum) => visit(&sum.base),
+        Operand::Not(negated) | Operand::Minus(negated) => operand_names(&negated.operand, visit),
+        Operand::Address(address) => address_names(address, visit),
+        Operand::Vector(crate::Vector { elements, .. }) | Operand::List(crate::List { elements, .. }) => {
+            elements.iter().for_each(|element| operand_names(element, visit));
+        }
+        Operand::Constant(_) | Operand::Sink(_) => {}
+    }
+}
+
+fn address_names<'a>(address: &'a Address, visit: &mut dyn FnMut(&'a Name)) {
+    address.array.as_deref().into_iter().chain(&address.base).for_each(visit);
+}
+
+pub(crate) fn initializer_names<'a>(initializer: &'a Initializer, visit: &mut dyn FnMut(&'a Name)) {
+    match initializer {
+        Initializer::Address(address) => visit(&address.name),
+        Initializer::Masked(masked) => initializer_names(&masked.value, visit),
+        Initializer::List(list) => list.elements.symbolic().iter().for_each(|each| initializer_names(each, visit)),
+        Initializer::Constant(_) | Initializer::Fields(_) => {}
+    }
+}
+
+fn data_names<'a>(data: &'a Data, visit: &mut dyn FnMut(&'a Name)) {
+    match &data.value {
+        DataValue::Address(DebugAddress { base: DebugSymbol::Name(name), .. }) => visit(name),
+        DataValue::Difference(left, right) => [left, right].into_iter().for_each(visit),
+        DataValue::Address(_) | DataValue::Integers(_) => {}
+    }
+}

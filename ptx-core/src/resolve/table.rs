@@ -1,0 +1,114 @@
+//! The symbol tables, and PTX's rules for finding a name in them.
+
+use rustc_hash::FxHashMap;
+
+use super::symbol::{Entry, Symbol, SymbolKind};
+
+/// A place in the module: the table of its block, and how many items and statements have begun.
+#[derive(Clone, Copy)]
+pub(crate) struct Point {
+    pub(crate) table: u32,
+    pub(crate) time: u32,
+}
+
+impl Point {
+    pub(super) const START: Self = Self { table: 0, time: 0 };
+}
+
+/// The names of the module, of a function with its parameters, or of a nested block.
+#[derive(Default)]
+pub(super) struct Table<'m> {
+    pub(super) parent: Option<u32>,
+    pub(super) plain: FxHashMap<&'m str, u32>,
+    /// By prefix.
+    pub(super) ranges: FxHashMap<&'m str, u32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Tables<'m> {
+    pub(super) tables: Vec<Table<'m>>,
+    pub(crate) entries: Vec<Entry<'m>>,
+}
+
+/// The names that are visible at one place in a module.
+#[derive(Clone, Copy)]
+pub struct Names<'r> {
+    pub(super) tables: &'r Tables<'r>,
+    pub(super) at: Point,
+}
+
+impl<'r> Names<'r> {
+    /// What this name stands for here, or `None` if it is not declared.
+    ///
+    /// A name is visible from its declaration to the end of its block, and a label in all of its block.
+    pub fn lookup(self, name: &str) -> Option<Symbol<'r>> {
+        let numbered = split_number(name);
+        let mut later_label = None;
+        for table in self.chain() {
+            let member = || {
+                let (prefix, member) = numbered?;
+                let entry = self.entry(table.ranges.get(prefix))?;
+                (Some(member) < entry.count).then_some(Symbol { entry, member: Some(member) })
+            };
+            let plain = self.entry(table.plain.get(name)).map(|entry| Symbol { entry, member: None });
+            let Some(symbol) = plain.or_else(member) else { continue };
+            let is_label = symbol.kind() == SymbolKind::Label;
+            // To ptxas, a label that is still to come hides an outer label, but nothing else.
+            if symbol.entry.at.time <= self.at.time {
+                return later_label.filter(|_| is_label).or(Some(symbol));
+            }
+            later_label = later_label.or(is_label.then_some(symbol));
+        }
+        later_label
+    }
+
+    /// The innermost range with this prefix.
+    pub(crate) fn range(self, prefix: &str) -> Option<Symbol<'r>> {
+        let ranges = self.chain().filter_map(|table| self.entry(table.ranges.get(prefix)));
+        ranges.map(|entry| Symbol { entry, member: None }).find(|range| range.entry.at.time <= self.at.time)
+    }
+
+    /// The same blocks, with the names that they declare further on.
+    pub(crate) fn with_later(self) -> Self {
+        Self { at: Point { time: u32::MAX, ..self.at }, ..self }
+    }
+
+    /// The names outside ranges, innermost block first.
+    pub(crate) fn plain(self) -> impl Iterator<Item = &'r str> {
+        self.chain().flat_map(|table| table.plain.keys().copied())
+    }
+
+    #[inline]
+    fn chain(self) -> impl Iterator<Item = &'r Table<'r>> {
+        let mut next = Some(self.at.table);
+        std::iter::from_fn(move || {
+            let table = &self.tables.tables[next? as usize];
+            next = table.parent;
+            Some(table)
+        })
+    }
+
+    #[inline]
+    fn entry(self, index: Option<&u32>) -> Option<&'r Entry<'r>> {
+        Some(&self.tables.entries[*index? as usize])
+    }
+}
+
+impl std::fmt::Debug for Names<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Names").finish_non_exhaustive()
+    }
+}
+
+/// `%r12` as `%r` and 12. ptxas takes all the digits, so `%r1<4>` declares nothing that can be named, and
+/// it keeps the low 32 bits of their value.
+#[inline]
+pub(crate) fn split_number(name: &str) -> Option<(&str, u32)> {
+    let (mut length, mut number, mut weight) = (name.len(), 0u32, 1u32);
+    for byte in name.bytes().rev().take_while(u8::is_ascii_digit) {
+        number = number.wrapping_add(weight.wrapping_mul(u32::from(byte - b'0')));
+        weight = weight.wrapping_mul(10);
+        length -= 1;
+    }
+    (length < name.len()).then(|| (&name[..length], number))
+}
