@@ -56,7 +56,7 @@ impl Unread {
 
     pub fn report(&self) -> Report<'_> {
         let code = if self.failure() == Failure::Faults { "limit" } else { "unreadable" };
-        Report::about_file(&self.name, code, format!("cannot read {}: {}", self.name, self.error))
+        Report::about_file(&self.name, code, format!("cannot read the file: {}", self.error))
     }
 }
 

@@ -57,16 +57,19 @@ impl<'a> Report<'a> {
     pub fn drawn(&self) -> String {
         let level = if self.severity == "error" { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(&*self.message).id(self.code));
+        let mut drawn_column = self.column;
         if let Some((line, fault)) = self.place.clone().and_then(|(text, fault)| window(text, fault)) {
-            // The snippet may be part of a line, so it cannot work out the column.
-            group = group.element(Origin::path(self.file).line(self.line).char_column(self.column));
-            let snippet = Snippet::source(line).line_start(self.line);
+            drawn_column = line[..fault.start].chars().count() + 1;
+            let snippet = Snippet::source(line).path(self.file).line_start(self.line);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(fault)));
-        } else if !self.message.contains(self.file) || self.code == "not-ptx" {
+        } else {
             group = group.element(Origin::path(self.file));
         }
         group = group.elements(self.help.map(|help| Level::HELP.message(help)));
-        Renderer::styled().term_width(4 * (BEFORE + AFTER)).render(&[group]) + "\n\n"
+        let text = Renderer::styled().term_width(4 * (BEFORE + AFTER)).render(&[group]) + "\n\n";
+        // The renderer counts columns from the start of the window.
+        let origin = |column: usize| format!(":{}:{column}\n", self.line);
+        text.replacen(&origin(drawn_column), &origin(self.column), 1)
     }
 }
 

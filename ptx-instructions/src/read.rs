@@ -1,6 +1,8 @@
 //! The parser's entry points for NVIDIA's instruction set.
 
-use crate::{Diagnostic, Instruction, Items, Module, Recovered, items_as, parse_as, parse_recovering_as};
+use crate::{
+    Diagnostic, Instruction, Items, Module, Recovered, items_as, parse_as, parse_recovering_as,
+};
 
 /// Parses a module.
 ///

@@ -12,7 +12,8 @@ pub(super) fn refuse(source: &str, is_blank: bool) -> Result<()> {
     let has_line = |start: &str| source.lines().any(|line| line.trim_start().starts_with(start));
     let start = &source.as_bytes()[..source.len().min(512)];
     let (message, help) = if is_blank {
-        ("the file is empty", "a module holds at least `.version` and `.target`")
+        let message = if has(&["/"]) { "the file holds nothing but comments" } else { "the file is empty" };
+        (message, "a module holds at least `.version` and `.target`")
     } else if source.starts_with("\x7fELF") {
         ("this is a cubin or another ELF binary, not PTX", EXTRACT)
     } else if source.starts_with("P\u{fffd}U\u{fffd}") {

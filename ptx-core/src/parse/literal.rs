@@ -58,6 +58,11 @@ impl Parser<'_> {
         }
         let quoted = self.text();
         let span = self.bump();
+        if quoted.ends_with("\\\"") && self.is_adjacent() && matches!(self.kind, Kind::Name | Kind::Dotted | Kind::String) {
+            // From here on, every quote would be paired with the wrong partner.
+            let message = "PTX has no escapes, so this string ends at the quote after the backslash";
+            return Err(self.fatal(Diagnostic::error(Code::Syntax, span, message)));
+        }
         StringLiteral::at(&self.free_text(&quoted[1..quoted.len() - 1], span), span)
     }
 
