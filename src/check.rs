@@ -90,5 +90,5 @@ fn diagnose(text: &str, syntax_only: bool, found: &mut dyn FnMut(Diagnostic)) {
         // Each item is dropped once it is read, so the tree is never held whole.
         return items(text).recovering().filter_map(Result::err).for_each(found);
     }
-    parse_recovering(text).diagnostics.into_iter().for_each(found);
+    parse_recovering(text).check(text).into_iter().for_each(found);
 }

@@ -9,6 +9,7 @@
 // Lets the macros' output name this crate from inside it.
 extern crate self as ptx_core;
 
+mod check;
 #[allow(missing_docs, reason = "these items are public only for the macro's output")]
 mod declaration;
 mod diagnostic;
@@ -16,6 +17,7 @@ mod evaluate;
 mod explain;
 mod instruction;
 mod isa;
+mod kernel;
 mod lexer;
 mod modifier;
 mod parse;
@@ -28,6 +30,7 @@ mod tree;
 #[path = "private.rs"]
 pub mod __private;
 
+pub use check::{Feature, Requirements};
 pub use declaration::Fields;
 pub use diagnostic::{Diagnostic, Severity};
 pub use evaluate::Value;

@@ -38,7 +38,7 @@ impl Place {
     }
 
     /// Whether any plain name fits, which is the common case.
-    pub(super) fn takes_any_name(&self) -> bool {
+    pub(crate) fn takes_any_name(&self) -> bool {
         matches!(self.piece.holds, Holds::Field(_))
             && self.piece.shape == Shape::Value
             && self.filter.is_none()
@@ -63,7 +63,7 @@ impl Place {
         unless(self.filter.is_none_or(|filter| (filter.accepts)(operand)), Misfit::FieldType)
     }
 
-    fn address(&self, address: &Address) -> Fit {
+    pub(crate) fn address(&self, address: &Address) -> Fit {
         unless(!address.unified || self.piece.unified, Misfit::Unified)?;
         let named = address.base.is_some() || address.array.is_some();
         let numbered = matches!(self.spec.memory, None | Some(Memory::Space(Space::Local)));

@@ -52,6 +52,20 @@ codes! {
     VectorLength = "vector-length",
 
     // The full check
+    Undeclared = "undeclared",
+    Redeclared = "redeclared",
+    Undefined = "undefined",
+    BadInitializer = "bad-initializer",
+    BadDirective = "bad-directive",
+    OperandType = "operand-type",
+    StateSpace = "state-space",
+    CallSignature = "call-signature",
+    NeedsVersion = "needs-version",
+    NeedsTarget = "needs-target",
+    Removed = "removed",
+    UnknownVersion = "unknown-version",
+    UnknownTarget = "unknown-target",
+    Unchecked = "unchecked",
 
     // Building and editing
 }

@@ -6,7 +6,7 @@ mod rule;
 
 pub(crate) use head::head;
 pub(crate) use operands::operands;
-pub(crate) use rule::rule;
+pub(crate) use rule::{phrase, rule};
 
 use crate::declaration::table::{Declaration, Line, Range};
 use crate::diagnostic::one_of;

@@ -23,7 +23,7 @@ pub(crate) fn rule(name: &str, rule: &Rule, fields: &Fields<'_>) -> String {
 }
 
 /// A condition that holds is named by what makes it hold, and one that fails by what would.
-fn phrase(condition: &Condition, fields: &Fields<'_>) -> String {
+pub(crate) fn phrase(condition: &Condition, fields: &Fields<'_>) -> String {
     let declaration = fields.declaration;
     let holds = fields.holds(condition);
     let label = |field: u8| declaration.operands[usize::from(field)].label;

@@ -35,6 +35,11 @@ impl SpecialRegister {
         Self { count: Some(count), ..self }
     }
 
+    /// Whether old code may read it at this width, which it had in early versions of the ISA.
+    pub(crate) fn once_had(&self, bits: u32) -> bool {
+        matches!((self.name, bits), ("%tid" | "%ntid" | "%ctaid" | "%nctaid", 16) | ("%gridid", 16 | 32))
+    }
+
     pub(crate) fn is_named(&self, name: &str) -> bool {
         match (name.strip_prefix(self.name), self.count) {
             (Some(rest), None) => rest.is_empty(),
@@ -103,7 +108,8 @@ pub(crate) const STANDARD: &[SpecialRegister] = &[
     scalar("%pm5_64", U64, (4, 0), 50),
     scalar("%pm6_64", U64, (4, 0), 50),
     scalar("%pm7_64", U64, (4, 0), 50),
-    scalar("%envreg", B32, (2, 1), 10).run(32),
+    // The manual says 2.1, but ptxas takes it in every version.
+    scalar("%envreg", B32, (1, 0), 10).run(32),
     scalar("%globaltimer", U64, (3, 1), 30),
     scalar("%globaltimer_lo", U32, (3, 1), 30),
     scalar("%globaltimer_hi", U32, (3, 1), 30),

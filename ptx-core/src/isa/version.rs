@@ -16,6 +16,14 @@ impl Version {
     /// The newest version that this release knows.
     pub const LATEST: Self = Self::new(9, 5);
 
+    pub(crate) const FIRST: Self = Self::new(1, 0);
+
+    /// Every version that ptxas takes, oldest first.
+    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
+        const LAST_MINOR: [u32; 9] = [5, 3, 2, 3, 1, 5, 8, 8, Version::LATEST.minor];
+        (1..).zip(LAST_MINOR).flat_map(|(major, last)| (0..=last).map(move |minor| Self::new(major, minor)))
+    }
+
     /// `major.minor`.
     pub const fn new(major: u32, minor: u32) -> Self {
         Self { major, minor }

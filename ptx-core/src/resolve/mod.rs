@@ -28,7 +28,7 @@ use walk::Walk;
 ///
 /// It goes by position in the tree and not by span, so it works alike on a tree that was built in code.
 pub struct Resolution<'m, I> {
-    module: &'m Module<I>,
+    pub(crate) module: &'m Module<I>,
     pub(crate) tables: Tables<'m>,
     pub(crate) redeclarations: Vec<Redeclaration<'m>>,
     /// The place of each item.

@@ -1,0 +1,216 @@
+//! One instruction against its declaration: its form, its rules and its gates.
+
+use super::need::{GateRef, Need};
+use super::names::describe;
+use super::types::TypeSet;
+use super::Checker;
+use crate::declaration::condition::Meaning;
+use crate::declaration::glue::Held;
+use crate::declaration::table::{Gate, Shape};
+use crate::declaration::{Condition, Declared, Fields, Form, FormCache, Node, Place};
+use crate::diagnostic::{Code, Result, clipped};
+use crate::{
+    Diagnostic, Flow, Guard, Guarded, InstructionSet, Names, Operand, Span, Spanned, SymbolKind, Type, explain,
+};
+
+/// What is worked out once for each form.
+pub(super) struct Plan {
+    /// For each place, the registers that settle it with no further look.
+    plain: Vec<TypeSet>,
+    /// The gates that may apply and that the module does not pass: as a rule, none.
+    gates: Vec<&'static Gate>,
+}
+
+/// The instruction that is being checked.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub(super) checker: &'a Checker<'a>,
+    pub(super) names: Names<'a>,
+    pub(super) node: &'a dyn Declared,
+    pub(super) form: &'a Form,
+    pub(super) guarded: bool,
+    pub(super) span: Span,
+}
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn instruction<I: InstructionSet>(
+        &self,
+        guarded: &Guarded<I>,
+        names: Names<'_>,
+        forms: &mut FormCache<Plan>,
+    ) -> Result<()> {
+        let Guarded { guard, instruction, .. } = guarded;
+        if let Some(guard) = guard {
+            self.guard(guard, names)?;
+        }
+        match instruction.__node() {
+            Node::Declared(node) => {
+                let forms = forms.forms(node, |form| self.plan(form));
+                self.declared(node, forms, names, guard.is_some(), instruction.span()).unwrap_or_else(|| {
+                    // Only a change in code gets here. The parser has the words for what is wrong.
+                    let fallback = || Diagnostic::error(Code::IllegalCombination, guarded.span, "no syntax line fits");
+                    Err(instruction.validate().err().unwrap_or_else(fallback))
+                })
+            }
+            Node::Unknown(unknown) => {
+                let message = format!("{} is not a known instruction, so it is not checked", clipped(unknown.head()));
+                Err(Diagnostic::warning(Code::Unchecked, unknown.span(), message))
+            }
+        }
+    }
+
+    fn guard(&self, guard: &Guard, names: Names<'_>) -> Result<()> {
+        let symbol = self.symbol(&guard.predicate, names)?;
+        if symbol.ty() == Some(Type::Pred) {
+            return Ok(());
+        }
+        let message = format!("a guard must be a .pred register; {}", describe(symbol));
+        Err(Diagnostic::error(Code::OperandType, guard.predicate.span(), message))
+    }
+
+    fn plan(&self, form: &Form) -> Plan {
+        let plain = |place: &Place| {
+            let spec = &place.spec;
+            let scalar = spec.lengths.is_empty() || spec.lengths.contains(&1);
+            let settles = scalar && place.takes_any_name() && !spec.is_reference() && !super::operand::is_opaque(spec);
+            if settles { TypeSet::taken_by(spec) } else { TypeSet::EMPTY }
+        };
+        let gates = form.declaration.gates.iter().filter(|gate| {
+            gate.line.is_none_or(|line| line == form.line)
+                && form.fields().holds(&gate.when) != Some(false)
+                && (self.uses.is_some() || !self.platform().meets(Need::Gate(GateRef(gate))))
+        });
+        Plan { plain: form.places.iter().map(plain).collect(), gates: gates.collect() }
+    }
+
+    /// The first form that takes the operands counts. `None` if none has even their shape.
+    fn declared(
+        &self,
+        node: &dyn Declared,
+        forms: &[(Form, Plan)],
+        names: Names<'_>,
+        guarded: bool,
+        span: Span,
+    ) -> Option<Result<()>> {
+        let mut first_fault = None;
+        for (form, plan) in forms.iter().filter(|(form, _)| form.broken.is_none()) {
+            let site = Site { checker: self, names, node, form, guarded, span };
+            match site.operands(plan).map(|verdict| verdict.and_then(|()| site.rules())) {
+                Some(Ok(())) => return Some(site.gates(plan)),
+                // A feature that is missing altogether matters more than what it was given.
+                Some(Err(fault)) if first_fault.is_none() && form.fits(node) => {
+                    first_fault = site.gates(plan).err().or(Some(fault));
+                }
+                _ => {}
+            }
+        }
+        first_fault.map(Err)
+    }
+}
+
+impl Site<'_> {
+    /// `None` if an operand does not have the shape of its place.
+    #[inline]
+    fn operands(&self, plan: &Plan) -> Option<Result<()>> {
+        for (place, plain) in self.form.places.iter().zip(&plan.plain) {
+            let Some(stored) = place.field().and_then(|field| self.node.operand(field)) else { continue };
+            let verdict = if place.piece.shape == Shape::Address
+                && let Held::Address(address) = stored.held()
+            {
+                place.address(address).ok()?;
+                self.address(place, address)
+            } else {
+                let operand = stored.get();
+                if let Operand::Name(name) = &*operand
+                    && let Some(symbol) = self.names.lookup(name)
+                    && symbol.is_register()
+                    && symbol.entry.lanes == 1
+                    && symbol.ty().is_some_and(|ty| plain.contains(ty))
+                {
+                    continue;
+                }
+                place.fit(&operand, false).ok()?;
+                self.operand(place, &operand)
+            };
+            if verdict.is_err() {
+                return Some(verdict);
+            }
+        }
+        Some(if self.form.declaration.flow == Flow::Call { self.call() } else { Ok(()) })
+    }
+
+    #[inline]
+    fn rules(&self) -> Result<()> {
+        if self.form.open_rules.is_empty() {
+            return Ok(());
+        }
+        self.with_fields(|fields| match self.form.rule_broken_by(fields) {
+            Some(rule) => {
+                Err(Diagnostic::error(Code::OperandType, self.span, explain::rule(&self.form.name(), rule, fields)))
+            }
+            None => Ok(()),
+        })
+    }
+
+    #[inline]
+    fn gates(&self, plan: &Plan) -> Result<()> {
+        if plan.gates.is_empty() {
+            return Ok(());
+        }
+        self.with_fields(|fields| {
+            let applies = |gate: &&&'static Gate| fields.holds(&gate.when) == Some(true);
+            let platform = self.checker.platform();
+            let mut gates: Vec<_> = plan.gates.iter().filter(applies).collect();
+            // The gate that asks for the most is the one to report.
+            gates.sort_by_key(|gate| {
+                let target_will_do = super::Platform { version: None, ..platform }.meets(Need::Gate(GateRef(gate)));
+                (target_will_do, std::cmp::Reverse(gate.options.iter().map(|option| option.version).min()))
+            });
+            gates.into_iter().try_for_each(|gate| {
+                self.checker.require_with(Need::Gate(GateRef(gate)), self.span, || self.feature(gate, fields))
+            })
+        })
+    }
+
+    /// The part of the instruction that a gate is about.
+    fn feature(&self, gate: &Gate, fields: &Fields<'_>) -> String {
+        let name = self.form.name();
+        match &gate.when {
+            Condition::True if gate.line.is_none() => name,
+            Condition::True => self.form.head(),
+            Condition::Not(absent) => format!("{name} without {}", explain::phrase(absent, fields)),
+            when => match explain::phrase(when, fields) {
+                part if name.ends_with(&part) => name,
+                part if part.contains("a form without") => self.form.head(),
+                part => format!("{name} with {part}"),
+            },
+        }
+    }
+
+    fn with_fields<T>(&self, work: impl FnOnce(&Fields<'_>) -> T) -> T {
+        let operands = |field: u8| self.node.get(field);
+        let meaning = |operand: &Operand| self.meaning(operand);
+        work(&Fields { operands: Some(&operands), meaning: Some(&meaning), ..self.form.fields() })
+    }
+
+    /// That of the operand's first name: the base of an address, or the first register of a vector.
+    fn meaning(&self, operand: &Operand) -> Meaning {
+        let mut first = None;
+        crate::resolve::operand_names(operand, &mut |name| first = first.or(Some(name)));
+        let Some(symbol) = first.and_then(|name| self.names.lookup(name)) else { return Meaning::Other };
+        match (symbol.kind(), symbol.ty()) {
+            (SymbolKind::Register | SymbolKind::SpecialRegister, Some(ty)) => Meaning::Register(ty),
+            (SymbolKind::Variable | SymbolKind::Parameter, _) => Meaning::Variable,
+            (SymbolKind::Function, _) => Meaning::Function,
+            (SymbolKind::Kernel, _) => Meaning::Kernel,
+            _ => Meaning::Other,
+        }
+    }
+
+    /// ``operand `a` of ld``.
+    pub(super) fn label(&self, place: &Place) -> String {
+        let label = place.field().map_or("", |field| self.form.declaration.operands[usize::from(field)].label);
+        format!("operand `{label}` of {}", self.form.head())
+    }
+}

@@ -1,0 +1,73 @@
+//! Looking names up, and saying what one is.
+
+use super::Checker;
+use super::need::Need;
+use crate::diagnostic::{Code, Result, clipped, nearest};
+use crate::resolve::{Direction, Source, split_number};
+use crate::{Diagnostic, Modifier, Name, Names, Span, Spanned, Symbol, SymbolKind};
+
+impl Checker<'_> {
+    /// The symbol of a name that is used, if this version and target have it.
+    #[inline]
+    pub(super) fn symbol<'r>(&self, name: &Name, names: Names<'r>) -> Result<Symbol<'r>> {
+        let symbol = names.lookup(name).ok_or_else(|| self.undeclared(name, name.span(), names))?;
+        if let Source::Special(register) = symbol.entry.source {
+            self.require(Need::Since(register.since, register.sm), name, name.span())?;
+        }
+        Ok(symbol)
+    }
+
+    #[cold]
+    pub(super) fn undeclared(&self, name: &str, span: Span, names: Names<'_>) -> Diagnostic {
+        let shown = clipped(name);
+        let error = |message: String| Diagnostic::error(Code::Undeclared, span, message);
+        if names.with_later().lookup(name).is_some() {
+            return error(format!("{shown} is used before its declaration"));
+        }
+        let prefix = split_number(name).map_or(name, |(prefix, _)| prefix);
+        if let Some(range) = names.range(prefix) {
+            let prefix = clipped(prefix);
+            return error(match range.entry.count.unwrap_or(0) {
+                0 => format!("undeclared name {shown}; {prefix}<0> declares nothing"),
+                1 => format!("undeclared name {shown}; {prefix}<1> declares only {prefix}0"),
+                count => format!("undeclared name {shown}; {prefix}<{count}> declares {prefix}0 to {prefix}{}", count - 1),
+            });
+        }
+        if self.is_from_the_future() && name.starts_with('%') {
+            let message = format!("{shown} is not declared, and is taken to be a special register of a newer ISA");
+            return Diagnostic::warning(Code::Undeclared, span, message);
+        }
+        let error = error(format!("undeclared name {shown}"));
+        let Some(left) = self.suggestions.get().checked_sub(1).filter(|_| shown == name) else { return error };
+        self.suggestions.set(left);
+        match nearest(name, names.plain().take(4096).filter(|other| names.lookup(other).is_some())) {
+            Some(meant) => error.with_help(format!("did you mean {meant}?")),
+            None => error,
+        }
+    }
+}
+
+/// `%f1 is a .f32 register`.
+pub(super) fn describe(symbol: Symbol<'_>) -> String {
+    let vector = symbol.vector().map_or("", |vector| vector.word());
+    let ty = symbol.ty().map_or("", |ty| ty.word());
+    let space = symbol.space().map_or("", |space| space.word());
+    let what = match (symbol.kind(), symbol.entry.source) {
+        (SymbolKind::Register, _) => format!("a {vector}{ty} register"),
+        (SymbolKind::SpecialRegister, _) => format!("a {vector}{ty} special register"),
+        (_, Source::Parameter(_, Direction::Kernel)) => "a kernel parameter".to_owned(),
+        (_, Source::Parameter(_, Direction::Input)) => "an input parameter".to_owned(),
+        (SymbolKind::Parameter, _) => "a return parameter".to_owned(),
+        (SymbolKind::Variable, Source::Variable(_, variable)) if !variable.dimensions.is_empty() => {
+            format!("a {space} {vector}{ty} array")
+        }
+        (SymbolKind::Variable, _) => format!("a {space} {vector}{ty} variable"),
+        (SymbolKind::Label, _) => "a label".to_owned(),
+        (SymbolKind::Function, _) => "a function".to_owned(),
+        (SymbolKind::Kernel, _) => "a kernel".to_owned(),
+        (SymbolKind::CallPrototype, _) => "a .callprototype".to_owned(),
+        (SymbolKind::CallTargets, _) => "a .calltargets list".to_owned(),
+        (SymbolKind::BranchTargets, _) => "a .branchtargets list".to_owned(),
+    };
+    format!("{} is {what}", clipped(&symbol.to_string()))
+}

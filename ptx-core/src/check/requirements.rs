@@ -1,0 +1,123 @@
+//! The reverse of the gate check: the versions and targets under which a module would pass it.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+
+use super::Checker;
+use super::need::{Need, Platform};
+use crate::isa::target::{KNOWN, Target, UNLISTED};
+use crate::{InstructionSet, Module, Span, Spanned, Version};
+
+/// The ISA versions and targets that have everything a module uses. [`Module::requirements`] makes one.
+#[derive(Clone, Debug)]
+pub struct Requirements {
+    targets: Vec<(&'static str, Version)>,
+    version_cause: Option<Feature>,
+    target_cause: Option<Feature>,
+}
+
+/// The first use of an instruction, directive, type or special register that not every version and target has.
+#[derive(Clone, Debug, PartialEq, Eq, Spanned)]
+#[non_exhaustive]
+pub struct Feature {
+    /// What is used, such as `wgmma.mma_async` or `%clusterid`.
+    pub name: String,
+    /// Where it is used.
+    pub span: Span,
+}
+
+impl Requirements {
+    /// The lowest version that will do on some target. `None` if no target has all that the module uses.
+    pub fn version(&self) -> Option<Version> {
+        self.targets.iter().map(|(_, version)| *version).min()
+    }
+
+    /// Each target that will do, with the lowest version for it: NVIDIA's from the oldest, then a vendor's.
+    pub fn targets(&self) -> impl Iterator<Item = (&str, Version)> {
+        self.targets.iter().copied()
+    }
+
+    /// What rules out a lower version, if anything does.
+    pub fn version_cause(&self) -> Option<&Feature> {
+        self.version_cause.as_ref()
+    }
+
+    /// What rules out the most targets, if anything rules out one.
+    pub fn target_cause(&self) -> Option<&Feature> {
+        self.target_cause.as_ref()
+    }
+}
+
+/// Each distinct need of a module, with its first use.
+#[derive(Default)]
+pub(super) struct Uses {
+    seen: FxHashSet<Need>,
+    first: Vec<(Need, Feature)>,
+}
+
+impl Uses {
+    pub(super) fn note(&mut self, need: Need, span: Span, name: impl FnOnce() -> String) {
+        if self.seen.insert(need) {
+            self.first.push((need, Feature { name: name(), span }));
+        }
+    }
+}
+
+impl<I: InstructionSet> Module<I> {
+    /// The lowest version and the targets that the module needs, whatever its header says. A statement
+    /// with another fault may not be counted, so [check](Module::check) the module first.
+    ///
+    /// ```
+    /// use ptx_core::{Module, Version, ptx};
+    ///
+    /// #[ptx("acme.sync;  since 8.0 sm_90a;")]
+    /// pub struct Sync;
+    ///
+    /// let module: Module<Sync> = ".version 9.0 .target sm_80 .entry k() { acme.sync; }".parse()?;
+    /// let needed = module.requirements();
+    /// assert_eq!(Vec::from_iter(needed.targets()), [("sm_90a", Version::new(8, 0))]);
+    /// assert_eq!(needed.target_cause().unwrap().name, "acme.sync");
+    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// ```
+    pub fn requirements(&self) -> Requirements {
+        let mut checker = Checker { uses: Some(RefCell::default()), ..Checker::new(self) };
+        checker.run(&self.resolve());
+        let uses = checker.uses.take().unwrap_or_default().into_inner().first;
+
+        let standard = KNOWN.iter().map(|(name, _)| *name).filter(|name| !UNLISTED.contains(name));
+        let names = standard.chain(checker.vendors.iter().map(|vendor| vendor.name));
+        let all: Vec<_> = names.filter_map(|name| Some((name, Target::named(name, checker.vendors)?))).collect();
+        // For each use and target, a bit for each version that has it.
+        let versions = |need: Need, target: &Target| {
+            let meets = |version| Platform { version: Some(version), target: Some(target) }.meets(need);
+            bits(|version| version >= target.since() && meets(version))
+        };
+        let table: Vec<Vec<u128>> =
+            uses.iter().map(|(need, _)| all.iter().map(|(_, target)| versions(*need, target)).collect()).collect();
+        let lowest = |bits: u128| Version::all().nth(bits.trailing_zeros() as usize);
+
+        let targets = all.iter().enumerate().filter_map(|(column, (name, target))| {
+            let own = bits(|version| version >= target.since());
+            Some((*name, lowest(table.iter().fold(own, |common, row| common & row[column]))?))
+        });
+        let targets: Vec<_> = targets.collect();
+        let usable = |column: &usize| targets.iter().any(|(name, _)| *name == all[*column].0);
+        let rows = || table.iter().zip(&uses).rev();
+
+        // A version that the usable targets need anyway is blamed on what forces those targets.
+        let own_lowest = |row: &[u128]| lowest(row.iter().fold(0, |any, bits| any | bits));
+        let usable_lowest = |row: &[u128]| lowest((0..row.len()).filter(usable).fold(0, |any, column| any | row[column]));
+        let version_cause = rows()
+            .filter(|(row, _)| own_lowest(row) > Some(Version::FIRST))
+            .max_by_key(|(row, _)| (usable_lowest(row), own_lowest(row)));
+        let ruled_out = |row: &[u128]| row.iter().filter(|bits| **bits == 0).count();
+        let target_cause = rows().filter(|(row, _)| ruled_out(row) > 0).max_by_key(|(row, _)| ruled_out(row));
+        let feature = |(_, (_, feature)): (_, &(Need, Feature))| feature.clone();
+        Requirements { version_cause: version_cause.map(feature), target_cause: target_cause.map(feature), targets }
+    }
+}
+
+fn bits(holds: impl Fn(Version) -> bool) -> u128 {
+    Version::all().enumerate().fold(0, |bits, (index, version)| bits | u128::from(holds(version)) << index)
+}
