@@ -41,7 +41,6 @@ transfer! {
 
     where .cache_hint iff cache-policy;
 
-    since 9.4 if .cache_hint;
     example fabric.try_get.async.shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.relaxed.sys.b128 [%r1], [%r2, %rd1], 256, [%r3];
 "}
 
@@ -67,7 +66,6 @@ transfer! {
     where .counted::bytes iff counter-offset;
     where .cache_hint iff cache-policy;
 
-    since 9.4 if .cache_hint;
     example fabric.try_put.async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.relaxed.sys.b128 [%r1, %rd1], [%r2], 256, [%r3];
 "}
 
@@ -94,7 +92,6 @@ transfer! {
     where .counted::bytes iff counter-offset;
     where .cache_hint iff cache-policy;
 
-    since 9.4 if .cache_hint;
     example fabric.try_red.async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.relaxed.sys.add.f32 [%r1, %rd1], [%r2], 256, [%r3];
 "}
 
