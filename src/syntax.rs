@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> Outcome {
 /// it starts with, so that a whole head such as `ld.global.u32` finds its instruction.
 fn find(name: &str) -> Vec<Syntax> {
     let with = |test: &dyn Fn(&str) -> bool| {
-        let found = Instruction::syntax().filter(|syntax| test(syntax.type_name()) || syntax.opcodes().iter().any(|opcode| test(opcode)));
+        let found = Instruction::syntax().filter(|syntax| test(syntax.type_name()) || syntax.mnemonics().iter().any(|opcode| test(opcode)));
         Some(found.collect::<Vec<_>>()).filter(|found| !found.is_empty())
     };
     let starts = std::iter::once(name).chain(name.rmatch_indices('.').map(|(at, _)| &name[..at]));

@@ -13,6 +13,7 @@ mod check;
 #[allow(missing_docs, reason = "these items are public only for the macro's output")]
 mod declaration;
 mod diagnostic;
+mod edit;
 mod evaluate;
 mod explain;
 mod instruction;
@@ -25,6 +26,7 @@ mod print;
 mod resolve;
 mod span;
 mod tree;
+mod visit;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -33,6 +35,7 @@ pub mod __private;
 pub use check::{Feature, Requirements};
 pub use declaration::Fields;
 pub use diagnostic::{Diagnostic, Severity};
+pub use edit::{Anchor, Edits, FreshNames};
 pub use evaluate::Value;
 pub use instruction::*;
 pub use isa::Version;

@@ -1,7 +1,10 @@
 //! Tests that see only the public API and the command. They are one binary, since each costs a link.
 
+mod analysis;
 mod command;
 mod diagnostics;
+mod edits;
+mod examples;
 mod harness;
 mod json;
 mod limits;
@@ -9,3 +12,8 @@ mod module_tree;
 mod modules;
 mod properties;
 mod recovery;
+mod rename;
+mod rewriting_with_ptxas;
+mod roles;
+mod traversal;
+mod vendor_sets;

@@ -33,7 +33,7 @@ fn a_blank_ends_the_name() {
     for text in ["acme.u32.hi.fast %r1;", "acme .hi.fast.u32 %r1;"] {
         assert!(refusal::<Op>(text).starts_with(".hi is part of the name acme.hi"), "{text}");
     }
-    assert_eq!(Op::syntax().next().unwrap().opcodes(), ["acme.lo", "acme.hi"]);
+    assert_eq!(Op::syntax().next().unwrap().mnemonics(), ["acme.lo", "acme.hi"]);
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub struct VendorTarget {
 /// A set with all that it flattens.
 #[derive(Default)]
 pub struct Index {
-    /// The set's own variants come before the flattened ones.
+    /// The least flattened come first, so that where two vendors' sets both flatten NVIDIA's, both win over it.
     pub entries: Vec<Entry>,
     by_opcode: FxHashMap<&'static str, Vec<usize>>,
     /// The path to the variant that keeps unknown instructions.
@@ -51,6 +51,8 @@ pub struct Entry {
     pub declaration: &'static Declaration,
     /// The variant to take in each enum on the way down to the struct.
     pub(crate) path: Vec<u16>,
+    /// How many of those variants are flattened.
+    depth: usize,
 }
 
 impl Set {
@@ -61,25 +63,18 @@ impl Set {
     pub fn index(&'static self) -> &'static Index {
         self.index.get_or_init(|| {
             let mut index = Box::<Index>::default();
-            index.add(self, &mut Vec::new());
+            index.add(self, &mut Vec::new(), 0);
+            index.entries.sort_by_key(|entry| entry.depth);
+            index.list_opcodes();
             index
         })
     }
 }
 
 impl Index {
-    fn add(&mut self, set: &'static Set, path: &mut Vec<u16>) {
+    fn add(&mut self, set: &'static Set, path: &mut Vec<u16>, depth: usize) {
         match set.contents {
-            Contents::One(declaration) => {
-                let number = self.entries.len();
-                self.entries.push(Entry { declaration, path: path.clone() });
-                for opcode in declaration.lines.iter().flat_map(|line| declaration.words_of(&line.slots[0])) {
-                    let numbers = self.by_opcode.entry(opcode).or_default();
-                    if numbers.last() != Some(&number) {
-                        numbers.push(number);
-                    }
-                }
-            }
+            Contents::One(declaration) => self.entries.push(Entry { declaration, path: path.clone(), depth }),
             Contents::Unknown => {
                 self.unknown.get_or_insert_with(|| path.clone());
             }
@@ -89,9 +84,20 @@ impl Index {
                 for flattened in [false, true] {
                     for (number, variant) in (0..).zip(variants).filter(|(_, v)| v.flatten == flattened) {
                         path.push(number);
-                        self.add((variant.set)(), path);
+                        self.add((variant.set)(), path, depth + usize::from(flattened));
                         path.pop();
                     }
+                }
+            }
+        }
+    }
+
+    fn list_opcodes(&mut self) {
+        for (number, Entry { declaration, .. }) in self.entries.iter().enumerate() {
+            for opcode in declaration.lines.iter().flat_map(|line| declaration.words_of(&line.slots[0])) {
+                let numbers = self.by_opcode.entry(opcode).or_default();
+                if numbers.last() != Some(&number) {
+                    numbers.push(number);
                 }
             }
         }

@@ -45,6 +45,9 @@ impl Spec {
                 }
             }
         }
+        if !spec.role_stated && spec.has(Keyword::Const) {
+            spec.role = Role::Read;
+        }
         spec
     }
 

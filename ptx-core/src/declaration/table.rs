@@ -260,6 +260,15 @@ impl Declaration {
             None => slot.words.first().copied(),
         })
     }
+
+    /// The head of values that no line has: the nearest line's words, then those that it has no slot for.
+    pub(crate) fn spell_without_line(&self, values: &Values) -> Vec<&'static str> {
+        let slots = self.lines.iter().rev().map(|line| line.slots);
+        let slots = slots.max_by_key(|slots| self.spell(slots, values).count()).unwrap_or_default();
+        let in_line = |field: u8| slots.iter().any(|slot| slot.field == Some(field));
+        let others = (0..self.modifiers.len() as u8).filter(|field| !in_line(*field));
+        self.spell(slots, values).chain(others.filter_map(|field| self.word(values, field))).collect()
+    }
 }
 
 impl Line {

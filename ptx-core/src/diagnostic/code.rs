@@ -68,4 +68,8 @@ codes! {
     Unchecked = "unchecked",
 
     // Building and editing
+    NoRoundTrip = "no-round-trip",
+    BadEdit = "bad-edit",
+    BadRename = "bad-rename",
+    BadLowering = "bad-lowering",
 }

@@ -71,6 +71,14 @@ impl Diagnostic {
         self
     }
 
+    /// The same fault with the text that has it, for a node that has no source.
+    pub(crate) fn quoting(mut self, text: &str) -> Self {
+        if !text.is_empty() {
+            self.0.message = format!("in `{}`: {}", clipped(text), self.0.message);
+        }
+        self
+    }
+
     pub(crate) fn is(&self, code: Code) -> bool {
         self.0.code == code
     }

@@ -1,6 +1,6 @@
 //! What an instruction does to registers, memory and control flow.
 
-use crate::Space;
+use crate::{Address, Operand, Space};
 
 /// What an instruction does with an operand. The base of an address is read, whatever happens to the memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +14,18 @@ pub enum Role {
     Modify,
 }
 
+impl Role {
+    /// Whether the instruction uses the value that the operand had.
+    pub fn reads(self) -> bool {
+        self != Self::Write
+    }
+
+    /// Whether the instruction may change the operand.
+    pub fn writes(self) -> bool {
+        self != Self::Read
+    }
+}
+
 /// What an instruction does to the memory at an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -24,6 +36,20 @@ pub enum Access {
     Store,
     /// It reads and writes the memory in one step.
     Atomic,
+    /// No declaration says, so it may do any of these.
+    Unknown,
+}
+
+impl Access {
+    /// Whether the memory may be read.
+    pub fn reads(self) -> bool {
+        self != Self::Store
+    }
+
+    /// Whether the memory may be written.
+    pub fn writes(self) -> bool {
+        self != Self::Load
+    }
 }
 
 /// Where an address points.
@@ -44,6 +70,24 @@ pub enum Memory {
     Fabric,
     /// The tensor in global memory that a tensor map describes. The operand points to the map.
     MappedTensor,
+    /// No declaration says, so it may be any of these.
+    Unknown,
+}
+
+/// One access of an instruction to memory. A copy has two.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct MemoryAccess {
+    /// Load, store or atomic.
+    pub kind: Access,
+    /// Where the address points.
+    pub memory: Memory,
+    /// The address. For `[handle, coordinates]`, its base is the handle.
+    pub address: Address,
+    /// The width, if the text of the instruction fixes it.
+    pub bytes: Option<u64>,
+    /// The operand that gives the width, as in a bulk copy. It may be a register.
+    pub size: Option<Operand>,
 }
 
 /// Where control goes after an instruction. Under a guard it may also go on to the next statement.
@@ -60,4 +104,6 @@ pub enum Flow {
     Return,
     /// Nowhere: the thread ends.
     Exit,
+    /// No declaration says: to the next statement, or to any label that it names.
+    Unknown,
 }

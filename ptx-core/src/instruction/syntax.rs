@@ -15,7 +15,7 @@ impl Syntax {
     }
 
     /// The instruction names that it declares, such as `mul.lo` and `mul.hi`.
-    pub fn opcodes(&self) -> Vec<String> {
+    pub fn mnemonics(&self) -> Vec<String> {
         let mut names = Vec::new();
         for name in self.0.lines.iter().flat_map(|line| self.spellings(line.name())) {
             if !names.contains(&name) {
@@ -34,7 +34,10 @@ impl Syntax {
         slots.iter().fold(vec![String::new()], |starts, slot| {
             let absent = (slot.group != 0).then_some(&"");
             let words = absent.into_iter().chain(self.0.words_of(slot));
-            starts.iter().flat_map(|start| words.clone().map(move |word| format!("{start}{word}"))).collect()
+            starts
+                .iter()
+                .flat_map(|start| words.clone().map(move |word| format!("{start}{word}")))
+                .collect()
         })
     }
 }

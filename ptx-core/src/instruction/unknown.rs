@@ -39,6 +39,10 @@ pub struct Unknown {
 }
 
 impl Unknown {
+    pub(super) fn new(head: &str, args: Vec<Arg>) -> Self {
+        Self { head: head.to_owned(), args, span: Span::default() }
+    }
+
     /// The opcode and the modifiers, in the order written.
     pub fn head(&self) -> &str {
         &self.head

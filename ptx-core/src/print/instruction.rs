@@ -76,14 +76,7 @@ impl Printer {
     fn without_form(&mut self, node: &dyn Declared) {
         let declaration = node.declaration();
         let (values, _) = node.key();
-        let in_line = |slots: &[crate::declaration::table::Slot], field: u8| {
-            slots.iter().any(|slot| slot.field == Some(field))
-        };
-        let slots = declaration.lines.iter().rev().map(|line| line.slots);
-        let slots = slots.max_by_key(|slots| declaration.spell(slots, &values).count()).unwrap_or_default();
-        let others = (0..declaration.modifiers.len() as u8).filter(|field| !in_line(slots, *field));
-        let words = declaration.spell(slots, &values);
-        words.chain(others.filter_map(|field| declaration.word(&values, field))).for_each(|word| self.push(word));
+        declaration.spell_without_line(&values).into_iter().for_each(|word| self.push(word));
         let operands = (0..declaration.operands.len() as u8).filter_map(|field| node.get(field));
         for (index, operand) in operands.enumerate() {
             self.before_arg(index == 0, Punctuation::Comma);

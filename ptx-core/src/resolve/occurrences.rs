@@ -76,7 +76,7 @@ impl<'m, I: InstructionSet> Resolution<'m, I> {
     }
 
     /// Debug sections name the labels, variables and parameters of any function, regardless of scope.
-    fn debug_names(&self) -> FxHashMap<&str, Symbol<'_>> {
+    pub(crate) fn debug_names(&self) -> FxHashMap<&str, Symbol<'_>> {
         let entries = self.tables.entries.iter().rev();
         let named = entries.filter(|entry| entry.count.is_none() && entry.kind != SymbolKind::Register);
         named.map(|entry| (entry.name, Symbol { entry, member: None })).collect()

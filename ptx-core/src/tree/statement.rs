@@ -168,6 +168,16 @@ pub struct ListedTarget {
     pub span: Span,
 }
 
+impl ListedTarget {
+    /// Its name, or the names of its range.
+    pub fn names(&self) -> impl Iterator<Item = Name> {
+        (0..self.count.unwrap_or(1)).map(|number| match self.count {
+            Some(_) => Name::lexed(&format!("{}{number}", self.name), self.span),
+            None => self.name.clone(),
+        })
+    }
+}
+
 /// `label: .callprototype (.param .b32 _) _ (.param .b64 _);`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -207,6 +217,13 @@ statement_from!(
     Guarded<I> => Instruction, Label => Label, Block<I> => Block, VariableDeclaration => Variables,
     Loc => Loc, Pragma => Pragma, CallPrototype => CallPrototype
 );
+
+/// An instruction without a guard.
+impl<T: crate::InstructionSet + Into<I>, I> From<T> for Statement<I> {
+    fn from(instruction: T) -> Self {
+        Self::Instruction(Guarded::new(instruction))
+    }
+}
 
 // With an instruction of two words, as every set of boxed variants has.
 const _: () = assert!(size_of::<Statement<[usize; 2]>>() <= 48);

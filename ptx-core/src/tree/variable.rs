@@ -202,6 +202,12 @@ impl Variable {
     pub fn array(name: Name, length: u64) -> Self {
         Self { dimensions: vec![Dimension::Sized(length)], ..name.into() }
     }
+
+    /// Whether it is this name, or a range that has it.
+    pub(crate) fn declares(&self, name: &str) -> bool {
+        let Some(count) = self.count else { return self.name == name };
+        crate::resolve::split_number(name).is_some_and(|(prefix, number)| self.name == prefix && number < count)
+    }
 }
 
 impl From<Name> for Variable {

@@ -27,7 +27,7 @@ pub struct Prefetch;
 
     .level: CacheLevel = { .L1 };
 
-    a: only .global;
+    a: in generic only .global;
     since 2.0 sm_20;
     example prefetchu.L1 [%rd1];
 ")]

@@ -16,7 +16,7 @@ const KEYWORDS: [&str; 20] = [
     "reg", "const", "integer", "float", "exact", "relaxed", "sink", "special", "symbol", "packed", "braced", "vector", "label", "targets",
     "callee", "prototype", "metadata", "texref", "samplerref", "surfref",
 ];
-const MEMORIES: [(&str, &str); 5] = [("tmem", "Tensor"), ("tensor_map", "MappedTensor"), ("texture", "Texture"), ("surface", "Surface"), ("fabric", "Fabric")];
+const MEMORIES: [(&str, &str); 6] = [("generic", "Generic"), ("tmem", "Tensor"), ("tensor_map", "MappedTensor"), ("texture", "Texture"), ("surface", "Surface"), ("fabric", "Fabric")];
 
 impl Table<'_> {
     pub(super) fn fact(&mut self, fact: &Fact) -> Result<TokenStream> {

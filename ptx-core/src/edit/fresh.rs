@@ -1,0 +1,69 @@
+//! Names that a module does not use.
+
+use logos::Logos;
+use rustc_hash::FxHashSet;
+
+use crate::isa::special;
+use crate::lexer::Kind;
+use crate::{Diagnostic, InstructionSet, Module, Name, Span, Unparse};
+
+/// A source of names that clash with nothing in a module, in any scope, nor with each other.
+///
+/// ```
+/// use ptx_core::{FreshNames, Module, ptx};
+///
+/// #[ptx("acme.nop;")]
+/// pub struct Nop;
+///
+/// let module: Module<Nop> = ".version 8.0 .target sm_80 .entry k() { .reg .b32 %t<4>; }".parse()?;
+/// let mut fresh = FreshNames::new(&module);
+/// assert_eq!([fresh.name("%u")?, fresh.name("%u")?, fresh.name("%t")?], ["%u", "%u_a", "%t_a"]);
+/// # Ok::<(), ptx_core::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct FreshNames {
+    /// Each name without the digits at its end, so that one entry stands for a range and its members.
+    taken: FxHashSet<String>,
+    suffixes: usize,
+}
+
+fn stem(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
+impl FreshNames {
+    /// Notes every name that the module declares or mentions now, and the special registers.
+    pub fn new<I: InstructionSet>(module: &Module<I>) -> Self {
+        // The tokens hold every name of every kind of node, undeclared ones and debug labels too.
+        let text = module.to_text();
+        let tokens = Kind::lexer(&text)
+            .spanned()
+            .filter(|(kind, _)| matches!(kind, Ok(Kind::Name | Kind::Dotted)));
+        let mentioned = tokens.filter_map(|(_, bytes)| text[bytes].split('.').next());
+        let special = I::__set().index().registers.iter().copied().chain(special::STANDARD);
+        let stems: FxHashSet<&str> =
+            mentioned.chain(special.map(|register| register.name)).map(stem).collect();
+        Self { taken: stems.into_iter().map(str::to_owned).collect(), suffixes: 0 }
+    }
+
+    /// A new name: `hint` itself, or `hint` with a suffix. It never ends in a digit, and is free as the
+    /// prefix of a range too.
+    ///
+    /// # Errors
+    /// `hint` is not a PTX identifier.
+    pub fn name(&mut self, hint: &str) -> Result<Name, Diagnostic> {
+        let mut name = Name::new(hint)?.to_string();
+        while stem(&name) != name || !self.taken.insert(name.clone()) {
+            name = format!("{hint}_{}", letters(self.suffixes));
+            self.suffixes += 1;
+        }
+        Ok(Name::lexed(&name, Span::default()))
+    }
+}
+
+/// `a` to `z`, then `aa`.
+fn letters(number: usize) -> String {
+    let mut text = (number / 26).checked_sub(1).map(letters).unwrap_or_default();
+    text.push(char::from(b'a' + (number % 26) as u8));
+    text
+}

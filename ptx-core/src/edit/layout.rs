@@ -1,0 +1,130 @@
+//! The lines of a source text, and how new text is fitted among them.
+
+use std::ops::Range;
+
+use logos::Logos;
+
+use crate::lexer::Kind;
+
+const BLANKS: [char; 4] = [' ', '\t', '\r', '\x0c'];
+
+/// A text with the start of each line.
+pub(super) struct Lines<'a> {
+    source: &'a str,
+    starts: Vec<usize>,
+}
+
+/// What comes after a node, past blanks and comments.
+pub(super) enum Following {
+    /// The start of the next line.
+    Line(usize),
+    /// More code on the same line.
+    Code(usize),
+    /// The end of a text whose last line has no ending.
+    End,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn new(source: &'a str) -> Self {
+        let starts = source.match_indices('\n').map(|(at, _)| at + 1);
+        Self { source, starts: std::iter::once(0).chain(starts).collect() }
+    }
+
+    fn number(&self, at: usize) -> usize {
+        self.starts.partition_point(|start| *start <= at) - 1
+    }
+
+    /// The start of the line, if only blanks come before `at`.
+    pub(super) fn blank_before(&self, at: usize) -> Option<usize> {
+        let before = self.source[..at].trim_end_matches(BLANKS);
+        (before.is_empty() || before.ends_with('\n')).then_some(before.len())
+    }
+
+    /// The start of the next line or the end of the text, if only blanks come after `at`.
+    pub(super) fn blank_after(&self, at: usize) -> Option<usize> {
+        let after = self.source[at..].trim_start_matches(BLANKS);
+        let rest = if after.is_empty() { after } else { after.strip_prefix('\n')? };
+        Some(self.source.len() - rest.len())
+    }
+
+    pub(super) fn following(&self, at: usize) -> Following {
+        let mut rest = self.source[at..].trim_start_matches(BLANKS);
+        while let Some((_, after)) =
+            rest.strip_prefix("/*").and_then(|comment| comment.split_once("*/"))
+        {
+            rest = after.trim_start_matches(BLANKS);
+        }
+        let at = self.source.len() - rest.len();
+        if !rest.is_empty() && !rest.starts_with('\n') && !rest.starts_with("//") {
+            return Following::Code(at);
+        }
+        self.starts.get(self.number(at) + 1).map_or(Following::End, |start| Following::Line(*start))
+    }
+
+    /// The indentation and line ending for text that goes beside this node.
+    pub(super) fn style(&self, node: &Range<usize>) -> Style<'a> {
+        let number = self.number(node.start);
+        let next_start = self.starts.get(number + 1).unwrap_or(&self.starts[number]);
+        let ending = if self.source[..*next_start].ends_with("\r\n") { "\r\n" } else { "\n" };
+        Style { indent: self.indent(self.starts[number]), ending }
+    }
+
+    /// Like [`Lines::style`], but a label is often set out to the left, and the code below it is not.
+    pub(super) fn statement_style(&self, node: &Range<usize>) -> Style<'a> {
+        let mut style = self.style(node);
+        if self.source[node.clone()].ends_with(':')
+            && let Following::Line(mut start) = self.following(node.end)
+        {
+            while let Some(next) = self.blank_after(start).filter(|next| *next > start) {
+                start = next;
+            }
+            style.indent =
+                std::cmp::max_by_key(self.indent(start), style.indent, |indent| indent.len());
+        }
+        style
+    }
+
+    fn indent(&self, line_start: usize) -> &'a str {
+        let line = &self.source[line_start..];
+        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Style<'a> {
+    pub(super) indent: &'a str,
+    pub(super) ending: &'static str,
+}
+
+impl Style<'_> {
+    /// The text with this ending on its lines, and this indentation on all but the first.
+    pub(super) fn fit(self, text: &str) -> String {
+        let strings = Kind::lexer(text).spanned().filter(|(kind, _)| *kind == Ok(Kind::String));
+        let mut strings = strings.map(|(_, bytes)| bytes).peekable();
+        let (mut fitted, mut at) = (String::with_capacity(text.len()), 0);
+        for line in text.split_inclusive('\n') {
+            at += line.len();
+            let Some(line) = line.strip_suffix('\n') else {
+                fitted.push_str(line);
+                break;
+            };
+            fitted.extend([line.strip_suffix('\r').unwrap_or(line), self.ending]);
+            while strings.next_if(|string| string.end < at).is_some() {}
+            // A string may span lines, and blanks there would become part of it.
+            let in_string = strings.peek().is_some_and(|string| string.start < at);
+            if !in_string && !text[at..].starts_with(['\r', '\n']) {
+                fitted.push_str(self.indent);
+            }
+        }
+        fitted
+    }
+}
+
+/// Whether the text ends in a comment or a line marker, which would swallow code after it.
+pub(super) fn takes_rest_of_line(text: &str) -> bool {
+    if !text.contains(['/', '#']) {
+        return false;
+    }
+    let probe = format!("{text};");
+    Kind::lexer(&probe).spanned().last().is_none_or(|(_, bytes)| bytes.start != text.len())
+}

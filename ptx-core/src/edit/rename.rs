@@ -1,0 +1,175 @@
+//! Renaming. The renamed module is resolved again, so it is the scope rules that judge a new name.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Edits;
+use super::respell::{Mention, Plan, Respelled, respell};
+use crate::diagnostic::{Code, clipped};
+use crate::resolve::split_number;
+use crate::{
+    Diagnostic, InstructionSet, Module, Name, Resolution, Span, Spanned, Symbol, SymbolKind,
+};
+
+impl<I: InstructionSet> Resolution<'_, I> {
+    /// A copy of the module in which each symbol for which `new_name` gives `Some` has that name.
+    /// [`Edits::rename`] does the same to the source text.
+    ///
+    /// `new_name` is asked once about each register, variable, parameter, label and function, in source
+    /// order. Of a range such as `%r<4>` it is asked about each member that is used. Such a member gets a
+    /// declaration of its own, unless all of them get one new prefix or it stays within its range.
+    ///
+    /// ```
+    /// use ptx_core::{Module, ptx};
+    ///
+    /// #[ptx("acme.copy d, a;")]
+    /// pub struct Move;
+    ///
+    /// let kernel = |body| format!(".version 8.0 .target sm_80 .entry k() {{ {body} }}").parse::<Module<Move>>();
+    /// let module = kernel(".reg .b32 %r<4>; acme.copy %r1, %r2;")?;
+    /// let renamed = module.resolve().rename(|symbol| (symbol.to_string() == "%r1").then_some("sum"))?;
+    /// assert_eq!(renamed, kernel(".reg .b32 %r<4>, sum; acme.copy sum, %r2;")?);
+    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A new name is no identifier, is declared twice in one block, or would change what any name stands for.
+    pub fn rename<'r, N: AsRef<str>>(
+        &'r self,
+        new_name: impl FnMut(Symbol<'r>) -> Option<N>,
+    ) -> Result<Module<I>, Diagnostic> {
+        Ok(rename(self, new_name)?.module)
+    }
+}
+
+impl Edits<'_> {
+    /// Renames as [`Resolution::rename`] does, in the text that the resolved module was parsed from.
+    /// Comments, and the text of other edits, keep the old names. Make all renamings in one call.
+    ///
+    /// # Errors
+    /// As for [`Resolution::rename`]. Then no edit is added.
+    pub fn rename<'r, I: InstructionSet, N: AsRef<str>>(
+        &mut self,
+        resolution: &'r Resolution<'_, I>,
+        new_name: impl FnMut(Symbol<'r>) -> Option<N>,
+    ) -> Result<&mut Self, Diagnostic> {
+        let renamed = rename(resolution, new_name).map_err(|error| error.located(self.source()))?;
+        for (span, text) in renamed.edits {
+            self.replace(&span, text);
+        }
+        Ok(self)
+    }
+}
+
+fn rename<'r, I: InstructionSet, N: AsRef<str>>(
+    resolution: &'r Resolution<'_, I>,
+    mut new_name: impl FnMut(Symbol<'r>) -> Option<N>,
+) -> Result<Respelled<'r, I>, Diagnostic> {
+    let mut seen = FxHashSet::default();
+    let mut wishes = Vec::new();
+    for symbol in
+        respell(resolution, &Plan::default())?.mentions.iter().filter_map(|mention| mention.symbol)
+    {
+        let is_range = symbol.range() == Some(symbol);
+        if !is_range && symbol.kind() != SymbolKind::SpecialRegister && seen.insert(symbol) {
+            let name = new_name(symbol).map(|name| Name::new(name.as_ref())).transpose();
+            let name = name.map_err(|error| error.moved_to(symbol.span()))?;
+            wishes.push((symbol, name.filter(|name| **name != symbol.to_string())));
+        }
+    }
+    let attempt = |prefixes| {
+        let respelled = respell(resolution, &plan(&wishes, prefixes))?;
+        verify(resolution, &respelled).map(|()| respelled)
+    };
+    // A new prefix also names the unused members, and one of those may clash.
+    match common_prefixes(&wishes) {
+        prefixes if prefixes.is_empty() => attempt(prefixes),
+        prefixes => attempt(prefixes).or_else(|_| attempt(FxHashMap::default())),
+    }
+}
+
+type Wishes<'r> = [(Symbol<'r>, Option<Name>)];
+
+/// The ranges whose members all keep their numbers and get one new prefix.
+fn common_prefixes<'r>(wishes: &Wishes<'r>) -> FxHashMap<Symbol<'r>, Name> {
+    let mut prefixes = FxHashMap::default();
+    for (symbol, name) in wishes {
+        let Some((range, member)) = symbol.range().zip(symbol.member()) else { continue };
+        let split = name.as_deref().and_then(split_number);
+        let prefix = split.filter(|(_, number)| *number == member).map(|(prefix, _)| prefix);
+        let agreed = prefixes.entry(range).or_insert(prefix);
+        *agreed = agreed.filter(|agreed| Some(*agreed) == prefix);
+    }
+    prefixes
+        .into_iter()
+        .filter_map(|(range, prefix)| Some((range, Name::new(prefix?).ok()?)))
+        .collect()
+}
+
+fn plan<'r>(wishes: &Wishes<'r>, prefixes: FxHashMap<Symbol<'r>, Name>) -> Plan<'r> {
+    let mut plan = Plan { names: prefixes, extracted: FxHashMap::default() };
+    for (symbol, name) in wishes {
+        let Some(name) = name else { continue };
+        plan.names.insert(*symbol, name.clone());
+        if let Some(range) = symbol.range().filter(|range| !plan.names.contains_key(range))
+            && !range.variable().is_some_and(|(_, variable)| variable.declares(name))
+        {
+            plan.extracted.entry(range).or_default().push(*symbol);
+        }
+    }
+    plan
+}
+
+/// Whether names that stood for one thing still do, and names that stood for two things still do too.
+fn verify<I: InstructionSet>(
+    old: &Resolution<'_, I>,
+    respelled: &Respelled<'_, I>,
+) -> Result<(), Diagnostic> {
+    let new = respelled.module.resolve();
+    let mentions = respell(&new, &Plan::default())?.mentions;
+    let (mut forward, mut backward) = (FxHashMap::default(), FxHashMap::default());
+    forward.insert(None, None);
+    backward.insert(None, None);
+    for (before, after) in respelled.mentions.iter().zip(&mentions) {
+        let other = *backward.entry(after.symbol).or_insert(before.symbol);
+        if other != before.symbol
+            || *forward.entry(before.symbol).or_insert(after.symbol) != after.symbol
+        {
+            return Err(clash(before, other.filter(|other| Some(*other) != before.symbol)));
+        }
+    }
+    let place = |entry: &crate::resolve::Entry<'_>| (entry.at.table, entry.at.time);
+    let known: FxHashSet<_> =
+        old.redeclarations.iter().map(|pair| (place(&pair.earlier), place(&pair.later))).collect();
+    match new
+        .redeclarations
+        .iter()
+        .find(|pair| !known.contains(&(place(&pair.earlier), place(&pair.later))))
+    {
+        Some(pair) => {
+            let name = if pair.later.count.is_none() { pair.later.name } else { pair.earlier.name };
+            Err(refusal(
+                pair.later.declared.span(),
+                format!("`{}` would be declared twice", clipped(name)),
+            ))
+        }
+        None => Ok(()),
+    }
+}
+
+fn clash(mention: &Mention<'_>, other: Option<Symbol<'_>>) -> Diagnostic {
+    let describe = |symbol: Symbol<'_>| format!("what was `{}`", clipped(&symbol.to_string()));
+    let name = clipped(&mention.name);
+    let message = match (mention.symbol, other) {
+        (Some(symbol), Some(other)) => {
+            format!("`{name}` would stand for both {} and {}", describe(symbol), describe(other))
+        }
+        (Some(symbol), None) => format!("`{name}` would not stand for {}", describe(symbol)),
+        (None, _) => format!("`{name}` is already used for something else"),
+    };
+    refusal(mention.name.span(), message)
+}
+
+fn refusal(span: Span, message: String) -> Diagnostic {
+    Diagnostic::error(Code::BadRename, span, message)
+        .with_help("`FreshNames` gives names that clash with nothing")
+}

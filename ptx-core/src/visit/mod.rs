@@ -1,0 +1,5 @@
+//! Walking the tree, to read it or to change it.
+
+mod lower;
+mod operand;
+mod statements;
