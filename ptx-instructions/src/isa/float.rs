@@ -60,7 +60,7 @@ pub struct Copysign;
     rcp.rnd{.ftz}.f32           d, a  since 2.0 sm_20;
     rcp.rn{.ftz}.f64            d, a  since 1.4;
     rcp.{rz, rm, rp}{.ftz}.f64  d, a  since 2.0 sm_20;
-    rcp.type                    d, a  until 1.4;
+    rcp.f32                     d, a  until 1.4;
 
     .precision: Precision = { .approx };
     .rnd: Rounding        = { .rn, .rz, .rm, .rp };
