@@ -133,7 +133,8 @@ pub struct Vset2;
     vop           = { vadd4, vsub4, vavrg4, vabsdiff4, vmin4, vmax4 };
     .dtype = .atype = .btype: Type = { .u32, .s32 };
     .op: Op       = { .add };
-    .mask         = { .b0, .b1, .b10, .b2, .b20, .b21, .b210, .b3, .b30, .b31, .b310, .b32, .b320, .b321, .b3210 };
+    .mask         = { .b0, .b1, .b10, .b2, .b20, .b21, .b210,
+                      .b3, .b30, .b31, .b310, .b32, .b320, .b321, .b3210 };
     .asel = .bsel = { .b[0-7][0-7][0-7][0-7] };
 
     d, c: .dtype reg;
@@ -152,7 +153,8 @@ pub struct Vop4;
     .atype = .btype: Type = { .u32, .s32 };
     .cmp: Comparison      = { .eq, .ne, .lt, .le, .gt, .ge };
     .op: Op               = { .add };
-    .mask                 = { .b0, .b1, .b10, .b2, .b20, .b21, .b210, .b3, .b30, .b31, .b310, .b32, .b320, .b321, .b3210 };
+    .mask                 = { .b0, .b1, .b10, .b2, .b20, .b21, .b210,
+                              .b3, .b30, .b31, .b310, .b32, .b320, .b321, .b3210 };
     .asel = .bsel         = { .b[0-7][0-7][0-7][0-7] };
 
     d, c: .u32 reg;
