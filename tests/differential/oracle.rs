@@ -77,8 +77,11 @@ impl Setting {
         }
         text += ".visible .entry test(.param .align 16 .b8 kparam[128]) .maxnreg 128 {
             .reg .v2 .b32 %v2; .reg .v4 .b32 %v4; .local .align 32 .b8 lvar[256]; .param .align 32 .b8 arg0[64];
-            tlist: .branchtargets L0; flist: .calltargets fn0; proto0: .callprototype _ ();
+            flist: .calltargets fn0; proto0: .callprototype _ ();
             proto2: .callprototype (.reg .b32 _) _ (.reg .b32 _, .reg .b32 _);\n";
+        if version >= 60 && self.sm() >= 30 {
+            text += "tlist: .branchtargets L0; ";
+        }
         for (prefix, ty) in REGISTERS {
             if (ty != Type::B128 || (version >= 83 && self.sm() >= 70)) && (ty != Type::F16x2 || (version >= 42 && self.sm() >= 53)) {
                 write!(text, ".reg {} {prefix}<260>; ", ty.word()).unwrap();
