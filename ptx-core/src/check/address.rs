@@ -5,6 +5,7 @@ use super::names::describe;
 use super::operand::{is_opaque, opaque_fits};
 use super::types::is_integer_or_bits;
 use crate::declaration::Place;
+use crate::declaration::table::Keyword;
 use crate::diagnostic::{Code, Result};
 use crate::resolve::{Direction, Source};
 use crate::{Access, Address, AttributeKind, Diagnostic, Memory, Modifier, Space, Span, Spanned, Symbol, SymbolKind};
@@ -63,7 +64,7 @@ impl Site<'_> {
         let wanted = match place.spec.memory {
             _ if is_opaque(&place.spec) && bits != Some(64) => return Err(self.mismatch(place, &describe(symbol), span)),
             Some(Memory::Tensor) if bits != Some(32) => "an address in tensor memory must be a 32-bit integer register",
-            Some(Memory::Generic | Memory::Space(Space::Global)) if bits == Some(32) && self.lacks_short_pointers() => {
+            Some(Memory::Generic | Memory::Space(Space::Global)) if bits == Some(32) && self.needs_long_pointer(place) => {
                 "a global or generic address must be a 64-bit register"
             }
             _ if bits.is_none() => "an address must be an integer register of at most 64 bits",
@@ -72,9 +73,11 @@ impl Site<'_> {
         Err(Diagnostic::error(Code::OperandType, span, format!("{wanted}; {}", describe(symbol))))
     }
 
-    /// ptxas has never had 32-bit addressing for sm_90 and later.
-    fn lacks_short_pointers(&self) -> bool {
-        self.checker.address_bits == Some(64) && self.checker.target.as_ref().is_some_and(|target| target.number() >= 90)
+    /// ptxas has never had 32-bit addressing for sm_90 and later, but some instructions take the register anyway.
+    fn needs_long_pointer(&self, place: &Place) -> bool {
+        !place.spec.has(Keyword::Relaxed)
+            && self.checker.address_bits == Some(64)
+            && self.checker.target.as_ref().is_some_and(|target| target.number() >= 90)
     }
 
     /// A variable whose address is a value, as in `mov` and `cvta`.

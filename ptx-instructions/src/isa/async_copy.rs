@@ -16,7 +16,7 @@ use crate::{Scope, Sem, Space, Type, ptx};
     .prefetch_size: PrefetchSize = { .L2::64B, .L2::128B, .L2::256B };
 
     dst: store bytes(cp-size) in .dst_space;
-    src: load bytes(cp-size) in .src_space;
+    src: load bytes(cp-size) in .src_space relaxed;
     cp-size: .u32 const in {4, 8, 16};
     cp-size: in {16} if .cg;
     src-size: .u32|.pred in 0..=16;
@@ -72,7 +72,7 @@ pub struct CpAsyncWaitAll;
     .space: Space = { .shared{::cta} };
     .type: Type   = { .b64 };
 
-    addr: atomic .type in .space;
+    addr: atomic .type in .space relaxed;
 
     since 7.0 sm_80;
     since 7.8 if .shared::cta;
@@ -108,14 +108,15 @@ pub struct CpAsyncMbarrierArrive;
     .cache_hint: CacheHint  = { .L2::cache_hint };
     .type: Type             = { .b128 };
 
-    dst: store bytes(size) in .dst_space;
-    src: load bytes(size) in .src_space;
+    dst: store bytes(size) in .dst_space relaxed;
+    src: load bytes(size) in .src_space relaxed;
     size: .u32 in 0..=1048560 by 16;
     ignoreBytesLeft, ignoreBytesRight: .u32 in 0..=15;
     mbar: atomic .b64 in .dst_space;
-    ctaMask, byteMask: .u16;
-    ctaMask: .u32 if .multicast::cluster::32b;
+    ctaMask: .u16 in 0..=65535;
+    ctaMask: .u32 in 0..=4294967295 if .multicast::cluster::32b;
     cache-policy: .u64;
+    byteMask: .u16;
 
     where .relaxed iff .scope;
     where .relaxed needs .type;
@@ -154,7 +155,7 @@ pub struct CpAsyncBulk;
     .op: Op                 = { .and, .or, .xor, .add, .inc, .dec, .min, .max };
     .type: Type             = { .b32, .b64, .u32, .u64, .s32, .s64, .f16, .bf16, .f32, .f64 };
 
-    dst: atomic bytes(size) in .dst_space;
+    dst: atomic bytes(size) in .dst_space relaxed;
     src: load bytes(size) in .src_space;
     size: .u32 in 0..=1048560 by 16;
     mbar: atomic .b64 in .dst_space;
@@ -188,7 +189,7 @@ pub struct CpReduceAsyncBulk;
     .cache_hint: CacheHint = { .L2::cache_hint };
     .eviction: Eviction    = { .L2::evict_last };
 
-    src: in .space;
+    src: in .space relaxed;
     size: .u32 in 0..=1048560 by 16;
     cache-policy: .u64;
 

@@ -101,9 +101,9 @@ atomic! {
     .op: Op                 = { .and, .or, .xor, .add, .inc, .dec, .min, .max };
     .type: Type             = { .b32, .u32, .s32, .u64, .s64 };
 
-    a: atomic .type in .space;
+    a: atomic .type in .space relaxed;
     b: .type;
-    mbar: atomic .b64 in .space;
+    mbar: atomic .b64 in .space relaxed;
 
     where .{and, or, xor} iff .b32;
     where .{inc, dec} needs .u32;

@@ -20,15 +20,18 @@ pub struct BarrierSync;
 
 /// Arrives at barrier `a`, which expects `b` threads, without waiting.
 #[ptx("
-    bar{.scope}.arrive               a, b;
-    barrier{.scope}.arrive{.aligned} a, b since 6.0 sm_30;
+    opcode{.scope}.arrive {.aligned} a, b;
 
+    opcode        = { bar, barrier };
     .scope: Scope = { .cta };
 
     a: read .u32 in 0..=15;
     b: .u32 in 32..=4294967264 by 32;
+
+    where .aligned needs barrier;
     since 2.0 sm_20;
-    since 7.8 if .scope;
+    since 6.0 sm_30 if barrier;
+    since 7.8       if .scope;
     example bar.arrive 1, 64;
 ")]
 #[non_exhaustive]
@@ -114,8 +117,8 @@ pub struct Griddepcontrol;
     .multicast: Multicast   = { .multicast::cluster::all };
     .type: Type             = { .b128 };
 
-    addr: store .type in .space;
-    mbar: atomic .b64 in .space;
+    addr: store .type in .space relaxed;
+    mbar: atomic .b64 in .space relaxed;
 
     since 8.6 sm_100;
     since sm_100f sm_110f sm_120f if .multicast;

@@ -15,6 +15,7 @@ use crate::{Fields, Operand, Space, Type, Value, ptx};
     .eviction: Eviction = { .L2::evict_last, .L2::evict_normal };
 
     a: in .space;
+    a: relaxed if .tensormap;
     since 2.0 sm_20;
     example prefetch.global.L2 [%rd1];
 ")]
@@ -92,7 +93,7 @@ pub struct Discard;
     .type: Type          = { .b64 };
 
     cache-policy: .u64;
-    a: in .space;
+    a: in .space relaxed;
     endpoint: .u32 reg;
     offset: .u64 reg;
     primary-size, total-size: .u32;

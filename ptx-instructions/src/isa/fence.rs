@@ -99,7 +99,7 @@ pub struct MembarProxy;
     .sem: Sem                  = { .release };
     .scope: Scope              = { .cta, .cluster, .gpu, .sys };
 
-    dst: store bytes(size) in .dst_space;
+    dst: store bytes(size) in .dst_space relaxed;
     src: load bytes(size) in .src_space;
     size: .u32 const in {128};
 

@@ -44,6 +44,7 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     where .volatile | .ordered excludes .{const, param, param::entry, param::func};
     where .ordered excludes .local;
     where .l1_eviction | .cache_hint | .prefetch_size needs .global | !.space;
+    where .param::func excludes a is register;
     where a is unified needs .global | !.space;
     where .b128 excludes .vec | .proxy;
     where .v8 excludes .bits64;
@@ -127,6 +128,7 @@ pub struct Ldu;
     where .cop excludes .l1_eviction;
     where .volatile | .ordered excludes .{param, param::func};
     where .ordered excludes .local;
+    where .param::func excludes a is register;
     where .l1_eviction | .cache_hint needs .global | !.space;
     where .b128 excludes .vec;
     where .v8 excludes .bits64;
@@ -154,9 +156,9 @@ pub struct St;
 
 /// Starts a store that completes asynchronously.
 #[ptx("
-    st.async{.weak}{.shared_space}.completion{.vec}.type   [a], b, [mbar];
+    st.async{.weak}{.shared_space}.completion{.vec}.type      [a], b, [mbar];
     st.async .cluster{.shared::cluster}.completion{.vec}.type [a], b, [mbar];
-    st.async{.mmio}.release.{gpu, sys}{.global}.type       [a], b;
+    st.async{.mmio}.release.{gpu, sys}{.global}.type          [a], b;
 
     .sem: Sem               = { .weak, .release };
     .scope: Scope           = { .cluster, .gpu, .sys };
@@ -168,10 +170,10 @@ pub struct St;
     .bits8                  = { .b8, .u8, .s8 };
     .bits64                 = { .b64, .u64, .s64, .f64 };
 
-    a: store .type[.vec] in .space;
+    a: store .type[.vec] in .space relaxed;
     b: .type;
-    b: [.vec] if .completion;
-    mbar: atomic .b64 in .space;
+    b: [.vec] if .completion & !.b128;
+    mbar: atomic .b64 in .space relaxed;
 
     where .completion excludes .bits8 | .{b16, u16, s16};
     where .b128 needs .completion & !.vec;
@@ -194,7 +196,7 @@ pub struct StAsync;
     .sem: Sem     = { .weak };
     .space: Space = { .shared::cta };
 
-    a: store bytes(size) in .space;
+    a: store bytes(size) in .space relaxed;
     size: .u32|.u64 in 0..=16777216 by 8;
     initval: .u64 const in {0};
 

@@ -60,7 +60,8 @@ macro_rules! transaction {
     .type: Type           = { .b64 };
 
     addr: atomic .type in .space only .shared;
-    txCount, ctaMask: .u32;
+    txCount: .u32;
+    ctaMask: .u32 in 0..=4294967295;
 
     where .multicast iff ctaMask;
     where .multicast needs .shared::cluster | !.space;
@@ -104,7 +105,8 @@ macro_rules! arrival {
     state: .u64 sink;
     addr: atomic .type in .space only .shared;
     count: .u32 in 1..=4294967295;
-    txCount, ctaMask: .u32;
+    txCount: .u32;
+    ctaMask: .u32 in 0..=4294967295;
 
     where .shared::cluster needs state is sink;
     where .multicast iff ctaMask;
@@ -162,7 +164,7 @@ macro_rules! wait {
     state: .u64;
     phaseParity: .u32 in 0..=1;
 
-    where reportPredicate needs .phase_type::primary;
+    where reportPredicate | reportValue needs .phase_type::primary;
     where .phase_type::conditional needs .parity;
 
     since 7.1       if .parity;
@@ -181,9 +183,9 @@ wait! {
     /// Tells at once whether a phase of an mbarrier is complete.
     MbarrierTestWait, "
     mbarrier.test_wait{.phase_type}{.sem.scope}{.space}.type
-        waitComplete{|reportPredicate{, reportValue}}, [addr], state;
+        waitComplete{|reportPredicate}{, reportValue}, [addr], state;
     mbarrier.test_wait.parity{.phase_type}{.sem.scope}{.space}.type
-        waitComplete{|reportPredicate{, reportValue}}, [addr], phaseParity;
+        waitComplete{|reportPredicate}{, reportValue}, [addr], phaseParity;
     since 7.0 sm_80;
     example mbarrier.test_wait.acquire.cta.shared.b64 %p1, [%r1], %rd1;
 "
@@ -193,9 +195,9 @@ wait! {
     /// Waits a limited time for a phase of an mbarrier, and tells whether it is complete.
     MbarrierTryWait, "
     mbarrier.try_wait{.phase_type}{.sem.scope}{.space}.type
-        waitComplete{|reportPredicate{, reportValue}}, [addr], state{, suspendTimeHint};
+        waitComplete{|reportPredicate}{, reportValue}, [addr], state{, suspendTimeHint};
     mbarrier.try_wait.parity{.phase_type}{.sem.scope}{.space}.type
-        waitComplete{|reportPredicate{, reportValue}}, [addr], phaseParity{, suspendTimeHint};
+        waitComplete{|reportPredicate}{, reportValue}, [addr], phaseParity{, suspendTimeHint};
     suspendTimeHint: .u32;
     since 7.8 sm_90;
     example mbarrier.try_wait.parity.shared.b64 %p1, [%r1], %r2;

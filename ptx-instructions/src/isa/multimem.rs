@@ -21,6 +21,9 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     .fp8              = { .e5m2, .e5m2x2, .e5m2x4, .e4m3, .e4m3x2, .e4m3x4 };
 
     d: .type;
+    d: .b8 if .{e5m2, e4m3};
+    d: .b16 if .{e5m2x2, e4m3x2};
+    d: .b32 if .{e5m2x4, e4m3x4};
     d: [.vec] if !.int;
     d: sink if .vec;
     a: load .type[.vec] in .space;
@@ -60,6 +63,9 @@ pub struct MultimemLdReduce;
 
     a: store .type[.vec] in .space;
     b: .type;
+    b: .b8 if .{e5m2, e4m3};
+    b: .b16 if .{e5m2x2, e4m3x2};
+    b: .b32 if .{e5m2x4, e4m3x4};
     b: [.vec] if !.int;
 
     where .vec excludes .int | .f64;
@@ -113,7 +119,7 @@ pub struct MultimemRed;
     .space: Space = { .global };
     .type: Type   = { .b8, .b16, .b32, .b64, .u8, .u16, .u32, .u64, .s8, .s16, .s32, .s64, .f32, .f64 };
 
-    a: store .type in .space;
+    a: store .type in .space relaxed;
     b: .type relaxed;
 
     since 9.3 sm_100;
@@ -132,7 +138,7 @@ pub struct MultimemStAsync;
     .op: Op       = { .add };
     .type: Type   = { .u32, .s32, .u64 };
 
-    a: atomic .type in .space;
+    a: atomic .type in .space relaxed;
     b: .type;
 
     since 9.3 sm_100;
@@ -153,7 +159,7 @@ pub struct MultimemRedAsync;
     .completion: Completion = { .bulk_group };
     .type: Type             = { .b128 };
 
-    dst: store bytes(size) in .dst_space;
+    dst: store bytes(size) in .dst_space relaxed;
     src: load bytes(size) in .src_space;
     size: .u32 in 0..=1048560 by 16;
     byteMask: .u16;
@@ -183,7 +189,7 @@ pub struct MultimemCpAsyncBulk;
     .op: Op                 = { .and, .or, .xor, .add, .inc, .dec, .min, .max };
     .type: Type             = { .b32, .b64, .u32, .u64, .s32, .s64, .f16, .bf16, .f32, .f64 };
 
-    dst: atomic bytes(size) in .dst_space;
+    dst: atomic bytes(size) in .dst_space relaxed;
     src: load bytes(size) in .src_space;
     size: .u32 in 0..=1048560 by 16;
 

@@ -71,6 +71,7 @@ pub struct Match;
     .type: Type = { .u32, .s32, .b32, .f32 };
 
     dst, src: .type;
+    dst, src: .u32 if .b32;
     membermask: .u32;
 
     since 7.0 sm_80;
