@@ -4,8 +4,8 @@
 
 use ptx_instructions::isa::{Add, Bra, Ld, Ret, St};
 use ptx_instructions::{
-    Address, Block, Diagnostic, Function, Guard, Guarded, Instruction, Label, Module, Name,
-    Parameter, Space, Statements, Type, Variable, VariableDeclaration, Version,
+    Block, Diagnostic, Function, Guard, Guarded, Instruction, Label, Module, Name, Parameter,
+    Space, Statements, Type, Variable, VariableDeclaration, Version,
 };
 
 fn main() -> Result<(), Diagnostic> {
@@ -24,7 +24,7 @@ pub fn build() -> Result<Module<Instruction>, Diagnostic> {
         Variable::range(Name::new("%r")?, 5),
     ));
     for (ty, name) in [(Type::F32, &value), (Type::U64, &pointer), (Type::Pred, &outside)] {
-        body.push(VariableDeclaration::new(Space::Reg, ty, name.clone()));
+        body.push(VariableDeclaration::new(Space::Reg, ty, name));
     }
 
     // Text is shortest for what never varies.
@@ -43,11 +43,11 @@ pub fn build() -> Result<Module<Instruction>, Diagnostic> {
 
     // `new` takes the required fields of an instruction, and the optional ones are set afterwards.
     body.push(Guarded::new(Bra::new(&done)).with_guard(Guard::when(outside)));
-    let mut load = Ld::new(Type::F32, &value, Address::new(pointer.clone()));
+    let mut load = Ld::new(Type::F32, &value, &pointer);
     load.space = Some(Space::Global);
     body.push(load);
     body.push(Add::new(Type::F32, &value, &value, &value));
-    let mut store = St::new(Type::F32, Address::new(pointer), &value);
+    let mut store = St::new(Type::F32, &pointer, &value);
     store.space = Some(Space::Global);
     body.push(store);
     body.push(Label::new(done));

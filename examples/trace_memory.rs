@@ -4,7 +4,10 @@
 
 use std::error::Error;
 
-use ptx_instructions::{Access, Address, Edits, FreshNames, Memory, Name, Names, Space, parse};
+use ptx_instructions::{
+    Access, Address, Edits, FreshNames, Guarded, Instruction, Memory, MemoryAccess, Name, Names,
+    Operand, Space, Spanned, Statement, parse,
+};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args_os().nth(1).ok_or("usage: trace_memory FILE")?;
@@ -18,47 +21,79 @@ pub fn trace(source: &str) -> Result<String, Box<dyn Error>> {
         return Err("the tracer needs `.address_size 64`".into());
     }
     let mut fresh = FreshNames::new(&module);
-    let (tracer, count, log) =
-        (fresh.name("trace")?, fresh.name("trace_count")?, fresh.name("trace_log")?);
-    let (address, bytes) = (fresh.name("%address")?, fresh.name("%bytes")?);
+    let (function, address) = (fresh.name("trace")?, fresh.name("%address")?);
+    let tracer = Tracer { function, address, bytes: fresh.name("%bytes")? };
+    let (count, log) = (fresh.name("trace_count")?, fresh.name("trace_log")?);
 
     let mut edits = Edits::new(source);
     if let Some(first) = module.functions().next() {
-        edits.insert_before(first, definitions(&tracer, &count, &log));
+        edits.insert_before(first, definitions(&tracer.function, &count, &log));
     }
     let resolution = module.resolve();
-    for (statement, names) in
-        module.functions().flat_map(|function| resolution.statements(function))
-    {
-        let Some(instruction) = statement.as_instruction() else { continue };
-        let guard = instruction.guard.as_ref().map_or(String::new(), |guard| format!("{guard} "));
-        for access in instruction.memory_accesses() {
-            if !matches!(access.memory, Memory::Generic | Memory::Space(Space::Global)) {
-                continue;
-            }
-            let kind = match access.kind {
-                Access::Load => 0,
-                Access::Store => 1,
-                _ => 2,
-            };
-            // A width of 0 stands for one that the instruction does not state.
-            let width = match access.size.filter(|_| access.bytes.is_none()) {
-                Some(size) if size.names().any(|name| is_wide(name, names)) => {
-                    format!("cvt.u32.u64 {bytes}, {size};")
+    for function in module.functions() {
+        // Inline `asm` puts braces and declarations before an access on its line. The call goes
+        // above those. Only where more than that shares the line does the line have to break.
+        let mut opening = None;
+        for (statement, names) in resolution.statements(function) {
+            let gap =
+                |first: &Statement<_>| first.span().range().start..statement.span().range().start;
+            let on_this_line =
+                opening.take().filter(|&(first, _)| !source[gap(first)].contains('\n'));
+            let (first, outer) = on_this_line.unwrap_or((statement, names));
+            match statement {
+                Statement::Block(_) | Statement::Variables(_) => opening = Some((first, outer)),
+                Statement::Instruction(instruction) => {
+                    let mut reads = instruction.reads();
+                    let movable = reads.all(|name| outer.lookup(&name) == names.lookup(&name));
+                    let anchor = if movable { first } else { statement };
+                    for access in instruction.memory_accesses().filter(is_traced) {
+                        edits.insert_before(anchor, tracer.call(instruction, &access, names));
+                    }
                 }
-                Some(size) => format!("mov.b32 {bytes}, {size};"),
-                None => format!("mov.b32 {bytes}, {};", access.bytes.unwrap_or(0)),
-            };
-            let compute = generic_address(&address, &access.address, names);
-            let declare = format!(".reg .b64 {address}; .reg .b32 {bytes};");
-            let call = format!("{guard}call {tracer}, ({address}, {bytes}, {kind});");
-            edits.insert_before(
-                statement,
-                format!("{{ {declare}\n  {compute} {width}\n  {call} }}"),
-            );
+                _ => {}
+            }
         }
     }
     Ok(edits.apply()?)
+}
+
+fn is_traced(access: &MemoryAccess) -> bool {
+    matches!(access.memory, Memory::Generic | Memory::Space(Space::Global))
+}
+
+/// The tracing function, and the registers that carry its arguments.
+struct Tracer {
+    function: Name,
+    address: Name,
+    bytes: Name,
+}
+
+impl Tracer {
+    fn call(
+        &self,
+        traced: &Guarded<Instruction>,
+        access: &MemoryAccess,
+        names: Names<'_>,
+    ) -> String {
+        let Self { function, address, bytes } = self;
+        let guard = traced.guard.as_ref().map_or(String::new(), |guard| format!("{guard} "));
+        let kind = match access.kind {
+            Access::Load => 0,
+            Access::Store => 1,
+            _ => 2,
+        };
+        let width = match &access.size {
+            Some(Operand::Name(size)) if is_wide(size, names) => {
+                format!("cvt.u32.u64 {bytes}, {size};")
+            }
+            Some(size) => format!("mov.b32 {bytes}, {size};"),
+            None => format!("mov.b32 {bytes}, {};", access.bytes.unwrap_or(0)),
+        };
+        let compute = generic_address(address, &access.address, names);
+        let declare = format!(".reg .b64 {address}; .reg .b32 {bytes};");
+        let call = format!("{guard}call {function}, ({address}, {bytes}, {kind});");
+        format!("{{ {declare}\n  {compute} {width}\n  {call} }}")
+    }
 }
 
 /// Instructions that put the generic form of an address into the register `to`.
@@ -88,7 +123,7 @@ fn is_wide(register: &Name, names: Names<'_>) -> bool {
 fn definitions(tracer: &Name, count: &Name, log: &Name) -> String {
     format!(
         "\
-// A ring of the last 4096 accesses: address, width, and kind (0 load, 1 store, 2 atomic).
+// A ring of the last 4096 accesses: address, width (0 if unstated), and kind (0 load, 1 store, 2 atomic).
 .visible .global .u32 {count};
 .visible .global .align 16 .b8 {log}[65536];
 .func {tracer}(.reg .b64 address, .reg .b32 bytes, .reg .b32 kind)

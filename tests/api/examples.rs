@@ -29,7 +29,7 @@ pub const ADDRESSES: &str = "\
     .reg .b64 %address;
     @!p st.global.v2.u32 [%address+-8], {r, r};
     atom.add.u32 r, [tile+4], 1;
-    ld.global.u32 r, trace[2];
+    { .reg .b32 inner; ld.global.u32 inner, trace[2]; }
     ld.shared.u32 r, [tile];
     prefetch.global.L2 [%address];
     cp.async.bulk.global.shared::cta.bulk_group [trace], [tile], n;
@@ -77,6 +77,17 @@ fn trace_memory_computes_each_kind_of_address() {
         "call trace_a, (A, B, 1); }",
     ];
     assert_eq!(added, expected);
+}
+
+#[test]
+fn trace_memory_breaks_a_line_rather_than_move_a_call_past_what_it_needs() {
+    for before in ["{ .reg .b64 a;", "{ add.s64 a, a, 4;", "{ L:"] {
+        let header = ".version 8.0 .target sm_80 .address_size 64\n.entry k() { .reg .b64 a;";
+        let traced =
+            trace_memory::trace(&format!("{header}\n{before} st.u32 [a], 0; }} }}")).unwrap();
+        assert!(traced.contains(&format!("\n{before} {{ .reg .b64 %address;")), "{traced}");
+        assert!(traced.ends_with("1); }\nst.u32 [a], 0; } }"), "{traced}");
+    }
 }
 
 fn peak(source: &str) -> usize {

@@ -95,9 +95,13 @@ fn a_built_module_equals_the_parsed_one() {
             .with_param(Parameter::new(Type::U64, name("x")))
             .with_body(body),
     );
+    let mut pointer = Variable::from(&name("entry"));
+    pointer.initializer = Some(Box::new(SymbolAddress::new(name("k")).into()));
+    built.push(VariableDeclaration::new(Space::Global, Type::U64, pointer));
     built.validate().unwrap();
     let text = ".version 8.0 .target sm_80 .address_size 64
-        .visible .entry k(.param .u64 x) { .reg .b32 %r<2>; @!p exit; L: exit; }";
+        .visible .entry k(.param .u64 x) { .reg .b32 %r<2>; @!p exit; L: exit; }
+        .global .u64 entry = k;";
     assert_eq!(built, parse(text).unwrap());
 }
 

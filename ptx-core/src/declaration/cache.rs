@@ -49,18 +49,6 @@ impl<T> FormCache<T> {
 }
 
 impl Form {
-    /// The form of an instruction, worked out afresh. `None` if no line has its fields.
-    pub(crate) fn of(node: &dyn Declared) -> Option<Self> {
-        let (values, present) = node.key();
-        let mut forms = Self::with_fields(node.declaration(), &values, present);
-        let best = match forms.len() {
-            0 => return None,
-            1 => 0,
-            _ => forms.iter().position(|form| form.fits(node)).unwrap_or(0),
-        };
-        Some(forms.swap_remove(best))
-    }
-
     /// Whether an instruction with this form's fields is one that the parser would have made.
     pub(crate) fn fits(&self, node: &dyn Declared) -> bool {
         let operand = |field: u8| node.get(field);

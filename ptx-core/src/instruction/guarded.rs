@@ -82,4 +82,12 @@ impl<I: InstructionSet> Guarded<I> {
     pub fn targets(&self) -> impl Iterator<Item = Name> {
         self.instruction.targets()
     }
+
+    /// See [`InstructionSet::validate`].
+    ///
+    /// # Errors
+    /// Its text would be refused, or would read back as another value.
+    pub fn validate(&self) -> Result<(), Diagnostic> {
+        self.instruction.validate()
+    }
 }

@@ -102,6 +102,12 @@ pub enum FieldValue {
     Word(Name),
 }
 
+impl From<SymbolAddress> for Initializer {
+    fn from(address: SymbolAddress) -> Self {
+        Self::Address(Box::new(address))
+    }
+}
+
 impl<T: Into<Expr>> From<T> for Initializer {
     fn from(constant: T) -> Self {
         Self::Constant(constant.into())

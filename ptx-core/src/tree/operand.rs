@@ -211,6 +211,12 @@ impl From<&Name> for Operand {
     }
 }
 
+impl From<&Name> for Address {
+    fn from(base: &Name) -> Self {
+        Self::new(base.clone())
+    }
+}
+
 impl From<Name> for Address {
     fn from(base: Name) -> Self {
         Self::new(base)

@@ -210,6 +210,12 @@ impl Variable {
     }
 }
 
+impl From<&Name> for Variable {
+    fn from(name: &Name) -> Self {
+        name.clone().into()
+    }
+}
+
 impl From<Name> for Variable {
     fn from(name: Name) -> Self {
         Self { name, count: None, dimensions: Vec::new(), initializer: None, span: Span::default() }
