@@ -2,6 +2,7 @@
 
 mod ast;
 mod check;
+mod info;
 mod input;
 mod outcome;
 mod parallel;
@@ -23,6 +24,8 @@ enum Command {
     Check(check::Args),
     /// Show the tree of a module
     Ast(ast::Args),
+    /// List the kernels, with what a launcher needs
+    Info(info::Args),
     /// Show the syntax lines, sets, versions and targets of an instruction
     Syntax(syntax::Args),
 }
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
         Command::Print(args) => print::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Ast(args) => ast::run(&args),
+        Command::Info(args) => info::run(&args),
         Command::Syntax(args) => syntax::run(&args),
     };
     outcome.map_or_else(|failure| ExitCode::from(failure as u8), |()| ExitCode::SUCCESS)

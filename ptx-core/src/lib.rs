@@ -39,6 +39,7 @@ pub use edit::{Anchor, Edits, FreshNames};
 pub use evaluate::Value;
 pub use instruction::*;
 pub use isa::Version;
+pub use kernel::{KernelFacts, LaunchBounds, ParameterLayout};
 pub use modifier::{Comparison, Modifier, Rounding, Scope, Sem, Space, Type, VectorWidth};
 pub use parse::{Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as};
 pub use print::{Printer, Token, TokenKind, Unparse};
