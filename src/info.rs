@@ -197,7 +197,7 @@ impl<'m> Kernel<'m> {
 }
 
 impl<'m> Param<'m> {
-    fn new(&ParameterLayout { parameter, offset, size, align, .. }: &ParameterLayout<'m>) -> Self {
+    fn new(&ParameterLayout { ref parameter, offset, size, align, .. }: &'m ParameterLayout) -> Self {
         let vector = parameter.storage.vector.map_or("", |vector| vector.word());
         let length = parameter.dimension.map(|dimension| format!("[{}]", dimension.length().unwrap_or(0)));
         let ty = format!("{vector}{}{}", parameter.storage.ty.word(), length.unwrap_or_default());

@@ -75,9 +75,7 @@ impl Site<'_> {
 
     /// ptxas has never had 32-bit addressing for sm_90 and later, but some instructions take the register anyway.
     fn needs_long_pointer(&self, place: &Place) -> bool {
-        !place.spec.has(Keyword::Relaxed)
-            && self.checker.address_bits == Some(64)
-            && self.checker.target.as_ref().is_some_and(|target| target.number() >= 90)
+        !place.spec.has(Keyword::Relaxed) && self.checker.lacks_short_addresses()
     }
 
     /// A variable whose address is a value, as in `mov` and `cvta`.

@@ -5,7 +5,7 @@ use super::names::describe;
 use super::need::{Need, before, since};
 use super::variable::{allocation, refuse};
 use crate::diagnostic::{Code, Result};
-use crate::kernel::{Extent, parameter_bytes};
+use crate::kernel::{Extent, SMALL_BUFFER, parameter_bytes};
 use crate::modifier::TypeClass;
 use crate::resolve::{Direction, Signature};
 use crate::{
@@ -31,8 +31,8 @@ impl Checker<'_> {
         }
         function.params().iter().try_for_each(|parameter| self.parameter(parameter, Direction::Kernel, false))?;
         match parameter_bytes(function.params()) {
-            0..=4352 => {}
-            4353..=32764 => self.require(since(8, 1, 70), "a parameter list of more than 4352 bytes", span)?,
+            0..=SMALL_BUFFER => {}
+            ..=32764 => self.require(since(8, 1, 70), "a parameter list of more than 4352 bytes", span)?,
             _ if self.is_from_the_future() => {}
             bytes => return refuse(span, format!("the parameters take {bytes} bytes, and a kernel has at most 32764")),
         }

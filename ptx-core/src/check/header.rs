@@ -28,6 +28,9 @@ impl Checker<'_> {
         match item {
             Item::Version(directive) => version(directive),
             Item::Target(directive) => self.target_directive(directive),
+            Item::AddressSize(size) if size.bits == 32 && self.lacks_short_addresses() => {
+                Err(Diagnostic::error(Code::BadDirective, size.span, "sm_90 and later have only 64-bit addresses"))
+            }
             Item::AddressSize(size) => self.require(since(2, 3, 10), ".address_size", size.span),
             Item::Pragma(pragma) => self.pragma(&pragma.strings, pragma.span),
             Item::File(file) if file.timestamp.is_some() => {

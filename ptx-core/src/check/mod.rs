@@ -75,7 +75,6 @@ struct Checker<'m> {
     /// That of the latest `.target`, which may stand in a body. `None` if this release does not know it.
     target: Option<Target>,
     independent_textures: bool,
-    address_bits: Option<u32>,
     metadata_labels: FxHashSet<&'m str>,
     lost: Lost<'m>,
     /// If present, needs are noted here and not judged.
@@ -93,7 +92,6 @@ impl<'m> Checker<'m> {
             version: module.version(),
             target: None,
             independent_textures: options.any(|name| name == "texmode_independent"),
-            address_bits: module.address_size(),
             metadata_labels: header::metadata_labels(module),
             lost: Lost::default(),
             uses: None,
@@ -174,6 +172,11 @@ impl<'m> Checker<'m> {
     /// Whether the module may use things that this release has never heard of.
     fn is_from_the_future(&self) -> bool {
         self.version > Some(Version::LATEST)
+    }
+
+    /// No release of ptxas has 32-bit addressing for these targets.
+    fn lacks_short_addresses(&self) -> bool {
+        self.target.as_ref().is_some_and(|target| target.number() >= 90)
     }
 
     fn require(&self, need: Need, feature: &str, span: Span) -> Result<()> {

@@ -55,9 +55,9 @@ pub(super) fn describe(symbol: Symbol<'_>) -> String {
     let what = match (symbol.kind(), symbol.entry.source) {
         (SymbolKind::Register, _) => format!("a {vector}{ty} register"),
         (SymbolKind::SpecialRegister, _) => format!("a {vector}{ty} special register"),
-        (_, Source::Parameter(_, Direction::Kernel)) => "a kernel parameter".to_owned(),
+        (_, Source::Parameter(_, Direction::Return)) => "a return parameter".to_owned(),
         (_, Source::Parameter(_, Direction::Input)) => "an input parameter".to_owned(),
-        (SymbolKind::Parameter, _) => "a return parameter".to_owned(),
+        (SymbolKind::Parameter, _) => "a kernel parameter".to_owned(),
         (SymbolKind::Variable, Source::Variable(_, variable)) if !variable.dimensions.is_empty() => {
             format!("a {space} {vector}{ty} array")
         }

@@ -22,6 +22,9 @@ impl Checker<'_> {
         let space = storage.space;
         match space {
             Space::Param if top_level => return refuse(storage.span, "a .param cannot stand at module scope"),
+            Space::Param if !self.version.is_some_and(Version::declares_parameters_in_body) => {
+                self.require(since(2, 0, 10), "a .param in a body", storage.span)?;
+            }
             // Without the ABI, which older modules do not use, ptxas takes these.
             Space::Reg | Space::Local if top_level && self.version >= Some(Version::new(3, 0)) => {
                 return refuse(storage.span, format!("a {} variable cannot stand at module scope", space.word()));

@@ -24,6 +24,11 @@ impl Version {
         (1..).zip(LAST_MINOR).flat_map(|(major, last)| (0..=last).map(move |minor| Self::new(major, minor)))
     }
 
+    /// Whether a `.param` in a kernel's body is a parameter of the kernel.
+    pub(crate) fn declares_parameters_in_body(self) -> bool {
+        self < Self::new(1, 4)
+    }
+
     /// `major.minor`.
     pub const fn new(major: u32, minor: u32) -> Self {
         Self { major, minor }

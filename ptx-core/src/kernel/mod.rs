@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use extent::Extent;
 pub use layout::ParameterLayout;
-pub(crate) use layout::parameter_bytes;
+pub(crate) use layout::{SMALL_BUFFER, parameter_bytes};
 
 use crate::declaration::{Form, FormCache, Node};
 use crate::diagnostic::{Code, clipped};
@@ -23,7 +23,7 @@ pub struct KernelFacts<'m, I> {
     /// The kernel.
     pub kernel: &'m Function<I>,
     /// The parameters that a launch passes, in order. A `.hidden` one takes room, but is not listed.
-    pub params: Vec<ParameterLayout<'m>>,
+    pub params: Vec<ParameterLayout>,
     /// The size of the parameter buffer.
     pub param_bytes: u64,
     /// The bytes of static shared memory, with padding: the kernel's own variables, those of the functions
@@ -97,7 +97,7 @@ impl<I: InstructionSet> Module<I> {
         let references = References::new(&resolution);
         let mut names = FormCache::default();
         let facts = self.kernels().map(|kernel| {
-            let mut params = layout::parameters(kernel.params(), sm);
+            let mut params = layout::parameters(kernel, &resolution, sm);
             let param_bytes = params.last().map_or(0, |last| last.offset.saturating_add(last.size));
             params.retain(|layout| !layout.parameter.hidden);
             let (static_shared, dynamic_shared) = references.shared_memory(&kernel.name);

@@ -9,7 +9,7 @@ use super::table::{Table, Tables, split_number};
 use super::walk::Walk;
 use super::Point;
 use crate::isa::special::SpecialRegister;
-use crate::{CallPrototype, Function, Item, Statement, VariableDeclaration};
+use crate::{CallPrototype, Function, Item, Space, Statement, VariableDeclaration};
 
 /// A name that one block declares twice. Some such pairs are legal, like a prototype and its definition.
 pub(crate) struct Redeclaration<'m> {
@@ -23,12 +23,13 @@ pub(super) struct Declarer<'m> {
     /// For each table and prefix, the lowest number among the variables declared one by one, and its entry.
     numbered: FxHashMap<(u32, &'m str), (u32, u32)>,
     time: u32,
+    parameters_in_body: bool,
 }
 
 impl<'m> Declarer<'m> {
     pub(super) fn new(registers: impl Iterator<Item = &'static SpecialRegister>) -> Self {
         let tables = Tables { tables: vec![Table::default()], entries: Vec::new() };
-        let mut declarer = Self { tables, redeclarations: Vec::new(), numbered: FxHashMap::default(), time: 0 };
+        let mut declarer = Self { tables, redeclarations: Vec::new(), numbered: FxHashMap::default(), time: 0, parameters_in_body: false };
         registers.for_each(|register| declarer.insert(Entry::special(register)));
         // The first register of a name wins, so a vendor's stays what it is when NVIDIA takes the name.
         declarer.redeclarations.clear();
@@ -40,6 +41,7 @@ impl<'m> Declarer<'m> {
         self.time += 1;
         let at = Point { time: self.time, ..Point::START };
         match item {
+            Item::Version(directive) => self.parameters_in_body = directive.version.declares_parameters_in_body(),
             Item::Variables(declaration) => self.variables(declaration, at),
             Item::Function(function) => return self.function(function, at),
             _ => {}
@@ -97,9 +99,11 @@ impl<'m> Declarer<'m> {
     }
 
     fn variables(&mut self, declaration: &'m VariableDeclaration, at: Point) {
+        let is_parameter = self.parameters_in_body && declaration.storage.space == Space::Param;
+        let kind = if is_parameter { SymbolKind::Parameter } else { SymbolKind::Variable };
         for variable in &declaration.variables {
             let source = Source::Variable(declaration, variable);
-            self.declare(Entry { count: variable.count, ..Entry::new(&variable.name, SymbolKind::Variable, source, at) });
+            self.declare(Entry { count: variable.count, ..Entry::new(&variable.name, kind, source, at) });
         }
     }
 
