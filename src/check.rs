@@ -50,7 +50,9 @@ pub fn run(args: &Args) -> Outcome {
             worst = worst.max(failure);
             match args.message_format {
                 Format::Human => tell(&text),
-                Format::Json => worst = worst.max(output(|out| out.write_all(text.as_bytes())).err()),
+                Format::Json => {
+                    worst = worst.max(output(|out| out.write_all(text.as_bytes())).err())
+                }
             }
         },
     );
@@ -78,7 +80,10 @@ fn check_file(file: &Path, args: &Args) -> (String, Option<Failure>) {
     });
     for (seen, kind) in [(warnings, "warnings"), (errors, "errors")] {
         if seen > most && args.message_format == Format::Human {
-            text += &format!("note: these are {most} of {seen} {kind} in {}; --max-errors 0 shows all\n", input.name);
+            text += &format!(
+                "note: these are {most} of {seen} {kind} in {}; --max-errors 0 shows all\n",
+                input.name
+            );
         }
     }
     (text, (errors > 0).then_some(Failure::Faults))

@@ -51,7 +51,11 @@ impl Input {
 
 impl Unread {
     pub fn failure(&self) -> Failure {
-        if self.error.kind() == io::ErrorKind::FileTooLarge { Failure::Faults } else { Failure::Call }
+        if self.error.kind() == io::ErrorKind::FileTooLarge {
+            Failure::Faults
+        } else {
+            Failure::Call
+        }
     }
 
     pub fn report(&self) -> Report<'_> {
@@ -64,7 +68,10 @@ fn bytes(path: &Path) -> io::Result<Vec<u8>> {
     const MOST: u64 = Parser::MAX_BYTES as u64;
     let within_limit = |length: u64| match length {
         ..=MOST => Ok(length as usize),
-        _ => Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is longer than the limit of {MOST} bytes"))),
+        _ => Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is longer than the limit of {MOST} bytes"),
+        )),
     };
     let mut bytes = Vec::new();
     let source: Box<dyn Read> = if path == Path::new("-") {

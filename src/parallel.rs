@@ -6,7 +6,11 @@ use std::sync::mpsc;
 use std::thread;
 
 /// Does `work` on every job, and hands each result to `take` once all earlier ones have been.
-pub fn in_order<J: Sync, R: Send>(jobs: &[J], work: impl Fn(&J) -> R + Sync, mut take: impl FnMut(R)) {
+pub fn in_order<J: Sync, R: Send>(
+    jobs: &[J],
+    work: impl Fn(&J) -> R + Sync,
+    mut take: impl FnMut(R),
+) {
     if let [job] = jobs {
         return take(work(job));
     }

@@ -45,7 +45,16 @@ impl<'a> Report<'a> {
     }
 
     pub fn about_file(file: &'a str, code: &'static str, message: String) -> Self {
-        Self { file, line: 1, column: 1, severity: "error", code, message: message.into(), help: None, place: None }
+        Self {
+            file,
+            line: 1,
+            column: 1,
+            severity: "error",
+            code,
+            message: message.into(),
+            help: None,
+            place: None,
+        }
     }
 
     /// One line of JSON.
@@ -58,7 +67,9 @@ impl<'a> Report<'a> {
         let level = if self.severity == "error" { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(&*self.message).id(self.code));
         let mut drawn_column = self.column;
-        if let Some((line, fault)) = self.place.clone().and_then(|(text, fault)| window(text, fault)) {
+        if let Some((line, fault)) =
+            self.place.clone().and_then(|(text, fault)| window(text, fault))
+        {
             drawn_column = line[..fault.start].chars().count() + 1;
             let snippet = Snippet::source(line).path(self.file).line_start(self.line);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(fault)));
@@ -78,9 +89,11 @@ fn window(text: &str, fault: Range<usize>) -> Option<(String, Range<usize>)> {
     let (before, after) = text.split_at_checked(fault.start)?;
     let before = before.strip_prefix('\u{feff}').unwrap_or(before);
     let on_line = |c: &char| *c != '\n';
-    let left: usize = before.chars().rev().take_while(on_line).take(BEFORE).map(char::len_utf8).sum();
+    let left: usize =
+        before.chars().rev().take_while(on_line).take(BEFORE).map(char::len_utf8).sum();
     let right: usize = after.chars().take_while(on_line).take(AFTER).map(char::len_utf8).sum();
-    let ((hidden, before), (after, rest)) = (before.split_at(before.len() - left), after.split_at(right));
+    let ((hidden, before), (after, rest)) =
+        (before.split_at(before.len() - left), after.split_at(right));
     let dots = |next: Option<char>| if next.as_ref().is_some_and(on_line) { "..." } else { "" };
     let (lead, after) = (dots(hidden.chars().next_back()), after.trim_end_matches('\r'));
     let start = lead.len() + left;

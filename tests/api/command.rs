@@ -16,7 +16,10 @@ fn check_json(input: impl AsRef<[u8]>) -> Run {
 fn print_and_ast_show_the_tree() {
     let text = kernel("exit; // note");
     let printed = module("\n.visible .entry k()\n{\n\texit;\n}");
-    assert_eq!(tool(&["print", "-"], &text), Run { status: 0, stdout: printed, stderr: String::new() });
+    assert_eq!(
+        tool(&["print", "-"], &text),
+        Run { status: 0, stdout: printed, stderr: String::new() }
+    );
     assert_eq!(from_json(&tool(&["ast", "--json", "-"], &text).stdout), parse(&text).unwrap());
     assert!(tool(&["ast", "-"], &text).stdout.contains("name: \"k\","));
 }
@@ -32,7 +35,14 @@ fn a_faulty_module_gives_no_output() {
 
 #[test]
 fn a_wrong_call_or_an_unreadable_file_is_status_2() {
-    for args in [&[][..], &["frob"], &["check"], &["check", "-", "-"], &["print", "no such file"], &["check", "src"]] {
+    for args in [
+        &[][..],
+        &["frob"],
+        &["check"],
+        &["check", "-", "-"],
+        &["print", "no such file"],
+        &["check", "src"],
+    ] {
         let run = tool(args, "");
         assert_eq!((run.status, run.stdout.as_str()), (2, ""), "{args:?}");
         assert!(!run.stderr.is_empty());
@@ -52,14 +62,22 @@ fn json_diagnostics_count_columns_in_characters() {
 #[test]
 fn many_files_are_reported_in_the_order_given() {
     let folder = tempfile::tempdir().unwrap();
-    let files: Vec<String> = (0..20).map(|n| folder.path().join(format!("{n}.ptx")).display().to_string()).collect();
+    let files: Vec<String> =
+        (0..20).map(|n| folder.path().join(format!("{n}.ptx")).display().to_string()).collect();
     // The first takes longest, and the last does not exist.
     for (n, file) in files[..19].iter().enumerate() {
-        std::fs::write(file, kernel(&("exit;\n".repeat(if n == 0 { 20_000 } else { 1 }) + "rte;"))).unwrap();
+        std::fs::write(file, kernel(&("exit;\n".repeat(if n == 0 { 20_000 } else { 1 }) + "rte;")))
+            .unwrap();
     }
-    let args: Vec<&str> = ["check", "--message-format", "json"].into_iter().chain(files.iter().map(|f| &**f)).collect();
+    let args: Vec<&str> = ["check", "--message-format", "json"]
+        .into_iter()
+        .chain(files.iter().map(|f| &**f))
+        .collect();
     let run = tool(&args, "");
-    assert_eq!(run.json().iter().map(|each| each["file"].as_str().unwrap()).collect::<Vec<_>>(), files);
+    assert_eq!(
+        run.json().iter().map(|each| each["file"].as_str().unwrap()).collect::<Vec<_>>(),
+        files
+    );
     assert_eq!((run.status, &run.json()[19]["code"]), (2, &json!("unreadable")));
 }
 
@@ -103,7 +121,8 @@ fn a_file_beyond_the_size_limit_is_refused() {
 fn files_as_people_have_them_print_like_a_clean_one() {
     let clean = kernel("exit; // note") + ".file 1 \"two\nlines\"\n";
     let marked = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
     let variants = [
         (clean.replace('\n', "\r\n").into_bytes(), 0),
         ([b"// caf\xe9\n", clean.as_bytes()].concat(), 0),

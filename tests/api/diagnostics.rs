@@ -6,61 +6,75 @@ use crate::harness::{HEADER, kernel, module, tool};
 
 /// Pins what `check` says about each input.
 fn pin<T: AsRef<[u8]>>(name: &str, inputs: impl IntoIterator<Item = T>) {
-    let all: Vec<String> = inputs.into_iter().map(|input| tool(&["check", "--syntax-only", "-"], input).stderr).collect();
-    let titles: HashSet<_> = all.iter().map(|text| text.lines().next().expect("a diagnostic")).collect();
+    let all: Vec<String> = inputs
+        .into_iter()
+        .map(|input| tool(&["check", "--syntax-only", "-"], input).stderr)
+        .collect();
+    let titles: HashSet<_> =
+        all.iter().map(|text| text.lines().next().expect("a diagnostic")).collect();
     assert_eq!(titles.len(), all.len(), "two inputs give the same message:\n{}", all.concat());
     insta::assert_snapshot!(name, all.concat());
 }
 
 #[test]
 fn wrong_kinds_of_file() {
-    pin("wrong_kinds_of_file", [
-        &b""[..],
-        b"\x7fELF\x02\x01\x01\x33\x07\0\0\0",
-        b"\x50\xed\x55\xba\x01\0\x10\0",
-        b"\x1f\x8b\x08\0\0\0\0\x03",
-        b".\0v\0e\0r\0s\0i\0o\0n\0",
-        b"#include <cuda.h>\n__global__ void k() {}\n",
-        b"; ModuleID = 'k'\ntarget triple = \"nvptx64-nvidia-cuda\"\n",
-        b"\nFatbin ptx code:\n================\narch = sm_90\n\n.version 9.0\n",
-        b"name,size\nk,4\n",
-        b"#include \"kernels.h\"\n.version 9.0\n",
-    ]);
+    pin(
+        "wrong_kinds_of_file",
+        [
+            &b""[..],
+            b"\x7fELF\x02\x01\x01\x33\x07\0\0\0",
+            b"\x50\xed\x55\xba\x01\0\x10\0",
+            b"\x1f\x8b\x08\0\0\0\0\x03",
+            b".\0v\0e\0r\0s\0i\0o\0n\0",
+            b"#include <cuda.h>\n__global__ void k() {}\n",
+            b"; ModuleID = 'k'\ntarget triple = \"nvptx64-nvidia-cuda\"\n",
+            b"\nFatbin ptx code:\n================\narch = sm_90\n\n.version 9.0\n",
+            b"name,size\nk,4\n",
+            b"#include \"kernels.h\"\n.version 9.0\n",
+        ],
+    );
 }
 
 #[test]
 fn text_and_encoding() {
-    pin("text_and_encoding", [
-        format!("\u{feff}{HEADER}"),
-        format!("{HEADER}\0"),
-        module(".file 1 \"café.cu\""),
-        module(".file 1 \"caf\u{fffd}.cu\""),
-        module(".file 1 \"a.cu"),
-        module(".file 1 \"a\\\"b.cu\""),
-        module("/* never closed"),
-        kernel("exit\u{a0};"),
-        kernel("mov.u32 %r1, `1;"),
-        kernel("mov.u32 %r1, 089;"),
-        kernel("# note"),
-    ]);
+    pin(
+        "text_and_encoding",
+        [
+            format!("\u{feff}{HEADER}"),
+            format!("{HEADER}\0"),
+            module(".file 1 \"café.cu\""),
+            module(".file 1 \"caf\u{fffd}.cu\""),
+            module(".file 1 \"a.cu"),
+            module(".file 1 \"a\\\"b.cu\""),
+            module("/* never closed"),
+            kernel("exit\u{a0};"),
+            kernel("mov.u32 %r1, `1;"),
+            kernel("mov.u32 %r1, 089;"),
+            kernel("# note"),
+        ],
+    );
 }
 
 #[test]
 fn header() {
-    pin("header", [
-        ".target sm_90\n",
-        ".version 9.0\n.address_size 64\n",
-        ".version 9\n.target sm_90\n",
-        ".version\n9.0\n.target sm_90\n",
-        ".version 9.0\n.target debug, sm_90\n",
-        ".version 9.0\n.target sm_90\n.address_size 48\n",
-        &module(".address_size 64"),
-    ]);
+    pin(
+        "header",
+        [
+            ".target sm_90\n",
+            ".version 9.0\n.address_size 64\n",
+            ".version 9\n.target sm_90\n",
+            ".version\n9.0\n.target sm_90\n",
+            ".version 9.0\n.target debug, sm_90\n",
+            ".version 9.0\n.target sm_90\n.address_size 48\n",
+            &module(".address_size 64"),
+        ],
+    );
 }
 
 #[test]
 fn items() {
-    pin("items", 
+    pin(
+        "items",
         [
             ".golbal .u32 a;",
             "global .u32 a;",
@@ -84,13 +98,14 @@ fn items() {
             ".func f() {}}",
             ".section .debug_info { .b8 256 }",
         ]
-        .map(module)
+        .map(module),
     );
 }
 
 #[test]
 fn statements() {
-    pin("statements", 
+    pin(
+        "statements",
         [
             "\tmov.u32 %r1, 1\n\texit;",
             "\t@%p1 L: exit;",
@@ -105,26 +120,31 @@ fn statements() {
             "\tadd.s32 %r1, %r2;",
             "\tmvo.u32 %r1, 1;",
         ]
-        .map(kernel)
+        .map(kernel),
     );
 }
 
 #[test]
 fn long_lines_are_cut_to_a_window() {
     let values = "1, ".repeat(1000);
-    pin("long_lines", [
-        module(&format!(".global .u8 a[] = {{{values}/* é */ 2 3, {values}4}};")),
-        kernel(&"{".repeat(1000)),
-    ]);
+    pin(
+        "long_lines",
+        [
+            module(&format!(".global .u8 a[] = {{{values}/* é */ 2 3, {values}4}};")),
+            kernel(&"{".repeat(1000)),
+        ],
+    );
 }
 
 #[test]
 fn the_manual_lists_exactly_the_codes_that_exist() {
     let source = include_str!("../../ptx-core/src/diagnostic/code.rs");
-    let declared = source.lines().filter_map(|line| line.split_once(" = \"")?.1.strip_suffix("\","));
+    let declared =
+        source.lines().filter_map(|line| line.split_once(" = \"")?.1.strip_suffix("\","));
     let codes: HashSet<&str> = declared.chain(["unreadable"]).collect();
     let page = include_str!("../../docs/diagnostics.md");
     let table = page.split_once("## Codes").unwrap().1.lines();
-    let listed: HashSet<&str> = table.filter_map(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0)).collect();
+    let listed: HashSet<&str> =
+        table.filter_map(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0)).collect();
     assert_eq!(codes.symmetric_difference(&listed).collect::<Vec<_>>(), [&""; 0]);
 }

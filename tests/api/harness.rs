@@ -47,14 +47,21 @@ pub fn assert_spans_nest(tree: &Module<Instruction>, text: &str) {
     fn walk(node: &Value, mut parent: std::ops::Range<usize>, text: &str) {
         if let Some(span) = node.get("span") {
             let (start, end) = serde_json::from_value(span.clone()).unwrap();
-            assert!(parent.start <= start && end <= parent.end, "{node} is outside {parent:?} in:\n{text}");
+            assert!(
+                parent.start <= start && end <= parent.end,
+                "{node} is outside {parent:?} in:\n{text}"
+            );
             assert!(text.get(start..end).is_some(), "{node} splits a character in:\n{text}");
             assert!(start < end || node["text"] == "", "{node} has no span in:\n{text}");
             parent = start..end;
         }
         match node {
-            Value::Array(children) => children.iter().for_each(|child| walk(child, parent.clone(), text)),
-            Value::Object(children) => children.values().for_each(|child| walk(child, parent.clone(), text)),
+            Value::Array(children) => {
+                children.iter().for_each(|child| walk(child, parent.clone(), text))
+            }
+            Value::Object(children) => {
+                children.values().for_each(|child| walk(child, parent.clone(), text))
+            }
             _ => {}
         }
     }
@@ -113,10 +120,19 @@ impl Run {
 pub fn tool(args: &[&str], input: impl AsRef<[u8]>) -> Run {
     let mut command = Command::new(TOOL);
     command.args(args).env_remove("CLICOLOR_FORCE");
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     // A command that has no use for its input may be gone already.
     let _ = child.stdin.take().unwrap().write_all(input.as_ref());
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().expect("no signal"), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Run {
+        status: output.status.code().expect("no signal"),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }

@@ -13,7 +13,9 @@ fn the_sample_of_format_1_still_reads_as_its_module() {
 
 fn refusal(text: &str, from: &str, to: &str) -> String {
     let json = serde_json::to_string(&Versioned::new(parse(text).unwrap())).unwrap();
-    serde_json::from_str::<Versioned<Module<Instruction>>>(&json.replace(from, to)).unwrap_err().to_string()
+    serde_json::from_str::<Versioned<Module<Instruction>>>(&json.replace(from, to))
+        .unwrap_err()
+        .to_string()
 }
 
 #[test]
@@ -25,9 +27,13 @@ fn an_unknown_format_version_is_refused() {
 #[test]
 fn stored_text_cannot_smuggle_in_ptx() {
     let text = module(".file 1 \"path\" .section .notes {} .global .u32 variable;");
-    assert!(refusal(&text, r#":"path""#, r#":"a\" .entry k {}""#).contains("no escape for a quote"));
+    assert!(
+        refusal(&text, r#":"path""#, r#":"a\" .entry k {}""#).contains("no escape for a quote")
+    );
     assert!(refusal(&text, ".notes", ".a {} .section .b").contains("name of a section"));
-    assert!(refusal(&text, r#":"variable""#, r#":"a; .entry k {}""#).contains("not a PTX identifier"));
+    assert!(
+        refusal(&text, r#":"variable""#, r#":"a; .entry k {}""#).contains("not a PTX identifier")
+    );
 }
 
 #[test]

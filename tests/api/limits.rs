@@ -16,11 +16,17 @@ fn nest(open: &str, inner: &str, close: &str, depth: usize) -> String {
 
 /// Each way in which an expression gets deep, with this many operators.
 fn expressions(operators: usize) -> [String; 4] {
-    [nest("(", "1", ")", operators), nest("~", "1", "", operators), nest("", "1", "+1", operators), nest("0?1:", "1", "", operators)]
+    [
+        nest("(", "1", ")", operators),
+        nest("~", "1", "", operators),
+        nest("", "1", "+1", operators),
+        nest("0?1:", "1", "", operators),
+    ]
 }
 
 fn deep(blocks: usize, braces: usize, expression: &str) -> String {
-    let variable = format!(".global .u64 a{} = {};", "[1]".repeat(braces), nest("{", expression, "}", braces));
+    let variable =
+        format!(".global .u64 a{} = {};", "[1]".repeat(braces), nest("{", expression, "}", braces));
     let statements = format!("{variable} .reg .b64 r; mov.b64 r, {expression};");
     kernel(&nest("{", &statements, "}", blocks - 1))
 }
@@ -43,10 +49,20 @@ fn everything_works_at_all_limits_at_once_on_a_small_stack() {
 #[test]
 fn one_step_beyond_a_limit_is_one_error() {
     let mut texts = vec![deep(BLOCKS + 1, 1, "1"), deep(1, INITIALISER_BRACES + 1, "1")];
-    texts.extend(expressions(OPERATORS + 1).map(|expression| module(&format!(".global .u64 a = {expression};"))));
+    texts.extend(
+        expressions(OPERATORS + 1)
+            .map(|expression| module(&format!(".global .u64 a = {expression};"))),
+    );
     for text in texts {
         assert_eq!(parse(&text).unwrap_err().code(), "limit");
-        assert_eq!(parse_recovering(&text).diagnostics.iter().map(|error| error.code()).collect::<Vec<_>>(), ["limit"]);
+        assert_eq!(
+            parse_recovering(&text)
+                .diagnostics
+                .iter()
+                .map(|error| error.code())
+                .collect::<Vec<_>>(),
+            ["limit"]
+        );
     }
 }
 
@@ -74,10 +90,21 @@ mod command {
         std::fs::write(&file, text).unwrap();
         for command in ["print", "check"] {
             let mut shell = Command::new("sh");
-            shell.args(["-c", "ulimit -v 2097152 && exec \"$@\"", "sh", TOOL, command]).arg(file.path());
+            shell
+                .args(["-c", "ulimit -v 2097152 && exec \"$@\"", "sh", TOOL, command])
+                .arg(file.path());
             let run = shell.stdout(Stdio::null()).output().unwrap();
-            assert_eq!(run.status.code(), Some(status), "{command}: {}", String::from_utf8_lossy(&run.stderr));
-            assert!(run.stderr.len() < 50_000, "{command} wrote {} bytes of errors", run.stderr.len());
+            assert_eq!(
+                run.status.code(),
+                Some(status),
+                "{command}: {}",
+                String::from_utf8_lossy(&run.stderr)
+            );
+            assert!(
+                run.stderr.len() < 50_000,
+                "{command} wrote {} bytes of errors",
+                run.stderr.len()
+            );
         }
     }
 
@@ -86,7 +113,10 @@ mod command {
         assert_status(&kernel(&nest("{", "", "}", MANY)), 1);
         assert_status(&module(&nest("{", "", "}", MANY)), 1);
         assert_status(&module(&format!(".global .u32 a[1] = {};", nest("{", "1", "}", MANY))), 1);
-        for operand in super::expressions(MANY).into_iter().chain([nest("{", "a", "}", MANY), nest("!", "p", "", MANY)]) {
+        for operand in super::expressions(MANY)
+            .into_iter()
+            .chain([nest("{", "a", "}", MANY), nest("!", "p", "", MANY)])
+        {
             assert_status(&kernel(&format!("mov.u32 %r1, {operand};")), 1);
         }
     }

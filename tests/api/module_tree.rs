@@ -21,7 +21,10 @@ fn a_module_answers_for_its_header_and_symbols() {
     assert_eq!((tree.version(), tree.address_size()), (Some(Version::new(8, 10)), Some(32)));
     assert_eq!(tree.target().unwrap().architectures().collect::<Vec<_>>(), [&name("sm_90a")]);
     assert_eq!(tree.functions().map(|f| f.name.as_str()).collect::<Vec<_>>(), ["other", "f", "k"]);
-    assert_eq!(tree.kernels().map(|k| (k.name.as_str(), k.params.is_some())).collect::<Vec<_>>(), [("k", false)]);
+    assert_eq!(
+        tree.kernels().map(|k| (k.name.as_str(), k.params.is_some())).collect::<Vec<_>>(),
+        [("k", false)]
+    );
     assert_eq!(tree.variables().map(|(_, v)| v.name.as_str()).collect::<Vec<_>>(), ["a", "b"]);
 }
 
@@ -41,7 +44,8 @@ fn declarations_print_as_they_were_written() {
 
 #[test]
 fn the_largest_alignment_counts_and_the_pointee_has_its_own() {
-    let param: Parameter = ".param .align 16 .align 4 .u64 .ptr .global .align 256 p".parse().unwrap();
+    let param: Parameter =
+        ".param .align 16 .align 4 .u64 .ptr .global .align 256 p".parse().unwrap();
     assert_eq!((param.storage.align(), param.pointee_align), (Some(16), Some(256)));
     assert_eq!(param.pointer.unwrap().space, Some(Space::Global));
 }
@@ -50,16 +54,22 @@ fn the_largest_alignment_counts_and_the_pointee_has_its_own() {
 fn packed_elements_keep_their_spans() {
     let text = "{1,  -0x20, -1.5, - 2.5, {3, 0f3F800000}, g+4, {h}}";
     let Initializer::List(list) = text.parse().unwrap() else { panic!("not a list") };
-    let pieces = |list: &InitializerList| list.elements.iter().map(|each| &text[each.span().range()]).collect::<Vec<_>>();
+    let pieces = |list: &InitializerList| {
+        list.elements.iter().map(|each| &text[each.span().range()]).collect::<Vec<_>>()
+    };
     assert_eq!(pieces(&list), ["1", "-0x20", "-1.5", "- 2.5", "{3, 0f3F800000}", "g+4", "{h}"]);
-    let Initializer::List(inner) = list.elements.iter().nth(4).unwrap().into_owned() else { panic!("not a list") };
+    let Initializer::List(inner) = list.elements.iter().nth(4).unwrap().into_owned() else {
+        panic!("not a list")
+    };
     assert_eq!(pieces(&inner), ["3", "0f3F800000"]);
 }
 
 #[test]
 fn a_name_in_a_packed_list_can_be_changed_in_place() {
     let Initializer::List(mut list) = "{1, old, 2}".parse().unwrap() else { panic!("not a list") };
-    let [Initializer::Address(address)] = list.elements.symbolic_mut() else { panic!("not one address") };
+    let [Initializer::Address(address)] = list.elements.symbolic_mut() else {
+        panic!("not one address")
+    };
     address.name = name("new");
     assert_eq!(Initializer::List(list).to_string(), "{1, new, 2}");
 }
@@ -97,7 +107,11 @@ fn a_built_module_equals_the_same_one_parsed() {
     block.extend(".loc 1 2 3 exit;".parse::<Statements<Instruction>>().unwrap());
     let mut tree = Module::new(Version::new(9, 0), name("sm_90"));
     tree.push(VariableDeclaration::new(Space::Global, Type::S32, table));
-    tree.push(Function::kernel(name("k")).with_param(Parameter::new(Type::U64, name("p"))).with_body(block));
+    tree.push(
+        Function::kernel(name("k"))
+            .with_param(Parameter::new(Type::U64, name("p")))
+            .with_body(block),
+    );
     let text = module(
         "\n.global .s32 table[2] = {1, -2};\n\n\
          .visible .entry k(\n\t.param .u64 p\n)\n{\n\t.reg .b32 %r<4>;\ndone:\n\t.loc 1 2 3\n\texit;\n}",
@@ -131,7 +145,9 @@ fn one_node_is_read_only_from_a_text_that_holds_nothing_else() {
 #[test]
 fn items_come_one_at_a_time_until_the_first_error() {
     let text = module(".func f() {}\n.bad\n.func g() {}");
-    let lines = |items: Items<'_, Instruction>| items.map(|item| item.err().and_then(|e| e.line())).collect::<Vec<_>>();
+    let lines = |items: Items<'_, Instruction>| {
+        items.map(|item| item.err().and_then(|e| e.line())).collect::<Vec<_>>()
+    };
     assert_eq!(lines(items(&text)), [None, None, None, None, Some(5)]);
     assert_eq!(lines(items(&text).recovering()), [None, None, None, None, Some(5), None]);
 }

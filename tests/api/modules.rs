@@ -25,7 +25,8 @@ fn what_only_ptxas_refuses_is_read_with_a_warning() {
         let text = text_of(&file);
         let recovered = parse_recovering(&text);
         assert_eq!(recovered.module, read(&text));
-        let found: Vec<_> = recovered.diagnostics.iter().map(|each| (each.is_error(), each.code())).collect();
+        let found: Vec<_> =
+            recovered.diagnostics.iter().map(|each| (each.is_error(), each.code())).collect();
         assert_eq!(found, [(false, "encoding")], "{file:?}");
     }
 }
@@ -35,7 +36,8 @@ fn one_fault_gives_one_error() {
     let mut wrong = Vec::new();
     for file in ptx_files(&data("syntax/reject")) {
         let text = text_of(&file);
-        let all: Vec<String> = parse_recovering(&text).diagnostics.iter().map(ToString::to_string).collect();
+        let all: Vec<String> =
+            parse_recovering(&text).diagnostics.iter().map(ToString::to_string).collect();
         let first = parse(&text).err().map(|error| error.to_string());
         if all.len() != 1 || first.as_ref() != all.first() {
             wrong.push(format!("{}: first {first:?}, all {all:?}", file.display()));
@@ -48,7 +50,9 @@ fn one_fault_gives_one_error() {
 fn directives() -> Vec<(bool, String)> {
     let table = text_of(&data("directives.tsv"));
     let rows = table.lines().skip(1).map(|row| {
-        let [verdict, place, text] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("bad row {row}") };
+        let [verdict, place, text] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("bad row {row}")
+        };
         let header = ".version 9.5\n.target sm_107f\n.address_size 64\n";
         let text = text.replace('¦', "\n");
         let module = match place {
@@ -78,12 +82,23 @@ fn directives_get_the_recorded_verdict() {
 fn the_recorded_verdicts_are_those_of_ptxas() {
     let folder = tempfile::tempdir().unwrap();
     for (valid, text) in directives() {
-        let flags = if text.contains("sm_107f") { ["-arch=sm_107f", "-c"] } else { ["-arch=sm_90", "-w"] };
+        let flags =
+            if text.contains("sm_107f") { ["-arch=sm_107f", "-c"] } else { ["-arch=sm_90", "-w"] };
         let printed = valid.then(|| read(&text).to_string());
         for text in printed.into_iter().chain([text]) {
             std::fs::write(folder.path().join("m.ptx"), &text).unwrap();
-            let run = Command::new(required("PTXAS")).args(flags).arg("m.ptx").current_dir(&folder).output().unwrap();
-            assert_eq!(run.status.success(), valid, "{text}\n{}", String::from_utf8_lossy(&run.stderr));
+            let run = Command::new(required("PTXAS"))
+                .args(flags)
+                .arg("m.ptx")
+                .current_dir(&folder)
+                .output()
+                .unwrap();
+            assert_eq!(
+                run.status.success(),
+                valid,
+                "{text}\n{}",
+                String::from_utf8_lossy(&run.stderr)
+            );
         }
     }
 }

@@ -10,8 +10,14 @@ use crate::harness::{HEADER, assert_spans_nest, data, ptx_files, read, text_of};
 
 fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
     let config = Config { cases, failure_persistence: None, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    runner.run(&strategy, |value| { test(value); Ok(()) }).unwrap();
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    runner
+        .run(&strategy, |value| {
+            test(value);
+            Ok(())
+        })
+        .unwrap();
 }
 
 type Text = BoxedStrategy<String>;
@@ -26,7 +32,12 @@ fn fill(templates: &'static [&'static str], parts: Vec<Text>) -> Text {
         let gaps = parts.into_iter().chain(std::iter::repeat(String::new()));
         let pieces: Vec<&str> = template.split('§').collect();
         let (last, pieces) = pieces.split_last().unwrap();
-        pieces.iter().zip(gaps).flat_map(|(piece, part)| [piece.to_string(), part]).collect::<String>() + last
+        pieces
+            .iter()
+            .zip(gaps)
+            .flat_map(|(piece, part)| [piece.to_string(), part])
+            .collect::<String>()
+            + last
     });
     filled.boxed()
 }
@@ -36,7 +47,9 @@ fn joined(part: Text, separator: Text, sizes: std::ops::Range<usize>) -> Text {
 }
 
 fn blank() -> Text {
-    select(&[" ", "\n", "\r\n\t", " /* é; } */ ", " // \"𝛑\n", "\n# 7 \"a.cu\" 1\n"][..]).prop_map(str::to_owned).boxed()
+    select(&[" ", "\n", "\r\n\t", " /* é; } */ ", " // \"𝛑\n", "\n# 7 \"a.cu\" 1\n"][..])
+        .prop_map(str::to_owned)
+        .boxed()
 }
 
 fn comma() -> Text {
@@ -52,20 +65,39 @@ fn string() -> Text {
 }
 
 fn integer() -> Text {
-    let literal = pattern("-?([1-9][0-9]{0,17}|0[0-7]{0,9}|0[xX][0-9a-fA-F]{1,16}|0b[01]{1,9})U?|WARP_SZ");
-    let shapes = &["(§)", "~§", "- §", "(.u64)§", "§ + §", "§-§", "§ * §", "§ >> §", "§ ^ §", "§ <= §", "§ ? § : §"];
+    let literal =
+        pattern("-?([1-9][0-9]{0,17}|0[0-7]{0,9}|0[xX][0-9a-fA-F]{1,16}|0b[01]{1,9})U?|WARP_SZ");
+    let shapes = &[
+        "(§)",
+        "~§",
+        "- §",
+        "(.u64)§",
+        "§ + §",
+        "§-§",
+        "§ * §",
+        "§ >> §",
+        "§ ^ §",
+        "§ <= §",
+        "§ ? § : §",
+    ];
     literal.prop_recursive(3, 6, 3, |inner| fill(shapes, vec![inner; 3])).boxed()
 }
 
 fn initializer() -> Text {
-    let float = pattern(r"0f[0-9A-F]{8}|(- ?)?(0d[0-9a-f]{16}|[0-9]{1,3}\.[0-9]{0,20}(e-?[0-9]{1,2})?)");
-    let address = fill(&["§", "§+§", "generic(§)+§", "0xFF00(generic(§))", "255(§+§)"], vec![name(), integer()]);
+    let float =
+        pattern(r"0f[0-9A-F]{8}|(- ?)?(0d[0-9a-f]{16}|[0-9]{1,3}\.[0-9]{0,20}(e-?[0-9]{1,2})?)");
+    let address = fill(
+        &["§", "§+§", "generic(§)+§", "0xFF00(generic(§))", "255(§+§)"],
+        vec![name(), integer()],
+    );
     let list = |inner| fill(&["{§}"], vec![joined(inner, comma(), 0..5)]);
     prop_oneof![3 => integer(), 2 => float, 1 => address].prop_recursive(3, 12, 4, list).boxed()
 }
 
 fn variables() -> Text {
-    let storage = pattern(r"(\.align 8 )?\.(global|const)( \.align 0x10| \.attribute\(\.managed\)){0,2}( \.v2)? ?\.[busf](32|64)");
+    let storage = pattern(
+        r"(\.align 8 )?\.(global|const)( \.align 0x10| \.attribute\(\.managed\)){0,2}( \.v2)? ?\.[busf](32|64)",
+    );
     let variable = prop_oneof![
         fill(&["§", "§<12>", "§[4][WARP_SZ]"], vec![name()]),
         fill(&["§ = §", "§[] = §"], vec![name(), initializer()]),
@@ -75,12 +107,28 @@ fn variables() -> Text {
 
 fn parameters() -> Text {
     let storage = pattern(r"\.param( \.align 4)? \.[bu]64( \.ptr( \.shared)?)?( \.align 2)?");
-    fill(&["", "(§)"], vec![joined(fill(&["§ §", "§ §[8]", "§ §[]"], vec![storage, name()]), comma(), 0..3)])
+    fill(
+        &["", "(§)"],
+        vec![joined(fill(&["§ §", "§ §[8]", "§ §[]"], vec![storage, name()]), comma(), 0..3)],
+    )
 }
 
 fn block() -> Text {
-    let instructions = &["mov.u32 §,§§;", "@!§§st.global.v2.u32 [a+§], {a, b.x};", "ld .u32.local §,§[§];", "bra §;", "exit;"];
-    let directives = &["§:", "§: .branchtargets §<2>;", "§: .calltargets §;", ".alias §, §;", ".loc 1 2 3", ".loc 1 2 3, function_name §+1, inlined_at 4 5 6"];
+    let instructions = &[
+        "mov.u32 §,§§;",
+        "@!§§st.global.v2.u32 [a+§], {a, b.x};",
+        "ld .u32.local §,§[§];",
+        "bra §;",
+        "exit;",
+    ];
+    let directives = &[
+        "§:",
+        "§: .branchtargets §<2>;",
+        "§: .calltargets §;",
+        ".alias §, §;",
+        ".loc 1 2 3",
+        ".loc 1 2 3, function_name §+1, inlined_at 4 5 6",
+    ];
     let statement = prop_oneof![
         3 => fill(instructions, vec![name(), blank(), integer()]),
         2 => fill(directives, vec![name(), name()]),
@@ -97,7 +145,12 @@ fn module() -> Text {
         pattern(r"\.b(8|16|32|64) -?[1-9][0-9]?(, ?0x[0-9a-f]{2}){0,4}"),
         fill(&["§:", ".b64 §+4", ".b32 §-§", ".b32 .debug_str"], vec![name(), name()]),
     ];
-    let functions = &[".visible .entry §§ .maxntid 1, 2 §", ".weak .func §§ .noreturn §", ".func (.reg .b32 r) §§§", ".extern .func §§;"];
+    let functions = &[
+        ".visible .entry §§ .maxntid 1, 2 §",
+        ".weak .func §§ .noreturn §",
+        ".func (.reg .b32 r) §§§",
+        ".extern .func §§;",
+    ];
     let item = prop_oneof![
         2 => fill(functions, vec![name(), parameters(), block()]),
         2 => variables(),
@@ -116,7 +169,10 @@ fn generated_modules_round_trip_and_their_spans_nest() {
 fn assert_survives(text: &str) {
     let recovered = parse_recovering(text);
     for diagnostic in &recovered.diagnostics {
-        assert!(text.get(diagnostic.span().range()).is_some() && diagnostic.line().is_some(), "{diagnostic:?}");
+        assert!(
+            text.get(diagnostic.span().range()).is_some() && diagnostic.line().is_some(),
+            "{diagnostic:?}"
+        );
     }
     assert!(recovered.diagnostics.is_sorted_by_key(|each| (each.line(), each.column())));
     assert_eq!(parse(text).is_err(), recovered.has_errors());
@@ -136,13 +192,19 @@ fn mutated_modules_are_survived() {
     let mut files = ptx_files(&data("syntax"));
     files.extend(std::iter::repeat_n(data("every-node.ptx"), 100));
     let texts: Vec<String> = files.iter().map(|file| text_of(file)).collect();
-    let noise = pattern(r#"[{}()\[\];:,@#"<>=.!|\n\x00é0-]{0,2}|/\*|\.entry |\.source_begin\n|99999999999999999999"#);
-    for_all(3000, (any::<Index>(), vec((any::<Index>(), 0..12_usize, noise), 1..4)), |(file, edits)| {
-        let mut chars: Vec<char> = file.get(&texts).chars().collect();
-        for (at, removed, inserted) in edits {
-            let at = at.index(chars.len() + 1);
-            chars.splice(at..chars.len().min(at + removed), inserted.chars());
-        }
-        assert_survives(&String::from_iter(chars));
-    });
+    let noise = pattern(
+        r#"[{}()\[\];:,@#"<>=.!|\n\x00é0-]{0,2}|/\*|\.entry |\.source_begin\n|99999999999999999999"#,
+    );
+    for_all(
+        3000,
+        (any::<Index>(), vec((any::<Index>(), 0..12_usize, noise), 1..4)),
+        |(file, edits)| {
+            let mut chars: Vec<char> = file.get(&texts).chars().collect();
+            for (at, removed, inserted) in edits {
+                let at = at.index(chars.len() + 1);
+                chars.splice(at..chars.len().min(at + removed), inserted.chars());
+            }
+            assert_survives(&String::from_iter(chars));
+        },
+    );
 }

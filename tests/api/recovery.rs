@@ -7,7 +7,8 @@ use crate::harness::{kernel, module};
 /// The lines marked `//!` each have one error, and the others none.
 #[track_caller]
 fn assert_marked(text: &str) {
-    let marked: Vec<usize> = (1..).zip(text.lines()).filter(|(_, line)| line.ends_with("//!")).map(|(n, _)| n).collect();
+    let marked: Vec<usize> =
+        (1..).zip(text.lines()).filter(|(_, line)| line.ends_with("//!")).map(|(n, _)| n).collect();
     let found = parse_recovering(text).diagnostics;
     let lines: Vec<usize> = found.iter().map(|error| error.line().unwrap()).collect();
     assert_eq!(lines, marked, "{found:#?}\n{text}");
@@ -42,8 +43,12 @@ fn each_faulty_statement_is_reported_alone() {
         "; //!",
     ];
     for fault in faulty {
-        for after in ["mov.u32 %r1, 1;", "L: exit;", "@%p1 exit;", ".reg .b32 b;", "{ .reg .b32 c; }", ""] {
-            assert_marked(&(kernel(&format!("exit;\n{fault}\n{after}")) + ".func g() {\nrte; //!\n}"));
+        for after in
+            ["mov.u32 %r1, 1;", "L: exit;", "@%p1 exit;", ".reg .b32 b;", "{ .reg .b32 c; }", ""]
+        {
+            assert_marked(
+                &(kernel(&format!("exit;\n{fault}\n{after}")) + ".func g() {\nrte; //!\n}"),
+            );
         }
         assert_marked(&kernel(&format!("{fault}\nexit;\n{{\n{fault}\n}}\n{fault}")));
     }
@@ -71,7 +76,9 @@ fn each_faulty_item_is_reported_alone() {
         ".version 9.0 //!",
     ];
     for fault in faulty {
-        assert_marked(&module(&format!("{fault}\n.visible .entry k() {{\nrte; //!\n}}\n.global .u32 good;")));
+        assert_marked(&module(&format!(
+            "{fault}\n.visible .entry k() {{\nrte; //!\n}}\n.global .u32 good;"
+        )));
     }
 }
 
@@ -92,14 +99,21 @@ fn a_fault_in_the_header_is_one_error() {
 
 #[test]
 fn a_file_that_was_cut_off_has_one_error() {
-    for end in ["{ //!\nexit;", "{ ld.global.v2.u32 {%r1, //!", "/* never closed //!\nexit; }", ".pragma \"a; //!\n}"] {
+    for end in [
+        "{ //!\nexit;",
+        "{ ld.global.v2.u32 {%r1, //!",
+        "/* never closed //!\nexit; }",
+        ".pragma \"a; //!\n}",
+    ] {
         assert_marked(&module(&format!(".entry k() {{\n{end}")));
     }
 }
 
 #[test]
 fn the_tree_holds_everything_but_the_faults() {
-    let recovered = parse_recovering(&(kernel("L:\nrte;\n{ .reg .b33 a; exit; }") + ".global a;\n.global .u32 b;"));
+    let recovered = parse_recovering(
+        &(kernel("L:\nrte;\n{ .reg .b33 a; exit; }") + ".global a;\n.global .u32 b;"),
+    );
     assert!(recovered.has_errors());
     assert_eq!(recovered.module, parse(&(kernel("L: { exit; }") + ".global .u32 b;")).unwrap());
 }
@@ -107,5 +121,8 @@ fn the_tree_holds_everything_but_the_faults() {
 #[test]
 fn a_file_for_the_preprocessor_gets_only_that_error() {
     let found = parse_recovering(&kernel("#define N(x) x\nN(exit);\nN(exit);")).diagnostics;
-    assert_eq!(found.iter().map(|error| (error.code(), error.line())).collect::<Vec<_>>(), [("preprocessor", Some(5))]);
+    assert_eq!(
+        found.iter().map(|error| (error.code(), error.line())).collect::<Vec<_>>(),
+        [("preprocessor", Some(5))]
+    );
 }

@@ -122,7 +122,10 @@ impl<'a> Parser<'a> {
     }
 
     /// One or more nodes with commas between them.
-    pub(super) fn commas<T>(&mut self, mut node: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn commas<T>(
+        &mut self,
+        mut node: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut nodes = vec![node(self)?];
         while self.eat(Kind::Comma) {
             nodes.push(node(self)?);
@@ -204,7 +207,9 @@ impl<'a> Parser<'a> {
                 let message = format!("the character U+{:04X} cannot stand here", u32::from(c));
                 (Code::BadCharacter, message)
             }
-            Some(_) => (Code::Syntax, format!("expected {expected}, found `{}`", clipped(self.text()))),
+            Some(_) => {
+                (Code::Syntax, format!("expected {expected}, found `{}`", clipped(self.text())))
+            }
         };
         // The lexer may have given up far into a comment or a string, or within a character.
         let start = self.span.range().start;
@@ -225,7 +230,11 @@ impl<'a> Parser<'a> {
     /// points at the place where the `;` belongs.
     #[inline]
     pub(super) fn semicolon(&mut self, expected: &str) -> Result<Span> {
-        if self.kind == Kind::Semicolon { Ok(self.bump()) } else { Err(self.no_semicolon(expected)) }
+        if self.kind == Kind::Semicolon {
+            Ok(self.bump())
+        } else {
+            Err(self.no_semicolon(expected))
+        }
     }
 
     #[cold]

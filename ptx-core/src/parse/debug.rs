@@ -16,14 +16,16 @@ impl Parser<'_> {
         let index = self.number32("the index of the file")?;
         let path = self.string("a path in quotes")?;
         let timestamp = self.eat(Kind::Comma).then(|| self.number("a timestamp")).transpose()?;
-        let size = self.eat(Kind::Comma).then(|| self.number("the size of the file")).transpose()?;
+        let size =
+            self.eat(Kind::Comma).then(|| self.number("the size of the file")).transpose()?;
         Ok(Box::new(File { index, path, timestamp, size, span: self.since(start) }))
     }
 
     pub(super) fn loc(&mut self, may_be_inlined: bool) -> Result<Loc> {
         let start = self.bump();
         let position = self.source_position()?;
-        let inlined = (may_be_inlined && self.eat(Kind::Comma)).then(|| self.inlined()).transpose()?;
+        let inlined =
+            (may_be_inlined && self.eat(Kind::Comma)).then(|| self.inlined()).transpose()?;
         Ok(Loc { position, inlined, span: self.since(start) })
     }
 
@@ -51,12 +53,19 @@ impl Parser<'_> {
             _ => DebugSymbol::Name(self.name(expected)?),
         };
         let offset = self.eat(Kind::Plus).then(|| self.integer("an offset")).transpose()?;
-        Ok(DebugAddress { base, offset: offset.map(|offset| offset.magnitude), span: self.since(start) })
+        Ok(DebugAddress {
+            base,
+            offset: offset.map(|offset| offset.magnitude),
+            span: self.since(start),
+        })
     }
 
     fn section_name(&mut self) -> Result<SectionName> {
         let text = self.text();
-        SectionName::at(text, self.expect(Kind::Directive, "the name of a section, such as `.debug_info`")?)
+        SectionName::at(
+            text,
+            self.expect(Kind::Directive, "the name of a section, such as `.debug_info`")?,
+        )
     }
 
     pub(super) fn section(&mut self) -> Result<Box<Section>> {
@@ -73,7 +82,10 @@ impl Parser<'_> {
                     }
                 }
                 Ok(line) => lines.push(line),
-                Err(_) if self.span.range() == start.range() && (self.is_empty() || self.starts_item()) => {
+                Err(_)
+                    if self.span.range() == start.range()
+                        && (self.is_empty() || self.starts_item()) =>
+                {
                     self.unclosed(open)?;
                     break;
                 }
@@ -118,7 +130,8 @@ impl Parser<'_> {
     #[inline]
     fn datum(&mut self, width: DataWidth) -> Result<Integer> {
         let (start, negative) = (self.span, self.eat(Kind::Minus));
-        let integer = Integer { negative, span: start.to(self.span), ..self.integer("an integer")? };
+        let integer =
+            Integer { negative, span: start.to(self.span), ..self.integer("an integer")? };
         // ptxas holds only bytes and half-words to their unsigned range.
         let most = match (negative, width.bits()) {
             (true, bits) => 1 << (bits - 1),
@@ -139,7 +152,9 @@ impl Parser<'_> {
             return Err(Diagnostic::error(Code::BadValue, address.span, message));
         }
         Ok(match address {
-            DebugAddress { base: DebugSymbol::Name(end), offset: None, .. } if self.eat(Kind::Minus) => {
+            DebugAddress { base: DebugSymbol::Name(end), offset: None, .. }
+                if self.eat(Kind::Minus) =>
+            {
                 DataValue::Difference(end, self.name("a label")?)
             }
             address => DataValue::Address(address),
@@ -171,7 +186,10 @@ impl Parser<'_> {
         while self.text() == ".code_block" {
             blocks.push(self.code_block()?);
         }
-        Ok(IntermediateSource { blocks, span: start.to(self.expect(Kind::CloseBrace, "`.code_block` or `}`")?) })
+        Ok(IntermediateSource {
+            blocks,
+            span: start.to(self.expect(Kind::CloseBrace, "`.code_block` or `}`")?),
+        })
     }
 
     fn code_block(&mut self) -> Result<CodeBlock> {
@@ -182,7 +200,12 @@ impl Parser<'_> {
         self.key(".sourceFileName")?;
         let file = self.number32("the index of a file")?;
         let source = self.source_text()?;
-        Ok(CodeBlock { ir_name, file, source, span: start.to(self.expect(Kind::CloseBrace, "`}`")?) })
+        Ok(CodeBlock {
+            ir_name,
+            file,
+            source,
+            span: start.to(self.expect(Kind::CloseBrace, "`}`")?),
+        })
     }
 
     /// A word and its colon, which are one token to ptxas.
@@ -201,8 +224,10 @@ impl Parser<'_> {
         }
         let begin = self.span;
         let lines = self.lexer.remainder().trim_start_matches([' ', '\t', '\r']).strip_prefix('\n');
-        let Some((lines, length)) = lines.and_then(|lines| Some((lines, source_end(lines)?))) else {
-            let message = "embedded source stands on the lines between `.source_begin` and `.source_end`";
+        let Some((lines, length)) = lines.and_then(|lines| Some((lines, source_end(lines)?)))
+        else {
+            let message =
+                "embedded source stands on the lines between `.source_begin` and `.source_end`";
             return Err(self.fatal(Diagnostic::error(Code::Unterminated, begin, message)));
         };
         let start = self.lexer.source().len() - lines.len();

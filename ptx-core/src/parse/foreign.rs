@@ -12,18 +12,25 @@ pub(super) fn refuse(source: &str, is_blank: bool) -> Result<()> {
     let has_line = |start: &str| source.lines().any(|line| line.trim_start().starts_with(start));
     let start = &source.as_bytes()[..source.len().min(512)];
     let (message, help) = if is_blank {
-        let message = if has(&["/"]) { "the file holds nothing but comments" } else { "the file is empty" };
+        let message =
+            if has(&["/"]) { "the file holds nothing but comments" } else { "the file is empty" };
         (message, "a module holds at least `.version` and `.target`")
     } else if source.starts_with("\x7fELF") {
         ("this is a cubin or another ELF binary, not PTX", EXTRACT)
     } else if source.starts_with("P\u{fffd}U\u{fffd}") {
         ("this is a fatbin, not PTX", EXTRACT)
-    } else if matches!(start, [1..=255, 0, 1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, 0, 1..=255, ..]) {
+    } else if matches!(
+        start,
+        [1..=255, 0, 1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, 0, 1..=255, ..]
+    ) {
         ("this looks like UTF-16 without a byte order mark", "save it as UTF-8")
     } else if source.trim_end_matches('\0').bytes().take(start.len()).any(|byte| byte == 0) {
         ("this is a binary file, not PTX", "PTX is text that starts with `.version`")
     } else if has_line("Fatbin ptx code:") || has_line("Fatbin elf code:") {
-        ("this is a listing from cuobjdump, not one PTX module", "`cuobjdump -xptx all FILE` writes each to a file")
+        (
+            "this is a listing from cuobjdump, not one PTX module",
+            "`cuobjdump -xptx all FILE` writes each to a file",
+        )
     } else if has_line(".version") {
         return Ok(());
     } else if has(&["__global__", "__device__", "#include <"]) {

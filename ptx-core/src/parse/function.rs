@@ -6,8 +6,8 @@ use crate::diagnostic::{Code, Result};
 use crate::lexer::Kind;
 use crate::{
     AttributeKind, CallPrototype, Diagnostic, DirectiveKind, Function, FunctionDirective,
-    FunctionKind, InstructionSet, Language, Linkage, Name, Parameter, Pointer, Space, Span, Spanned,
-    Type,
+    FunctionKind, InstructionSet, Language, Linkage, Name, Parameter, Pointer, Space, Span,
+    Spanned, Type,
 };
 
 /// Whose parameters and directives are being read.
@@ -19,8 +19,17 @@ enum Owner {
 }
 
 /// The names that `.language` takes.
-const LANGUAGES: [&str; 9] =
-    ["unknown", "ptx", "nvvm", "cuda c++", "cuda c++ tile", "tile ir", "python-cutile", "fortran", "optix"];
+const LANGUAGES: [&str; 9] = [
+    "unknown",
+    "ptx",
+    "nvvm",
+    "cuda c++",
+    "cuda c++ tile",
+    "tile ir",
+    "python-cutile",
+    "fortran",
+    "optix",
+];
 
 impl<I: InstructionSet> Parse for Function<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
@@ -38,7 +47,9 @@ impl Parser<'_> {
     pub(super) fn starts_function(&self) -> bool {
         let is_keyword = |word: &str| matches!(word, ".entry" | ".func");
         match self.text() {
-            ".extern" | ".visible" | ".weak" | ".common" => self.ahead().next().is_some_and(|(_, word)| is_keyword(word)),
+            ".extern" | ".visible" | ".weak" | ".common" => {
+                self.ahead().next().is_some_and(|(_, word)| is_keyword(word))
+            }
             word => is_keyword(word),
         }
     }
@@ -89,7 +100,17 @@ impl Parser<'_> {
         self.declare(&name, false);
         let params = self.parameters(owner)?;
         let directives = self.function_directives(owner)?;
-        let mut function = Function { linkage, kind, attributes, returns, name, params, directives, body: None, span: start };
+        let mut function = Function {
+            linkage,
+            kind,
+            attributes,
+            returns,
+            name,
+            params,
+            directives,
+            body: None,
+            span: start,
+        };
         self.end_signature(&function)?;
         function.span = self.since(start);
         Ok(function)
@@ -100,12 +121,19 @@ impl Parser<'_> {
             return Err(bad_declaration(function.span, "only a variable can be `.common`"));
         }
         let mut attributes = function.attributes.iter().enumerate();
-        if let Some((_, extra)) = attributes.find(|(at, each)| *at > 0 || each.kind == AttributeKind::Managed) {
-            return Err(bad_declaration(extra.span, "the only attribute of a function is one `.unified`"));
+        if let Some((_, extra)) =
+            attributes.find(|(at, each)| *at > 0 || each.kind == AttributeKind::Managed)
+        {
+            return Err(bad_declaration(
+                extra.span,
+                "the only attribute of a function is one `.unified`",
+            ));
         }
         if self.kind == Kind::OpenBrace {
             return match function.linkage {
-                Some(Linkage::Extern) => Err(bad_declaration(function.span, "an `.extern` function has no body")),
+                Some(Linkage::Extern) => {
+                    Err(bad_declaration(function.span, "an `.extern` function has no body"))
+                }
                 _ => Ok(()),
             };
         }
@@ -113,14 +141,17 @@ impl Parser<'_> {
         if !ended && self.kind == Kind::Directive && place(self.text()).is_none() {
             return Err(self.bad_directive("`{` or `;`"));
         }
-        if let Some(directive) = function.directives.iter().find(|each| rank(&each.kind).is_none_or(|rank| rank > 1)) {
+        if let Some(directive) =
+            function.directives.iter().find(|each| rank(&each.kind).is_none_or(|rank| rank > 1))
+        {
             let help = format!("a prototype cannot have `{}`", directive.kind.word());
             return Err(self.unexpected("`{`").with_help(help));
         }
         // ptxas lets the prototype of a function, but not of a kernel, go without its `;`.
         if ended {
             self.bump();
-        } else if function.is_kernel() || !(self.is_empty() || self.starts_item() || self.depth > 0) {
+        } else if function.is_kernel() || !(self.is_empty() || self.starts_item() || self.depth > 0)
+        {
             return Err(self.unexpected("`{` or `;`"));
         }
         Ok(())
@@ -154,14 +185,24 @@ impl Parser<'_> {
         let hidden = self.eat_word(".hidden");
         let storage = self.storage("`.param` or `.reg`")?;
         match (owner, storage.space) {
-            (Some(Owner::Func), _) if hidden => return Err(bad_declaration(start, "only a kernel's parameter can be `.hidden`")),
+            (Some(Owner::Func), _) if hidden => {
+                return Err(bad_declaration(start, "only a kernel's parameter can be `.hidden`"));
+            }
             (_, Space::Param) => {}
-            (Some(Owner::Kernel), _) => return Err(bad_declaration(storage.span, "a kernel's parameters are in `.param`")),
+            (Some(Owner::Kernel), _) => {
+                return Err(bad_declaration(storage.span, "a kernel's parameters are in `.param`"));
+            }
             (_, Space::Reg) => {}
-            _ => return Err(bad_declaration(storage.span, "a function's parameters are in `.param` or `.reg`")),
+            _ => {
+                return Err(bad_declaration(
+                    storage.span,
+                    "a function's parameters are in `.param` or `.reg`",
+                ));
+            }
         }
         let pointer = self.eat_word(".ptr").then(|| self.pointer()).transpose()?;
-        let pointee_align = (self.text() == ".align").then(|| self.align()).transpose()?.map(|align| align.bytes);
+        let pointee_align =
+            (self.text() == ".align").then(|| self.align()).transpose()?.map(|align| align.bytes);
         let name = match owner {
             None | Some(Owner::CallPrototype) if self.eat(Kind::Sink) => None,
             _ => Some(self.name("the name of the parameter")?),
@@ -170,7 +211,15 @@ impl Parser<'_> {
             self.declare(name, false);
         }
         let dimension = (self.kind == Kind::OpenBracket).then(|| self.dimension()).transpose()?;
-        Ok(Parameter { hidden, storage, pointer, pointee_align, name, dimension, span: self.since(start) })
+        Ok(Parameter {
+            hidden,
+            storage,
+            pointer,
+            pointee_align,
+            name,
+            dimension,
+            span: self.since(start),
+        })
     }
 
     /// What follows `.ptr`.
@@ -195,12 +244,17 @@ impl Parser<'_> {
         let mut directives: Vec<FunctionDirective> = Vec::new();
         // After a function's prototype without `;`, a `.pragma` is the module's next item.
         while self.kind == Kind::Directive
-            && (place(self.text()) == Some(Place::Signature) || (owner == Owner::Kernel && self.text() == ".pragma"))
+            && (place(self.text()) == Some(Place::Signature)
+                || (owner == Owner::Kernel && self.text() == ".pragma"))
         {
             let start = self.span;
             let kind = self.directive_kind()?;
             if let Some(rule) = broken_rule(owner, &kind, &directives) {
-                return Err(Diagnostic::error(Code::Misplaced, start, format!("`{}` {rule}", kind.word())));
+                return Err(Diagnostic::error(
+                    Code::Misplaced,
+                    start,
+                    format!("`{}` {rule}", kind.word()),
+                ));
             }
             directives.push(FunctionDirective { kind, span: self.since(start) });
         }
@@ -227,7 +281,9 @@ impl Parser<'_> {
             ".minperctamemory" => DirectiveKind::MinPerCtaMemory(self.number32("a number")?),
             ".noreturn" => DirectiveKind::NoReturn,
             ".abi_preserve" => DirectiveKind::AbiPreserve(self.number32("a number")?),
-            ".abi_preserve_control" => DirectiveKind::AbiPreserveControl(self.number32("a number")?),
+            ".abi_preserve_control" => {
+                DirectiveKind::AbiPreserveControl(self.number32("a number")?)
+            }
             _ => DirectiveKind::Language(self.commas(Self::language)?),
         })
     }
@@ -259,7 +315,11 @@ impl Parser<'_> {
         };
         match &language {
             Language::Number(0..=10) => Ok(language),
-            Language::Name(name) if LANGUAGES.iter().any(|known| known.eq_ignore_ascii_case(name)) => Ok(language),
+            Language::Name(name)
+                if LANGUAGES.iter().any(|known| known.eq_ignore_ascii_case(name)) =>
+            {
+                Ok(language)
+            }
             _ => Err(Diagnostic::error(Code::BadValue, self.last, "unknown language")
                 .with_help(format!("write a number up to 10, or one of {LANGUAGES:?}"))),
         }
@@ -278,7 +338,11 @@ fn rank(kind: &DirectiveKind) -> Option<u8> {
     }
 }
 
-fn broken_rule(owner: Owner, kind: &DirectiveKind, earlier: &[FunctionDirective]) -> Option<String> {
+fn broken_rule(
+    owner: Owner,
+    kind: &DirectiveKind,
+    earlier: &[FunctionDirective],
+) -> Option<String> {
     let rule = match (owner, rank(kind)) {
         (Owner::Kernel, Some(0 | 1)) => "is for a `.func`, not a kernel",
         (Owner::Kernel, _) => return None,
@@ -301,7 +365,8 @@ pub(super) fn bad_declaration(span: Span, message: impl Into<String>) -> Diagnos
 impl Function<()> {
     /// Signatures are read by code that is compiled once, not for each instruction set.
     fn for_set<I>(self) -> Function<I> {
-        let Self { linkage, kind, attributes, returns, name, params, directives, body: _, span } = self;
+        let Self { linkage, kind, attributes, returns, name, params, directives, body: _, span } =
+            self;
         Function { linkage, kind, attributes, returns, name, params, directives, body: None, span }
     }
 }

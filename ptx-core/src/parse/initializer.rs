@@ -85,7 +85,12 @@ impl Parser<'_> {
             return Err(Diagnostic::error(Code::Syntax, self.span, message));
         }
         let offset = self.eat(Kind::Plus).then(|| self.integer_expr()).transpose()?;
-        Ok(Initializer::Address(Box::new(SymbolAddress { name, generic, offset, span: self.since(start) })))
+        Ok(Initializer::Address(Box::new(SymbolAddress {
+            name,
+            generic,
+            offset,
+            span: self.since(start),
+        })))
     }
 
     /// From the `(` on.
@@ -95,7 +100,11 @@ impl Parser<'_> {
             return Err(Diagnostic::error(Code::BadValue, mask.span, message));
         }
         self.bump();
-        let value = if self.at_name() { self.symbol_address()? } else { Initializer::Constant(self.integer_expr()?) };
+        let value = if self.at_name() {
+            self.symbol_address()?
+        } else {
+            Initializer::Constant(self.integer_expr()?)
+        };
         let span = mask.span.to(self.expect(Kind::CloseParen, "`)`")?);
         Ok(Initializer::Masked(Box::new(Masked { mask, value, span })))
     }

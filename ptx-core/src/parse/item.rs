@@ -28,7 +28,9 @@ impl Parser<'_> {
             ".file" => Item::File(self.file()?),
             ".section" => Item::Section(self.section()?),
             "@@DWARF" => Item::Dwarf(self.dwarf()?),
-            ".nv_intermediate_source_section" => Item::IntermediateSource(self.intermediate_source()?),
+            ".nv_intermediate_source_section" => {
+                Item::IntermediateSource(self.intermediate_source()?)
+            }
             ".metadata_section" => Item::Metadata(self.metadata_section()?),
             _ if self.starts_function() => Item::Function(Box::new(self.function()?)),
             _ if self.starts_item() => Item::Variables(Box::new(self.variables()?)),
@@ -39,12 +41,16 @@ impl Parser<'_> {
     #[cold]
     fn no_item(&self) -> Diagnostic {
         let message = match self.kind {
-            Kind::Name if self.next_kind() == Kind::Colon => "a label can only stand in the body of a function",
+            Kind::Name if self.next_kind() == Kind::Colon => {
+                "a label can only stand in the body of a function"
+            }
             Kind::Name if super::keyword::place(&format!(".{}", self.text())).is_some() => {
                 let error = self.unexpected("a directive");
                 return error.with_help(format!("write .{}", self.text()));
             }
-            Kind::Name | Kind::Dotted | Kind::At => "an instruction can only stand in the body of a function",
+            Kind::Name | Kind::Dotted | Kind::At => {
+                "an instruction can only stand in the body of a function"
+            }
             Kind::OpenBrace => "a block can only stand in the body of a function",
             Kind::CloseBrace => "this `}` closes nothing",
             _ => return self.bad_directive("a directive"),
@@ -57,7 +63,9 @@ impl Parser<'_> {
         let start = self.bump();
         let between = &self.source[start.range().end..self.span.range().start];
         let numbers = self.text().split_once('.').filter(|_| self.kind == Kind::Decimal);
-        let version = numbers.and_then(|(major, minor)| Some(Version::new(major.parse().ok()?, minor.parse().ok()?)));
+        let version = numbers.and_then(|(major, minor)| {
+            Some(Version::new(major.parse().ok()?, minor.parse().ok()?))
+        });
         let Some(version) = version else {
             return Err(self.unexpected("a version such as 9.0"));
         };
@@ -71,7 +79,8 @@ impl Parser<'_> {
     pub(super) fn target(&mut self) -> Result<TargetDirective> {
         let start = self.bump();
         let names = self.commas(|parser| parser.name_before_directive("a target such as sm_90"))?;
-        if self.kind == Kind::Name && TargetDirective::is_option(self.text()) && !self.starts_line() {
+        if self.kind == Kind::Name && TargetDirective::is_option(self.text()) && !self.starts_line()
+        {
             return Err(self.unexpected("`,`"));
         }
         Ok(TargetDirective { names, span: self.since(start) })

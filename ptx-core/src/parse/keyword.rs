@@ -21,17 +21,60 @@ pub(super) enum Place {
 const DIRECTIVES: &[(Place, &[&str])] = &[
     (
         Place::Module,
-        &[".version", ".address_size", ".entry", ".file", ".section", ".nv_intermediate_source_section", ".metadata_section", "@@DWARF"],
+        &[
+            ".version",
+            ".address_size",
+            ".entry",
+            ".file",
+            ".section",
+            ".nv_intermediate_source_section",
+            ".metadata_section",
+            "@@DWARF",
+        ],
     ),
     (Place::Body, &[".loc", ".loc_intermediate"]),
     (
         Place::Either,
-        &[".target", ".func", ".alias", ".pragma", ".extern", ".visible", ".weak", ".common", ".align", ".attribute", ".reg", ".param", ".local", ".shared", ".global", ".const", ".tex"],
+        &[
+            ".target",
+            ".func",
+            ".alias",
+            ".pragma",
+            ".extern",
+            ".visible",
+            ".weak",
+            ".common",
+            ".align",
+            ".attribute",
+            ".reg",
+            ".param",
+            ".local",
+            ".shared",
+            ".global",
+            ".const",
+            ".tex",
+        ],
     ),
     (Place::Labelled, &[".branchtargets", ".calltargets", ".callprototype"]),
     (
         Place::Signature,
-        &[".maxnreg", ".local_maxnreg", ".maxntid", ".reqntid", ".minnctapersm", ".maxnctapersm", ".reqnctapercluster", ".explicitcluster", ".maxclusterrank", ".blocksareclusters", ".minperctamemory", ".noreturn", ".abi_preserve", ".abi_preserve_control", ".language"],
+        &[
+            ".maxnreg",
+            ".local_maxnreg",
+            ".maxntid",
+            ".reqntid",
+            ".minnctapersm",
+            ".maxnctapersm",
+            ".reqnctapercluster",
+            ".explicitcluster",
+            ".maxclusterrank",
+            ".blocksareclusters",
+            ".minperctamemory",
+            ".noreturn",
+            ".abi_preserve",
+            ".abi_preserve_control",
+            ".language",
+        ],
     ),
 ];
 
@@ -48,13 +91,22 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn bad_directive(&self, expected: &str) -> Diagnostic {
         let word = self.text();
-        let misplaced = |rule: &str| Diagnostic::error(Code::Misplaced, self.span, format!("`{word}` {rule}"));
+        let misplaced =
+            |rule: &str| Diagnostic::error(Code::Misplaced, self.span, format!("`{word}` {rule}"));
         match place(word) {
             Some(Place::Module) if self.depth > 0 => misplaced("cannot stand in a function"),
-            Some(Place::Body) if self.depth == 0 => misplaced("can only stand in the body of a function"),
-            Some(Place::Labelled) => misplaced("can only stand in the body of a function, after a label"),
-            Some(Place::Signature) => misplaced("can only stand between a function's parameters and its body"),
-            None if Type::from_word(word).is_some() => misplaced("needs a state space before it, such as `.reg`"),
+            Some(Place::Body) if self.depth == 0 => {
+                misplaced("can only stand in the body of a function")
+            }
+            Some(Place::Labelled) => {
+                misplaced("can only stand in the body of a function, after a label")
+            }
+            Some(Place::Signature) => {
+                misplaced("can only stand between a function's parameters and its body")
+            }
+            None if Type::from_word(word).is_some() => {
+                misplaced("needs a state space before it, such as `.reg`")
+            }
             None if self.kind == Kind::Directive => {
                 let known = DIRECTIVES.iter().flat_map(|(_, words)| words.iter().copied());
                 let message = match nearest(word, known) {

@@ -8,7 +8,11 @@ const BLANKS: [char; 2] = [' ', '\t'];
 
 impl Parser<'_> {
     /// Reads the lines that were passed over, except for the first `waiting`.
-    pub(super) fn line_markers(&mut self, waiting: usize, take: &mut dyn FnMut(Box<LineMarker>)) -> Result<()> {
+    pub(super) fn line_markers(
+        &mut self,
+        waiting: usize,
+        take: &mut dyn FnMut(Box<LineMarker>),
+    ) -> Result<()> {
         self.refuse_preprocessor(waiting)?;
         for line in self.hash_lines.split_off(waiting) {
             match self.line_marker(line) {
@@ -31,14 +35,18 @@ impl Parser<'_> {
 
     /// Nothing after a line such as `#define` can be trusted to be PTX yet, so it ends the parse.
     pub(super) fn refuse_preprocessor(&mut self, waiting: usize) -> Result<()> {
-        const WORDS: [&str; 12] =
-            ["define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "pragma", "error", "warning"];
+        const WORDS: [&str; 12] = [
+            "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif",
+            "pragma", "error", "warning",
+        ];
         for &line in &self.hash_lines[waiting..] {
             let text = self.source[line.range()][1..].trim_start_matches(BLANKS);
             let word = text.split(|c: char| !c.is_ascii_lowercase()).next().unwrap_or_default();
             if WORDS.contains(&word) {
-                let message = format!("`#{word}` needs the C preprocessor, which ptxas does not run");
-                let error = Diagnostic::error(Code::Preprocessor, self.without_line_end(line), message);
+                let message =
+                    format!("`#{word}` needs the C preprocessor, which ptxas does not run");
+                let error =
+                    Diagnostic::error(Code::Preprocessor, self.without_line_end(line), message);
                 return Err(self.fatal(error.with_help("run `cpp -P` on the file first")));
             }
         }
@@ -55,7 +63,8 @@ impl Parser<'_> {
         let text = &self.source[span.range()];
         let Some((keyword, line, path, flags)) = parts(text) else {
             let message = "a line that starts with `#` is a line marker, such as `# 7 \"a.cu\"`";
-            return Err(Diagnostic::error(Code::Preprocessor, span, message).with_help("a comment starts with `//`"));
+            return Err(Diagnostic::error(Code::Preprocessor, span, message)
+                .with_help("a comment starts with `//`"));
         };
         let quote = span.range().start + text.find('"').unwrap_or_default();
         let quoted = Span::new(quote..quote + path.len() + 2);
@@ -73,6 +82,8 @@ fn parts(marker: &str) -> Option<(bool, u32, &str, Vec<u8>)> {
     let line = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
     let mut words = after.split(BLANKS);
     words.next().filter(|touching| touching.is_empty())?;
-    let flags = words.filter(|word| !word.is_empty()).map(|word| word.parse().ok().filter(|_| word.len() == 1));
+    let flags = words
+        .filter(|word| !word.is_empty())
+        .map(|word| word.parse().ok().filter(|_| word.len() == 1));
     Some((after_keyword.is_some(), line, path, flags.collect::<Option<_>>()?))
 }

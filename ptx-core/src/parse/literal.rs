@@ -48,8 +48,13 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn number32(&mut self, expected: &str) -> Result<u32> {
         let number = self.number(expected)?;
-        u32::try_from(number)
-            .map_err(|_| Diagnostic::error(Code::BadNumber, self.last, format!("{number} does not fit in 32 bits")))
+        u32::try_from(number).map_err(|_| {
+            Diagnostic::error(
+                Code::BadNumber,
+                self.last,
+                format!("{number} does not fit in 32 bits"),
+            )
+        })
     }
 
     pub(super) fn string(&mut self, expected: &str) -> Result<StringLiteral> {
@@ -58,9 +63,13 @@ impl Parser<'_> {
         }
         let quoted = self.text();
         let span = self.bump();
-        if quoted.ends_with("\\\"") && self.is_adjacent() && matches!(self.kind, Kind::Name | Kind::Dotted | Kind::String) {
+        if quoted.ends_with("\\\"")
+            && self.is_adjacent()
+            && matches!(self.kind, Kind::Name | Kind::Dotted | Kind::String)
+        {
             // From here on, every quote would be paired with the wrong partner.
-            let message = "PTX has no escapes, so this string ends at the quote after the backslash";
+            let message =
+                "PTX has no escapes, so this string ends at the quote after the backslash";
             return Err(self.fatal(Diagnostic::error(Code::Syntax, span, message)));
         }
         StringLiteral::at(&self.free_text(&quoted[1..quoted.len() - 1], span), span)

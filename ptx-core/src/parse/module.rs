@@ -37,7 +37,8 @@ pub fn parse_as<I: InstructionSet>(source: &str) -> Result<Module<I>> {
 pub fn parse_recovering_as<I: InstructionSet>(source: &str) -> Recovered<I> {
     let mut diagnostics = Vec::new();
     let items = items_as(source).recovering();
-    let module = items.filter_map(|item| item.map_err(|each| diagnostics.push(each)).ok()).collect();
+    let module =
+        items.filter_map(|item| item.map_err(|each| diagnostics.push(each)).ok()).collect();
     Recovered { module, diagnostics }
 }
 
@@ -191,13 +192,20 @@ impl Reader {
     fn advance(&mut self, parser: &mut Parser<'_>) -> Result<()> {
         let (word, stage) = (parser.text(), self.stage);
         let (latest, next, rule) = match word {
-            ".version" => (Stage::Start, Stage::AfterVersion, "stands once, at the start of the module"),
-            ".target" => (Stage::AfterTarget, Stage::AfterTarget, "stands directly after `.version`"),
-            ".address_size" => (Stage::AfterTarget, Stage::AfterHeader, "stands once, directly after `.target`"),
+            ".version" => {
+                (Stage::Start, Stage::AfterVersion, "stands once, at the start of the module")
+            }
+            ".target" => {
+                (Stage::AfterTarget, Stage::AfterTarget, "stands directly after `.version`")
+            }
+            ".address_size" => {
+                (Stage::AfterTarget, Stage::AfterHeader, "stands once, directly after `.target`")
+            }
             // Text that is no item gets an error of its own, and may be a misspelt part of the header.
             _ if stage < Stage::AfterTarget && !parser.starts_item() => {
                 self.incomplete = true;
-                self.stage = if stage == Stage::Start { Stage::AfterVersion } else { Stage::AfterTarget };
+                self.stage =
+                    if stage == Stage::Start { Stage::AfterVersion } else { Stage::AfterTarget };
                 return Ok(());
             }
             _ if !parser.starts_item() => return Ok(()),
@@ -207,13 +215,15 @@ impl Reader {
             return Err(Diagnostic::error(Code::Header, parser.span, format!("`{word}` {rule}")));
         }
         self.stage = stage.max(next);
-        let skipped = if next == Stage::AfterHeader { Stage::AfterTarget } else { Stage::AfterVersion };
+        let skipped =
+            if next == Stage::AfterHeader { Stage::AfterTarget } else { Stage::AfterVersion };
         if stage < skipped && word != ".version" {
             return self.missing(parser, stage, parser.span);
         }
         let first = || parser.ahead().next().map_or("", |(_, text)| text);
         if word == ".target" && stage < Stage::AfterTarget && TargetDirective::is_option(first()) {
-            let message = format!("an architecture such as sm_90 comes before the option {}", first());
+            let message =
+                format!("an architecture such as sm_90 comes before the option {}", first());
             return Err(Diagnostic::error(Code::Header, parser.span, message));
         }
         Ok(())

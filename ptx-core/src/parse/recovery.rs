@@ -55,7 +55,8 @@ impl Parser<'_> {
 
     /// Reports the error of what began at `start`, and returns where the parser stood.
     fn report_from(&mut self, error: Diagnostic, start: Span) -> Result<usize> {
-        let before = self.hash_lines.partition_point(|line| line.range().start < start.range().start);
+        let before =
+            self.hash_lines.partition_point(|line| line.range().start < start.range().start);
         self.refuse_preprocessor(before)?;
         if self.is_unterminated() && error.span().range().start == self.span.range().start {
             return Err(self.fatal(error));
@@ -73,7 +74,11 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn unclosed(&mut self, open: Span) -> Result<()> {
         let here = Some(self.span.range().start);
-        if self.recovery.as_mut().is_some_and(|recovery| std::mem::replace(&mut recovery.unclosed_at, here) == here) {
+        if self
+            .recovery
+            .as_mut()
+            .is_some_and(|recovery| std::mem::replace(&mut recovery.unclosed_at, here) == here)
+        {
             return Ok(());
         }
         self.report(Diagnostic::error(Code::UnclosedBlock, open, "this `{` is never closed"))
@@ -84,7 +89,8 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn is_past_function(&mut self, start: Span) -> bool {
         let word = &self.source[start.range()];
-        let is_item = place(word) == Some(Place::Module) || matches!(word, ".func" | ".visible" | ".weak" | ".extern");
+        let is_item = place(word) == Some(Place::Module)
+            || matches!(word, ".func" | ".visible" | ".weak" | ".extern");
         let count = || {
             let balance = Kind::lexer(self.source).map_while(|kind| match kind {
                 Ok(Kind::OpenBrace) => Some(1),
@@ -113,7 +119,8 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn recover_statement(&mut self, error: Diagnostic, start: Span) -> Result<()> {
         let reached = self.report_from(error, start)?;
-        if self.last.range().start >= start.range().start && &self.source[self.last.range()] == ";" {
+        if self.last.range().start >= start.range().start && &self.source[self.last.range()] == ";"
+        {
             return Ok(());
         }
         self.rewind(start);
@@ -136,7 +143,10 @@ impl Parser<'_> {
                 // An operand's `}` whose `{` is missing has the rest of the instruction after it.
                 Kind::CloseBrace => {
                     (braces == 0 || self.starts_line() && previous != Kind::Integer)
-                        && !matches!(self.next_kind(), Kind::Comma | Kind::Semicolon | Kind::Pipe | Kind::CloseBracket)
+                        && !matches!(
+                            self.next_kind(),
+                            Kind::Comma | Kind::Semicolon | Kind::Pipe | Kind::CloseBracket
+                        )
                 }
                 _ => braces + parens == 0 && self.starts_line() && self.starts_statement(previous),
             };
@@ -193,7 +203,9 @@ impl Parser<'_> {
         if self.span.range() == start.range() {
             self.bump();
         }
-        let starts_entry = |parser: &Self| matches!(parser.kind, Kind::Directive | Kind::Name) && parser.starts_line();
+        let starts_entry = |parser: &Self| {
+            matches!(parser.kind, Kind::Directive | Kind::Name) && parser.starts_line()
+        };
         while !(self.is_exhausted() || self.kind == Kind::CloseBrace || starts_entry(self)) {
             self.bump();
         }
@@ -214,14 +226,20 @@ impl Parser<'_> {
         loop {
             let (previous, word) = (self.kind, self.text());
             match previous {
-                Kind::OpenBrace if is_function && self.span.range().start >= reached => return Ok(true),
+                Kind::OpenBrace if is_function && self.span.range().start >= reached => {
+                    return Ok(true);
+                }
                 Kind::OpenBrace => braces += 1,
                 Kind::CloseBrace => braces = braces.saturating_sub(1),
                 Kind::OpenParen => parens += 1,
                 Kind::CloseParen => parens = parens.saturating_sub(1),
                 _ => {}
             }
-            match crate::tree::source_end(if word == ".source_begin" { self.lexer.remainder() } else { "" }) {
+            match crate::tree::source_end(if word == ".source_begin" {
+                self.lexer.remainder()
+            } else {
+                ""
+            }) {
                 Some(length) => self.seek(self.span.range().end + length),
                 None if word == ".source_begin" => self.seek(self.lexer.source().len()),
                 None => drop(self.bump()),
@@ -229,13 +247,19 @@ impl Parser<'_> {
             if self.is_exhausted() {
                 return Ok(false);
             }
-            let is_fresh = self.starts_line() || matches!(previous, Kind::Semicolon | Kind::CloseBrace);
-            let continues = matches!(word, ".visible" | ".extern" | ".weak" | ".common" | "@@DWARF");
+            let is_fresh =
+                self.starts_line() || matches!(previous, Kind::Semicolon | Kind::CloseBrace);
+            let continues =
+                matches!(word, ".visible" | ".extern" | ".weak" | ".common" | "@@DWARF");
             if self.span.range().start < reached || !is_fresh || continues || !self.starts_item() {
                 continue;
             }
-            let is_local = matches!(self.text(), ".reg" | ".param" | ".local" | ".shared" | ".pragma" | ".align");
-            let is_outermost = place(self.text()) == Some(Place::Module) || self.text() == ".visible";
+            let is_local = matches!(
+                self.text(),
+                ".reg" | ".param" | ".local" | ".shared" | ".pragma" | ".align"
+            );
+            let is_outermost =
+                place(self.text()) == Some(Place::Module) || self.text() == ".visible";
             if is_outermost || (braces + parens == 0 && !(is_local && (in_body || is_function))) {
                 return Ok(false);
             }

@@ -5,8 +5,8 @@ use crate::diagnostic::{Code, Result, clipped};
 use crate::lexer::Kind;
 use crate::tree::is_keyword;
 use crate::{
-    Block, Diagnostic, Guarded, InstructionSet, Label, ListedTarget, Name, Span, Spanned, Statement,
-    Statements, TargetList,
+    Block, Diagnostic, Guarded, InstructionSet, Label, ListedTarget, Name, Span, Spanned,
+    Statement, Statements, TargetList,
 };
 
 /// The most blocks around a statement, the function's body included.
@@ -68,7 +68,9 @@ impl Parser<'_> {
         let mut statements = Vec::new();
         loop {
             if self.hash_lines.len() > waiting {
-                self.line_markers(waiting, &mut |marker| statements.push(Statement::LineMarker(marker)))?;
+                self.line_markers(waiting, &mut |marker| {
+                    statements.push(Statement::LineMarker(marker))
+                })?;
             }
             let start = self.span;
             match self.kind {
@@ -76,7 +78,9 @@ impl Parser<'_> {
                 Kind::OpenBrace => statements.push(Statement::Block(self.block()?)),
                 _ => match self.statement() {
                     Ok(statement) => statements.push(statement),
-                    Err(error) if error.is(Code::Misplaced) && self.is_past_function(start) => break,
+                    Err(error) if error.is(Code::Misplaced) && self.is_past_function(start) => {
+                        break;
+                    }
                     Err(error) => self.recover_statement(error, start)?,
                 },
             }

@@ -14,12 +14,27 @@ use crate::{
 
 /// The types that something can be declared with, the most common first.
 const TYPES: [(&str, Type); 21] = [
-    (".b32", Type::B32), (".b64", Type::B64), (".u64", Type::U64), (".u32", Type::U32),
-    (".pred", Type::Pred), (".f32", Type::F32), (".b16", Type::B16), (".b8", Type::B8),
-    (".f64", Type::F64), (".s32", Type::S32), (".s64", Type::S64), (".u16", Type::U16),
-    (".u8", Type::U8), (".s16", Type::S16), (".s8", Type::S8), (".f16", Type::F16),
-    (".f16x2", Type::F16x2), (".b128", Type::B128), (".texref", Type::Texref),
-    (".samplerref", Type::Samplerref), (".surfref", Type::Surfref),
+    (".b32", Type::B32),
+    (".b64", Type::B64),
+    (".u64", Type::U64),
+    (".u32", Type::U32),
+    (".pred", Type::Pred),
+    (".f32", Type::F32),
+    (".b16", Type::B16),
+    (".b8", Type::B8),
+    (".f64", Type::F64),
+    (".s32", Type::S32),
+    (".s64", Type::S64),
+    (".u16", Type::U16),
+    (".u8", Type::U8),
+    (".s16", Type::S16),
+    (".s8", Type::S8),
+    (".f16", Type::F16),
+    (".f16x2", Type::F16x2),
+    (".b128", Type::B128),
+    (".texref", Type::Texref),
+    (".samplerref", Type::Samplerref),
+    (".surfref", Type::Surfref),
 ];
 
 impl Parse for VariableDeclaration {
@@ -43,7 +58,12 @@ impl Parser<'_> {
             return Err(bad_declaration(start, message));
         }
         let variables = self.commas(Self::variable)?;
-        Ok(VariableDeclaration { linkage, storage, variables, span: start.to(self.semicolon("`,` or `;`")?) })
+        Ok(VariableDeclaration {
+            linkage,
+            storage,
+            variables,
+            span: start.to(self.semicolon("`,` or `;`")?),
+        })
     }
 
     pub(super) fn linkage(&mut self) -> Option<Linkage> {
@@ -95,14 +115,19 @@ impl Parser<'_> {
         let bank = self.number32("the number of a bank")?;
         let span = start.to(self.expect(Kind::CloseBracket, "`]`")?);
         if bank > 10 || self.source[span.range()] != format!("[{bank}]") {
-            return Err(Diagnostic::error(Code::BadValue, span, "a constant bank is written [0] to [10]"));
+            return Err(Diagnostic::error(
+                Code::BadValue,
+                span,
+                "a constant bank is written [0] to [10]",
+            ));
         }
         Ok(Some(bank))
     }
 
     pub(super) fn declared_type(&mut self) -> Result<Type> {
         let word = self.text();
-        let (_, ty) = TYPES.iter().find(|(known, _)| *known == word).ok_or_else(|| self.no_type())?;
+        let (_, ty) =
+            TYPES.iter().find(|(known, _)| *known == word).ok_or_else(|| self.no_type())?;
         self.bump();
         Ok(*ty)
     }
@@ -111,18 +136,26 @@ impl Parser<'_> {
     fn no_type(&self) -> Diagnostic {
         let word = self.text();
         if let Some(ty) = Type::from_word(word) {
-            let message = format!("{word} is only a type of instructions; nothing is declared with it");
+            let message =
+                format!("{word} is only a type of instructions; nothing is declared with it");
             let error = bad_declaration(self.span, message);
             return match ty.bits() {
                 bits @ 8..=128 => error.with_help(format!("write .b{bits}")),
                 _ => error,
             };
         }
-        if word.strip_prefix(".v").is_some_and(|length| length.parse().is_ok_and(|n: u8| n != 2 && n != 4)) {
-            return bad_declaration(self.span, format!("a declared vector is .v2 or .v4, not {}", clipped(word)));
+        if word
+            .strip_prefix(".v")
+            .is_some_and(|length| length.parse().is_ok_and(|n: u8| n != 2 && n != 4))
+        {
+            return bad_declaration(
+                self.span,
+                format!("a declared vector is .v2 or .v4, not {}", clipped(word)),
+            );
         }
         let error = self.unexpected("a type such as `.b32`");
-        match nearest(word, TYPES.map(|(known, _)| known)).filter(|_| self.kind == Kind::Directive) {
+        match nearest(word, TYPES.map(|(known, _)| known)).filter(|_| self.kind == Kind::Directive)
+        {
             Some(meant) => error.with_help(format!("did you mean {meant}?")),
             None => error,
         }
@@ -157,7 +190,10 @@ impl Parser<'_> {
         let start = self.bump();
         self.expect(Kind::OpenParen, "`(`")?;
         let attributes = self.commas(Self::attribute)?;
-        Ok(AttributeList { attributes, span: start.to(self.expect(Kind::CloseParen, "`,` or `)`")?) })
+        Ok(AttributeList {
+            attributes,
+            span: start.to(self.expect(Kind::CloseParen, "`,` or `)`")?),
+        })
     }
 
     fn attribute(&mut self) -> Result<Attribute> {
@@ -182,18 +218,25 @@ impl Parser<'_> {
         let count = self.range()?;
         self.declare(&name, count.is_some());
         if count.is_some() && matches!(self.kind, Kind::OpenBracket | Kind::Assign) {
-            return Err(bad_declaration(self.span, "a range of names cannot be an array or have an initial value"));
+            return Err(bad_declaration(
+                self.span,
+                "a range of names cannot be an array or have an initial value",
+            ));
         }
         let mut dimensions = Vec::new();
         while self.kind == Kind::OpenBracket {
             let (start, dimension) = (self.span, self.dimension()?);
             if dimension == Dimension::Unsized && !dimensions.is_empty() {
-                return Err(bad_declaration(self.since(start), "only the first dimension of an array can go without a size"));
+                return Err(bad_declaration(
+                    self.since(start),
+                    "only the first dimension of an array can go without a size",
+                ));
             }
             dimensions.push(dimension);
         }
         dimensions.shrink_to_fit();
-        let initializer = self.eat(Kind::Assign).then(|| self.initializer(0).map(Box::new)).transpose()?;
+        let initializer =
+            self.eat(Kind::Assign).then(|| self.initializer(0).map(Box::new)).transpose()?;
         Ok(Variable { span: self.since(name.span()), name, count, dimensions, initializer })
     }
 
@@ -225,7 +268,9 @@ impl Parser<'_> {
     pub(super) fn name_before_directive(&mut self, expected: &str) -> Result<Name> {
         let mut words = words(self.text());
         match (self.kind, words.next(), words.next()) {
-            (Kind::Dotted, Some(name), Some(next)) if place(next).is_some() && !is_keyword(name) => {
+            (Kind::Dotted, Some(name), Some(next))
+                if place(next).is_some() && !is_keyword(name) =>
+            {
                 let start = self.span.range().start;
                 self.seek(start + name.len());
                 Ok(Name::lexed(name, Span::new(start..start + name.len())))
@@ -240,9 +285,9 @@ impl Parser<'_> {
         self.specials_shadowed |= match is_range {
             false => special::find(name).is_some(),
             // Every run of special registers starts at 0, and the only other number is the 64 of `%clock64`.
-            true if name == "%pm" || (name.len() > 3 && name.starts_with('%')) => {
-                ["0", "4", "64"].iter().any(|number| special::find(&format!("{name}{number}")).is_some())
-            }
+            true if name == "%pm" || (name.len() > 3 && name.starts_with('%')) => ["0", "4", "64"]
+                .iter()
+                .any(|number| special::find(&format!("{name}{number}")).is_some()),
             true => false,
         };
     }

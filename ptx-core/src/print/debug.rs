@@ -100,7 +100,11 @@ impl Unparse for Dwarf {
         out.push("@@DWARF ");
         match &self.line {
             DwarfLine::Section(name, flags) => {
-                out.format(format_args!(".section {}, \"{}\", @progbits", name.as_str(), flags.as_str()));
+                out.format(format_args!(
+                    ".section {}, \"{}\", @progbits",
+                    name.as_str(),
+                    flags.as_str()
+                ));
             }
             DwarfLine::Data(data) => data.unparse(out),
         }

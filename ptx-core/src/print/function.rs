@@ -104,8 +104,14 @@ impl Unparse for FunctionDirective {
         out.push(self.kind.word());
         match &self.kind {
             ExplicitCluster | BlocksAreClusters | NoReturn => {}
-            MaxNReg(n) | LocalMaxNReg(n) | MinNCtaPerSm(n) | MaxNCtaPerSm(n) | MaxClusterRank(n)
-            | MinPerCtaMemory(n) | AbiPreserve(n) | AbiPreserveControl(n) => out.numbered(" ", *n),
+            MaxNReg(n)
+            | LocalMaxNReg(n)
+            | MinNCtaPerSm(n)
+            | MaxNCtaPerSm(n)
+            | MaxClusterRank(n)
+            | MinPerCtaMemory(n)
+            | AbiPreserve(n)
+            | AbiPreserveControl(n) => out.numbered(" ", *n),
             MaxNTid(extents) | ReqNTid(extents) | ReqNCtaPerCluster(extents) => {
                 for (index, extent) in extents.iter().enumerate() {
                     out.numbered(if index == 0 { " " } else { ", " }, *extent);

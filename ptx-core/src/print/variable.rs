@@ -35,7 +35,9 @@ impl Unparse for Attribute {
     fn unparse(&self, out: &mut Printer) {
         match self.kind {
             AttributeKind::Managed => out.push(".managed"),
-            AttributeKind::Unified(upper, lower) => out.format(format_args!(".unified(0x{upper:X}, 0x{lower:X})")),
+            AttributeKind::Unified(upper, lower) => {
+                out.format(format_args!(".unified(0x{upper:X}, 0x{lower:X})"))
+            }
         }
     }
 }

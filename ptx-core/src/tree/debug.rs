@@ -43,7 +43,11 @@ pub struct Loc {
 impl Loc {
     /// `.loc file line column`.
     pub fn new(file: u32, line: u32, column: u32) -> Self {
-        Self { position: SourcePosition { file, line, column }, inlined: None, span: Span::default() }
+        Self {
+            position: SourcePosition { file, line, column },
+            inlined: None,
+            span: Span::default(),
+        }
     }
 }
 

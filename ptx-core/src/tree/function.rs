@@ -136,8 +136,7 @@ impl Parameter {
 }
 
 /// `.ptr` or `.ptr .global`.
-#[derive(Default)]
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[derive(Default, Clone, Debug, PartialEq, Eq, Hash, Spanned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Pointer {

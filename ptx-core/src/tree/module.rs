@@ -142,7 +142,10 @@ impl<I> Module<I> {
 
     fn header(&self) -> impl Iterator<Item = &Item<I>> {
         self.items.iter().take_while(|item| {
-            matches!(item, Item::Version(_) | Item::Target(_) | Item::AddressSize(_) | Item::LineMarker(_))
+            matches!(
+                item,
+                Item::Version(_) | Item::Target(_) | Item::AddressSize(_) | Item::LineMarker(_)
+            )
         })
     }
 
@@ -173,7 +176,9 @@ impl<I> Module<I> {
             Item::Variables(declaration) => Some(&**declaration),
             _ => None,
         });
-        declarations.flat_map(|declaration| declaration.variables.iter().map(move |each| (declaration, each)))
+        declarations.flat_map(|declaration| {
+            declaration.variables.iter().map(move |each| (declaration, each))
+        })
     }
 }
 

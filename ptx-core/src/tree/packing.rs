@@ -69,7 +69,8 @@ impl Writer {
 
     fn float(&mut self, float: &Float, sign: u8) -> Option<()> {
         // Round decimals end in zero bits, which cost nothing at the top.
-        let bits = if float.format == FloatFormat::Single { float.bits } else { float.bits.swap_bytes() };
+        let bits =
+            if float.format == FloatFormat::Single { float.bits } else { float.bits.swap_bytes() };
         self.literal(FLOAT | sign | float.format as u8, bits, float.span)
     }
 
@@ -146,9 +147,16 @@ impl Pack for Integer {
 
     #[inline]
     fn unpack(tag: u8, from: &mut Reader<'_>) -> Self {
-        let radix = [Radix::Binary, Radix::Octal, Radix::Decimal, Radix::Hexadecimal][usize::from(tag & 3)];
+        let radix =
+            [Radix::Binary, Radix::Octal, Radix::Decimal, Radix::Hexadecimal][usize::from(tag & 3)];
         let (magnitude, span) = from.literal();
-        Self { magnitude, negative: tag & NEGATIVE != 0, unsigned: tag & UNSIGNED != 0, radix, span }
+        Self {
+            magnitude,
+            negative: tag & NEGATIVE != 0,
+            unsigned: tag & UNSIGNED != 0,
+            radix,
+            span,
+        }
     }
 }
 
@@ -180,7 +188,8 @@ impl Pack for Initializer {
         if tag & FLOAT == 0 {
             return Self::Constant(Expr::Integer(Integer::unpack(tag, from)));
         }
-        let format = [FloatFormat::Decimal, FloatFormat::Single, FloatFormat::Double][usize::from(tag & 3)];
+        let format =
+            [FloatFormat::Decimal, FloatFormat::Single, FloatFormat::Double][usize::from(tag & 3)];
         let (bits, span) = from.literal();
         let bits = if format == FloatFormat::Single { bits } else { bits.swap_bytes() };
         let operand = Expr::from(Float { bits, format, span });
@@ -200,7 +209,9 @@ impl Pack for SectionLine {
     #[inline]
     fn pack(&self, out: &mut Writer) -> Option<()> {
         match self {
-            Self::Data(Data { width, value: DataValue::Integers(list), span }) => out.list(*width as u8, list, *span),
+            Self::Data(Data { width, value: DataValue::Integers(list), span }) => {
+                out.list(*width as u8, list, *span)
+            }
             _ => None,
         }
     }
@@ -208,7 +219,11 @@ impl Pack for SectionLine {
     #[inline]
     fn unpack(tag: u8, from: &mut Reader<'_>) -> Self {
         let (list, span) = from.list();
-        Self::Data(Data { width: DataWidth::ALL[usize::from(tag)], value: DataValue::Integers(list), span })
+        Self::Data(Data {
+            width: DataWidth::ALL[usize::from(tag)],
+            value: DataValue::Integers(list),
+            span,
+        })
     }
 
     #[inline]

@@ -150,7 +150,8 @@ impl TargetList {
     /// The list of these targets, named `label`.
     pub fn new(label: Name, targets: impl IntoIterator<Item = Name>) -> Self {
         let span = Span::default();
-        let targets = targets.into_iter().map(|name| ListedTarget { name, count: None, span }).collect();
+        let targets =
+            targets.into_iter().map(|name| ListedTarget { name, count: None, span }).collect();
         Self { label, targets, span }
     }
 }

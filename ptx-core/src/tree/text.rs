@@ -142,7 +142,8 @@ fn free_text_fault(text: &str) -> Option<&'static str> {
 
 fn section_fault(text: &str) -> Option<&'static str> {
     let is_width = DataWidth::ALL.iter().any(|width| width.word() == text);
-    if !is_token(text, Kind::Directive) || !text[1..].starts_with(|c: char| c.is_ascii_alphabetic()) {
+    if !is_token(text, Kind::Directive) || !text[1..].starts_with(|c: char| c.is_ascii_alphabetic())
+    {
         Some("that is a dot, a letter and the rest of one identifier")
     } else if is_width || Type::from_word(text).is_some() || Space::from_word(text).is_some() {
         Some("it is a reserved word")

@@ -85,10 +85,11 @@ impl Storage {
 
     /// The alignment in bytes, if one is written. Of several, the largest counts.
     pub fn align(&self) -> Option<u32> {
-        let written = self.leading.iter().chain(&self.qualifiers).filter_map(|qualifier| match qualifier {
-            Qualifier::Align(align) => Some(align.bytes),
-            Qualifier::Attributes(_) => None,
-        });
+        let written =
+            self.leading.iter().chain(&self.qualifiers).filter_map(|qualifier| match qualifier {
+                Qualifier::Align(align) => Some(align.bytes),
+                Qualifier::Attributes(_) => None,
+            });
         written.max()
     }
 
@@ -120,7 +121,10 @@ impl Qualifier {
 
     /// `.attribute(attribute)`.
     pub fn attribute(attribute: impl Into<Attribute>) -> Self {
-        Self::Attributes(AttributeList { attributes: vec![attribute.into()], span: Span::default() })
+        Self::Attributes(AttributeList {
+            attributes: vec![attribute.into()],
+            span: Span::default(),
+        })
     }
 }
 

@@ -33,7 +33,9 @@ impl TryFrom<u32> for FormatVersion {
     fn try_from(version: u32) -> Result<Self, String> {
         match version {
             1..=CURRENT => Ok(Self(version)),
-            _ => Err(format!("the tree has format version {version}, and this release reads version {CURRENT}")),
+            _ => Err(format!(
+                "the tree has format version {version}, and this release reads version {CURRENT}"
+            )),
         }
     }
 }
