@@ -70,9 +70,12 @@ impl<T: Pack> Packed<T> {
     /// Appends an element if it packs, so that the caller can use its memory again.
     #[inline]
     pub(crate) fn push_packed(&mut self, element: &T) -> bool {
-        let packed = element.pack(&mut self.packed).is_some();
-        self.packed.count += u32::from(packed);
-        packed
+        // Not `count += u32::from(is_some)`: with optimisation, rustc 1.95 loses that increment.
+        if element.pack(&mut self.packed).is_none() {
+            return false;
+        }
+        self.packed.count += 1;
+        true
     }
 
     /// Like [`Packed::iter`], without an allocation for each line of a section.
