@@ -108,6 +108,11 @@ pub(crate) enum Kind {
     End,
 }
 
+/// The lexer on its own, for the benchmark.
+pub fn count_tokens(text: &str) -> usize {
+    Kind::lexer(text).count()
+}
+
 /// Whether `text` is one token of this kind, with nothing around it.
 pub(crate) fn is_token(text: &str, kind: Kind) -> bool {
     let mut lexer = Kind::lexer(text);
