@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use super::fit::Misfit;
 use super::head::holds_values;
 use super::table::{Declaration, Filter, Holds, Line, MAX_FIELDS, Piece, Rule, Values};
-use super::{Fields, Spec};
+use super::{Fields, Outline, Spec};
 use crate::Operand;
 
 /// An operand as the parser read it, in a flat list: `d|p, [a, b]` gives four.
@@ -92,6 +92,7 @@ pub struct Form {
     pub(crate) positions: [Option<Position>; MAX_FIELDS],
     /// The number of [`Arg`]s.
     pub(crate) args: usize,
+    outline: Outline,
     /// A rule that the form breaks, whatever its operands are.
     pub broken: Option<&'static Rule>,
     /// The rules that depend on the operands.
@@ -135,6 +136,7 @@ impl Form {
                     values: *values,
                     present,
                     args: places.last().map_or(0, |last| usize::from(last.position.arg) + 1),
+                    outline: Outline::of_places(&places),
                     places,
                     positions,
                     broken,
@@ -179,14 +181,19 @@ impl Form {
 
     /// Whether these operands make an instruction of this form.
     #[inline]
-    pub(crate) fn takes(&self, args: &[Arg], by_spelling: bool) -> bool {
+    pub(crate) fn takes(&self, args: &[Arg], outline: Outline, by_spelling: bool) -> bool {
         args.len() == self.args
-            && self.misfit(args, by_spelling).is_none()
-            && (self.open_rules.is_empty() || self.with_args(args, |fields| self.rule_broken_by(fields).is_none()))
+            && (self.outline.admits(outline) || self.misfit(args, by_spelling).is_none())
+            && (self.open_rules.is_empty() || self.keeps_open_rules(args))
+    }
+
+    #[inline(never)]
+    fn keeps_open_rules(&self, args: &[Arg]) -> bool {
+        self.with_args(args, |fields| self.rule_broken_by(fields).is_none())
     }
 
     /// The first place whose operand does not fit. No reason means that the punctuation differs.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn misfit(&self, args: &[Arg], by_spelling: bool) -> Option<(&Place, Option<Misfit>)> {
         self.places.iter().find_map(|place| match place.position.find(args) {
             Some(operand) if args[usize::from(place.position.arg)].punctuation == place.punctuation => {

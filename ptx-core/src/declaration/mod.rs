@@ -9,6 +9,7 @@ pub(crate) mod fit;
 pub(crate) mod form;
 pub(crate) mod glue;
 pub(crate) mod head;
+mod outline;
 #[cfg(feature = "serde")]
 pub(crate) mod serde;
 pub(crate) mod set;
@@ -19,5 +20,6 @@ pub(crate) use cache::FormCache;
 pub use condition::{Condition, Fields};
 pub use form::{Arg, Form, Place, Punctuation};
 pub use glue::{Declared, Match, Member, Node, NodeMut};
+pub(crate) use outline::Outline;
 pub use set::Set;
 pub use spec::Spec;

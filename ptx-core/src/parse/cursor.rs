@@ -134,6 +134,15 @@ impl<'a> Parser<'a> {
         Ok(nodes)
     }
 
+    /// Consumes the current token and the `, ` that the caller has seen after it.
+    #[inline]
+    pub(super) fn bump_with_comma(&mut self) {
+        let end = self.lexer.span().end;
+        self.span = Span::of_token(end..end + 1);
+        self.lexer.bump(", ".len());
+        self.bump();
+    }
+
     /// The text of the current token.
     #[inline]
     pub(super) fn text(&self) -> &'a str {

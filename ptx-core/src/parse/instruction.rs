@@ -8,10 +8,10 @@ use super::Parser;
 use crate::declaration::head::HeadWords;
 use crate::declaration::set::Index;
 use crate::declaration::table::{MAX_FIELDS, Shape};
-use crate::declaration::{Arg, Form, Match, Member};
+use crate::declaration::{Arg, Form, Match, Member, Outline};
 use crate::diagnostic::Result;
 use crate::lexer::{Kind, words};
-use crate::{Guard, Span, explain};
+use crate::{Guard, Operand, Span, explain};
 
 /// The first token of an instruction.
 #[derive(Clone, Copy)]
@@ -121,7 +121,12 @@ impl<'a> Parser<'a> {
         }
 
         let mut args = std::mem::take(&mut self.matcher.args);
-        args.clear();
+        // The last instruction left sinks in place of the operands that it took, and those own nothing.
+        while let Some(arg) = args.pop() {
+            if matches!(arg.operand, Operand::Sink(_)) {
+                std::mem::forget(arg);
+            }
+        }
         if !matches!(self.kind, Kind::Semicolon | Kind::CloseBrace | Kind::End) {
             self.args(&mut args, lists).map_err(|error| self.blame_head(error, position, head_span))?;
         }
@@ -130,8 +135,8 @@ impl<'a> Parser<'a> {
             return Err(self.blame_head(error, position, head_span));
         }
         let (span, by_spelling) = (start.to(self.span), !self.specials_shadowed);
-        let forms = &self.matcher.candidates[position].forms;
-        let chosen = forms.iter().position(|(_, form)| form.takes(&args, by_spelling));
+        let (forms, outline) = (&self.matcher.candidates[position].forms, Outline::of_args(&args));
+        let chosen = forms.iter().position(|(_, form)| form.takes(&args, outline, by_spelling));
         if chosen.is_none() && known {
             return Err(explain::operands(index, &head_words(text), &args, span, by_spelling));
         }

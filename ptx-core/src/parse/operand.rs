@@ -23,6 +23,20 @@ impl Parser<'_> {
     pub(super) fn args(&mut self, args: &mut Vec<Arg>, lists: bool) -> Result<()> {
         loop {
             match self.kind {
+                // Most operands are a name and then `, `. Passing over that saves a quarter of the tokens.
+                Kind::Name if self.lexer.remainder().starts_with(", ") && !is_keyword(self.text()) => {
+                    args.push(Arg::plain(Operand::Name(Name::lexed(self.text(), self.span))));
+                    self.bump_with_comma();
+                    continue;
+                }
+                Kind::Name if self.lexer.remainder().starts_with(';') && !is_keyword(self.text()) => {
+                    args.push(Arg::plain(Operand::Name(Name::lexed(self.text(), self.span))));
+                    self.bump();
+                    return Ok(());
+                }
+                Kind::Integer if self.lexer.remainder().starts_with([',', ';']) => {
+                    args.push(Arg::plain(self.integer("an integer")?.into()));
+                }
                 Kind::OpenBracket => match self.bracket(None)? {
                     Bracket::Address(address) => args.push(Arg::plain(address)),
                     Bracket::First(name) => self.bracketed(name, args)?,
