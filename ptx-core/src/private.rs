@@ -4,7 +4,7 @@
 
 pub use crate::declaration::condition::{Condition, Quality};
 pub use crate::declaration::form::{Form, Place, Punctuation};
-pub use crate::declaration::glue::{Declared, Match, Member, Node, NodeMut, Stored, value_of};
+pub use crate::declaration::glue::{Declared, Match, Member, Node, NodeMut, Stored, required};
 pub use crate::declaration::head::keep_order;
 #[cfg(feature = "serde")]
 pub use crate::declaration::serde::{deserialize, deserialize_modifier, serialize};

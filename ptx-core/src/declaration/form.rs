@@ -6,10 +6,11 @@
 use std::borrow::Cow;
 
 use super::fit::Misfit;
+use super::glue::{NO_SOURCES, Sources};
 use super::head::holds_values;
-use super::table::{Declaration, Filter, Holds, Line, MAX_FIELDS, Piece, Rule, Values};
+use super::table::{Declaration, Filter, Holds, Line, Piece, Rule, Values};
 use super::{Fields, Outline, Spec};
-use crate::Operand;
+use crate::{Operand, Span};
 
 /// An operand as the parser read it, in a flat list: `d|p, [a, b]` gives four.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +24,12 @@ impl Arg {
     #[inline]
     pub(crate) fn plain(operand: Operand) -> Self {
         Self { operand, punctuation: Punctuation::Comma }
+    }
+
+    /// Takes the operand, and leaves a sink.
+    #[inline]
+    pub(crate) fn take(&mut self) -> Operand {
+        std::mem::replace(&mut self.operand, Operand::Sink(Span::default()))
     }
 }
 
@@ -88,8 +95,10 @@ pub struct Form {
     /// A bit for each operand field that is present.
     pub present: u32,
     pub places: Vec<Place>,
-    /// The position of each operand field.
-    pub(crate) positions: [Option<Position>; MAX_FIELDS],
+    /// The place of each operand field.
+    pub(crate) sources: Sources,
+    /// Whether some places are elements of a vector, so that places and [`Arg`]s differ.
+    pub(crate) has_elements: bool,
     /// The number of [`Arg`]s.
     pub(crate) args: usize,
     outline: Outline,
@@ -126,9 +135,9 @@ impl Form {
             let broken = rules.clone().find(|rule| fields.keeps(&rule.test) == Some(false));
             if keep(present, broken.is_some()) {
                 let places = places(&fields, &chosen.collect::<Vec<_>>());
-                let mut positions = [None; MAX_FIELDS];
-                for (place, field) in places.iter().filter_map(|place| Some((place, place.field()?))) {
-                    positions[usize::from(field)] = Some(place.position);
+                let mut sources = NO_SOURCES;
+                for (source, field) in (0..).zip(&places).filter_map(|(source, place)| Some((source, place.field()?))) {
+                    sources[usize::from(field)] = source;
                 }
                 forms.push(Self {
                     declaration,
@@ -137,8 +146,9 @@ impl Form {
                     present,
                     args: places.last().map_or(0, |last| usize::from(last.position.arg) + 1),
                     outline: Outline::of_places(&places),
+                    has_elements: places.iter().any(|place| place.position.element.is_some()),
                     places,
-                    positions,
+                    sources,
                     broken,
                     open_rules: rules.filter(|rule| fields.keeps(&rule.test).is_none()).collect(),
                 });
@@ -208,8 +218,16 @@ impl Form {
         self.broken.or_else(|| self.open_rules.iter().copied().find(breaks))
     }
 
+    /// Turns operands that fit into one [`Arg`] for each place.
+    #[cold]
+    pub(crate) fn spread(&self, args: &mut Vec<Arg>) {
+        let operands = self.places.iter().filter_map(|place| place.position.find(args).cloned());
+        *args = operands.map(Arg::plain).collect();
+    }
+
     pub(crate) fn with_args<T>(&self, args: &[Arg], work: impl FnOnce(&Fields<'_>) -> T) -> T {
-        let operand = |field: u8| self.positions[usize::from(field)]?.find(args).map(Cow::Borrowed);
+        let place = |field: u8| self.places.get(usize::from(self.sources[usize::from(field)]));
+        let operand = |field: u8| place(field)?.position.find(args).map(Cow::Borrowed);
         work(&Fields { operands: Some(&operand), ..self.fields() })
     }
 }

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::Set;
-use super::form::{Arg, Position};
-use super::table::{Declaration, Filter, MAX_FIELDS, Values};
-use crate::{Modifier, Operand, OperandType, Span, Unknown};
+use super::Arg;
+use super::table::{Declaration, MAX_FIELDS, Values};
+use crate::{Operand, OperandType, Span, Unknown};
 
 /// The plumbing of an instruction set. A declared struct is a set of one.
 #[diagnostic::on_unimplemented(
@@ -132,23 +132,17 @@ impl<T: OperandType> Stored for T {
     }
 }
 
-impl Filter {
-    pub const fn of<T: OperandType>() -> Option<Self> {
-        Some(Self { expected: T::EXPECTED, accepts: |operand| T::from_operand(operand.clone()).is_some() })
-    }
-}
+/// For each operand field, the index of its operand. An absent one has an index past the end.
+pub type Sources = [u8; MAX_FIELDS];
 
-/// The entry of [`Values`] for a modifier.
-#[inline]
-pub fn value_of<M: Modifier>(modifier: Option<&M>) -> u16 {
-    modifier.map_or(0, |modifier| modifier.index() as u16 + 1)
-}
+pub(crate) const NO_SOURCES: Sources = [u8::MAX; MAX_FIELDS];
 
 /// A statement that matched a form, for a struct to take its fields from.
 pub struct Match<'a> {
     pub(crate) head: &'a str,
     pub(crate) values: &'a Values,
-    pub(crate) positions: &'a [Option<Position>; MAX_FIELDS],
+    pub(crate) sources: &'a Sources,
+    /// Taking an operand leaves a sink.
     pub(crate) args: &'a mut [Arg],
     pub(crate) span: Span,
 }
@@ -159,38 +153,31 @@ impl Match<'_> {
         self.span
     }
 
+    /// The index of a modifier's word, or an index past the end if it is absent.
     #[inline]
-    pub fn flag(&self, field: usize) -> bool {
-        self.values[field] != 0
-    }
-
-    #[inline]
-    pub fn optional_modifier<M: Modifier>(&self, field: usize) -> Option<M> {
-        M::from_index(usize::from(self.values[field].checked_sub(1)?))
-    }
-
-    #[inline(never)]
-    pub fn modifier<M: Modifier>(&self, field: usize) -> M {
-        self.optional_modifier(field).expect("every line has this modifier")
-    }
-
-    #[inline(never)]
-    pub fn optional_operand<T: OperandType>(&mut self, field: usize) -> Option<T> {
-        T::from_operand(self.take(field)?)
-    }
-
-    #[inline(never)]
-    pub fn operand<T: OperandType>(&mut self, field: usize) -> T {
-        self.take(field).and_then(T::from_operand).expect("every line has this operand, and it fits")
+    pub fn word(&self, field: u8) -> usize {
+        usize::from(self.values[usize::from(field) % MAX_FIELDS]).wrapping_sub(1)
     }
 
     #[inline]
-    fn take(&mut self, field: usize) -> Option<Operand> {
-        let position = self.positions[field]?;
-        let operand = match (position.element, &mut self.args[usize::from(position.arg)].operand) {
-            (Some((index, _)), Operand::Vector(vector)) => &mut vector.elements[usize::from(index)],
-            (_, operand) => operand,
-        };
-        Some(std::mem::replace(operand, Operand::Sink(Span::default())))
+    pub fn flag(&self, field: u8) -> bool {
+        self.word(field) == 0
     }
+
+    #[inline]
+    pub(crate) fn take(&mut self, field: u8) -> Option<Operand> {
+        let arg = self.args.get_mut(usize::from(self.sources[usize::from(field) % MAX_FIELDS]))?;
+        Some(arg.take())
+    }
+}
+
+/// The value of a field that every line has.
+#[inline]
+pub fn required<T>(value: Option<T>) -> T {
+    value.unwrap_or_else(|| absent())
+}
+
+#[cold]
+fn absent() -> ! {
+    unreachable!("the matcher accepted a statement that a field cannot hold")
 }

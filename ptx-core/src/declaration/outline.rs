@@ -22,16 +22,35 @@ impl Outline {
     const OTHER: u64 = 8;
     const MOST_OPERANDS: usize = 16;
 
+    pub(crate) fn of(args: &[Arg]) -> Self {
+        let mut outline = Self::default();
+        args.iter().for_each(|arg| outline.add_arg(arg));
+        outline
+    }
+
     #[inline]
-    pub(crate) fn of_args(args: &[Arg]) -> Self {
-        let kind = |arg: &Arg| match &arg.operand {
-            _ if arg.punctuation != Punctuation::Comma => Self::OTHER,
-            Operand::Name(name) if !special::may_be_named(name) => Self::NAME,
-            Operand::Constant(Expr::Integer(_)) => Self::INTEGER,
-            Operand::Address(address) if address.base.is_some() && !address.unified => Self::ADDRESS,
-            _ => Self::OTHER,
-        };
-        Self(args.iter().fold(0, |outline, arg| outline << 4 | kind(arg)))
+    pub(crate) fn add_name(&mut self, name: &str) {
+        self.add(if special::may_be_named(name) { Self::OTHER } else { Self::NAME });
+    }
+
+    #[inline]
+    pub(crate) fn add_integer(&mut self) {
+        self.add(Self::INTEGER);
+    }
+
+    pub(crate) fn add_arg(&mut self, arg: &Arg) {
+        match &arg.operand {
+            _ if arg.punctuation != Punctuation::Comma => self.add(Self::OTHER),
+            Operand::Name(name) => self.add_name(name),
+            Operand::Constant(Expr::Integer(_)) => self.add_integer(),
+            Operand::Address(address) if address.base.is_some() && !address.unified => self.add(Self::ADDRESS),
+            _ => self.add(Self::OTHER),
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, kinds: u64) {
+        self.0 = self.0 << 4 | kinds;
     }
 
     pub(super) fn of_places(places: &[Place]) -> Self {
@@ -52,7 +71,7 @@ impl Outline {
         Self(places.iter().fold(0, |outline, place| outline << 4 | kinds(place)))
     }
 
-    /// Whether this many operands with this outline surely fit. If not, they still may.
+    /// Whether operands with this outline surely fit, given that their number is right. If not, they still may.
     #[inline]
     pub(super) fn admits(self, args: Self) -> bool {
         args.0 & !self.0 == 0

@@ -9,7 +9,8 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserializer, Serializer};
 
-use super::form::{Arg, Position};
+use super::Arg;
+use super::glue::{NO_SOURCES, Sources};
 use super::table::{Declaration, MAX_FIELDS, Values};
 use super::{Declared, Match, Member};
 use crate::{Modifier, Operand, Span};
@@ -37,8 +38,8 @@ pub fn serialize<S: Serializer>(node: &dyn Declared, serializer: S) -> Result<S:
 
 pub fn deserialize<'de, T: Member, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let mut read = deserializer.deserialize_map(Read::new(T::__set().index().entries[0].declaration))?;
-    let Read { values, positions, args, span, .. } = &mut *read;
-    Ok(T::__build(&[], &mut Match { head: "", values, positions, args, span: *span }))
+    let Read { values, sources, args, span, .. } = &mut *read;
+    Ok(T::__build(&[], &mut Match { head: "", values, sources, args, span: *span }))
 }
 
 pub fn deserialize_modifier<'de, M: Modifier, D: Deserializer<'de>>(deserializer: D) -> Result<M, D::Error> {
@@ -50,20 +51,20 @@ pub fn deserialize_modifier<'de, M: Modifier, D: Deserializer<'de>>(deserializer
 struct Read {
     declaration: &'static Declaration,
     values: Values,
-    positions: [Option<Position>; MAX_FIELDS],
+    sources: Sources,
     args: Vec<Arg>,
     span: Span,
 }
 
 impl Read {
     fn new(declaration: &'static Declaration) -> Self {
-        let (values, positions) = ([0; MAX_FIELDS], [None; MAX_FIELDS]);
-        Self { declaration, values, positions, args: Vec::new(), span: Span::default() }
+        let (values, sources) = ([0; MAX_FIELDS], NO_SOURCES);
+        Self { declaration, values, sources, args: Vec::new(), span: Span::default() }
     }
 
     fn add_operand<E: Error>(&mut self, index: usize, operand: Operand) -> Result<(), E> {
         let field = &self.declaration.operands[index];
-        if self.positions[index].is_some() {
+        if usize::from(self.sources[index]) < self.args.len() {
             return Err(E::duplicate_field(field.name));
         }
         let expected = match &field.filter {
@@ -77,16 +78,16 @@ impl Read {
         if let Some(expected) = expected {
             return Err(E::custom(format!("`{}` must be {expected}", field.name)));
         }
-        self.positions[index] = Some(Position { arg: self.args.len() as u8, element: None });
+        self.sources[index] = self.args.len() as u8;
         self.args.push(Arg::plain(operand));
         Ok(())
     }
 
     fn missing(&self) -> Option<&'static str> {
         let modifiers = self.declaration.modifiers.iter().zip(self.values);
-        let operands = self.declaration.operands.iter().zip(self.positions);
+        let operands = self.declaration.operands.iter().zip(self.sources);
         let modifiers = modifiers.filter(|(field, value)| field.required && *value == 0);
-        let operands = operands.filter(|(field, position)| field.required && position.is_none());
+        let operands = operands.filter(|(field, source)| field.required && usize::from(*source) >= self.args.len());
         modifiers.map(|(field, _)| field.name).chain(operands.map(|(field, _)| field.name)).next()
     }
 }

@@ -61,7 +61,8 @@ impl Member for Unknown {
     }
 
     fn __build(_: &[u16], found: &mut Match<'_>) -> Self {
-        Self { head: found.head.to_owned(), args: found.args.to_vec(), span: found.span }
+        let args = found.args.iter_mut().map(|arg| Arg { operand: arg.take(), punctuation: arg.punctuation });
+        Self { head: found.head.to_owned(), args: args.collect(), span: found.span }
     }
 
     fn __node(&self) -> Node<'_> {

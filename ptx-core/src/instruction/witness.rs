@@ -1,5 +1,6 @@
 //! Finding operands that two forms both take.
 
+use crate::declaration::Outline;
 use crate::declaration::table::{Holds, Range};
 use crate::declaration::{Arg, Form, Place, Punctuation};
 use crate::parse::parse_instruction;
@@ -38,7 +39,7 @@ pub(super) fn common_operands(head: &str, forms: [&Form; 2]) -> Option<String> {
         };
         choices.iter().zip(&marks).map(pick).collect::<Vec<_>>()
     });
-    let args = tries.find(|args| forms.iter().all(|form| form.takes(args, true)))?;
+    let args = tries.find(|args| forms.iter().all(|form| form.takes(args, Outline::of(args), true)))?;
     Some(Unknown::new(head, args).to_text())
 }
 

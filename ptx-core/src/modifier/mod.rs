@@ -26,7 +26,7 @@ pub trait Modifier: Sized {
     /// The word of each value, with its dot.
     const WORDS: &'static [&'static str];
 
-    /// The value whose word is `WORDS[index]`.
+    /// The value whose word is `WORDS[index]`, or `None` for an index past the end.
     fn from_index(index: usize) -> Option<Self>;
 
     /// The position of this value's word in [`Modifier::WORDS`].

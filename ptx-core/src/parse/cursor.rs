@@ -2,7 +2,8 @@
 
 use logos::{Lexer, Logos};
 
-use super::instruction::Matcher;
+use super::matcher::Matcher;
+use crate::declaration::Arg;
 use super::recovery::Recovery;
 use crate::diagnostic::{Code, Result, clipped};
 use crate::lexer::Kind;
@@ -38,7 +39,9 @@ pub struct Parser<'a> {
     pub(super) hash_lines: Vec<Span>,
     /// Whether a declaration has taken the name of a special register, so that spelling no longer tells.
     pub(super) specials_shadowed: bool,
-    pub(super) matcher: Matcher<'a>,
+    pub(super) matcher: Matcher,
+    /// The operands of the current instruction.
+    pub(super) args: Vec<Arg>,
     /// The blocks that are open.
     pub(super) depth: u32,
     /// Present when the parser goes on after an error.
@@ -65,6 +68,7 @@ impl<'a> Parser<'a> {
             hash_lines: Vec::new(),
             specials_shadowed: false,
             matcher: Matcher::default(),
+            args: Vec::new(),
             depth: 0,
             recovery: None,
         };
@@ -134,13 +138,20 @@ impl<'a> Parser<'a> {
         Ok(nodes)
     }
 
-    /// Consumes the current token and the `, ` that the caller has seen after it.
+    /// Consumes the current token, and the `,` or `;` that the caller has seen right after it. `length`
+    /// counts that mark and any blanks to pass over with it. This spares the lexer half of its work.
     #[inline]
-    pub(super) fn bump_with_comma(&mut self) {
+    pub(super) fn bump_with_mark(&mut self, length: usize) {
         let end = self.lexer.span().end;
         self.span = Span::of_token(end..end + 1);
-        self.lexer.bump(", ".len());
+        self.lexer.bump(length);
         self.bump();
+    }
+
+    /// The bytes after the current token.
+    #[inline]
+    pub(super) fn after(&self) -> &'a [u8] {
+        self.lexer.remainder().as_bytes()
     }
 
     /// The text of the current token.

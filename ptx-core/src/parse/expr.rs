@@ -24,6 +24,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn integer_expr(&mut self) -> Result<Expr> {
+        if self.kind == Kind::Integer && self.after().starts_with(b"]") {
+            return self.integer("an integer").map(Expr::Integer);
+        }
         let expr = self.conditional(&mut 0)?;
         expr.integer()?;
         Ok(expr)

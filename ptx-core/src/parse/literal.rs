@@ -13,7 +13,24 @@ impl Parser<'_> {
         if self.kind != Kind::Integer {
             return Err(self.unexpected(expected));
         }
+        let integer = self.integer_here()?;
+        self.bump();
+        Ok(integer)
+    }
+
+    /// The value of the current token, which is an integer. It is not consumed.
+    #[inline]
+    pub(super) fn integer_here(&self) -> Result<Integer> {
         let text = self.text().as_bytes();
+        let is_short_decimal = text.len() < 19 && (text.len() == 1 || text[0] != b'0') && !text.ends_with(b"U");
+        if !is_short_decimal {
+            return self.any_integer(text);
+        }
+        let magnitude = text.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'));
+        Ok(Integer { magnitude, negative: false, unsigned: false, radix: Radix::Decimal, span: self.span })
+    }
+
+    fn any_integer(&self, text: &[u8]) -> Result<Integer> {
         let unsigned = text.ends_with(b"U");
         let (radix, base, digits) = match &text[..text.len() - usize::from(unsigned)] {
             [b'0', b'x' | b'X', digits @ ..] => (Radix::Hexadecimal, 16, digits),
@@ -32,8 +49,7 @@ impl Parser<'_> {
             }
             magnitude = magnitude.wrapping_mul(base.into()).wrapping_add(value.into());
         }
-        let span = self.bump();
-        Ok(Integer { magnitude, negative: false, unsigned, radix, span })
+        Ok(Integer { magnitude, negative: false, unsigned, radix, span: self.span })
     }
 
     /// The number in a directive: a literal or `WARP_SZ`, but no expression.

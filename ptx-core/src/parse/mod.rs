@@ -11,6 +11,7 @@ mod item;
 mod keyword;
 mod line_marker;
 mod literal;
+mod matcher;
 mod metadata;
 mod module;
 mod operand;

@@ -18,54 +18,36 @@ enum Bracket {
 }
 
 impl Parser<'_> {
-    /// An instruction's operands, flattened: `d|p, [a, b]` gives four, each with its punctuation.
-    /// With `lists`, parentheses hold lists as in `call`, not expressions.
-    pub(super) fn args(&mut self, args: &mut Vec<Arg>, lists: bool) -> Result<()> {
-        loop {
-            match self.kind {
-                // Most operands are a name and then `, `. Passing over that saves a quarter of the tokens.
-                Kind::Name if self.lexer.remainder().starts_with(", ") && !is_keyword(self.text()) => {
-                    args.push(Arg::plain(Operand::Name(Name::lexed(self.text(), self.span))));
-                    self.bump_with_comma();
-                    continue;
-                }
-                Kind::Name if self.lexer.remainder().starts_with(';') && !is_keyword(self.text()) => {
-                    args.push(Arg::plain(Operand::Name(Name::lexed(self.text(), self.span))));
-                    self.bump();
-                    return Ok(());
-                }
-                Kind::Integer if self.lexer.remainder().starts_with([',', ';']) => {
-                    args.push(Arg::plain(self.integer("an integer")?.into()));
-                }
-                Kind::OpenBracket => match self.bracket(None)? {
-                    Bracket::Address(address) => args.push(Arg::plain(address)),
-                    Bracket::First(name) => self.bracketed(name, args)?,
-                },
-                Kind::OpenParen if lists => args.push(Arg::plain(self.list()?)),
-                _ => {
-                    args.push(Arg::plain(self.operand()?));
-                    if self.eat(Kind::Pipe) {
-                        let operand = self.operand()?;
-                        args.push(Arg { operand, punctuation: Punctuation::Pipe });
-                    }
-                }
-            }
-            if !self.eat(Kind::Comma) {
-                return Ok(());
-            }
+    /// One operand as a reader counts them, flattened onto `self.args`: `d|p` and `[a, b]` give two each.
+    /// With `lists`, parentheses hold a list as in `call`, not an expression.
+    #[inline(never)]
+    pub(super) fn arg(&mut self, lists: bool) -> Result<()> {
+        let operand = match self.kind {
+            Kind::OpenBracket => match self.bracket(None)? {
+                Bracket::Address(address) => address,
+                Bracket::First(name) => return self.bracketed(name),
+            },
+            Kind::OpenParen if lists => self.list()?,
+            _ => self.operand()?,
+        };
+        self.args.push(Arg::plain(operand));
+        if self.eat(Kind::Pipe) {
+            let operand = self.operand()?;
+            self.args.push(Arg { operand, punctuation: Punctuation::Pipe });
         }
+        Ok(())
     }
 
-    fn bracketed(&mut self, first: Name, args: &mut Vec<Arg>) -> Result<()> {
-        args.push(Arg { operand: Operand::Name(first), punctuation: Punctuation::OpenBracket });
+    fn bracketed(&mut self, first: Name) -> Result<()> {
+        self.args.push(Arg { operand: Operand::Name(first), punctuation: Punctuation::OpenBracket });
         self.expect(Kind::Comma, "`,`")?;
         loop {
             let operand = self.operand()?;
             if self.eat(Kind::CloseBracket) {
-                args.push(Arg { operand, punctuation: Punctuation::CloseBracket });
+                self.args.push(Arg { operand, punctuation: Punctuation::CloseBracket });
                 return Ok(());
             }
-            args.push(Arg::plain(operand));
+            self.args.push(Arg::plain(operand));
             self.expect(Kind::Comma, "`,` or `]`")?;
         }
     }

@@ -47,7 +47,8 @@ impl Name {
     /// For text that the lexer has vouched for.
     #[inline]
     pub(crate) fn lexed(text: &str, span: Span) -> Self {
-        let text = SmolStr::new(text);
+        // `new_inline` compiles to a plain copy, and panics past this length.
+        let text = if text.len() <= 23 { SmolStr::new_inline(text) } else { SmolStr::new(text) };
         Self { text, span }
     }
 

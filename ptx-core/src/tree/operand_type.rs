@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::declaration::glue::{Match, Stored, required};
+use crate::declaration::table::Filter;
 use super::{Address, Expr, Integer, List, Name, Operand, Vector};
 use crate::declaration::glue::Held;
 
@@ -50,6 +52,36 @@ pub trait OperandType: Sized {
 
     /// The operand to print and analyse.
     fn to_operand(&self) -> Cow<'_, Operand>;
+
+    // The macro reaches a field's type only through this trait, so that rustc reports a wrong type once.
+
+    #[doc(hidden)]
+    const __FILTER: Option<Filter> =
+        Some(Filter { expected: Self::EXPECTED, accepts: |operand| Self::from_operand(operand.clone()).is_some() });
+
+    #[doc(hidden)]
+    #[inline(never)]
+    fn __take(found: &mut Match<'_>, field: u8) -> Option<Self> {
+        Self::from_operand(found.take(field)?)
+    }
+
+    #[doc(hidden)]
+    #[inline(never)]
+    fn __take_required(found: &mut Match<'_>, field: u8) -> Self {
+        required(found.take(field).and_then(Self::from_operand))
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn __stored(&self) -> &dyn Stored {
+        self
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn __stored_mut(&mut self) -> &mut dyn Stored {
+        self
+    }
 
     #[doc(hidden)]
     #[inline]

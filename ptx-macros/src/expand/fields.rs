@@ -118,6 +118,10 @@ impl Fields {
     pub(super) fn adopt(&mut self, written: &FieldsNamed) -> Result<()> {
         let mut errors = Vec::new();
         let mut spare: Vec<(Written, &syn::Field)> = describe(written).into_iter().zip(&written.named).filter(|(field, _)| field.name != "span").collect();
+        let span = written.named.iter().find(|field| field.ident.as_ref().is_some_and(|name| name == "span"));
+        if let Some(span) = span.filter(|span| last_segment(&span.ty).is_none_or(|last| !last.ident.to_string().ends_with("Span"))) {
+            errors.push(Error::new_spanned(&span.ty, "`span` holds the place of the instruction; write `span: Span`"));
+        }
         let mut missing = Vec::new();
         for field in self.modifiers.iter_mut().chain(&mut self.operands) {
             match spare.iter().position(|(written, _)| written.is(&field.name.unraw().to_string())) {

@@ -130,24 +130,27 @@ fn glue(context: &Context, name: &Ident, fields: &Fields) -> TokenStream {
     let mut required = 0_u32;
     for (number, Field { name, ty, optional, .. }) in fields.modifiers.iter().enumerate() {
         let number = index(number);
-        let (take, value) = match (ty, optional) {
-            (None, _) => (quote!(flag), quote!(self.#name as u16)),
-            (Some(_), true) => (quote!(optional_modifier), quote!(__p::value_of(self.#name.as_ref()))),
-            (Some(_), false) => (quote!(modifier), quote!(__p::value_of(__p::Some(&self.#name)))),
+        let (take, value) = match ty.as_ref().map(|ty| context.through(ty, "Modifier")) {
+            None => (quote!(found.flag(#number)), quote!(self.#name as u16)),
+            Some(ty) if *optional => (
+                quote!(#ty::from_index(found.word(#number))),
+                quote!(match &self.#name { __p::Some(value) => #ty::index(value) as u16 + 1, __p::None => 0 }),
+            ),
+            Some(ty) => (quote!(__p::required(#ty::from_index(found.word(#number)))), quote!(#ty::index(&self.#name) as u16 + 1)),
         };
-        build.push(quote!(#name: found.#take(#number)));
+        build.push(quote!(#name: #take));
         describe.push(quote!(values[#number] = #value;));
     }
     let mut present = Vec::new();
-    for (bit, Field { name, optional, .. }) in fields.operands.iter().enumerate() {
-        let number = index(bit);
+    for (bit, Field { name, optional, ty, .. }) in fields.operands.iter().enumerate() {
+        let (number, ty) = (index(bit), ty.as_ref().map(|ty| context.through(ty, "OperandType")));
         let (take, unwrap, unwrap_mut) = match optional {
-            true => (quote!(optional_operand), quote!(self.#name.as_ref()?), quote!(self.#name.as_mut()?)),
-            false => (quote!(operand), quote!(&self.#name), quote!(&mut self.#name)),
+            true => (quote!(__take), quote!(self.#name.as_ref()?), quote!(self.#name.as_mut()?)),
+            false => (quote!(__take_required), quote!(&self.#name), quote!(&mut self.#name)),
         };
-        build.push(quote!(#name: found.#take(#number)));
-        shared.push(quote!(#number => __p::Some(#unwrap),));
-        exclusive.push(quote!(#number => __p::Some(#unwrap_mut),));
+        build.push(quote!(#name: #ty::#take(found, #number)));
+        shared.push(quote!(#number => __p::Some(#ty::__stored(#unwrap)),));
+        exclusive.push(quote!(#number => __p::Some(#ty::__stored_mut(#unwrap_mut)),));
         match optional {
             true => present.push(quote!((self.#name.is_some() as u32) << #number)),
             false => required |= 1 << bit,
@@ -211,7 +214,7 @@ fn traits(context: &Context, DeriveInput { attrs, ident: name, .. }: &DeriveInpu
         impl #root::Spanned for #name {
             #[inline]
             fn span(&self) -> #root::Span {
-                self.span
+                __p::Declared::whole_span(self)
             }
         }
     });

@@ -97,6 +97,12 @@ fn index(number: usize) -> proc_macro2::Literal {
 }
 
 impl Context {
+    /// `<ty as Trait>`. When every use of a field's type has this form, rustc reports a wrong type once.
+    fn through(&self, ty: &TokenStream, name: &str) -> TokenStream {
+        let (root, name) = (&self.root, ident(name));
+        quote!(<#ty as #root::#name>)
+    }
+
     /// The traits that a struct and a set both get by way of `Member`. They are inline so that no
     /// code is generated for the many that a program never calls.
     fn instruction_traits(&self, name: &Ident) -> TokenStream {

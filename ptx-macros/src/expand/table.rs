@@ -98,7 +98,8 @@ impl<'a> Table<'a> {
     fn operand_fields(&self) -> Vec<TokenStream> {
         let entries = self.model.operands.iter().zip(&self.fields.operands).map(|(operand, field)| {
             let (name, label, required, ty) = (&operand.name, &operand.label, operand.required, &field.ty);
-            let filter = if self.fields.are_written { quote!(__p::Filter::of::<#ty>()) } else { quote!(__p::None) };
+            let written = ty.as_ref().filter(|_| self.fields.are_written).map(|ty| self.context.through(ty, "OperandType"));
+            let filter = written.map_or_else(|| quote!(__p::None), |ty| quote!(#ty::__FILTER));
             let ty = field.type_name();
             quote!(__p::OperandField { name: #name, ty: #ty, label: #label, required: #required, filter: #filter })
         });

@@ -1,4 +1,4 @@
-use ptx_instructions::ptx;
+use ptx_core::ptx;
 
 #[ptx]
 enum Acme {

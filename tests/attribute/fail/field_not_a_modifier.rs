@@ -1,4 +1,4 @@
-use ptx_instructions::{Operand, ptx};
+use ptx_core::{Operand, ptx};
 
 #[ptx("acme.op{.mode} d;")]
 struct Op {
