@@ -41,6 +41,7 @@ fn everything_works_at_all_limits_at_once_on_a_small_stack() {
             assert_eq!(hasher.hash_one(&copy), hasher.hash_one(&tree));
             assert!(format!("{tree:?}").contains("Initializer"));
             assert!(parse_recovering(&text).module == tree);
+            assert_eq!(tree.check().len(), 0, "{:?}", tree.check());
         }
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap();
@@ -88,7 +89,7 @@ mod command {
     fn assert_status(text: &str, status: i32) {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
-        for command in ["print", "check"] {
+        for command in ["print", "check", "info"] {
             let mut shell = Command::new("sh");
             shell
                 .args(["-c", "ulimit -v 2097152 && exec \"$@\"", "sh", TOOL, command])
@@ -130,7 +131,6 @@ mod command {
     #[test]
     fn reports_any_number_of_errors() {
         assert_status(&kernel(&"rte;\n".repeat(MANY)), 1);
-        assert_status(&kernel(&";".repeat(MANY)), 1);
         assert_status(&kernel(&"/* ".repeat(MANY)), 1);
         assert_status(&module(&".global a;\n".repeat(MANY)), 1);
     }

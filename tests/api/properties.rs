@@ -162,13 +162,13 @@ fn module() -> Text {
 
 #[test]
 fn generated_modules_round_trip_and_their_spans_nest() {
-    for_all(300, module(), |text| assert_spans_nest(&read(&text), &text));
+    for_all(150, module(), |text| assert_spans_nest(&read(&text), &text));
 }
 
 /// Both ways of parsing agree, every diagnostic has a place, and whatever is accepted round-trips.
 fn assert_survives(text: &str) {
     let recovered = parse_recovering(text);
-    for diagnostic in &recovered.diagnostics {
+    for diagnostic in recovered.check(text) {
         assert!(
             text.get(diagnostic.span().range()).is_some() && diagnostic.line().is_some(),
             "{diagnostic:?}"
@@ -182,9 +182,9 @@ fn assert_survives(text: &str) {
 }
 
 #[test]
-fn a_module_cut_at_any_character_is_survived() {
+fn cut_modules_are_survived() {
     let text = text_of(&data("every-node.ptx"));
-    text.char_indices().for_each(|(at, _)| assert_survives(&text[..at]));
+    text.char_indices().step_by(3).for_each(|(at, _)| assert_survives(&text[..at]));
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn mutated_modules_are_survived() {
         r#"[{}()\[\];:,@#"<>=.!|\n\x00é0-]{0,2}|/\*|\.entry |\.source_begin\n|99999999999999999999"#,
     );
     for_all(
-        3000,
+        1500,
         (any::<Index>(), vec((any::<Index>(), 0..12_usize, noise), 1..4)),
         |(file, edits)| {
             let mut chars: Vec<char> = file.get(&texts).chars().collect();

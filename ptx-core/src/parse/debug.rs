@@ -173,6 +173,9 @@ impl Parser<'_> {
                 return Err(self.unexpected("`@progbits`"));
             }
             DwarfLine::Section(name, flags)
+        } else if self.next_kind() == Kind::Minus {
+            self.bump();
+            return Err(self.unexpected("an integer without a sign"));
         } else {
             DwarfLine::Data(self.data(&mut Packed::default())?)
         };

@@ -1,0 +1,28 @@
+//! Any bytes through the parser, its recovery, the check and the round trip.
+//!
+//! ```sh
+//! mkdir -p fuzz/corpus/module
+//! cargo +nightly fuzz run --sanitizer none module fuzz/corpus/module tests/data -- -max_len=4096 -timeout=10
+//! ```
+
+#![no_main]
+
+use ptx_instructions::{Spanned, parse, parse_recovering};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    let recovered = parse_recovering(&text);
+    match parse(&text) {
+        Ok(module) => {
+            assert!(!recovered.has_errors() && recovered.module == module);
+            let printed = module.to_string();
+            let again = parse(&printed).unwrap_or_else(|error| panic!("{error}\n{printed}"));
+            assert!(again == module, "this reads back as another tree:\n{printed}");
+        }
+        Err(_) => assert!(recovered.has_errors()),
+    }
+    for diagnostic in recovered.check(&text) {
+        assert!(text.get(diagnostic.span().range()).is_some(), "{diagnostic:?} is outside the text");
+        assert!(diagnostic.line().is_some(), "{diagnostic:?} has no line");
+    }
+});
