@@ -1,4 +1,5 @@
 //! The standard declarations against recorded verdicts of ptxas, and against the ledger of their API.
 
+mod arithmetic;
 mod ledger;
 mod tables;

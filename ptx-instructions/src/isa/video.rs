@@ -1,17 +1,17 @@
 //! Video instructions: integer arithmetic on bytes and halves that selectors pick from registers.
 
 use super::{Clamp, Op};
-use crate::{Comparison, Type, ptx};
+use crate::{Comparison, Fields, Operand, Type, ptx};
 
 /// Computes on one part of `a` and one of `b`, then combines the result with `c` or merges it in.
 #[ptx("
-    vop.dtype.atype.btype{.sat}     d, a{.asel}, b{.bsel};
-    vop.dtype.atype.btype{.sat}.op  d, a{.asel}, b{.bsel}, c;
-    vop.dtype.atype.btype{.sat}     d{.dsel}, a{.asel}, b{.bsel}, c;
+    opcode.dtype.atype.btype{.sat}     d, a{.asel}, b{.bsel};
+    opcode.dtype.atype.btype{.sat}.op  d, a{.asel}, b{.bsel}, c;
+    opcode.dtype.atype.btype{.sat}     d{.dsel}, a{.asel}, b{.bsel}, c;
 
-    vop                   = { vadd, vsub, vabsdiff, vmin, vmax };
+    opcode = { vadd, vsub, vabsdiff, vmin, vmax };
     .dtype = .atype = .btype: Type = { .u32, .s32 };
-    .op: Op               = { .add, .min, .max };
+    .op: Op = { .add, .min, .max };
     .dsel = .asel = .bsel = { .b[0-3], .h[0-1] };
 
     d, c: .dtype;
@@ -25,15 +25,15 @@ pub struct Vop;
 
 /// Shifts a part of `a` by a part of `b`, then combines the result with `c` or merges it in.
 #[ptx("
-    vop.dtype.atype.btype{.sat}.mode     d, a{.asel}, b{.bsel};
-    vop.dtype.atype.btype{.sat}.mode.op  d, a{.asel}, b{.bsel}, c;
-    vop.dtype.atype.btype{.sat}.mode     d{.dsel}, a{.asel}, b{.bsel}, c;
+    opcode.dtype.atype.btype{.sat}.mode     d, a{.asel}, b{.bsel};
+    opcode.dtype.atype.btype{.sat}.mode.op  d, a{.asel}, b{.bsel}, c;
+    opcode.dtype.atype.btype{.sat}.mode     d{.dsel}, a{.asel}, b{.bsel}, c;
 
-    vop                   = { vshl, vshr };
+    opcode = { vshl, vshr };
     .dtype = .atype: Type = { .u32, .s32 };
-    .btype: Type          = { .u32 };
-    .mode: Clamp          = { .clamp, .wrap };
-    .op: Op               = { .add, .min, .max };
+    .btype: Type = { .u32 };
+    .mode: Clamp = { .clamp, .wrap };
+    .op: Op = { .add, .min, .max };
     .dsel = .asel = .bsel = { .b[0-3], .h[0-1] };
 
     d, c: .dtype;
@@ -51,7 +51,7 @@ pub struct Vshift;
     vmad.dtype.atype.btype.po{.sat}{.scale}  d, a{.asel}, b{.bsel}, c;
 
     .dtype = .atype = .btype: Type = { .u32, .s32 };
-    .scale        = { .shr7, .shr15 };
+    .scale = { .shr7, .shr15 };
     .asel = .bsel = { .b[0-3], .h[0-1] };
 
     d, c: .dtype;
@@ -73,8 +73,8 @@ pub struct Vmad;
     vset.atype.btype.cmp     d{.dsel}, a{.asel}, b{.bsel}, c;
 
     .atype = .btype: Type = { .u32, .s32 };
-    .cmp: Comparison      = { .eq, .ne, .lt, .le, .gt, .ge };
-    .op: Op               = { .add, .min, .max };
+    .cmp: Comparison = { .eq, .ne, .lt, .le, .gt, .ge };
+    .op: Op = { .add, .min, .max };
     .dsel = .asel = .bsel = { .b[0-3], .h[0-1] };
 
     d, c: .u32;
@@ -88,18 +88,19 @@ pub struct Vset;
 
 /// Computes on two pairs of halves, then adds the results to `c` or merges them in.
 #[ptx("
-    vop.dtype.atype.btype{.sat}  d{.mask}, a{.asel}, b{.bsel}, c;
-    vop.dtype.atype.btype.op     d{.mask}, a{.asel}, b{.bsel}, c;
+    opcode.dtype.atype.btype{.sat}  d{.mask}, a{.asel}, b{.bsel}, c;
+    opcode.dtype.atype.btype.op     d{.mask}, a{.asel}, b{.bsel}, c;
 
-    vop           = { vadd2, vsub2, vavrg2, vabsdiff2, vmin2, vmax2 };
+    opcode = { vadd2, vsub2, vavrg2, vabsdiff2, vmin2, vmax2 };
     .dtype = .atype = .btype: Type = { .u32, .s32 };
-    .op: Op       = { .add };
-    .mask         = { .h0, .h1, .h10 };
+    .op: Op = { .add };
+    .mask = { .h0, .h1, .h10 };
     .asel = .bsel = { .h[0-3][0-3] };
 
     d, c: .dtype reg;
     a: .atype reg;
     b: .btype reg;
+    where has_no_component();
     since 3.0 sm_30;
     example vadd2.u32.u32.u32.sat %r1.h0, %r2.h10, %r3, %r4;
 ")]
@@ -111,14 +112,15 @@ pub struct Vop2;
     vset2.atype.btype.cmp{.op} d{.mask}, a{.asel}, b{.bsel}, c;
 
     .atype = .btype: Type = { .u32, .s32 };
-    .cmp: Comparison      = { .eq, .ne, .lt, .le, .gt, .ge };
-    .op: Op               = { .add };
-    .mask                 = { .h0, .h1, .h10 };
-    .asel = .bsel         = { .h[0-3][0-3] };
+    .cmp: Comparison = { .eq, .ne, .lt, .le, .gt, .ge };
+    .op: Op = { .add };
+    .mask = { .h0, .h1, .h10 };
+    .asel = .bsel = { .h[0-3][0-3] };
 
     d, c: .u32 reg;
     a: .atype reg;
     b: .btype reg;
+    where has_no_component();
     since 3.0 sm_30;
     example vset2.u32.u32.ne.add %r1, %r2, %r3, %r4;
 ")]
@@ -127,19 +129,20 @@ pub struct Vset2;
 
 /// Computes on four pairs of bytes, then adds the results to `c` or merges them in.
 #[ptx("
-    vop.dtype.atype.btype{.sat}  d{.mask}, a{.asel}, b{.bsel}, c;
-    vop.dtype.atype.btype.op     d{.mask}, a{.asel}, b{.bsel}, c;
+    opcode.dtype.atype.btype{.sat}  d{.mask}, a{.asel}, b{.bsel}, c;
+    opcode.dtype.atype.btype.op     d{.mask}, a{.asel}, b{.bsel}, c;
 
-    vop           = { vadd4, vsub4, vavrg4, vabsdiff4, vmin4, vmax4 };
+    opcode = { vadd4, vsub4, vavrg4, vabsdiff4, vmin4, vmax4 };
     .dtype = .atype = .btype: Type = { .u32, .s32 };
-    .op: Op       = { .add };
-    .mask         = { .b0, .b1, .b10, .b2, .b20, .b21, .b210,
-                      .b3, .b30, .b31, .b310, .b32, .b320, .b321, .b3210 };
+    .op: Op = { .add };
+    .mask = { .b0, .b1, .b10, .b2, .b20, .b21, .b210,
+              .b3, .b30, .b31, .b310, .b32, .b320, .b321, .b3210 };
     .asel = .bsel = { .b[0-7][0-7][0-7][0-7] };
 
     d, c: .dtype reg;
     a: .atype reg;
     b: .btype reg;
+    where has_no_component();
     since 3.0 sm_30;
     example vadd4.u32.u32.u32.sat %r1.b10, %r2.b3210, %r3, %r4;
 ")]
@@ -151,17 +154,30 @@ pub struct Vop4;
     vset4.atype.btype.cmp{.op} d{.mask}, a{.asel}, b{.bsel}, c;
 
     .atype = .btype: Type = { .u32, .s32 };
-    .cmp: Comparison      = { .eq, .ne, .lt, .le, .gt, .ge };
-    .op: Op               = { .add };
-    .mask                 = { .b0, .b1, .b10, .b2, .b20, .b21, .b210,
-                              .b3, .b30, .b31, .b310, .b32, .b320, .b321, .b3210 };
-    .asel = .bsel         = { .b[0-7][0-7][0-7][0-7] };
+    .cmp: Comparison = { .eq, .ne, .lt, .le, .gt, .ge };
+    .op: Op = { .add };
+    .mask = { .b0, .b1, .b10, .b2, .b20, .b21, .b210,
+              .b3, .b30, .b31, .b310, .b32, .b320, .b321, .b3210 };
+    .asel = .bsel = { .b[0-7][0-7][0-7][0-7] };
 
     d, c: .u32 reg;
     a: .atype reg;
     b: .btype reg;
+    where has_no_component();
     since 3.0 sm_30;
     example vset4.u32.u32.ne.add %r1, %r2, %r3, %r4;
 ")]
 #[non_exhaustive]
 pub struct Vset4;
+
+/// In the SIMD instructions ptxas takes every suffix for a selector, even the `.x` of a vector register.
+fn has_no_component(fields: &Fields<'_>) -> Result<(), String> {
+    for field in ["d", "a", "b", "c"] {
+        if let Some(Operand::Component(part)) = fields.operand(field).as_deref()
+            && part.lane().is_some()
+        {
+            return Err(format!("`{field}` cannot be a component of a vector register"));
+        }
+    }
+    Ok(())
+}
