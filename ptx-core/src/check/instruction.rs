@@ -201,6 +201,7 @@ impl Site<'_> {
         let Some(symbol) = first.and_then(|name| self.names.lookup(name)) else { return Meaning::Other };
         match (symbol.kind(), symbol.ty()) {
             (SymbolKind::Register | SymbolKind::SpecialRegister, Some(ty)) => Meaning::Register(ty),
+            (_, Some(ty @ (Type::Texref | Type::Samplerref | Type::Surfref))) => Meaning::Opaque(ty),
             (SymbolKind::Variable | SymbolKind::Parameter, _) => Meaning::Variable,
             (SymbolKind::Function, _) => Meaning::Function,
             (SymbolKind::Kernel, _) => Meaning::Kernel,

@@ -42,6 +42,8 @@ pub enum Quality {
 pub(crate) enum Meaning {
     Register(Type),
     Variable,
+    /// A texture, sampler or surface variable.
+    Opaque(Type),
     Function,
     Kernel,
     /// A constant, a label, or anything else.
@@ -174,10 +176,12 @@ impl<'a> Fields<'a> {
             },
             Quality::Unified => matches!(operand, Operand::Address(address) if address.unified),
             Quality::Register => matches!(meaning()?, Meaning::Register(_)),
-            Quality::Variable => matches!(meaning()?, Meaning::Variable),
+            Quality::Variable => matches!(meaning()?, Meaning::Variable | Meaning::Opaque(_)),
             Quality::Function => matches!(meaning()?, Meaning::Function),
             Quality::Kernel => matches!(meaning()?, Meaning::Kernel),
-            Quality::Type(word) => matches!(meaning()?, Meaning::Register(ty) if ty.word() == word),
+            Quality::Type(word) => {
+                matches!(meaning()?, Meaning::Register(ty) | Meaning::Opaque(ty) if ty.word() == word)
+            }
         })
     }
 }

@@ -109,7 +109,7 @@ fn can_overflow(fields: &Fields<'_>) -> Result<(), String> {
     d: .dtype;
     a, b: .atype;
     a: .f32|.b32[4] exact braced if .x4;
-    a: .b32 if .atype == .bf16x2 & (.e2m1x2 | .n1);
+    a: .b32 reg if .atype == .bf16x2 & (.e2m1x2 | .n1);
     d: .b16 if .dtype == .s2f6x2;
     d, a, b: relaxed if .dtype == .f16x2 & .f32;
     rbits: .b32 exact reg;
