@@ -148,6 +148,61 @@ fn a_swap_and_harmless_hiding_are_allowed() {
     assert_eq!(renamed(&source, &[("a", "b"), ("b", "a"), ("c", "a")]).unwrap(), expected);
 }
 
+/// Two functions with a `%r1` each. The first has a variable in that register, and one in a location list.
+fn with_dwarf(declared: &str, name: &str) -> String {
+    let number = name.bytes().fold(0, |number, byte| number << 8 | u64::from(byte));
+    let size = (64 - number.leading_zeros()).div_ceil(7);
+    let bytes = (0..size)
+        .map(|index| (number >> (7 * index) & 127 | u64::from(index + 1 < size) << 7).to_string());
+    let register = format!(".b8 144 .b8 {}", bytes.collect::<Vec<_>>().join(" .b8 "));
+    let (block, second_list, length, int) = (size + 1, size + 35, size + 57, size + 59);
+    format!(
+        ".func f() {{ .reg .b32 {declared}; F: neg.s32 {name}, %r0; }}
+         .func g() {{ .reg .b32 %r1; G: neg.s32 %r1, 1; }}
+         .section .debug_abbrev {{ .b8 1,17,1,0,0, 2,46,1,17,1,0,0, 3,52,0,2,10,73,19,0,0, 4,52,0,2,6,0,0, 5,36,0,0,0, 0 }}
+         .section .debug_loc {{
+             .b64 F .b64 F .b8 {block}, 0 {register} .b64 0, 0
+             .b64 G .b64 G .b8 5 .b8 144, 177, 228, 149, 1 .b64 0, 0 }}
+         .section .debug_info {{ .b32 {length} .b8 2, 0 .b32 .debug_abbrev .b8 8, 1
+             .b8 2 .b64 F .b8 3, {block} {register} .b32 {int} .b8 4 .b32 .debug_loc .b8 4 .b32 0 .b8 0
+             .b8 2 .b64 G .b8 4 .b32 .debug_loc+{second_list} .b8 4 .b32 {second_list} .b8 0
+             .b8 5, 0 }}
+         .section .debug_pubnames {{ .b32 20 .b8 2, 0 .b32 .debug_info .b32 {} .b32 {int} .b8 105, 0 .b32 0 }}",
+        length + 4
+    )
+}
+
+#[test]
+fn dwarf_follows_a_renamed_register() {
+    let source = with_dwarf("%r<2>", "%r1");
+    let rename =
+        |new: &str| renamed_by(&source, |symbol| (symbol.member() == Some(1)).then(|| new.into()));
+    let tokens = |text: String| {
+        text.replace(',', " ").replace(".b8", "").split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    for new in ["x", "sum", "%counter"] {
+        assert_eq!(tokens(rename(new).unwrap()), tokens(with_dwarf(&format!("%r<2>, {new}"), new)));
+    }
+    assert_eq!(rename("%nine_chr").unwrap_err().code(), "bad-rename");
+}
+
+#[test]
+fn damaged_dwarf_is_no_panic() {
+    let source = with_dwarf("%r<2>", "%r1");
+    let sections = source.find(".section").unwrap();
+    let numbers = source.match_indices(' ').map(|(at, _)| at + 1).filter(|at| *at > sections);
+    for at in numbers.filter(|at| source[*at..].starts_with(|c: char| c.is_ascii_digit())) {
+        for damage in ["0", "9", "127", "255"] {
+            let rest = source[at..].trim_start_matches(|c: char| c.is_ascii_digit());
+            let damaged = format!("{}{damage}{rest}", &source[..at]);
+            match renamed(&damaged, &[("%r1", "%sum")]) {
+                Ok(text) => assert!(text.contains("neg.s32 %sum, %r0;")),
+                Err(error) => assert_eq!(error.code(), "bad-rename"),
+            }
+        }
+    }
+}
+
 #[test]
 fn fresh_names_are_new() {
     let body = kernel(".reg .b32 %r<9>, t, t_a7; { inner: mov.u32 undeclared, v.x; }");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-use ptx_instructions::{Edits, FreshNames, Symbol, parse};
+use ptx_instructions::{Edits, Instruction, Item, Module, Symbol, parse};
 
 use crate::examples::programs::{build_kernel, liveness, trace_memory, vendor};
 use crate::examples::{ADDRESSES, only_adds_lines};
@@ -115,18 +115,23 @@ fn ptxas_assembles_traced_modules() {
     });
 }
 
+/// `$xr1` for `%r1`. The longest keep their length, since debug information has room for 8 characters.
+fn marked(register: Symbol<'_>) -> String {
+    let name = register.to_string();
+    match name.strip_prefix('%') {
+        Some(rest) if name.len() < 8 => format!("$x{rest}"),
+        Some(rest) => format!("${rest}"),
+        None => format!("$_{name}"),
+    }
+}
+
 #[test]
 #[ignore = "needs PTX_SHARED and each PTXAS"]
 fn renaming_every_register_keeps_the_machine_code() {
     for_each_compiled(|sample| {
         let module = parse(&sample.text).unwrap();
         let resolution = module.resolve();
-        let prefix = FreshNames::new(&module).name("%renamed").unwrap();
-        let new_name = |symbol: Symbol<'_>| {
-            symbol
-                .is_register()
-                .then(|| format!("{prefix}{}", symbol.to_string().replace('%', "$")))
-        };
+        let new_name = |symbol: Symbol<'_>| symbol.is_register().then(|| marked(symbol));
         let renamed =
             Edits::new(&sample.text).rename(&resolution, new_name).unwrap().apply().unwrap();
 
@@ -134,9 +139,7 @@ fn renaming_every_register_keeps_the_machine_code() {
         assert!(parse(&renamed).unwrap() == tree, "{}", sample.path);
         tree.resolve().for_each_name(|name, symbol| {
             assert!(
-                !symbol.is_register()
-                    || symbol.range() == Some(symbol)
-                    || name.starts_with(&*prefix),
+                !symbol.is_register() || symbol.range() == Some(symbol) || name.starts_with('$'),
                 "{name}"
             );
         });
@@ -175,4 +178,36 @@ fn edits_that_change_nothing_keep_every_byte() {
             assert!(liveness::peak(function, &resolution) <= reads, "{path}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED"]
+fn renaming_there_and_back_restores_debug_information() {
+    let sections = |module: &Module<Instruction>| {
+        module
+            .items
+            .iter()
+            .filter(|item| matches!(item, Item::Section(_)))
+            .cloned()
+            .collect::<Vec<_>>()
+    };
+    let mut changed = Vec::new();
+    for Sample { path, text, .. } in
+        corpus().into_iter().filter(|sample| sample.text.contains(".debug_info"))
+    {
+        let module = parse(&text).unwrap();
+        let mut old_names = BTreeMap::new();
+        let there = module.resolve().rename(|symbol| {
+            symbol
+                .is_register()
+                .then(|| marked(symbol))
+                .inspect(|new| _ = old_names.insert(new.clone(), symbol.to_string()))
+        });
+        let there = there.unwrap();
+        let back = there.resolve().rename(|symbol| old_names.get(&symbol.to_string())).unwrap();
+        assert!(sections(&back) == sections(&module), "{path}");
+        changed.extend((sections(&there) != sections(&module)).then_some(path));
+    }
+    assert!(changed.len() >= 12, "{changed:#?}");
+    println!("{changed:#?}");
 }

@@ -1,5 +1,6 @@
 //! Changing a module safely: edits to its source, renaming, fresh names, and validation.
 
+mod dwarf;
 mod fresh;
 mod layout;
 mod rename;

@@ -33,6 +33,7 @@ impl<I: InstructionSet> Resolution<'_, I> {
     ///
     /// # Errors
     /// A new name is no identifier, is declared twice in one block, or would change what any name stands for.
+    /// Or it has more than 8 characters, and is for a register that debug information names.
     pub fn rename<'r, N: AsRef<str>>(
         &'r self,
         new_name: impl FnMut(Symbol<'r>) -> Option<N>,
@@ -77,8 +78,10 @@ fn rename<'r, I: InstructionSet, N: AsRef<str>>(
         }
     }
     let attempt = |prefixes| {
-        let respelled = respell(resolution, &plan(&wishes, prefixes))?;
-        verify(resolution, &respelled).map(|()| respelled)
+        let plan = plan(&wishes, prefixes);
+        let mut respelled = respell(resolution, &plan)?;
+        verify(resolution, &respelled)?;
+        super::dwarf::respell(resolution, &plan, &mut respelled).map(|()| respelled)
     };
     // A new prefix also names the unused members, and one of those may clash.
     match common_prefixes(&wishes) {
