@@ -29,6 +29,7 @@ fn wrong_kinds_of_file() {
             b"#include <cuda.h>\n__global__ void k() {}\n",
             b"; ModuleID = 'k'\ntarget triple = \"nvptx64-nvidia-cuda\"\n",
             b"\nFatbin ptx code:\n================\narch = sm_90\n\n.version 9.0\n",
+            b"// old Mac\r.version 9.0\r.target sm_90\r",
             b"name,size\nk,4\n",
             b"#include \"kernels.h\"\n.version 9.0\n",
         ],

@@ -126,3 +126,18 @@ fn a_file_for_the_preprocessor_gets_only_that_error() {
         [("preprocessor", Some(5))]
     );
 }
+
+#[test]
+fn errors_after_the_first_thousand_are_reported_without_suggestions() {
+    let found =
+        parse_recovering(&kernel(&("rte;\n".repeat(1001) + "add.s32 a;\nadd.s33 a;\nexit;")))
+            .diagnostics;
+    let last: Vec<_> = found[999..].iter().map(ToString::to_string).collect();
+    let expected = [
+        "1004:1: unknown instruction rte; did you mean ret?",
+        "1005:1: unknown instruction rte",
+        "1006:1: no form of add has these modifiers and operands",
+        "1007:1: no form of add has these modifiers and operands",
+    ];
+    assert_eq!(last, expected);
+}

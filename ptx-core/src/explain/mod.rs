@@ -8,8 +8,24 @@ pub(crate) use head::head;
 pub(crate) use operands::operands;
 pub(crate) use rule::{phrase, rule};
 
+use crate::declaration::head::HeadWords;
+use crate::declaration::set::Index;
 use crate::declaration::table::{Declaration, Line, Range};
-use crate::diagnostic::one_of;
+use crate::diagnostic::{Code, clipped, one_of};
+use crate::{Diagnostic, Span};
+
+/// Says only that no form fits, which costs no search for the nearest.
+#[cold]
+pub(crate) fn briefly(index: &Index, head: &HeadWords<'_>, span: Span) -> Diagnostic {
+    let opcode = clipped(head.words[0]);
+    match index.lines(head.words[0]).next() {
+        None => Diagnostic::error(Code::UnknownOpcode, span, format!("unknown instruction {opcode}")),
+        Some(_) => {
+            let message = format!("no form of {opcode} has these modifiers and operands");
+            Diagnostic::error(Code::IllegalCombination, span, message)
+        }
+    }
+}
 
 fn syntax_help(line: &Line) -> String {
     format!("nearest syntax: {}", line.text)

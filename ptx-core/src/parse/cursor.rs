@@ -3,8 +3,8 @@
 use logos::{Lexer, Logos};
 
 use super::matcher::Matcher;
-use crate::declaration::Arg;
 use super::recovery::Recovery;
+use crate::declaration::Arg;
 use crate::diagnostic::{Code, Result, clipped};
 use crate::lexer::Kind;
 use crate::tree::is_keyword;

@@ -11,7 +11,12 @@ pub(super) fn refuse(source: &str, is_blank: bool) -> Result<()> {
     let has = |words: &[&str]| words.iter().any(|word| source.contains(word));
     let has_line = |start: &str| source.lines().any(|line| line.trim_start().starts_with(start));
     let start = &source.as_bytes()[..source.len().min(512)];
-    let (message, help) = if is_blank {
+    let (message, help) = if is_blank && has(&["\r.version"]) {
+        (
+            "the lines end in CR alone, which does not end a `//` comment",
+            "save the file with LF or CRLF",
+        )
+    } else if is_blank {
         let message =
             if has(&["/"]) { "the file holds nothing but comments" } else { "the file is empty" };
         (message, "a module holds at least `.version` and `.target`")

@@ -53,7 +53,10 @@ impl<'a> Parser<'a> {
         };
         let (candidates, head_span) = (&self.matcher.heads[position], self.since(head.span));
         if !candidates.known && index.unknown.is_none() {
-            return Err(explain::head(index, &candidates.words(), self.source, head_span));
+            return Err(match self.is_flooded() {
+                true => explain::briefly(index, &candidates.words(), head_span),
+                false => explain::head(index, &candidates.words(), self.source, head_span),
+            });
         }
 
         // The last instruction left only sinks, which own nothing.
@@ -147,6 +150,9 @@ impl<'a> Parser<'a> {
             self.bump();
         }
         let (args, head) = (std::mem::take(&mut self.args), self.matcher.heads[position].words());
+        if self.is_flooded() {
+            return explain::briefly(index, &head, start.to(self.span));
+        }
         explain::operands(index, &head, &args, start.to(self.span), !self.specials_shadowed)
     }
 

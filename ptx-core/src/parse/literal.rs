@@ -22,12 +22,19 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn integer_here(&self) -> Result<Integer> {
         let text = self.text().as_bytes();
-        let is_short_decimal = text.len() < 19 && (text.len() == 1 || text[0] != b'0') && !text.ends_with(b"U");
+        let is_short_decimal =
+            text.len() < 19 && (text.len() == 1 || text[0] != b'0') && !text.ends_with(b"U");
         if !is_short_decimal {
             return self.any_integer(text);
         }
         let magnitude = text.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'));
-        Ok(Integer { magnitude, negative: false, unsigned: false, radix: Radix::Decimal, span: self.span })
+        Ok(Integer {
+            magnitude,
+            negative: false,
+            unsigned: false,
+            radix: Radix::Decimal,
+            span: self.span,
+        })
     }
 
     fn any_integer(&self, text: &[u8]) -> Result<Integer> {

@@ -9,12 +9,19 @@ use super::Parser;
 use super::keyword::{Place, place};
 use crate::diagnostic::{Code, Result};
 use crate::lexer::Kind;
+use crate::tree::source_end;
 use crate::{Diagnostic, Span, Spanned};
+
+/// How many errors get a search for what was meant. That takes a hundred times as long as reading a
+/// statement, and nobody reads that far.
+const EXPLAINED: usize = 1000;
 
 /// The state of a parser that goes on after errors.
 #[derive(Default)]
 pub(super) struct Recovery {
     diagnostics: Vec<Diagnostic>,
+    /// The errors so far, those that were drained included.
+    errors: usize,
     /// Set by an error after which nothing more can be read.
     stopped: bool,
     /// Where the last unclosed block was found to end. The blocks around it end there too.
@@ -33,10 +40,18 @@ impl Parser<'_> {
     /// Notes an error if the parser is to go on, and else returns it.
     pub(super) fn report(&mut self, error: Diagnostic) -> Result<()> {
         match &mut self.recovery {
-            Some(recovery) if !recovery.stopped => recovery.diagnostics.push(error),
-            _ => return Err(error),
+            Some(recovery) if !recovery.stopped => {
+                recovery.errors += 1;
+                recovery.diagnostics.push(error);
+                Ok(())
+            }
+            _ => Err(error),
         }
-        Ok(())
+    }
+
+    /// Whether there have been so many errors that further ones are only stated.
+    pub(super) fn is_flooded(&self) -> bool {
+        self.recovery.as_ref().is_some_and(|recovery| recovery.errors >= EXPLAINED)
     }
 
     pub(super) fn warn(&mut self, warning: Diagnostic) {
@@ -235,11 +250,7 @@ impl Parser<'_> {
                 Kind::CloseParen => parens = parens.saturating_sub(1),
                 _ => {}
             }
-            match crate::tree::source_end(if word == ".source_begin" {
-                self.lexer.remainder()
-            } else {
-                ""
-            }) {
+            match source_end(if word == ".source_begin" { self.lexer.remainder() } else { "" }) {
                 Some(length) => self.seek(self.span.range().end + length),
                 None if word == ".source_begin" => self.seek(self.lexer.source().len()),
                 None => drop(self.bump()),

@@ -210,7 +210,8 @@ impl Variable {
     /// Whether it is this name, or a range that has it.
     pub(crate) fn declares(&self, name: &str) -> bool {
         let Some(count) = self.count else { return self.name == name };
-        crate::resolve::split_number(name).is_some_and(|(prefix, number)| self.name == prefix && number < count)
+        crate::resolve::split_number(name)
+            .is_some_and(|(prefix, number)| self.name == prefix && number < count)
     }
 }
 
