@@ -8,6 +8,7 @@ mod examples;
 mod harness;
 mod json;
 mod limits;
+mod memory;
 mod module_tree;
 mod modules;
 mod properties;
