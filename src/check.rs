@@ -92,8 +92,7 @@ fn check_file(file: &Path, args: &Args) -> (String, Option<Failure>) {
 /// Finds the faults of a text, in source order.
 fn diagnose(text: &str, syntax_only: bool, found: &mut dyn FnMut(Diagnostic)) {
     if syntax_only {
-        // Each item is dropped once it is read, so the tree is never held whole.
-        return items(text).recovering().filter_map(Result::err).for_each(found);
+        return items(text).diagnostics().for_each(found);
     }
     parse_recovering(text).check(text).into_iter().for_each(found);
 }

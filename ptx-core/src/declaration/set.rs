@@ -60,7 +60,13 @@ impl Set {
         Self { contents, index: OnceLock::new() }
     }
 
+    #[inline]
     pub fn index(&'static self) -> &'static Index {
+        self.index.get().map_or_else(|| self.build_index(), |index| index)
+    }
+
+    #[cold]
+    fn build_index(&'static self) -> &'static Index {
         self.index.get_or_init(|| {
             let mut index = Box::<Index>::default();
             index.add(self, &mut Vec::new(), 0);

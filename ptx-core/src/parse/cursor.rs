@@ -39,6 +39,8 @@ pub struct Parser<'a> {
     pub(super) hash_lines: Vec<Span>,
     /// Whether a declaration has taken the name of a special register, so that spelling no longer tells.
     pub(super) specials_shadowed: bool,
+    /// Whether an instruction that is accepted goes into the tree.
+    pub(super) keeps_instructions: bool,
     pub(super) matcher: Matcher,
     /// The operands of the current instruction.
     pub(super) args: Vec<Arg>,
@@ -67,6 +69,7 @@ impl<'a> Parser<'a> {
             last: Span::default(),
             hash_lines: Vec::new(),
             specials_shadowed: false,
+            keeps_instructions: true,
             matcher: Matcher::default(),
             args: Vec::new(),
             depth: 0,

@@ -45,6 +45,14 @@ impl<'a> Parser<'a> {
         Ok(I::__build(path, &mut found))
     }
 
+    /// Judges the rest of an instruction, and keeps nothing of it.
+    #[inline]
+    pub(super) fn pass_instruction(&mut self, index: &'static Index, head: Head<'a>) -> Result<()> {
+        self.match_instruction(index, head)?;
+        self.args.clear();
+        Ok(())
+    }
+
     /// The path to the struct, and what to fill it with. After an error the `;` is still ahead.
     fn match_instruction(&mut self, index: &'static Index, head: Head<'a>) -> Result<(&'static [u16], Match<'_>)> {
         let position = match self.kind {
@@ -60,7 +68,9 @@ impl<'a> Parser<'a> {
         }
 
         // The last instruction left only sinks, which own nothing.
-        self.args.drain(..).for_each(std::mem::forget);
+        while let Some(sink) = self.args.pop() {
+            std::mem::forget(sink);
+        }
         let outline = match self.operands(candidates.lists) {
             Ok(outline) => outline,
             Err(error) => return Err(self.unread(error, position, head_span)),
@@ -104,7 +114,7 @@ impl<'a> Parser<'a> {
             if is_alone && self.kind == Kind::Name && !is_keyword(self.text()) {
                 let (text, span) = (self.text(), self.span);
                 outline.add_name(text);
-                self.args.extend(std::iter::once_with(|| Arg::plain(Operand::Name(Name::lexed(text, span)))));
+                self.args.push(Arg::plain(Operand::Name(Name::lexed(text, span))));
             } else if is_alone && self.kind == Kind::Integer {
                 outline.add_integer();
                 self.args.push(Arg::plain(self.integer_here()?.into()));

@@ -90,6 +90,15 @@ impl<I> Items<'_, I> {
     }
 }
 
+impl<I: InstructionSet> Items<'_, I> {
+    /// Only the errors and warnings, as [`recovering`](Self::recovering) gives them. This is the quickest
+    /// way to judge the syntax of a text, since an instruction that is accepted is not kept.
+    pub fn diagnostics(mut self) -> impl Iterator<Item = Diagnostic> {
+        self.parser.keeps_instructions = false;
+        self.recovering().filter_map(Result::err)
+    }
+}
+
 impl<I: InstructionSet> Iterator for Items<'_, I> {
     type Item = Result<Item<I>>;
 

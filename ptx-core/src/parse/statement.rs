@@ -23,7 +23,11 @@ impl<I: InstructionSet> Parse for Statement<I> {
         match parser.leading_marker()? {
             Some(marker) => Ok(Self::LineMarker(marker)),
             None if parser.kind == Kind::OpenBrace => parser.block().map(Self::Block),
-            None => parser.nested(Parser::statement),
+            None => {
+                let mut one = Vec::new();
+                parser.nested(|parser| parser.statement(&mut one))?;
+                Ok(one.remove(0))
+            }
         }
     }
 }
@@ -76,8 +80,8 @@ impl Parser<'_> {
             match self.kind {
                 Kind::CloseBrace | Kind::End => break,
                 Kind::OpenBrace => statements.push(Statement::Block(self.block()?)),
-                _ => match self.statement() {
-                    Ok(statement) => statements.push(statement),
+                _ => match self.statement(&mut statements) {
+                    Ok(()) => {}
                     Err(error) if error.is(Code::Misplaced) && self.is_past_function(start) => {
                         break;
                     }
@@ -89,24 +93,29 @@ impl Parser<'_> {
         Ok(statements)
     }
 
-    /// Any statement but a block, so that the frames of nested blocks stay small.
+    /// Appends any statement but a block, so that the frames of nested blocks stay small.
     #[inline]
-    fn statement<I: InstructionSet>(&mut self) -> Result<Statement<I>> {
+    fn statement<I: InstructionSet>(&mut self, statements: &mut Vec<Statement<I>>) -> Result<()> {
         let start = self.span;
         let guard = match self.kind {
             Kind::Name | Kind::Dotted => None,
             Kind::At => self.guard()?,
-            _ => return self.directive(),
+            _ => return self.directive().map(|directive| statements.push(directive)),
         };
         let head = self.head()?;
         if self.kind == Kind::Colon {
             let name = self.label_name(head.text, head.span, guard.is_some())?;
-            return self.labelled(name);
+            return self.labelled(name).map(|labelled| statements.push(labelled));
+        }
+        if !self.keeps_instructions {
+            return self.pass_instruction(I::__set().index(), head);
         }
         let instruction = self.instruction(head)?;
-        Ok(Statement::Instruction(Guarded { guard, instruction, span: self.since(start) }))
+        statements.push(Statement::Instruction(Guarded { guard, instruction, span: self.since(start) }));
+        Ok(())
     }
 
+    #[inline(never)]
     fn directive<I>(&mut self) -> Result<Statement<I>> {
         Ok(match self.text() {
             ".loc" => Statement::Loc(self.loc(true)?),

@@ -45,10 +45,16 @@ impl Name {
     }
 
     /// For text that the lexer has vouched for.
-    #[inline]
     pub(crate) fn lexed(text: &str, span: Span) -> Self {
-        // `new_inline` compiles to a plain copy, and panics past this length.
-        let text = if text.len() <= 23 { SmolStr::new_inline(text) } else { SmolStr::new(text) };
+        // With a length that the compiler knows, the copy is a few moves instead of two calls.
+        let text = match text.len() {
+            3 => inline::<3>(text),
+            4 => inline::<4>(text),
+            5 => inline::<5>(text),
+            6 => inline::<6>(text),
+            7 => inline::<7>(text),
+            _ => SmolStr::new(text),
+        };
         Self { text, span }
     }
 
@@ -57,6 +63,11 @@ impl Name {
     pub fn as_str(&self) -> &str {
         &self.text
     }
+}
+
+#[inline(always)]
+fn inline<const LENGTH: usize>(text: &str) -> SmolStr {
+    SmolStr::new_inline(&text[..LENGTH])
 }
 
 /// The only words that ptxas does not take as names.
