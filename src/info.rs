@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use ptx_instructions::{Feature, Instruction, KernelFacts, Module, Modifier, ParameterLayout, Requirements, Spanned};
+use ptx_instructions::{
+    Feature, Instruction, KernelFacts, Modifier, Module, ParameterLayout, Requirements, Spanned,
+};
 use serde::Serialize;
 
 use crate::input::Input;
@@ -86,7 +88,9 @@ pub fn run(args: &Args) -> Outcome {
     let requirements = module.requirements();
     let info = Info::new(&module, &input.text, &requirements, &facts);
     output(|out| match args.json {
-        true => serde_json::to_writer(&mut *out, &info).map_err(io::Error::from).and_then(|()| writeln!(out)),
+        true => serde_json::to_writer(&mut *out, &info)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(out)),
         false => info.write(out),
     })
 }
@@ -104,7 +108,11 @@ impl<'m> Info<'m> {
         };
         Self {
             version: module.version().map(|version| version.to_string()),
-            target: module.targets().flat_map(|directive| &directive.names).map(|name| name.as_str()).collect(),
+            target: module
+                .targets()
+                .flat_map(|directive| &directive.names)
+                .map(|name| name.as_str())
+                .collect(),
             address_size: module.address_size(),
             requires: Requires {
                 version: requirements.version().map(|version| version.to_string()),
@@ -119,15 +127,25 @@ impl<'m> Info<'m> {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let Requires { version, version_cause, targets, target_cause } = &self.requires;
         let because = |cause: &Option<Cause<'_>>| {
-            cause.as_ref().map(|cause| format!(", for {} on line {}", cause.feature, cause.line)).unwrap_or_default()
+            cause
+                .as_ref()
+                .map(|cause| format!(", for {} on line {}", cause.feature, cause.line))
+                .unwrap_or_default()
         };
-        writeln!(out, "PTX ISA {} for {}", self.version.as_deref().unwrap_or_default(), self.target.join(", "))?;
+        writeln!(
+            out,
+            "PTX ISA {} for {}",
+            self.version.as_deref().unwrap_or_default(),
+            self.target.join(", ")
+        )?;
         if let Some(version) = version {
             writeln!(out, "needs ISA {version}{}", because(version_cause))?;
         }
         let targets = match targets.as_slice() {
             [] => "features that no one target has".to_owned(),
-            [first, .., last] if targets.len() > 12 => format!("one of {} targets from {first} to {last}", targets.len()),
+            [first, .., last] if targets.len() > 12 => {
+                format!("one of {} targets from {first} to {last}", targets.len())
+            }
             _ => targets.join(" or "),
         };
         writeln!(out, "needs {targets}{}", because(target_cause))?;
@@ -189,7 +207,8 @@ impl<'m> Kernel<'m> {
         mix.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
         writeln!(out, "  instructions: {}", self.instructions.values().sum::<u64>())?;
         for row in mix.chunks(6) {
-            let row: Vec<String> = row.iter().map(|(name, count)| format!("{count} {name}")).collect();
+            let row: Vec<String> =
+                row.iter().map(|(name, count)| format!("{count} {name}")).collect();
             writeln!(out, "    {}", row.join(", "))?;
         }
         Ok(())
@@ -197,9 +216,12 @@ impl<'m> Kernel<'m> {
 }
 
 impl<'m> Param<'m> {
-    fn new(&ParameterLayout { ref parameter, offset, size, align, .. }: &'m ParameterLayout) -> Self {
+    fn new(
+        &ParameterLayout { ref parameter, offset, size, align, .. }: &'m ParameterLayout,
+    ) -> Self {
         let vector = parameter.storage.vector.map_or("", |vector| vector.word());
-        let length = parameter.dimension.map(|dimension| format!("[{}]", dimension.length().unwrap_or(0)));
+        let length =
+            parameter.dimension.map(|dimension| format!("[{}]", dimension.length().unwrap_or(0)));
         let ty = format!("{vector}{}{}", parameter.storage.ty.word(), length.unwrap_or_default());
         Self { name: parameter.name.as_deref().unwrap_or("_"), ty, offset, size, align }
     }

@@ -39,8 +39,7 @@ impl Value {
     }
 
     fn bits(self, span: Span) -> Result<i64> {
-        self.as_integer()
-            .ok_or_else(|| fault(span, "expected an integer, found a float"))
+        self.as_integer().ok_or_else(|| fault(span, "expected an integer, found a float"))
     }
 }
 
@@ -67,8 +66,12 @@ impl Expr {
             Self::Float(float) => Value::Float(float.value()),
             Self::WarpSize(_) => Value::Signed(32),
             Self::Parenthesized(outer) => outer.inner.evaluate()?,
-            Self::Unary(unary) => prefix(unary.op, unary.operand.evaluate()?, unary.operand.span())?,
-            Self::Binary(binary) => infix(binary, binary.left.evaluate()?, binary.right.evaluate()?)?,
+            Self::Unary(unary) => {
+                prefix(unary.op, unary.operand.evaluate()?, unary.operand.span())?
+            }
+            Self::Binary(binary) => {
+                infix(binary, binary.left.evaluate()?, binary.right.evaluate()?)?
+            }
             Self::Conditional(choice) => {
                 let (then, otherwise) = (choice.then.evaluate()?, choice.otherwise.evaluate()?);
                 then.bits(choice.then.span())?;
@@ -88,7 +91,9 @@ fn prefix(op: UnaryOp, value: Value, span: Span) -> Result<Value> {
     Ok(match (op, value) {
         (UnaryOp::Plus, _) => value,
         (UnaryOp::Minus, Value::Float(float)) => Value::Float(-float),
-        (UnaryOp::Minus, _) => Value::integer(value.bits(span)?.wrapping_neg(), value.is_unsigned()),
+        (UnaryOp::Minus, _) => {
+            Value::integer(value.bits(span)?.wrapping_neg(), value.is_unsigned())
+        }
         (UnaryOp::Not, _) => Value::truth(value.bits(span)? == 0),
         (UnaryOp::Complement, _) => Value::integer(!value.bits(span)?, true),
         (UnaryOp::ToSigned, _) => Value::integer(value.bits(span)?, false),

@@ -1,12 +1,15 @@
 //! Tests that see only the public API and the command. They are one binary, since each costs a link.
 
 mod analysis;
+mod check;
 mod command;
+mod constants;
 mod diagnostics;
 mod edits;
 mod examples;
 mod harness;
 mod json;
+mod kernel_facts;
 mod limits;
 mod memory;
 mod module_tree;
@@ -14,6 +17,7 @@ mod modules;
 mod properties;
 mod recovery;
 mod rename;
+mod resolution;
 mod rewriting_with_ptxas;
 mod roles;
 mod traversal;

@@ -8,7 +8,10 @@ use crate::declaration::Place;
 use crate::declaration::table::Keyword;
 use crate::diagnostic::{Code, Result};
 use crate::resolve::{Direction, Source};
-use crate::{Access, Address, AttributeKind, Diagnostic, Memory, Modifier, Space, Span, Spanned, Symbol, SymbolKind};
+use crate::{
+    Access, Address, AttributeKind, Diagnostic, Memory, Modifier, Space, Span, Spanned, Symbol,
+    SymbolKind,
+};
 
 impl Site<'_> {
     pub(super) fn address(&self, place: &Place, address: &Address) -> Result<()> {
@@ -28,7 +31,8 @@ impl Site<'_> {
                 self.access(place, symbol, address, span)
             }
             _ => {
-                let message = format!("an address holds a register or a variable; {}", describe(symbol));
+                let message =
+                    format!("an address holds a register or a variable; {}", describe(symbol));
                 Err(Diagnostic::error(Code::OperandType, span, message))
             }
         }
@@ -62,9 +66,15 @@ impl Site<'_> {
     fn pointer(&self, place: &Place, symbol: Symbol<'_>, span: Span) -> Result<()> {
         let bits = pointer_bits(symbol);
         let wanted = match place.spec.memory {
-            _ if is_opaque(&place.spec) && bits != Some(64) => return Err(self.mismatch(place, &describe(symbol), span)),
-            Some(Memory::Tensor) if bits != Some(32) => "an address in tensor memory must be a 32-bit integer register",
-            Some(Memory::Generic | Memory::Space(Space::Global)) if bits == Some(32) && self.needs_long_pointer(place) => {
+            _ if is_opaque(&place.spec) && bits != Some(64) => {
+                return Err(self.mismatch(place, &describe(symbol), span));
+            }
+            Some(Memory::Tensor) if bits != Some(32) => {
+                "an address in tensor memory must be a 32-bit integer register"
+            }
+            Some(Memory::Generic | Memory::Space(Space::Global))
+                if bits == Some(32) && self.needs_long_pointer(place) =>
+            {
                 "a global or generic address must be a 64-bit register"
             }
             _ if bits.is_none() => "an address must be an integer register of at most 64 bits",
@@ -79,9 +89,17 @@ impl Site<'_> {
     }
 
     /// A variable whose address is a value, as in `mov` and `cvta`.
-    pub(super) fn address_taken(&self, place: &Place, symbol: Symbol<'_>, span: Span) -> Result<()> {
+    pub(super) fn address_taken(
+        &self,
+        place: &Place,
+        symbol: Symbol<'_>,
+        span: Span,
+    ) -> Result<()> {
         if is_call_parameter(symbol) {
-            let message = format!("{}, and the address of a call's parameter cannot be taken", describe(symbol));
+            let message = format!(
+                "{}, and the address of a call's parameter cannot be taken",
+                describe(symbol)
+            );
             return Err(Diagnostic::error(Code::StateSpace, span, message));
         }
         self.space(place, symbol, span)
@@ -89,15 +107,22 @@ impl Site<'_> {
 
     fn space(&self, place: &Place, symbol: Symbol<'_>, span: Span) -> Result<()> {
         let Some(own) = symbol.space().map(Space::base) else { return Ok(()) };
-        let is_kernel_parameter = matches!(symbol.entry.source, Source::Parameter(_, Direction::Kernel));
+        let is_kernel_parameter =
+            matches!(symbol.entry.source, Source::Parameter(_, Direction::Kernel));
         let wanted = match (place.spec.memory, place.spec.only) {
-            (Some(Memory::Space(Space::ParamEntry)), _) if is_call_parameter(symbol) => "a kernel parameter".to_owned(),
-            (Some(Memory::Space(Space::ParamFunc)), _) if is_kernel_parameter => "a function's parameter".to_owned(),
+            (Some(Memory::Space(Space::ParamEntry)), _) if is_call_parameter(symbol) => {
+                "a kernel parameter".to_owned()
+            }
+            (Some(Memory::Space(Space::ParamFunc)), _) if is_kernel_parameter => {
+                "a function's parameter".to_owned()
+            }
             (Some(Memory::Space(space)), _) | (_, Some(space)) => match space.base() == own {
                 true => return Ok(()),
                 false => format!("in {}", space.base().word()),
             },
-            (Some(Memory::Generic), None) if !matches!(own, Space::Global | Space::Shared | Space::Local) => {
+            (Some(Memory::Generic), None)
+                if !matches!(own, Space::Global | Space::Shared | Space::Local) =>
+            {
                 "in .global, .shared or .local, since it is a generic address".to_owned()
             }
             _ => return Ok(()),
@@ -106,15 +131,26 @@ impl Site<'_> {
         Err(Diagnostic::error(Code::StateSpace, span, message))
     }
 
-    fn access(&self, place: &Place, symbol: Symbol<'_>, address: &Address, span: Span) -> Result<()> {
+    fn access(
+        &self,
+        place: &Place,
+        symbol: Symbol<'_>,
+        address: &Address,
+        span: Span,
+    ) -> Result<()> {
         let is_unified = || {
-            let mut attributes = symbol.entry.storage().into_iter().flat_map(|storage| storage.attributes());
+            let mut attributes =
+                symbol.entry.storage().into_iter().flat_map(|storage| storage.attributes());
             attributes.any(|attribute| matches!(attribute.kind, AttributeKind::Unified(..)))
         };
         let fault = match (symbol.entry.source, place.spec.access) {
-            (Source::Parameter(_, Direction::Kernel | Direction::Input), Some(Access::Store)) => "which cannot be written",
+            (Source::Parameter(_, Direction::Kernel | Direction::Input), Some(Access::Store)) => {
+                "which cannot be written"
+            }
             (Source::Parameter(_, Direction::Return), Some(Access::Load)) => "which cannot be read",
-            (_, Some(_)) if self.guarded && is_call_parameter(symbol) => "which cannot be accessed under a guard",
+            (_, Some(_)) if self.guarded && is_call_parameter(symbol) => {
+                "which cannot be accessed under a guard"
+            }
             _ if address.unified && !is_unified() => "which lacks the attribute .unified",
             _ => return Ok(()),
         };
@@ -126,7 +162,9 @@ impl Site<'_> {
 #[inline]
 fn pointer_bits(symbol: Symbol<'_>) -> Option<u32> {
     let is_register = matches!(symbol.kind(), SymbolKind::Register | SymbolKind::SpecialRegister);
-    let ty = symbol.ty().filter(|ty| is_register && symbol.entry.lanes == 1 && is_integer_or_bits(*ty))?;
+    let ty = symbol
+        .ty()
+        .filter(|ty| is_register && symbol.entry.lanes == 1 && is_integer_or_bits(*ty))?;
     Some(ty.bits()).filter(|bits| *bits <= 64)
 }
 

@@ -17,18 +17,29 @@ const MOST_TARGETS: usize = 32;
 impl Site<'_> {
     pub(super) fn call(&self) -> Result<()> {
         let operand = |wanted: &dyn Fn(&crate::declaration::Place) -> bool| {
-            self.form.places.iter().filter(|place| wanted(place)).find_map(|place| self.node.get(place.field()?))
+            self.form
+                .places
+                .iter()
+                .filter(|place| wanted(place))
+                .find_map(|place| self.node.get(place.field()?))
         };
         let named = |keyword| {
             let operand = operand(&|place| place.spec.has(keyword))?;
             Some((self.names.lookup(operand.as_name()?)?, operand.span()))
         };
         let Some((callee, span)) = named(Keyword::Callee) else { return Ok(()) };
-        let has_lists = self.form.declaration.lines.iter().flat_map(|line| line.pieces).any(|p| p.shape == Shape::List);
+        let has_lists = self
+            .form
+            .declaration
+            .lines
+            .iter()
+            .flat_map(|line| line.pieces)
+            .any(|p| p.shape == Shape::List);
         if !has_lists {
             return Ok(());
         }
-        let list = |role| operand(&|place| place.piece.shape == Shape::List && place.spec.role == role);
+        let list =
+            |role| operand(&|place| place.piece.shape == Shape::List && place.spec.role == role);
         let (results, arguments) = (list(Role::Write), list(Role::Read));
         let [results, arguments] = [&results, &arguments].map(|list| match list.as_deref() {
             Some(Operand::List(list)) => &*list.elements,
@@ -38,24 +49,40 @@ impl Site<'_> {
             Source::Callable(signature) => self.signature(callee, signature, results, arguments),
             _ => Ok(()),
         };
-        let fault = |span, message: String| Err(Diagnostic::error(Code::CallSignature, span, message));
+        let fault =
+            |span, message: String| Err(Diagnostic::error(Code::CallSignature, span, message));
         let (prototype, span) = match (callee.is_register(), named(Keyword::Prototype)) {
             (false, None) => return compare(callee),
             (true, Some(prototype)) => prototype,
-            (true, None) => return fault(span, format!("a call through {callee} needs a prototype or a list of targets")),
-            (false, Some((_, span))) => return fault(span, "only a call through a register takes a prototype".to_owned()),
+            (true, None) => {
+                return fault(
+                    span,
+                    format!("a call through {callee} needs a prototype or a list of targets"),
+                );
+            }
+            (false, Some((_, span))) => {
+                return fault(span, "only a call through a register takes a prototype".to_owned());
+            }
         };
         let mut targets: Vec<&Name> = Vec::new();
         match prototype.entry.source {
-            Source::Targets(list) => targets.extend(list.targets.iter().map(|target| &target.name).take(MOST_TARGETS)),
+            Source::Targets(list) => {
+                targets.extend(list.targets.iter().map(|target| &target.name).take(MOST_TARGETS))
+            }
             Source::Variable(_, table) => {
                 let elements = match table.initializer.as_deref() {
                     Some(crate::Initializer::List(list)) => list.elements.symbolic(),
                     other => other.map_or(&[][..], std::slice::from_ref),
                 };
-                elements.iter().take(MOST_TARGETS).for_each(|each| initializer_names(each, &mut |name| targets.push(name)));
+                elements
+                    .iter()
+                    .take(MOST_TARGETS)
+                    .for_each(|each| initializer_names(each, &mut |name| targets.push(name)));
                 if targets.is_empty() {
-                    return fault(span, format!("{}, whose initial value names no function", describe(prototype)));
+                    return fault(
+                        span,
+                        format!("{}, whose initial value names no function", describe(prototype)),
+                    );
                 }
             }
             _ => return compare(prototype),
@@ -70,13 +97,18 @@ impl Site<'_> {
         results: &[Operand],
         arguments: &[Operand],
     ) -> Result<()> {
-        let sides = [(signature.returns, results, "returns", "result"), (signature.params, arguments, "takes", "argument")];
+        let sides = [
+            (signature.returns, results, "returns", "result"),
+            (signature.params, arguments, "takes", "argument"),
+        ];
         for (formals, actuals, verb, noun) in sides {
             // An array without a size takes the variable arguments, of which there may be none.
-            let optional = formals.last().is_some_and(|last| Extent::of_parameter(last).is_unsized());
+            let optional =
+                formals.last().is_some_and(|last| Extent::of_parameter(last).is_unsized());
             if actuals.len() != formals.len() && !(optional && actuals.len() + 1 == formals.len()) {
                 let (name, wanted) = (clipped(callee.entry.name), count(formals.len(), noun));
-                let message = format!("{name} {verb} {wanted}, but this call has {}", actuals.len());
+                let message =
+                    format!("{name} {verb} {wanted}, but this call has {}", actuals.len());
                 return Err(Diagnostic::error(Code::CallSignature, self.span, message));
             }
             for (number, (formal, actual)) in (1..).zip(formals.iter().zip(actuals)) {
@@ -98,16 +130,23 @@ impl Site<'_> {
             Operand::Name(name) => self.names.lookup(name)?,
             Operand::Constant(expr) => {
                 let float = matches!(expr.evaluate(), Ok(Value::Float(_)));
-                let suits = wanted.ty.class() == TypeClass::Bits || if float { is_float(wanted.ty) } else { is_integer(wanted.ty) };
+                let suits = wanted.ty.class() == TypeClass::Bits
+                    || if float { is_float(wanted.ty) } else { is_integer(wanted.ty) };
                 let found = if float { "a float" } else { "an integer" };
                 return (!suits || wanted.is_array()).then(|| format!("this is {found}"));
             }
-            _ => return Some("a call passes only registers, constants and .param variables".to_owned()),
+            _ => {
+                return Some(
+                    "a call passes only registers, constants and .param variables".to_owned(),
+                );
+            }
         };
         if symbol.kind() == SymbolKind::Parameter {
             return Some(format!("{}, and must be copied to be passed on", describe(symbol)));
         }
-        let Some(found) = Extent::of(symbol).filter(|_| symbol.is_register() || is_call_parameter(symbol)) else {
+        let Some(found) =
+            Extent::of(symbol).filter(|_| symbol.is_register() || is_call_parameter(symbol))
+        else {
             return Some(describe(symbol));
         };
         let suits = found.is_array() == wanted.is_array()

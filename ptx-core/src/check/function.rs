@@ -9,8 +9,8 @@ use crate::kernel::{Extent, SMALL_BUFFER, parameter_bytes};
 use crate::modifier::TypeClass;
 use crate::resolve::{Direction, Signature};
 use crate::{
-    CallPrototype, Diagnostic, DirectiveKind, Function, FunctionDirective, Linkage, Names, Parameter, Space, Spanned,
-    SymbolKind, TargetList,
+    CallPrototype, Diagnostic, DirectiveKind, Function, FunctionDirective, Linkage, Names,
+    Parameter, Space, Spanned, SymbolKind, TargetList,
 };
 
 impl Checker<'_> {
@@ -18,7 +18,10 @@ impl Checker<'_> {
         let span = function.name.span();
         self.linkage(function.linkage, span)?;
         if function.linkage == Some(Linkage::Extern) && function.body.is_some() {
-            return refuse(span, "an .extern function is defined elsewhere, so it cannot have a body");
+            return refuse(
+                span,
+                "an .extern function is defined elsewhere, so it cannot have a body",
+            );
         }
         if let Some(attribute) = function.attributes.first() {
             self.require(since(8, 0, 90), ".attribute on a function", attribute.span)?;
@@ -29,12 +32,22 @@ impl Checker<'_> {
         if let Some(first) = function.params().first() {
             self.require(since(1, 4, 10), "a kernel's parameter list", first.span)?;
         }
-        function.params().iter().try_for_each(|parameter| self.parameter(parameter, Direction::Kernel, false))?;
+        function
+            .params()
+            .iter()
+            .try_for_each(|parameter| self.parameter(parameter, Direction::Kernel, false))?;
         match parameter_bytes(function.params()) {
             0..=SMALL_BUFFER => {}
-            ..=32764 => self.require(since(8, 1, 70), "a parameter list of more than 4352 bytes", span)?,
+            ..=32764 => {
+                self.require(since(8, 1, 70), "a parameter list of more than 4352 bytes", span)?
+            }
             _ if self.is_from_the_future() => {}
-            bytes => return refuse(span, format!("the parameters take {bytes} bytes, and a kernel has at most 32764")),
+            bytes => {
+                return refuse(
+                    span,
+                    format!("the parameters take {bytes} bytes, and a kernel has at most 32764"),
+                );
+            }
         }
         self.directives(Signature::of(function))
     }
@@ -57,14 +70,21 @@ impl Checker<'_> {
         self.directives(signature)
     }
 
-    fn parameter(&self, parameter: &Parameter, direction: Direction, may_be_unsized: bool) -> Result<()> {
+    fn parameter(
+        &self,
+        parameter: &Parameter,
+        direction: Direction,
+        may_be_unsized: bool,
+    ) -> Result<()> {
         let Parameter { storage, span, .. } = parameter;
         let (span, in_kernel) = (*span, direction == Direction::Kernel);
         self.storage(storage)?;
         match storage.space {
             Space::Param if in_kernel => {}
             _ if in_kernel => return refuse(span, "a kernel's parameter must be in .param"),
-            Space::Param => self.require(since(2, 0, 20), "a function's parameter in .param", span)?,
+            Space::Param => {
+                self.require(since(2, 0, 20), "a function's parameter in .param", span)?
+            }
             Space::Reg => {}
             _ => return refuse(span, "a function's parameter must be in .param or .reg"),
         }
@@ -79,33 +99,49 @@ impl Checker<'_> {
             return refuse(span, "a function's parameter is aligned to at most 128 bytes");
         }
         match Extent::of_parameter(parameter).is_unsized() {
-            true if may_be_unsized => self.require(since(6, 0, 30), "an array parameter without a size", span),
-            true => refuse(span, "only the last input parameter of a .func may be an array without a size"),
+            true if may_be_unsized => {
+                self.require(since(6, 0, 30), "an array parameter without a size", span)
+            }
+            true => refuse(
+                span,
+                "only the last input parameter of a .func may be an array without a size",
+            ),
             false => Ok(()),
         }
     }
 
     fn directives(&self, signature: Signature<'_>) -> Result<()> {
-        let words: Vec<&str> = signature.directives.iter().fold(Vec::new(), |mut words, directive| {
-            words.extend(Some(directive.kind.word()).filter(|word| !words.contains(word)));
-            words
-        });
+        let words: Vec<&str> =
+            signature.directives.iter().fold(Vec::new(), |mut words, directive| {
+                words.extend(Some(directive.kind.word()).filter(|word| !words.contains(word)));
+                words
+            });
         for FunctionDirective { kind, span } in signature.directives {
             use DirectiveKind::*;
             let word = kind.word();
-            let fault = |fault: &str| Err(Diagnostic::error(Code::BadDirective, *span, format!("{word} {fault}")));
+            let fault = |fault: &str| {
+                Err(Diagnostic::error(Code::BadDirective, *span, format!("{word} {fault}")))
+            };
             self.require(need(kind), word, *span)?;
             match kind {
                 MaxNReg(0) | MinNCtaPerSm(0) => return fault("must be at least 1"),
-                MaxNTid(sizes) | ReqNTid(sizes) if sizes.contains(&0) => return fault("must be at least 1"),
-                ReqNTid(_) if words.contains(&".maxntid") => return fault("cannot be combined with .maxntid"),
+                MaxNTid(sizes) | ReqNTid(sizes) if sizes.contains(&0) => {
+                    return fault("must be at least 1");
+                }
+                ReqNTid(_) if words.contains(&".maxntid") => {
+                    return fault("cannot be combined with .maxntid");
+                }
                 MaxClusterRank(_) if words.contains(&".reqnctapercluster") => {
                     return fault("cannot be combined with .reqnctapercluster");
                 }
-                BlocksAreClusters if !(words.contains(&".reqntid") && words.contains(&".reqnctapercluster")) => {
+                BlocksAreClusters
+                    if !(words.contains(&".reqntid") && words.contains(&".reqnctapercluster")) =>
+                {
                     return fault("needs .reqntid and .reqnctapercluster");
                 }
-                NoReturn if !signature.returns.is_empty() => return fault("cannot be combined with a return parameter"),
+                NoReturn if !signature.returns.is_empty() => {
+                    return fault("cannot be combined with a return parameter");
+                }
                 MaxNCtaPerSm(_) => self.require(before(2, 1), word, *span)?,
                 Pragma(strings) => self.pragma(strings, *span)?,
                 _ => {}
@@ -114,21 +150,31 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn target_list(&self, list: &TargetList, names: Names<'_>, of_labels: bool) -> Result<()> {
-        let (word, wanted) = if of_labels { (".branchtargets", "labels") } else { (".calltargets", "functions") };
+    pub(super) fn target_list(
+        &self,
+        list: &TargetList,
+        names: Names<'_>,
+        of_labels: bool,
+    ) -> Result<()> {
+        let (word, wanted) =
+            if of_labels { (".branchtargets", "labels") } else { (".calltargets", "functions") };
         self.require(since(2, 1, 20), word, list.label.span())?;
         for target in &list.targets {
             let check = |name: &str| {
-                let symbol = names.lookup(name).ok_or_else(|| self.undeclared(name, target.span, names))?;
+                let symbol =
+                    names.lookup(name).ok_or_else(|| self.undeclared(name, target.span, names))?;
                 match symbol.kind() {
                     SymbolKind::Label if of_labels => Ok(()),
                     SymbolKind::Function | SymbolKind::Kernel if !of_labels => Ok(()),
-                    _ => refuse(target.span, format!("{word} lists {wanted}; {}", describe(symbol))),
+                    _ => {
+                        refuse(target.span, format!("{word} lists {wanted}; {}", describe(symbol)))
+                    }
                 }
             };
             // A huge range ends at its first name that is missing.
             match target.count {
-                Some(count) => (0..count).try_for_each(|number| check(&format!("{}{number}", target.name.as_str())))?,
+                Some(count) => (0..count)
+                    .try_for_each(|number| check(&format!("{}{number}", target.name.as_str())))?,
                 None => check(&target.name)?,
             }
         }

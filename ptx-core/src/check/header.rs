@@ -7,8 +7,9 @@ use super::need::{Need, Platform, since};
 use crate::diagnostic::{Code, Result, clipped, nearest};
 use crate::isa::target::{Arch, KNOWN, Target};
 use crate::{
-    DataValue, DebugSymbol, Diagnostic, InstructionSet, Item, MetadataValue, Module, Name, Resolution, Section,
-    SectionLine, Span, Spanned, Statement, StringLiteral, TargetDirective, Version, VersionDirective,
+    DataValue, DebugSymbol, Diagnostic, InstructionSet, Item, MetadataValue, Module, Name,
+    Resolution, Section, SectionLine, Span, Spanned, Statement, StringLiteral, TargetDirective,
+    Version, VersionDirective,
 };
 
 pub(super) fn metadata_labels<I>(module: &Module<I>) -> FxHashSet<&str> {
@@ -29,7 +30,11 @@ impl Checker<'_> {
             Item::Version(directive) => version(directive),
             Item::Target(directive) => self.target_directive(directive),
             Item::AddressSize(size) if size.bits == 32 && self.lacks_short_addresses() => {
-                Err(Diagnostic::error(Code::BadDirective, size.span, "sm_90 and later have only 64-bit addresses"))
+                Err(Diagnostic::error(
+                    Code::BadDirective,
+                    size.span,
+                    "sm_90 and later have only 64-bit addresses",
+                ))
             }
             Item::AddressSize(size) => self.require(since(2, 3, 10), ".address_size", size.span),
             Item::Pragma(pragma) => self.pragma(&pragma.strings, pragma.span),
@@ -40,7 +45,9 @@ impl Checker<'_> {
             Item::IntermediateSource(source) => {
                 self.require(since(9, 4, 10), ".nv_intermediate_source_section", source.span())
             }
-            Item::Metadata(section) => self.require(since(9, 5, 107), ".metadata_section", section.span),
+            Item::Metadata(section) => {
+                self.require(since(9, 5, 107), ".metadata_section", section.span)
+            }
             _ => Ok(()),
         }
     }
@@ -68,8 +75,12 @@ impl Checker<'_> {
                 "texmode_unified" if self.independent_textures => {
                     return fault("texmode_unified cannot be combined with texmode_independent");
                 }
-                "texmode_unified" | "texmode_independent" => self.require(since(1, 5, 10), name, name.span())?,
-                "map_f64_to_f32" if self.target.as_ref().is_some_and(|target| target.number() >= 13) => {
+                "texmode_unified" | "texmode_independent" => {
+                    self.require(since(1, 5, 10), name, name.span())?
+                }
+                "map_f64_to_f32"
+                    if self.target.as_ref().is_some_and(|target| target.number() >= 13) =>
+                {
                     return fault("map_f64_to_f32 is only for targets before sm_13");
                 }
                 _ => {}
@@ -86,10 +97,12 @@ impl Checker<'_> {
             return Diagnostic::warning(Code::UnknownTarget, name.span(), message)
                 .with_help("what needs a certain target is not checked");
         }
-        let error = Diagnostic::error(Code::UnknownTarget, name.span(), format!("unknown target {shown}"));
+        let error =
+            Diagnostic::error(Code::UnknownTarget, name.span(), format!("unknown target {shown}"));
         let options = ["debug", "texmode_unified", "texmode_independent", "map_f64_to_f32"];
         let vendors = self.vendors.iter().map(|vendor| vendor.name);
-        match nearest(name, KNOWN.iter().rev().map(|(name, _)| *name).chain(options).chain(vendors)) {
+        match nearest(name, KNOWN.iter().rev().map(|(name, _)| *name).chain(options).chain(vendors))
+        {
             Some(meant) => error.with_help(format!("did you mean {meant}?")),
             None => error,
         }
@@ -98,7 +111,9 @@ impl Checker<'_> {
     pub(super) fn pragma(&self, strings: &[StringLiteral], span: Span) -> Result<()> {
         self.require(since(2, 0, 10), ".pragma", span)?;
         match strings.iter().find(|string| string.as_str() == "mma_throughput") {
-            Some(string) => self.require(since(9, 3, 10), "the pragma mma_throughput", string.span()),
+            Some(string) => {
+                self.require(since(9, 3, 10), "the pragma mma_throughput", string.span())
+            }
             None => Ok(()),
         }
     }
@@ -113,7 +128,9 @@ impl Checker<'_> {
         section.lines.each(|line| {
             let (SectionLine::Data(data), Ok(())) = (line, &verdict) else { return };
             let (need, feature) = match &data.value {
-                DataValue::Address(address) if address.offset.is_some() => (since(3, 2, 10), "a label with an offset"),
+                DataValue::Address(address) if address.offset.is_some() => {
+                    (since(3, 2, 10), "a label with an offset")
+                }
                 DataValue::Difference(..) => (since(7, 5, 10), "a difference of labels"),
                 DataValue::Integers(values) if values.iter().any(|value| value.negative) => {
                     (since(7, 5, 10), "a negative number in a section")
@@ -128,7 +145,8 @@ impl Checker<'_> {
     /// The rules that tie distant directives together.
     pub(super) fn whole_module<I: InstructionSet>(&mut self, resolution: &Resolution<'_, I>) {
         let module = resolution.module;
-        let (mut files, mut labels, mut has_sections) = (FxHashSet::default(), FxHashSet::default(), false);
+        let (mut files, mut labels, mut has_sections) =
+            (FxHashSet::default(), FxHashSet::default(), false);
         for item in &module.items {
             has_sections |= matches!(item, Item::Section(_) | Item::Dwarf(_));
             match item {
@@ -141,8 +159,13 @@ impl Checker<'_> {
                         if let SectionLine::Label(label) = line
                             && !labels.insert(label.name.as_str())
                         {
-                            let message = format!("the label {} is already defined", clipped(&label.name));
-                            self.report(Err(Diagnostic::error(Code::Redeclared, label.name.span(), message)));
+                            let message =
+                                format!("the label {} is already defined", clipped(&label.name));
+                            self.report(Err(Diagnostic::error(
+                                Code::Redeclared,
+                                label.name.span(),
+                                message,
+                            )));
                         }
                     }
                 }
@@ -154,16 +177,21 @@ impl Checker<'_> {
         }
         if module.version().is_none() || module.target().is_none() {
             let message = "a module starts with .version and .target";
-            self.report(Err(Diagnostic::error(Code::BadDirective, module.items.first().span(), message)));
+            self.report(Err(Diagnostic::error(Code::Header, module.items.first().span(), message)));
         }
-        let debug = module.targets().flat_map(|directive| &directive.names).find(|name| *name == "debug");
+        let debug =
+            module.targets().flat_map(|directive| &directive.names).find(|name| *name == "debug");
         if let Some(debug) = debug.filter(|_| !has_sections) {
-            let message = "the option debug needs debug information, and this module has no .section";
+            let message =
+                "the option debug needs debug information, and this module has no .section";
             self.report(Err(Diagnostic::error(Code::BadDirective, debug.span(), message)));
         }
-        for (statement, names) in module.functions().flat_map(|function| resolution.statements(function)) {
+        for (statement, names) in
+            module.functions().flat_map(|function| resolution.statements(function))
+        {
             if let Statement::Loc(loc) = statement
-                && let Some(DebugSymbol::Name(name)) = loc.inlined.as_ref().map(|inlined| &inlined.function_name.base)
+                && let Some(DebugSymbol::Name(name)) =
+                    loc.inlined.as_ref().map(|inlined| &inlined.function_name.base)
                 && !labels.contains(name.as_str())
                 && names.with_later().lookup(name).is_none()
             {
@@ -176,12 +204,19 @@ impl Checker<'_> {
 
 fn version(&VersionDirective { version, span }: &VersionDirective) -> Result<()> {
     if version > Version::LATEST {
-        let message = format!("PTX ISA {version} is newer than {}, the latest that this release knows", Version::LATEST);
+        let message = format!(
+            "PTX ISA {version} is newer than {}, the latest that this release knows",
+            Version::LATEST
+        );
         return Err(Diagnostic::warning(Code::UnknownVersion, span, message));
     }
     match Version::all().find(|known| *known >= version) {
         Some(next) if next != version => {
-            let error = Diagnostic::error(Code::UnknownVersion, span, format!("there is no PTX ISA {version}"));
+            let error = Diagnostic::error(
+                Code::UnknownVersion,
+                span,
+                format!("there is no PTX ISA {version}"),
+            );
             Err(error.with_help(format!("the next version is {next}")))
         }
         _ => Ok(()),

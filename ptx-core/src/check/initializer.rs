@@ -7,8 +7,8 @@ use super::types::is_integer_or_bits;
 use crate::diagnostic::{Code, Result, clipped, count, nearest};
 use crate::modifier::TypeClass;
 use crate::{
-    Diagnostic, Dimension, FieldList, FieldValue, Initializer, Modifier, Name, Names, Space, Span, Spanned, Storage,
-    SymbolAddress, SymbolKind, Type, Value,
+    Diagnostic, Dimension, FieldList, FieldValue, Initializer, Modifier, Name, Names, Space, Span,
+    Spanned, Storage, SymbolAddress, SymbolKind, Type, Value,
 };
 
 const FIELDS: &[&str] = &[
@@ -29,7 +29,8 @@ const FIELDS: &[&str] = &[
     "memory_layout",
 ];
 
-const FIELD_VALUES: &[&str] = &["nearest", "linear", "wrap", "mirror", "clamp_ogl", "clamp_to_edge", "clamp_to_border"];
+const FIELD_VALUES: &[&str] =
+    &["nearest", "linear", "wrap", "mirror", "clamp_ogl", "clamp_to_edge", "clamp_to_border"];
 
 fn refuse(span: Span, message: impl Into<String>) -> Result<()> {
     Err(Diagnostic::error(Code::BadInitializer, span, message))
@@ -47,18 +48,29 @@ impl Checker<'_> {
             return self.scalar(initializer, storage.ty, names);
         }
         let Initializer::List(list) = initializer else {
-            return refuse(initializer.span(), "the initial values of an array or a vector stand in braces");
+            return refuse(
+                initializer.span(),
+                "the initial values of an array or a vector stand in braces",
+            );
         };
         let found = list.elements.len();
         let too = |what: &str, holds: u64| {
-            refuse(list.span, format!("the {what} holds {}, but has {found} here", count(holds as usize, "element")))
+            refuse(
+                list.span,
+                format!(
+                    "the {what} holds {}, but has {found} here",
+                    count(holds as usize, "element")
+                ),
+            )
         };
         match (dimensions.first(), storage.vector) {
             (Some(first), _) => match first.length() {
                 Some(length @ 1..) if found as u64 > length => return too("array", length),
                 _ => {}
             },
-            (None, Some(vector)) if found != vector.elements() as usize => return too("vector", vector.elements().into()),
+            (None, Some(vector)) if found != vector.elements() as usize => {
+                return too("vector", vector.elements().into());
+            }
             _ => {}
         }
         let mut verdict = Ok(());
@@ -74,7 +86,9 @@ impl Checker<'_> {
     }
 
     fn scalar(&self, initializer: &Initializer, ty: Type, names: Names<'_>) -> Result<()> {
-        let mismatch = |what: &str| refuse(initializer.span(), format!("a {} cannot be initialised with {what}", ty.word()));
+        let mismatch = |what: &str| {
+            refuse(initializer.span(), format!("a {} cannot be initialised with {what}", ty.word()))
+        };
         match initializer {
             Initializer::Constant(expr) => match (expr.evaluate()?, ty.class()) {
                 (Value::Float(_), TypeClass::Float | TypeClass::Bits) => Ok(()),
@@ -84,15 +98,24 @@ impl Checker<'_> {
             },
             Initializer::Address(address) => {
                 self.initial_address(address, names)?;
-                if matches!(ty, Type::U32 | Type::U64) { Ok(()) } else { mismatch("an address, which needs .u32 or .u64") }
+                if matches!(ty, Type::U32 | Type::U64) {
+                    Ok(())
+                } else {
+                    mismatch("an address, which needs .u32 or .u64")
+                }
             }
             Initializer::Masked(masked) => {
                 self.require(since(7, 1, 10), "a mask in an initial value", masked.span)?;
                 if !(0..8).any(|byte| masked.mask.value() == 0xFF << (8 * byte)) {
-                    return refuse(masked.mask.span, "a mask selects one byte: 0xFF, 0xFF00 and so on");
+                    return refuse(
+                        masked.mask.span,
+                        "a mask selects one byte: 0xFF, 0xFF00 and so on",
+                    );
                 }
                 match &masked.value {
-                    Initializer::Address(address) if matches!(ty, Type::U8 | Type::U32 | Type::U64) => {
+                    Initializer::Address(address)
+                        if matches!(ty, Type::U8 | Type::U32 | Type::U64) =>
+                    {
                         self.initial_address(address, names)
                     }
                     Initializer::Address(_) => mismatch("a byte of an address, which needs .u8"),
@@ -110,12 +133,28 @@ impl Checker<'_> {
             self.require(since(3, 1, 10), "generic()", address.span)?;
         }
         match (symbol.kind(), symbol.space()) {
-            (SymbolKind::Function | SymbolKind::Kernel, _) if address.generic || address.offset.is_some() => {
-                refuse(span, format!("{}, whose address takes neither generic() nor an offset", describe(symbol)))
+            (SymbolKind::Function | SymbolKind::Kernel, _)
+                if address.generic || address.offset.is_some() =>
+            {
+                refuse(
+                    span,
+                    format!(
+                        "{}, whose address takes neither generic() nor an offset",
+                        describe(symbol)
+                    ),
+                )
             }
-            (SymbolKind::Kernel, _) => self.require(since(3, 1, 35), "the address of a kernel", span),
+            (SymbolKind::Kernel, _) => {
+                self.require(since(3, 1, 35), "the address of a kernel", span)
+            }
             (SymbolKind::Function, _) | (_, Some(Space::Global | Space::Const)) => Ok(()),
-            _ => refuse(span, format!("an initial value names a function, a .global or a .const; {}", describe(symbol))),
+            _ => refuse(
+                span,
+                format!(
+                    "an initial value names a function, a .global or a .const; {}",
+                    describe(symbol)
+                ),
+            ),
         }
     }
 
@@ -124,7 +163,11 @@ impl Checker<'_> {
             if words.contains(&name.as_str()) || self.is_from_the_future() {
                 return Ok(());
             }
-            let error = Diagnostic::error(Code::BadInitializer, name.span(), format!("unknown {what} {}", clipped(name)));
+            let error = Diagnostic::error(
+                Code::BadInitializer,
+                name.span(),
+                format!("unknown {what} {}", clipped(name)),
+            );
             Err(match nearest(name, words.iter().copied()) {
                 Some(meant) => error.with_help(format!("did you mean {meant}?")),
                 None => error,

@@ -1,16 +1,17 @@
 //! One instruction against its declaration: its form, its rules and its gates.
 
-use super::need::{GateRef, Need};
-use super::names::describe;
-use super::types::TypeSet;
 use super::Checker;
+use super::names::describe;
+use super::need::{GateRef, Need};
+use super::types::TypeSet;
 use crate::declaration::condition::Meaning;
 use crate::declaration::glue::Held;
 use crate::declaration::table::{Gate, Shape};
 use crate::declaration::{Condition, Declared, Fields, Form, FormCache, Node, Place};
 use crate::diagnostic::{Code, Result, clipped};
 use crate::{
-    Diagnostic, Flow, Guard, Guarded, InstructionSet, Names, Operand, Span, Spanned, SymbolKind, Type, explain,
+    Diagnostic, Flow, Guard, Guarded, InstructionSet, Names, Operand, Span, Spanned, SymbolKind,
+    Type, explain,
 };
 
 /// What is worked out once for each form.
@@ -47,14 +48,24 @@ impl Checker<'_> {
         match instruction.__node() {
             Node::Declared(node) => {
                 let forms = forms.forms(node, |form| self.plan(form));
-                self.declared(node, forms, names, guard.is_some(), instruction.span()).unwrap_or_else(|| {
-                    // Only a change in code gets here. The parser has the words for what is wrong.
-                    let fallback = || Diagnostic::error(Code::IllegalCombination, guarded.span, "no syntax line fits");
-                    Err(instruction.validate().err().unwrap_or_else(fallback))
-                })
+                self.declared(node, forms, names, guard.is_some(), instruction.span())
+                    .unwrap_or_else(|| {
+                        // Only a change in code gets here. The parser has the words for what is wrong.
+                        let fallback = || {
+                            Diagnostic::error(
+                                Code::IllegalCombination,
+                                guarded.span,
+                                "no syntax line fits",
+                            )
+                        };
+                        Err(instruction.validate().err().unwrap_or_else(fallback))
+                    })
             }
             Node::Unknown(unknown) => {
-                let message = format!("{} is not a known instruction, so it is not checked", clipped(unknown.head()));
+                let message = format!(
+                    "{} is not a known instruction, so it is not checked",
+                    clipped(unknown.head())
+                );
                 Err(Diagnostic::warning(Code::Unchecked, unknown.span(), message))
             }
         }
@@ -73,7 +84,10 @@ impl Checker<'_> {
         let plain = |place: &Place| {
             let spec = &place.spec;
             let scalar = spec.lengths.is_empty() || spec.lengths.contains(&1);
-            let settles = scalar && place.takes_any_name() && !spec.is_reference() && !super::operand::is_opaque(spec);
+            let settles = scalar
+                && place.takes_any_name()
+                && !spec.is_reference()
+                && !super::operand::is_opaque(spec);
             if settles { TypeSet::taken_by(spec) } else { TypeSet::EMPTY }
         };
         let gates = form.declaration.gates.iter().filter(|gate| {
@@ -114,7 +128,9 @@ impl Site<'_> {
     #[inline]
     fn operands(&self, plan: &Plan) -> Option<Result<()>> {
         for (place, plain) in self.form.places.iter().zip(&plan.plain) {
-            let Some(stored) = place.field().and_then(|field| self.node.operand(field)) else { continue };
+            let Some(stored) = place.field().and_then(|field| self.node.operand(field)) else {
+                continue;
+            };
             let verdict = if place.piece.shape == Shape::Address
                 && let Held::Address(address) = stored.held()
             {
@@ -146,9 +162,11 @@ impl Site<'_> {
             return Ok(());
         }
         self.with_fields(|fields| match self.form.rule_broken_by(fields) {
-            Some(rule) => {
-                Err(Diagnostic::error(Code::OperandType, self.span, explain::rule(&self.form.name(), rule, fields)))
-            }
+            Some(rule) => Err(Diagnostic::error(
+                Code::OperandType,
+                self.span,
+                explain::rule(&self.form.name(), rule, fields),
+            )),
             None => Ok(()),
         })
     }
@@ -164,11 +182,17 @@ impl Site<'_> {
             let mut gates: Vec<_> = plan.gates.iter().filter(applies).collect();
             // The gate that asks for the most is the one to report.
             gates.sort_by_key(|gate| {
-                let target_will_do = super::Platform { version: None, ..platform }.meets(Need::Gate(GateRef(gate)));
-                (target_will_do, std::cmp::Reverse(gate.options.iter().map(|option| option.version).min()))
+                let target_will_do =
+                    super::Platform { version: None, ..platform }.meets(Need::Gate(GateRef(gate)));
+                (
+                    target_will_do,
+                    std::cmp::Reverse(gate.options.iter().map(|option| option.version).min()),
+                )
             });
             gates.into_iter().try_for_each(|gate| {
-                self.checker.require_with(Need::Gate(GateRef(gate)), self.span, || self.feature(gate, fields))
+                self.checker.require_with(Need::Gate(GateRef(gate)), self.span, || {
+                    self.feature(gate, fields)
+                })
             })
         })
     }
@@ -198,10 +222,14 @@ impl Site<'_> {
     fn meaning(&self, operand: &Operand) -> Meaning {
         let mut first = None;
         crate::resolve::operand_names(operand, &mut |name| first = first.or(Some(name)));
-        let Some(symbol) = first.and_then(|name| self.names.lookup(name)) else { return Meaning::Other };
+        let Some(symbol) = first.and_then(|name| self.names.lookup(name)) else {
+            return Meaning::Other;
+        };
         match (symbol.kind(), symbol.ty()) {
             (SymbolKind::Register | SymbolKind::SpecialRegister, Some(ty)) => Meaning::Register(ty),
-            (_, Some(ty @ (Type::Texref | Type::Samplerref | Type::Surfref))) => Meaning::Opaque(ty),
+            (_, Some(ty @ (Type::Texref | Type::Samplerref | Type::Surfref))) => {
+                Meaning::Opaque(ty)
+            }
             (SymbolKind::Variable | SymbolKind::Parameter, _) => Meaning::Variable,
             (SymbolKind::Function, _) => Meaning::Function,
             (SymbolKind::Kernel, _) => Meaning::Kernel,
@@ -211,7 +239,9 @@ impl Site<'_> {
 
     /// ``operand `a` of ld``.
     pub(super) fn label(&self, place: &Place) -> String {
-        let label = place.field().map_or("", |field| self.form.declaration.operands[usize::from(field)].label);
+        let label = place
+            .field()
+            .map_or("", |field| self.form.declaration.operands[usize::from(field)].label);
         format!("operand `{label}` of {}", self.form.head())
     }
 }

@@ -65,7 +65,11 @@ impl<'s> Lost<'s> {
                 Ok(Kind::CloseBrace) => depth = depth.saturating_sub(1),
                 // What a lost function declares in its body is lost with all its uses.
                 Ok(Kind::Name) if body.is_none() && depth > 0 => {}
-                Ok(Kind::Name) if declares || body.is_none() || matches!(following, Some(Kind::Colon | Kind::Less)) => {
+                Ok(Kind::Name)
+                    if declares
+                        || body.is_none()
+                        || matches!(following, Some(Kind::Colon | Kind::Less)) =>
+                {
                     self.names.insert((body, &text[range], following == Some(Kind::Less)));
                 }
                 _ => {}
@@ -81,10 +85,17 @@ impl<'s> Lost<'s> {
     /// Whether the fault is about a name that may have been declared in the lost text.
     pub(super) fn explains(&self, fault: &Diagnostic) -> bool {
         let range = fault.span().range();
-        let Some(text) = self.source.and_then(|source| source.get(range.clone())) else { return false };
+        let Some(text) = self.source.and_then(|source| source.get(range.clone())) else {
+            return false;
+        };
         let body = self.bodies.partition_point(|body| body.end <= range.start);
-        let is_lost = |name, is_prefix| [None, Some(body)].iter().any(|at| self.names.contains(&(*at, name, is_prefix)));
+        let is_lost = |name, is_prefix| {
+            [None, Some(body)].iter().any(|at| self.names.contains(&(*at, name, is_prefix)))
+        };
         let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_$%".contains(c));
-        words.into_iter().any(|name| is_lost(name, false) || split_number(name).is_some_and(|(prefix, _)| is_lost(prefix, true)))
+        words.into_iter().any(|name| {
+            is_lost(name, false)
+                || split_number(name).is_some_and(|(prefix, _)| is_lost(prefix, true))
+        })
     }
 }

@@ -27,7 +27,10 @@ use crate::declaration::FormCache;
 use crate::declaration::set::VendorTarget;
 use crate::diagnostic::Result;
 use crate::isa::target::Target;
-use crate::{Diagnostic, Function, InstructionSet, Item, Module, Names, Recovered, Resolution, Span, Spanned, Statement, Version};
+use crate::{
+    Diagnostic, Function, InstructionSet, Item, Module, Names, Recovered, Resolution, Span,
+    Spanned, Statement, Version,
+};
 use lost::Lost;
 use need::{Need, Platform};
 use requirements::Uses;
@@ -60,7 +63,8 @@ impl<I: InstructionSet> Recovered<I> {
     /// finds in what did parse, without any that only follow from a syntax error. They are in source order,
     /// and have their lines and columns.
     pub fn check(&self, source: &str) -> Vec<Diagnostic> {
-        let lost = if self.has_errors() { Lost::new(&self.module, source) } else { Lost::default() };
+        let lost =
+            if self.has_errors() { Lost::new(&self.module, source) } else { Lost::default() };
         let mut found = Checker { lost, ..Checker::new(&self.module) }.run(&self.module.resolve());
         Diagnostic::locate(&mut found, source);
         found.splice(..0, self.diagnostics.iter().cloned());
@@ -150,8 +154,12 @@ impl<'m> Checker<'m> {
             Statement::Prototype(function) => self.signature(function),
             Statement::Alias(alias) => self.alias(alias, names),
             Statement::Pragma(pragma) => self.pragma(&pragma.strings, pragma.span),
-            Statement::Loc(loc) if loc.inlined.is_some() => self.require(need::since(7, 2, 10), "inlined_at", loc.span),
-            Statement::LocIntermediate(loc) => self.require(need::since(9, 4, 10), ".loc_intermediate", loc.span),
+            Statement::Loc(loc) if loc.inlined.is_some() => {
+                self.require(need::since(7, 2, 10), "inlined_at", loc.span)
+            }
+            Statement::LocIntermediate(loc) => {
+                self.require(need::since(9, 4, 10), ".loc_intermediate", loc.span)
+            }
             _ => Ok(()),
         }
     }

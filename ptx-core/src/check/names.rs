@@ -30,17 +30,25 @@ impl Checker<'_> {
             return error(match range.entry.count.unwrap_or(0) {
                 0 => format!("undeclared name {shown}; {prefix}<0> declares nothing"),
                 1 => format!("undeclared name {shown}; {prefix}<1> declares only {prefix}0"),
-                count => format!("undeclared name {shown}; {prefix}<{count}> declares {prefix}0 to {prefix}{}", count - 1),
+                count => format!(
+                    "undeclared name {shown}; {prefix}<{count}> declares {prefix}0 to {prefix}{}",
+                    count - 1
+                ),
             });
         }
         if self.is_from_the_future() && name.starts_with('%') {
-            let message = format!("{shown} is not declared, and is taken to be a special register of a newer ISA");
+            let message = format!(
+                "{shown} is not declared, and is taken to be a special register of a newer ISA"
+            );
             return Diagnostic::warning(Code::Undeclared, span, message);
         }
         let error = error(format!("undeclared name {shown}"));
-        let Some(left) = self.suggestions.get().checked_sub(1).filter(|_| shown == name) else { return error };
+        let Some(left) = self.suggestions.get().checked_sub(1).filter(|_| shown == name) else {
+            return error;
+        };
         self.suggestions.set(left);
-        match nearest(name, names.plain().take(4096).filter(|other| names.lookup(other).is_some())) {
+        match nearest(name, names.plain().take(4096).filter(|other| names.lookup(other).is_some()))
+        {
             Some(meant) => error.with_help(format!("did you mean {meant}?")),
             None => error,
         }
@@ -58,7 +66,9 @@ pub(super) fn describe(symbol: Symbol<'_>) -> String {
         (_, Source::Parameter(_, Direction::Return)) => "a return parameter".to_owned(),
         (_, Source::Parameter(_, Direction::Input)) => "an input parameter".to_owned(),
         (SymbolKind::Parameter, _) => "a kernel parameter".to_owned(),
-        (SymbolKind::Variable, Source::Variable(_, variable)) if !variable.dimensions.is_empty() => {
+        (SymbolKind::Variable, Source::Variable(_, variable))
+            if !variable.dimensions.is_empty() =>
+        {
             format!("a {space} {vector}{ty} array")
         }
         (SymbolKind::Variable, _) => format!("a {space} {vector}{ty} variable"),

@@ -52,12 +52,17 @@ pub(super) struct Platform<'a> {
 impl Platform<'_> {
     pub(super) fn meets(self, need: Need) -> bool {
         match need {
-            Need::Since(version, sm) => self.reaches(Some(version)) && self.target.is_none_or(|own| own.number() >= sm),
-            Need::Before(version) => self.version.is_none_or(|own| own < version),
-            Need::Gate(GateRef(gate)) if gate.removed => !gate.options.iter().any(|option| self.closes(option)),
-            Need::Gate(GateRef(gate)) => {
-                gate.options.iter().any(|option| self.reaches(option.version) && self.is_among(option))
+            Need::Since(version, sm) => {
+                self.reaches(Some(version)) && self.target.is_none_or(|own| own.number() >= sm)
             }
+            Need::Before(version) => self.version.is_none_or(|own| own < version),
+            Need::Gate(GateRef(gate)) if gate.removed => {
+                !gate.options.iter().any(|option| self.closes(option))
+            }
+            Need::Gate(GateRef(gate)) => gate
+                .options
+                .iter()
+                .any(|option| self.reaches(option.version) && self.is_among(option)),
         }
     }
 
@@ -66,11 +71,14 @@ impl Platform<'_> {
     }
 
     fn is_among(self, option: &GateOption) -> bool {
-        option.targets.is_empty() || self.target.is_none_or(|own| option.targets.iter().any(|name| own.has(name)))
+        option.targets.is_empty()
+            || self.target.is_none_or(|own| option.targets.iter().any(|name| own.has(name)))
     }
 
     fn closes(self, option: &GateOption) -> bool {
-        self.version >= option.version && (option.targets.is_empty() || self.target.is_some()) && self.is_among(option)
+        self.version >= option.version
+            && (option.targets.is_empty() || self.target.is_some())
+            && self.is_among(option)
     }
 
     /// The error for a need that is not met.
@@ -79,21 +87,27 @@ impl Platform<'_> {
         let own_version = self.version.unwrap_or(Version::LATEST);
         let own_target = self.target.map_or("", |target| &target.name);
         let needs_version = |version: Version| {
-            let message = format!("{feature} needs PTX ISA {version} or later; this module has .version {own_version}");
+            let message = format!(
+                "{feature} needs PTX ISA {version} or later; this module has .version {own_version}"
+            );
             Diagnostic::error(Code::NeedsVersion, span, message)
         };
         let needs_target = |targets: String, version: Option<Version>| {
             let message = format!("{feature} needs {targets}; this module targets {own_target}");
             let error = Diagnostic::error(Code::NeedsTarget, span, message);
             match version.filter(|version| *version > own_version) {
-                Some(version) => error.with_help(format!("it also needs .version {version} or later")),
+                Some(version) => {
+                    error.with_help(format!("it also needs .version {version} or later"))
+                }
                 None => error,
             }
         };
         let removed = |version: Option<Version>, targets: &[&str]| {
             let when = version.map(|version| format!(" in PTX ISA {version}")).unwrap_or_default();
             let message = match targets {
-                [] => format!("{feature} was removed{when}; this module has .version {own_version}"),
+                [] => {
+                    format!("{feature} was removed{when}; this module has .version {own_version}")
+                }
                 _ => format!(
                     "{feature} was removed{when} for {}; this module has .version {own_version} and targets {own_target}",
                     describe(targets)
@@ -109,14 +123,27 @@ impl Platform<'_> {
             Need::Before(version) => removed(Some(version), &[]),
             Need::Gate(GateRef(gate)) if gate.removed => {
                 let option = gate.options.iter().find(|option| self.closes(option));
-                option.map_or_else(|| removed(None, &[]), |option| removed(option.version, option.targets))
+                option.map_or_else(
+                    || removed(None, &[]),
+                    |option| removed(option.version, option.targets),
+                )
             }
             Need::Gate(GateRef(gate)) => {
                 let open = gate.options.iter().filter(|option| self.is_among(option));
-                open.filter_map(|option| option.version).min().map(needs_version).unwrap_or_else(|| {
-                    let targets: Vec<_> = gate.options.iter().flat_map(|option| option.targets).copied().collect();
-                    needs_target(describe(&targets), gate.options.iter().map(|option| option.version).min().flatten())
-                })
+                open.filter_map(|option| option.version).min().map(needs_version).unwrap_or_else(
+                    || {
+                        let targets: Vec<_> = gate
+                            .options
+                            .iter()
+                            .flat_map(|option| option.targets)
+                            .copied()
+                            .collect();
+                        needs_target(
+                            describe(&targets),
+                            gate.options.iter().map(|option| option.version).min().flatten(),
+                        )
+                    },
+                )
             }
         }
     }
@@ -124,7 +151,9 @@ impl Platform<'_> {
 
 /// The targets of a gate, without those that another of them includes.
 fn describe(targets: &[&str]) -> String {
-    let includes = |wide: &str, narrow: &str| Target::named(narrow, &[]).is_some_and(|narrow| narrow.has(wide));
+    let includes = |wide: &str, narrow: &str| {
+        Target::named(narrow, &[]).is_some_and(|narrow| narrow.has(wide))
+    };
     let mut kept: Vec<&str> = Vec::new();
     for target in targets {
         if !kept.iter().any(|other| other == target || includes(other, target)) {

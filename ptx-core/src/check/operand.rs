@@ -9,10 +9,16 @@ use crate::declaration::{Place, Spec};
 use crate::diagnostic::{Code, Result, clipped, one_of};
 use crate::modifier::TypeClass;
 use crate::resolve::Source;
-use crate::{Component, Diagnostic, Modifier, Name, Operand, Space, Span, Spanned, Symbol, SymbolKind, Type, Value};
+use crate::{
+    Component, Diagnostic, Modifier, Name, Operand, Space, Span, Spanned, Symbol, SymbolKind, Type,
+    Value,
+};
 
-const OPAQUE: [(Keyword, Type); 3] =
-    [(Keyword::Texref, Type::Texref), (Keyword::Samplerref, Type::Samplerref), (Keyword::Surfref, Type::Surfref)];
+const OPAQUE: [(Keyword, Type); 3] = [
+    (Keyword::Texref, Type::Texref),
+    (Keyword::Samplerref, Type::Samplerref),
+    (Keyword::Surfref, Type::Surfref),
+];
 
 /// Whether the only variables that the operand takes are textures, samplers or surfaces.
 pub(super) fn is_opaque(spec: &Spec) -> bool {
@@ -37,17 +43,25 @@ impl Site<'_> {
                 let how = if part.lane().is_some() { Use::Lane } else { Use::Whole };
                 self.value(place, self.component(part)?, how, part.span)
             }
-            Operand::Offset(sum) => self.value(place, self.symbol(&sum.base)?, Use::Sum, sum.base.span()),
-            Operand::Not(negated) | Operand::Minus(negated) => self.operand(place, &negated.operand),
-            Operand::Address(address) if place.piece.shape == Shape::Address => self.address(place, address),
+            Operand::Offset(sum) => {
+                self.value(place, self.symbol(&sum.base)?, Use::Sum, sum.base.span())
+            }
+            Operand::Not(negated) | Operand::Minus(negated) => {
+                self.operand(place, &negated.operand)
+            }
+            Operand::Address(address) if place.piece.shape == Shape::Address => {
+                self.address(place, address)
+            }
             Operand::Address(element) => match self.array_element(element)? {
                 Some(array) => self.value(place, array, Use::Sum, element.span),
                 None => Ok(()),
             },
             Operand::Vector(vector) => self.vector(place, &vector.elements, vector.span),
-            Operand::List(list) => {
-                list.elements.iter().filter_map(Operand::as_name).try_for_each(|name| self.symbol(name).map(drop))
-            }
+            Operand::List(list) => list
+                .elements
+                .iter()
+                .filter_map(Operand::as_name)
+                .try_for_each(|name| self.symbol(name).map(drop)),
             Operand::Constant(_) | Operand::Sink(_) => Ok(()),
         }
     }
@@ -60,10 +74,15 @@ impl Site<'_> {
     /// The register of a component, if it has that component.
     fn component(&self, part: &Component) -> Result<Symbol<'_>> {
         let symbol = self.symbol(&part.register)?;
-        let is_register = matches!(symbol.kind(), SymbolKind::Register | SymbolKind::SpecialRegister);
+        let is_register =
+            matches!(symbol.kind(), SymbolKind::Register | SymbolKind::SpecialRegister);
         match part.lane() {
             Some(lane) if !is_register || symbol.entry.lanes == 1 || lane >= symbol.entry.lanes => {
-                let message = format!("{}, which has no component .{}", describe(symbol), part.selector.as_str());
+                let message = format!(
+                    "{}, which has no component .{}",
+                    describe(symbol),
+                    part.selector.as_str()
+                );
                 Err(Diagnostic::error(Code::OperandType, part.span, message))
             }
             _ => Ok(symbol),
@@ -78,20 +97,29 @@ impl Site<'_> {
             (SymbolKind::Register, Some(ty)) => register_fits(spec, symbol, ty, how),
             (SymbolKind::SpecialRegister, Some(ty)) => {
                 if !is_source || !(spec.has(Keyword::Special) || how == Use::Sum) {
-                    let message = format!("{} cannot be the special register {symbol}", self.label(place));
-                    let help = if is_source { "mov it into a register first" } else { "it is read-only" };
+                    let message =
+                        format!("{} cannot be the special register {symbol}", self.label(place));
+                    let help =
+                        if is_source { "mov it into a register first" } else { "it is read-only" };
                     return Err(Diagnostic::error(Code::OperandType, span, message).with_help(help));
                 }
                 let Source::Special(register) = symbol.entry.source else { return Ok(()) };
-                let legacy = |wanted: &Type| is_integer_or_bits(*wanted) && register.once_had(wanted.bits());
+                let legacy =
+                    |wanted: &Type| is_integer_or_bits(*wanted) && register.once_had(wanted.bits());
                 register_fits(spec, symbol, ty, how)
-                    || spec.types.iter().any(|wanted| legacy(wanted) && register_fits(spec, symbol, *wanted, how))
+                    || spec
+                        .types
+                        .iter()
+                        .any(|wanted| legacy(wanted) && register_fits(spec, symbol, *wanted, how))
             }
-            (SymbolKind::Variable | SymbolKind::Parameter, _) if is_opaque(spec) => opaque_fits(spec, symbol),
+            (SymbolKind::Variable | SymbolKind::Parameter, _) if is_opaque(spec) => {
+                opaque_fits(spec, symbol)
+            }
             // ptxas takes `variable+4` and a function's name for constants, wherever an integer may stand.
             (SymbolKind::Variable | SymbolKind::Parameter, Some(ty)) => {
                 let holds = |wanted: &Type| {
-                    is_integer_or_bits(*wanted) && (ty.class() != TypeClass::Opaque || wanted.bits() == 64)
+                    is_integer_or_bits(*wanted)
+                        && (ty.class() != TypeClass::Opaque || wanted.bits() == 64)
                 };
                 let fits = is_source
                     && (spec.has(Keyword::Symbol) || how == Use::Sum)
@@ -105,7 +133,10 @@ impl Site<'_> {
                 if kind == SymbolKind::Kernel {
                     self.checker.require(since(3, 1, 35), "the address of a kernel", span)?;
                 }
-                is_source && !spec.has(Keyword::Reg) && !is_opaque(spec) && spec.lengths.iter().all(|n| *n == 1)
+                is_source
+                    && !spec.has(Keyword::Reg)
+                    && !is_opaque(spec)
+                    && spec.lengths.iter().all(|n| *n == 1)
             }
             _ => false,
         };
@@ -128,9 +159,12 @@ impl Site<'_> {
                 (Some(symbol), _) => {
                     let whole = symbol.entry.lanes == 1 || matches!(element, Operand::Component(_));
                     // ptxas takes a special register in any source vector, even where it refuses one alone.
-                    let special = symbol.kind() == SymbolKind::SpecialRegister && !spec.is_destination();
+                    let special =
+                        symbol.kind() == SymbolKind::SpecialRegister && !spec.is_destination();
                     let allowed = symbol.is_register() || special;
-                    let ty = symbol.ty().filter(|ty| whole && allowed && (!spec.has(Keyword::Exact) || takes(spec, *ty)));
+                    let ty = symbol.ty().filter(|ty| {
+                        whole && allowed && (!spec.has(Keyword::Exact) || takes(spec, *ty))
+                    });
                     ty.ok_or_else(|| self.mismatch(place, &describe(symbol), element.span()))?
                 }
                 (None, Operand::Constant(expr)) => match expr.evaluate()? {
@@ -160,7 +194,9 @@ impl Site<'_> {
         let fits = match elements.first() {
             _ if spec.has(Keyword::Exact) => true,
             // A constant has no size, and ptxas takes the vector's from the first element.
-            Some(Operand::Constant(_)) => spec.types.is_empty() || spec.types.iter().any(|wanted| go_together(*wanted, ty)),
+            Some(Operand::Constant(_)) => {
+                spec.types.is_empty() || spec.types.iter().any(|wanted| go_together(*wanted, ty))
+            }
             _ => vector_fits(spec, ty, length),
         };
         if fits { Ok(()) } else { Err(self.mismatch(place, &describe(first), span)) }
@@ -194,11 +230,14 @@ impl Site<'_> {
             SymbolKind::Function => spec.has(Keyword::Callee),
             SymbolKind::Register => {
                 let pointer = |ty: Type| is_integer_or_bits(ty) && matches!(ty.bits(), 32 | 64);
-                spec.has(Keyword::Callee) && symbol.entry.lanes == 1 && symbol.ty().is_some_and(pointer)
+                spec.has(Keyword::Callee)
+                    && symbol.entry.lanes == 1
+                    && symbol.ty().is_some_and(pointer)
             }
             SymbolKind::CallPrototype | SymbolKind::CallTargets => spec.has(Keyword::Prototype),
             SymbolKind::Variable => {
-                spec.has(Keyword::Prototype) && symbol.variable().is_some_and(|(_, table)| table.initializer.is_some())
+                spec.has(Keyword::Prototype)
+                    && symbol.variable().is_some_and(|(_, table)| table.initializer.is_some())
             }
             _ => false,
         };
@@ -216,9 +255,13 @@ fn register_fits(spec: &Spec, symbol: Symbol<'_>, ty: Type, how: Use) -> bool {
     let lanes = if how == Use::Lane { 1 } else { symbol.entry.lanes };
     let scalar = spec.lengths.is_empty() || spec.lengths.contains(&1);
     match (how, lanes) {
-        _ if is_opaque(spec) && spec.types.is_empty() => lanes == 1 && is_integer_or_bits(ty) && ty.bits() == 64,
+        _ if is_opaque(spec) && spec.types.is_empty() => {
+            lanes == 1 && is_integer_or_bits(ty) && ty.bits() == 64
+        }
         // ptxas does not compare the size of a sum.
-        (Use::Sum, 1) => spec.types.is_empty() || spec.types.iter().any(|wanted| mixes(*wanted, ty)),
+        (Use::Sum, 1) => {
+            spec.types.is_empty() || spec.types.iter().any(|wanted| mixes(*wanted, ty))
+        }
         (Use::Sum, _) => false,
         (_, 1) => scalar && takes(spec, ty),
         _ => vector_fits(spec, ty, lanes),
@@ -254,20 +297,29 @@ fn wanted(place: &Place) -> String {
         (Keyword::Prototype, "a .callprototype, a .calltargets list or a table of functions"),
     ];
     if spec.is_reference() {
-        return one_of(references.iter().filter(|(keyword, _)| spec.has(*keyword)).map(|(_, words)| words));
+        return one_of(
+            references.iter().filter(|(keyword, _)| spec.has(*keyword)).map(|(_, words)| words),
+        );
     }
     if is_opaque(spec) {
-        let types = OPAQUE.iter().filter(|(keyword, _)| spec.has(*keyword)).map(|(_, ty)| ty.word());
+        let types =
+            OPAQUE.iter().filter(|(keyword, _)| spec.has(*keyword)).map(|(_, ty)| ty.word());
         return format!("a {} or a 64-bit register", one_of(types));
     }
     let held = |ty: &Type| match ty.class() {
         TypeClass::Alternate => format!("{} (in a {} register)", ty.word(), as_bits(*ty).word()),
         _ => ty.word().to_owned(),
     };
-    let types = if spec.types.is_empty() { "a register".to_owned() } else { one_of(spec.types.iter().map(held)) };
+    let types = if spec.types.is_empty() {
+        "a register".to_owned()
+    } else {
+        one_of(spec.types.iter().map(held))
+    };
     let wider = if spec.has(Keyword::Relaxed) { " or wider" } else { "" };
     match spec.lengths.as_slice() {
-        [] | [1] if spec.has(Keyword::Packed) => format!("{types}, or a vector of that size in all"),
+        [] | [1] if spec.has(Keyword::Packed) => {
+            format!("{types}, or a vector of that size in all")
+        }
         [] | [1] => format!("{types}{wider}"),
         lengths => format!("a vector of {} elements, each {types}{wider}", one_of(lengths)),
     }

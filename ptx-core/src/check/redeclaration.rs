@@ -10,21 +10,28 @@ use crate::diagnostic::{Code, Result, clipped};
 use crate::kernel::Extent;
 use crate::resolve::{Entry, Redeclaration, Signature, Source};
 use crate::{
-    Alias, Diagnostic, DirectiveKind, InstructionSet, Item, Linkage, Names, Parameter, Resolution, Spanned, Statement,
-    Symbol, SymbolKind,
+    Alias, Diagnostic, DirectiveKind, InstructionSet, Item, Linkage, Names, Parameter, Resolution,
+    Spanned, Statement, Symbol, SymbolKind,
 };
 
 impl Checker<'_> {
     pub(super) fn redeclarations<I: InstructionSet>(&mut self, resolution: &Resolution<'_, I>) {
+        let mut reported = FxHashSet::default();
         for Redeclaration { earlier, later } in &resolution.redeclarations {
             if let Some(message) = clash(earlier, later) {
-                self.report(Err(Diagnostic::error(Code::Redeclared, later.declared.span(), message)));
+                reported.insert(later.name);
+                self.report(Err(Diagnostic::error(
+                    Code::Redeclared,
+                    later.declared.span(),
+                    message,
+                )));
             }
         }
         let is_open = |symbol: &Symbol<'_>| {
             matches!(symbol.kind(), SymbolKind::Function | SymbolKind::Kernel)
                 && symbol.entry.is_announcement()
                 && symbol.entry.linkage() != Some(Linkage::Extern)
+                && !reported.contains(symbol.entry.name)
         };
         let open: Vec<Symbol<'_>> = resolution.symbols().filter(is_open).collect();
         if open.is_empty() {
@@ -59,13 +66,21 @@ impl Checker<'_> {
         let (new, old) = (function(&alias.alias)?, function(&alias.aliasee)?);
         let [new_name, old_name] = [&alias.alias, &alias.aliasee].map(|name| clipped(name));
         if new.has_body {
-            return refuse(alias.alias.span(), format!("{new_name} has a body, so it cannot be an alias"));
+            return refuse(
+                alias.alias.span(),
+                format!("{new_name} has a body, so it cannot be an alias"),
+            );
         }
         if let Some(linkage @ (Linkage::Extern | Linkage::Weak)) = old.linkage {
-            return refuse(alias.aliasee.span(), format!("{old_name} is {}, so it cannot have an alias", linkage.word()));
+            return refuse(
+                alias.aliasee.span(),
+                format!("{old_name} is {}, so it cannot have an alias", linkage.word()),
+            );
         }
         match difference(old, new) {
-            Some(what) => refuse(alias.alias.span(), format!("{new_name} and {old_name} differ in {what}")),
+            Some(what) => {
+                refuse(alias.alias.span(), format!("{new_name} and {old_name} differ in {what}"))
+            }
             None => Ok(()),
         }
     }
@@ -77,9 +92,11 @@ fn aliases<'r, I: InstructionSet>(resolution: &'r Resolution<'_, I>) -> Vec<&'r 
         match item {
             Item::Alias(alias) => aliases.push(&**alias),
             Item::Function(function) => {
-                aliases.extend(resolution.statements(function).filter_map(|(statement, _)| match statement {
-                    Statement::Alias(alias) => Some(&**alias),
-                    _ => None,
+                aliases.extend(resolution.statements(function).filter_map(|(statement, _)| {
+                    match statement {
+                        Statement::Alias(alias) => Some(&**alias),
+                        _ => None,
+                    }
                 }));
             }
             _ => {}
@@ -92,26 +109,39 @@ fn aliases<'r, I: InstructionSet>(resolution: &'r Resolution<'_, I>) -> Vec<&'r 
 fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
     let [old, new] = [earlier, later].map(|entry| Symbol { entry, member: None });
     let name = clipped(&new.to_string()).into_owned();
-    let differs = |what: &str| Some(format!("{name} differs from its earlier declaration in {what}"));
+    let differs =
+        |what: &str| Some(format!("{name} differs from its earlier declaration in {what}"));
     match (earlier.source, later.source) {
-        (Source::Special(_), _) => Some(format!("{name} is a special register, which only a function can hide")),
-        _ if earlier.count.is_some() != later.count.is_some() => {
-            Some(format!("{name} overlaps {}, which is already declared", clipped(&old.to_string())))
+        (Source::Special(_), _) => {
+            Some(format!("{name} is a special register, which only a function can hide"))
         }
-        (Source::Callable(a), Source::Callable(b)) if earlier.kind == later.kind && old.is_module_scope() => {
-            let keeps_linkage = a.linkage == b.linkage || (b.linkage.is_none() && a.linkage != Some(Linkage::Extern));
+        _ if earlier.count.is_some() != later.count.is_some() => Some(format!(
+            "{name} overlaps {}, which is already declared",
+            clipped(&old.to_string())
+        )),
+        (Source::Callable(a), Source::Callable(b))
+            if earlier.kind == later.kind && old.is_module_scope() =>
+        {
+            let keeps_linkage = a.linkage == b.linkage
+                || (b.linkage.is_none() && a.linkage != Some(Linkage::Extern));
             match difference(a, b) {
                 _ if a.has_body => Some(format!("{name} is already defined")),
                 None if !keeps_linkage => differs("its linkage"),
                 what => differs(what?),
             }
         }
-        (Source::Variable(..), Source::Variable(..)) if earlier.is_announcement() || later.is_announcement() => {
+        (Source::Variable(..), Source::Variable(..))
+            if earlier.is_announcement() || later.is_announcement() =>
+        {
             let (a, b) = (Extent::of(old)?, Extent::of(new)?);
             let sized_alike = a.is_unsized() || b.is_unsized() || a.size() == b.size();
             match later.linkage() {
-                None => Some(format!("{name} was declared .extern, so its definition must be .visible")),
-                _ if a.ty != b.ty || a.is_array() != b.is_array() || !sized_alike => differs("its type"),
+                None => {
+                    Some(format!("{name} was declared .extern, so its definition must be .visible"))
+                }
+                _ if a.ty != b.ty || a.is_array() != b.is_array() || !sized_alike => {
+                    differs("its type")
+                }
                 _ => None,
             }
         }
@@ -123,7 +153,9 @@ fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
 fn difference(a: Signature<'_>, b: Signature<'_>) -> Option<&'static str> {
     let shape = |parameter: &Parameter| (parameter.storage.space, Extent::of_parameter(parameter));
     let same = |a: &[Parameter], b: &[Parameter]| a.iter().map(shape).eq(b.iter().map(shape));
-    let never_returns = |signature: Signature<'_>| signature.directives.iter().any(|d| d.kind == DirectiveKind::NoReturn);
+    let never_returns = |signature: Signature<'_>| {
+        signature.directives.iter().any(|d| d.kind == DirectiveKind::NoReturn)
+    };
     match () {
         () if !same(a.params, b.params) => Some("the parameters"),
         () if !same(a.returns, b.returns) => Some("the return parameters"),

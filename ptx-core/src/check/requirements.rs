@@ -87,14 +87,18 @@ impl<I: InstructionSet> Module<I> {
 
         let standard = KNOWN.iter().map(|(name, _)| *name).filter(|name| !UNLISTED.contains(name));
         let names = standard.chain(checker.vendors.iter().map(|vendor| vendor.name));
-        let all: Vec<_> = names.filter_map(|name| Some((name, Target::named(name, checker.vendors)?))).collect();
+        let all: Vec<_> =
+            names.filter_map(|name| Some((name, Target::named(name, checker.vendors)?))).collect();
         // For each use and target, a bit for each version that has it.
         let versions = |need: Need, target: &Target| {
-            let meets = |version| Platform { version: Some(version), target: Some(target) }.meets(need);
+            let meets =
+                |version| Platform { version: Some(version), target: Some(target) }.meets(need);
             bits(|version| version >= target.since() && meets(version))
         };
-        let table: Vec<Vec<u128>> =
-            uses.iter().map(|(need, _)| all.iter().map(|(_, target)| versions(*need, target)).collect()).collect();
+        let table: Vec<Vec<u128>> = uses
+            .iter()
+            .map(|(need, _)| all.iter().map(|(_, target)| versions(*need, target)).collect())
+            .collect();
         let lowest = |bits: u128| Version::all().nth(bits.trailing_zeros() as usize);
 
         let targets = all.iter().enumerate().filter_map(|(column, (name, target))| {
@@ -107,17 +111,26 @@ impl<I: InstructionSet> Module<I> {
 
         // A version that the usable targets need anyway is blamed on what forces those targets.
         let own_lowest = |row: &[u128]| lowest(row.iter().fold(0, |any, bits| any | bits));
-        let usable_lowest = |row: &[u128]| lowest((0..row.len()).filter(usable).fold(0, |any, column| any | row[column]));
+        let usable_lowest = |row: &[u128]| {
+            lowest((0..row.len()).filter(usable).fold(0, |any, column| any | row[column]))
+        };
         let version_cause = rows()
             .filter(|(row, _)| own_lowest(row) > Some(Version::FIRST))
             .max_by_key(|(row, _)| (usable_lowest(row), own_lowest(row)));
         let ruled_out = |row: &[u128]| row.iter().filter(|bits| **bits == 0).count();
-        let target_cause = rows().filter(|(row, _)| ruled_out(row) > 0).max_by_key(|(row, _)| ruled_out(row));
+        let target_cause =
+            rows().filter(|(row, _)| ruled_out(row) > 0).max_by_key(|(row, _)| ruled_out(row));
         let feature = |(_, (_, feature)): (_, &(Need, Feature))| feature.clone();
-        Requirements { version_cause: version_cause.map(feature), target_cause: target_cause.map(feature), targets }
+        Requirements {
+            version_cause: version_cause.map(feature),
+            target_cause: target_cause.map(feature),
+            targets,
+        }
     }
 }
 
 fn bits(holds: impl Fn(Version) -> bool) -> u128 {
-    Version::all().enumerate().fold(0, |bits, (index, version)| bits | u128::from(holds(version)) << index)
+    Version::all()
+        .enumerate()
+        .fold(0, |bits, (index, version)| bits | u128::from(holds(version)) << index)
 }

@@ -2,7 +2,9 @@
 
 use crate::declaration::Spec;
 use crate::declaration::table::Keyword;
-use crate::modifier::TypeClass::{self, Alternate, Bits, Float, Opaque, Predicate, Signed, Unsigned};
+use crate::modifier::TypeClass::{
+    self, Alternate, Bits, Float, Opaque, Predicate, Signed, Unsigned,
+};
 use crate::{Modifier, Type};
 
 /// A set of the types that registers have.
@@ -40,8 +42,10 @@ pub(super) fn takes(spec: &Spec, register: Type) -> bool {
 
 /// The same for a vector whose elements have this type. ptxas takes a vector of integers for one of floats.
 pub(super) fn takes_elements(spec: &Spec, element: Type) -> bool {
-    let as_float = |wanted: &Type| matches!(wanted, Type::F32 | Type::F64) && wanted.bits() == element.bits();
-    takes(spec, element) || (is_integer(element) && !spec.has(Keyword::Exact) && spec.types.iter().any(as_float))
+    let as_float =
+        |wanted: &Type| matches!(wanted, Type::F32 | Type::F64) && wanted.bits() == element.bits();
+    takes(spec, element)
+        || (is_integer(element) && !spec.has(Keyword::Exact) && spec.types.iter().any(as_float))
 }
 
 /// Whether the kinds of two types go together, whatever their sizes.
@@ -51,7 +55,9 @@ pub(super) fn mixes(wanted: Type, found: Type) -> bool {
         (Bits, _) | (_, Bits) => true,
         // ptxas holds a `.f16x2` as a 32-bit integer.
         (Signed | Unsigned, _) => is_integer(found) || found == Type::F16x2,
-        (Alternate, _) if matches!(wanted, Type::U8x4 | Type::S8x4 | Type::U16x2 | Type::S16x2) => found == Type::F16x2,
+        (Alternate, _) if matches!(wanted, Type::U8x4 | Type::S8x4 | Type::U16x2 | Type::S16x2) => {
+            found == Type::F16x2
+        }
         (Float | Alternate, _) => wanted == found,
     }
 }

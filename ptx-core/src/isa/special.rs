@@ -37,7 +37,10 @@ impl SpecialRegister {
 
     /// Whether old code may read it at this width, which it had in early versions of the ISA.
     pub(crate) fn once_had(&self, bits: u32) -> bool {
-        matches!((self.name, bits), ("%tid" | "%ntid" | "%ctaid" | "%nctaid", 16) | ("%gridid", 16 | 32))
+        matches!(
+            (self.name, bits),
+            ("%tid" | "%ntid" | "%ctaid" | "%nctaid", 16) | ("%gridid", 16 | 32)
+        )
     }
 
     pub(crate) fn is_named(&self, name: &str) -> bool {

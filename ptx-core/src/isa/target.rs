@@ -103,7 +103,9 @@ impl Arch {
         let (chip, first) = (self.chip(), wanted.chip());
         match wanted.suffix {
             Suffix::None => chip >= first,
-            Suffix::Family => self.suffix != Suffix::None && chip / 10 == first / 10 && chip >= first,
+            Suffix::Family => {
+                self.suffix != Suffix::None && chip / 10 == first / 10 && chip >= first
+            }
             Suffix::Specific => self.suffix == Suffix::Specific && chip == first,
         }
     }
@@ -129,7 +131,9 @@ impl Target {
                     target.vendors.push(vendor.name);
                     pending.extend(vendor.includes);
                 }
-                None => target.archs.extend(Arch::parse(name).filter(|arch| arch.since().is_some())),
+                None => {
+                    target.archs.extend(Arch::parse(name).filter(|arch| arch.since().is_some()))
+                }
             }
         }
         (!target.archs.is_empty() || !target.vendors.is_empty()).then_some(target)
@@ -138,7 +142,8 @@ impl Target {
     /// Whether it is among the targets that a gate means by this name.
     pub(crate) fn has(&self, wanted: &str) -> bool {
         self.vendors.contains(&wanted)
-            || Arch::parse(wanted).is_some_and(|wanted| self.archs.iter().any(|arch| arch.has(wanted)))
+            || Arch::parse(wanted)
+                .is_some_and(|wanted| self.archs.iter().any(|arch| arch.has(wanted)))
     }
 
     /// The highest `sm_` number whose features it has. Every target has those of sm_10.

@@ -20,8 +20,11 @@ impl Version {
 
     /// Every version that ptxas takes, oldest first.
     pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
-        const LAST_MINOR: [u32; 9] = [5, 3, 2, 3, 1, 5, 8, 8, Version::LATEST.minor];
-        (1..).zip(LAST_MINOR).flat_map(|(major, last)| (0..=last).map(move |minor| Self::new(major, minor)))
+        const LAST_MINOR: [u32; Version::LATEST.major as usize] =
+            [5, 3, 2, 3, 1, 5, 8, 8, Version::LATEST.minor];
+        (1..)
+            .zip(LAST_MINOR)
+            .flat_map(|(major, last)| (0..=last).map(move |minor| Self::new(major, minor)))
     }
 
     /// Whether a `.param` in a kernel's body is a parameter of the kernel.

@@ -23,7 +23,10 @@ impl Extent {
     }
 
     pub(crate) fn of_parameter(parameter: &Parameter) -> Self {
-        Self::new(&parameter.storage, parameter.dimension.map(|dimension| dimension.length().unwrap_or(0)))
+        Self::new(
+            &parameter.storage,
+            parameter.dimension.map(|dimension| dimension.length().unwrap_or(0)),
+        )
     }
 
     /// ptxas reads `[0]` as `[]`, and the initial values then give the size.
@@ -32,13 +35,18 @@ impl Extent {
             Some(Initializer::List(list)) => list.elements.len() as u64,
             _ => 0,
         };
-        let lengths = variable.dimensions.iter().map(|each| each.length().filter(|n| *n > 0).unwrap_or(written));
+        let lengths = variable
+            .dimensions
+            .iter()
+            .map(|each| each.length().filter(|n| *n > 0).unwrap_or(written));
         Self::new(storage, lengths.reduce(u64::saturating_mul))
     }
 
     pub(crate) fn of(symbol: Symbol<'_>) -> Option<Self> {
         match symbol.entry.source {
-            Source::Variable(declaration, variable) => Some(Self::of_variable(&declaration.storage, variable)),
+            Source::Variable(declaration, variable) => {
+                Some(Self::of_variable(&declaration.storage, variable))
+            }
             Source::Parameter(parameter, _) => Some(Self::of_parameter(parameter)),
             _ => None,
         }

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use super::extent::{Extent, align_up};
 use crate::modifier::TypeClass;
-use crate::{Dimension, Function, InstructionSet, Parameter, Resolution, Space, Statement, Version};
+use crate::{
+    Dimension, Function, InstructionSet, Parameter, Resolution, Space, Statement, Version,
+};
 
 /// Where one parameter of a kernel lies in the buffer that a launch passes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +26,11 @@ pub struct ParameterLayout {
 fn lay_out(parameters: &[Parameter], base: u64) -> impl Iterator<Item = (u64, u64, u32)> {
     parameters.iter().scan(base, move |end, parameter| {
         let extent = Extent::of_parameter(parameter);
-        let (size, align) = if extent.ty.class() == TypeClass::Opaque { (0, 4) } else { (extent.size(), extent.align) };
+        let (size, align) = if extent.ty.class() == TypeClass::Opaque {
+            (0, 4)
+        } else {
+            (extent.size(), extent.align)
+        };
         let start = align_up(*end, align);
         *end = start.saturating_add(size);
         Some((start - base, size, align))
@@ -53,20 +59,33 @@ pub(super) fn parameters<I: InstructionSet>(
         _ => 0,
     };
     let places = parameters.iter().cloned().zip(lay_out(&parameters, base));
-    places.map(|(parameter, (offset, size, align))| ParameterLayout { parameter, offset, size, align }).collect()
+    places
+        .map(|(parameter, (offset, size, align))| ParameterLayout {
+            parameter,
+            offset,
+            size,
+            align,
+        })
+        .collect()
 }
 
-fn declared<'m, I: InstructionSet>(kernel: &'m Function<I>, resolution: &Resolution<'_, I>) -> Cow<'m, [Parameter]> {
+fn declared<'m, I: InstructionSet>(
+    kernel: &'m Function<I>,
+    resolution: &Resolution<'_, I>,
+) -> Cow<'m, [Parameter]> {
     if !resolution.module.version().is_some_and(Version::declares_parameters_in_body) {
         return kernel.params().into();
     }
     let declarations = resolution.statements(kernel).filter_map(|(statement, _)| match statement {
-        Statement::Variables(declaration) if declaration.storage.space == Space::Param => Some(declaration),
+        Statement::Variables(declaration) if declaration.storage.space == Space::Param => {
+            Some(declaration)
+        }
         _ => None,
     });
     let in_body = declarations.flat_map(|declaration| {
         declaration.variables.iter().map(|variable| {
-            let lengths = variable.dimensions.iter().map(|dimension| dimension.length().unwrap_or(0));
+            let lengths =
+                variable.dimensions.iter().map(|dimension| dimension.length().unwrap_or(0));
             Parameter {
                 storage: declaration.storage.clone(),
                 dimension: lengths.reduce(u64::saturating_mul).map(Dimension::Sized),

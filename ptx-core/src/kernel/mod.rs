@@ -13,7 +13,9 @@ pub(crate) use layout::{SMALL_BUFFER, parameter_bytes};
 use crate::declaration::{Form, FormCache, Node};
 use crate::diagnostic::{Code, clipped};
 use crate::isa::target::{Arch, Target};
-use crate::{Diagnostic, DirectiveKind, Function, InstructionSet, Module, Resolution, Span, Statement};
+use crate::{
+    Diagnostic, DirectiveKind, Function, InstructionSet, Module, Resolution, Span, Statement,
+};
 use shared::References;
 
 /// The facts about one kernel. [`Module::kernel_facts`] gives them.
@@ -102,7 +104,15 @@ impl<I: InstructionSet> Module<I> {
             params.retain(|layout| !layout.parameter.hidden);
             let (static_shared, dynamic_shared) = references.shared_memory(&kernel.name);
             let (bounds, instructions) = (bounds(kernel), mix(kernel, &resolution, &mut names));
-            KernelFacts { kernel, params, param_bytes, static_shared, dynamic_shared, bounds, instructions }
+            KernelFacts {
+                kernel,
+                params,
+                param_bytes,
+                static_shared,
+                dynamic_shared,
+                bounds,
+                instructions,
+            }
         });
         facts.collect()
     }

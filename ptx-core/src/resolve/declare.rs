@@ -4,10 +4,10 @@ use std::collections::hash_map;
 
 use rustc_hash::FxHashMap;
 
+use super::Point;
 use super::symbol::{Direction, Entry, Signature, Source, SymbolKind};
 use super::table::{Table, Tables, split_number};
 use super::walk::Walk;
-use super::Point;
 use crate::isa::special::SpecialRegister;
 use crate::{CallPrototype, Function, Item, Space, Statement, VariableDeclaration};
 
@@ -29,7 +29,13 @@ pub(super) struct Declarer<'m> {
 impl<'m> Declarer<'m> {
     pub(super) fn new(registers: impl Iterator<Item = &'static SpecialRegister>) -> Self {
         let tables = Tables { tables: vec![Table::default()], entries: Vec::new() };
-        let mut declarer = Self { tables, redeclarations: Vec::new(), numbered: FxHashMap::default(), time: 0, parameters_in_body: false };
+        let mut declarer = Self {
+            tables,
+            redeclarations: Vec::new(),
+            numbered: FxHashMap::default(),
+            time: 0,
+            parameters_in_body: false,
+        };
         registers.for_each(|register| declarer.insert(Entry::special(register)));
         // The first register of a name wins, so a vendor's stays what it is when NVIDIA takes the name.
         declarer.redeclarations.clear();
@@ -41,7 +47,9 @@ impl<'m> Declarer<'m> {
         self.time += 1;
         let at = Point { time: self.time, ..Point::START };
         match item {
-            Item::Version(directive) => self.parameters_in_body = directive.version.declares_parameters_in_body(),
+            Item::Version(directive) => {
+                self.parameters_in_body = directive.version.declares_parameters_in_body()
+            }
             Item::Variables(declaration) => self.variables(declaration, at),
             Item::Function(function) => return self.function(function, at),
             _ => {}
@@ -53,9 +61,18 @@ impl<'m> Declarer<'m> {
         self.signature(function, outside.time);
         let start = Point { table: self.open(outside), ..outside };
         let inputs = if function.is_kernel() { Direction::Kernel } else { Direction::Input };
-        for (parameters, direction) in [(function.returns(), Direction::Return), (function.params(), inputs)] {
-            for (parameter, name) in parameters.iter().filter_map(|each| Some((each, each.name.as_ref()?))) {
-                self.declare(Entry::new(name, SymbolKind::Parameter, Source::Parameter(parameter, direction), start));
+        for (parameters, direction) in
+            [(function.returns(), Direction::Return), (function.params(), inputs)]
+        {
+            for (parameter, name) in
+                parameters.iter().filter_map(|each| Some((each, each.name.as_ref()?)))
+            {
+                self.declare(Entry::new(
+                    name,
+                    SymbolKind::Parameter,
+                    Source::Parameter(parameter, direction),
+                    start,
+                ));
             }
         }
         let mut walk = Walk::new(function, start);
@@ -70,11 +87,17 @@ impl<'m> Declarer<'m> {
     fn statement<I>(&mut self, statement: &'m Statement<I>, at: Point) {
         let (name, kind, source) = match statement {
             Statement::Label(label) => (&label.name, SymbolKind::Label, Source::Label),
-            Statement::BranchTargets(list) => (&list.label, SymbolKind::BranchTargets, Source::Targets(list)),
-            Statement::CallTargets(list) => (&list.label, SymbolKind::CallTargets, Source::Targets(list)),
-            Statement::CallPrototype(prototype) => {
-                (&prototype.label, SymbolKind::CallPrototype, Source::Callable(Signature::of_prototype(prototype)))
+            Statement::BranchTargets(list) => {
+                (&list.label, SymbolKind::BranchTargets, Source::Targets(list))
             }
+            Statement::CallTargets(list) => {
+                (&list.label, SymbolKind::CallTargets, Source::Targets(list))
+            }
+            Statement::CallPrototype(prototype) => (
+                &prototype.label,
+                SymbolKind::CallPrototype,
+                Source::Callable(Signature::of_prototype(prototype)),
+            ),
             Statement::Variables(declaration) => return self.variables(declaration, at),
             Statement::Prototype(function) => return self.signature(function, at.time),
             Statement::Block(_) => {
@@ -103,7 +126,10 @@ impl<'m> Declarer<'m> {
         let kind = if is_parameter { SymbolKind::Parameter } else { SymbolKind::Variable };
         for variable in &declaration.variables {
             let source = Source::Variable(declaration, variable);
-            self.declare(Entry { count: variable.count, ..Entry::new(&variable.name, kind, source, at) });
+            self.declare(Entry {
+                count: variable.count,
+                ..Entry::new(&variable.name, kind, source, at)
+            });
         }
     }
 
@@ -120,11 +146,17 @@ impl<'m> Declarer<'m> {
                 let this = (number, entries.len() as u32);
                 let lowest = self.numbered.entry((later.at.table, prefix)).or_insert(this);
                 *lowest = this.min(*lowest);
-                table.ranges.get(prefix).copied().filter(|index| Some(number) < entries[*index as usize].count)
+                table
+                    .ranges
+                    .get(prefix)
+                    .copied()
+                    .filter(|index| Some(number) < entries[*index as usize].count)
             }
             _ => None,
         };
-        self.redeclarations.extend(overlapped.map(|index| Redeclaration { earlier: entries[index as usize], later }));
+        self.redeclarations.extend(
+            overlapped.map(|index| Redeclaration { earlier: entries[index as usize], later }),
+        );
         self.insert(later);
     }
 
@@ -140,7 +172,10 @@ impl<'m> Declarer<'m> {
             hash_map::Entry::Occupied(occupied) => {
                 let earlier = &mut entries[*occupied.get() as usize];
                 self.redeclarations.push(Redeclaration { earlier: *earlier, later });
-                if earlier.is_announcement() && !later.is_announcement() && earlier.kind == later.kind {
+                if earlier.is_announcement()
+                    && !later.is_announcement()
+                    && earlier.kind == later.kind
+                {
                     *earlier = Entry { at: earlier.at, ..later };
                 }
             }
@@ -157,7 +192,8 @@ impl<'m> Signature<'m> {
 
     pub(crate) fn of_prototype(prototype: &'m CallPrototype) -> Self {
         let CallPrototype { returns, params, directives, .. } = prototype;
-        let (returns, params) = (returns.as_deref().unwrap_or_default(), params.as_deref().unwrap_or_default());
+        let (returns, params) =
+            (returns.as_deref().unwrap_or_default(), params.as_deref().unwrap_or_default());
         Self { linkage: None, returns, params, directives, has_body: false }
     }
 }

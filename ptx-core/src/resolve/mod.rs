@@ -89,7 +89,8 @@ impl<'m, I: InstructionSet> Resolution<'m, I> {
         let occurrences = self.occurrences.get_or_init(|| {
             let mut occurrences = FxHashMap::default();
             self.for_each_name(|name, symbol| {
-                let index = (from_ref(symbol.entry).addr() - entries.as_ptr().addr()) / size_of::<Entry<'_>>();
+                let index = (from_ref(symbol.entry).addr() - entries.as_ptr().addr())
+                    / size_of::<Entry<'_>>();
                 occurrences.insert(from_ref(name).addr(), (index as u32, symbol.member));
             });
             occurrences

@@ -6,8 +6,8 @@ use super::{Names, Resolution, Symbol, SymbolKind};
 use crate::declaration::Node;
 use crate::declaration::glue::Held;
 use crate::{
-    Address, Alias, Data, DataValue, DebugAddress, DebugSymbol, DwarfLine, Function, Initializer, InstructionSet,
-    Item, Name, Operand, SectionLine, Statement, VariableDeclaration,
+    Address, Alias, Data, DataValue, DebugAddress, DebugSymbol, DwarfLine, Function, Initializer,
+    InstructionSet, Item, Name, Operand, SectionLine, Statement, VariableDeclaration,
 };
 
 type Visit<'v, 'r> = &'v mut dyn FnMut(&'r Name, Symbol<'r>);
@@ -25,7 +25,10 @@ impl<'m, I: InstructionSet> Resolution<'m, I> {
             let mut data = |data: &'r Data| {
                 let inner = debug_names.get_or_insert_with(|| self.debug_names());
                 data_names(data, &mut |name| {
-                    let symbol = names.with_later().lookup(name).or_else(|| inner.get(name.as_str()).copied());
+                    let symbol = names
+                        .with_later()
+                        .lookup(name)
+                        .or_else(|| inner.get(name.as_str()).copied());
                     symbol.into_iter().for_each(|symbol| visit(name, symbol));
                 });
             };
@@ -50,10 +53,23 @@ impl<'m, I: InstructionSet> Resolution<'m, I> {
         }
     }
 
-    fn function_names<'r>(&'r self, function: &'r Function<I>, names: Names<'r>, visit: Visit<'_, 'r>) {
-        function.returns().iter().flat_map(|each| &each.name).for_each(|name| names.name(name, visit));
+    fn function_names<'r>(
+        &'r self,
+        function: &'r Function<I>,
+        names: Names<'r>,
+        visit: Visit<'_, 'r>,
+    ) {
+        function
+            .returns()
+            .iter()
+            .flat_map(|each| &each.name)
+            .for_each(|name| names.name(name, visit));
         self.module_scope().name(&function.name, visit);
-        function.params().iter().flat_map(|each| &each.name).for_each(|name| names.name(name, visit));
+        function
+            .params()
+            .iter()
+            .flat_map(|each| &each.name)
+            .for_each(|name| names.name(name, visit));
         for (statement, names) in self.statements(function) {
             match statement {
                 Statement::Instruction(guarded) => {
@@ -78,7 +94,8 @@ impl<'m, I: InstructionSet> Resolution<'m, I> {
     /// Debug sections name the labels, variables and parameters of any function, regardless of scope.
     pub(crate) fn debug_names(&self) -> FxHashMap<&str, Symbol<'_>> {
         let entries = self.tables.entries.iter().rev();
-        let named = entries.filter(|entry| entry.count.is_none() && entry.kind != SymbolKind::Register);
+        let named =
+            entries.filter(|entry| entry.count.is_none() && entry.kind != SymbolKind::Register);
         named.map(|entry| (entry.name, Symbol { entry, member: None })).collect()
     }
 }
@@ -96,7 +113,10 @@ impl<'r> Names<'r> {
     fn variables(self, declaration: &'r VariableDeclaration, visit: Visit<'_, 'r>) {
         for variable in &declaration.variables {
             match variable.count {
-                Some(_) => self.range(&variable.name).into_iter().for_each(|range| visit(&variable.name, range)),
+                Some(_) => self
+                    .range(&variable.name)
+                    .into_iter()
+                    .for_each(|range| visit(&variable.name, range)),
                 None => self.name(&variable.name, visit),
             }
             if let Some(initializer) = &variable.initializer {
@@ -110,11 +130,17 @@ impl<'r> Names<'r> {
 pub(crate) fn node_names<'a>(node: Node<'a>, visit: &mut dyn FnMut(&'a Name)) {
     let declared = match node {
         Node::Declared(declared) => declared,
-        Node::Unknown(unknown) => return unknown.operands().for_each(|operand| operand_names(operand, visit)),
+        Node::Unknown(unknown) => {
+            return unknown.operands().for_each(|operand| operand_names(operand, visit));
+        }
     };
-    for stored in (0..declared.declaration().operands.len()).filter_map(|field| declared.operand(field as u8)) {
+    for stored in
+        (0..declared.declaration().operands.len()).filter_map(|field| declared.operand(field as u8))
+    {
         match stored.held() {
-            Held::Operands(operands) => operands.iter().for_each(|operand| operand_names(operand, visit)),
+            Held::Operands(operands) => {
+                operands.iter().for_each(|operand| operand_names(operand, visit))
+            }
             Held::Name(name) => visit(name),
             Held::Address(address) => address_names(address, visit),
             Held::Made => {}
@@ -129,7 +155,8 @@ pub(crate) fn operand_names<'a>(operand: &'a Operand, visit: &mut dyn FnMut(&'a 
         Operand::Offset(sum) => visit(&sum.base),
         Operand::Not(negated) | Operand::Minus(negated) => operand_names(&negated.operand, visit),
         Operand::Address(address) => address_names(address, visit),
-        Operand::Vector(crate::Vector { elements, .. }) | Operand::List(crate::List { elements, .. }) => {
+        Operand::Vector(crate::Vector { elements, .. })
+        | Operand::List(crate::List { elements, .. }) => {
             elements.iter().for_each(|element| operand_names(element, visit));
         }
         Operand::Constant(_) | Operand::Sink(_) => {}
@@ -144,7 +171,9 @@ pub(crate) fn initializer_names<'a>(initializer: &'a Initializer, visit: &mut dy
     match initializer {
         Initializer::Address(address) => visit(&address.name),
         Initializer::Masked(masked) => initializer_names(&masked.value, visit),
-        Initializer::List(list) => list.elements.symbolic().iter().for_each(|each| initializer_names(each, visit)),
+        Initializer::List(list) => {
+            list.elements.symbolic().iter().for_each(|each| initializer_names(each, visit))
+        }
         Initializer::Constant(_) | Initializer::Fields(_) => {}
     }
 }

@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use crate::isa::special::SpecialRegister;
 use crate::{
-    FunctionDirective, Linkage, Name, Parameter, Space, Span, Spanned, Storage, TargetList, Type, Variable,
-    VariableDeclaration, VectorWidth,
+    FunctionDirective, Linkage, Name, Parameter, Space, Span, Spanned, Storage, TargetList, Type,
+    Variable, VariableDeclaration, VectorWidth,
 };
 
 /// One register, variable, label or function. `Display` gives its name.
@@ -90,8 +90,14 @@ pub(crate) struct Signature<'m> {
 }
 
 impl<'m> Entry<'m> {
-    pub(super) fn new(name: &'m Name, kind: SymbolKind, source: Source<'m>, at: super::Point) -> Self {
-        let mut entry = Self { name, declared: Some(name), count: None, kind, ty: None, lanes: 1, source, at };
+    pub(super) fn new(
+        name: &'m Name,
+        kind: SymbolKind,
+        source: Source<'m>,
+        at: super::Point,
+    ) -> Self {
+        let mut entry =
+            Self { name, declared: Some(name), count: None, kind, ty: None, lanes: 1, source, at };
         if let Some(storage) = entry.storage() {
             entry.ty = Some(storage.ty);
             entry.lanes = storage.vector.map_or(1, VectorWidth::elements);

@@ -50,7 +50,8 @@ impl<'r> Names<'r> {
                 let entry = self.entry(table.ranges.get(prefix))?;
                 (Some(member) < entry.count).then_some(Symbol { entry, member: Some(member) })
             };
-            let plain = self.entry(table.plain.get(name)).map(|entry| Symbol { entry, member: None });
+            let plain =
+                self.entry(table.plain.get(name)).map(|entry| Symbol { entry, member: None });
             let Some(symbol) = plain.or_else(member) else { continue };
             let is_label = symbol.kind() == SymbolKind::Label;
             // To ptxas, a label that is still to come hides an outer label, but nothing else.
@@ -65,7 +66,9 @@ impl<'r> Names<'r> {
     /// The innermost range with this prefix.
     pub(crate) fn range(self, prefix: &str) -> Option<Symbol<'r>> {
         let ranges = self.chain().filter_map(|table| self.entry(table.ranges.get(prefix)));
-        ranges.map(|entry| Symbol { entry, member: None }).find(|range| range.entry.at.time <= self.at.time)
+        ranges
+            .map(|entry| Symbol { entry, member: None })
+            .find(|range| range.entry.at.time <= self.at.time)
     }
 
     /// The same blocks, with the names that they declare further on.
