@@ -57,7 +57,7 @@ fn trace_memory_adds_a_call_for_each_access() {
 #[test]
 fn trace_memory_computes_each_kind_of_address() {
     let traced =
-        trace_memory::trace(ADDRESSES).unwrap().replace("%address_b", "A").replace("%bytes", "B");
+        trace_memory::trace(ADDRESSES).unwrap().replace("%address_a", "A").replace("%bytes", "B");
     assert!(only_adds_lines(ADDRESSES, &traced));
     let added = traced
         .lines()

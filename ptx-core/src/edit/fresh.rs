@@ -1,7 +1,7 @@
 //! Names that a module does not use.
 
 use logos::Logos;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::isa::special;
 use crate::lexer::Kind;
@@ -24,7 +24,8 @@ use crate::{Diagnostic, InstructionSet, Module, Name, Span, Unparse};
 pub struct FreshNames {
     /// Each name without the digits at its end, so that one entry stands for a range and its members.
     taken: FxHashSet<String>,
-    suffixes: usize,
+    /// How many suffixes have been tried on each hint.
+    suffixes: FxHashMap<String, usize>,
 }
 
 fn stem(name: &str) -> &str {
@@ -43,7 +44,10 @@ impl FreshNames {
         let special = I::__set().index().registers.iter().copied().chain(special::STANDARD);
         let stems: FxHashSet<&str> =
             mentioned.chain(special.map(|register| register.name)).map(stem).collect();
-        Self { taken: stems.into_iter().map(str::to_owned).collect(), suffixes: 0 }
+        Self {
+            taken: stems.into_iter().map(str::to_owned).collect(),
+            suffixes: FxHashMap::default(),
+        }
     }
 
     /// A new name: `hint` itself, or `hint` with a suffix. It never ends in a digit, and is free as the
@@ -53,9 +57,10 @@ impl FreshNames {
     /// `hint` is not a PTX identifier.
     pub fn name(&mut self, hint: &str) -> Result<Name, Diagnostic> {
         let mut name = Name::new(hint)?.to_string();
+        let tried = self.suffixes.entry(name.clone()).or_default();
         while stem(&name) != name || !self.taken.insert(name.clone()) {
-            name = format!("{hint}_{}", letters(self.suffixes));
-            self.suffixes += 1;
+            name = format!("{hint}_{}", letters(*tried));
+            *tried += 1;
         }
         Ok(Name::lexed(&name, Span::default()))
     }

@@ -61,7 +61,10 @@ impl Member for Unknown {
     }
 
     fn __build(_: &[u16], found: &mut Match<'_>) -> Self {
-        let args = found.args.iter_mut().map(|arg| Arg { operand: arg.take(), punctuation: arg.punctuation });
+        let args = found
+            .args
+            .iter_mut()
+            .map(|arg| Arg { operand: arg.take(), punctuation: arg.punctuation });
         Self { head: found.head.to_owned(), args: args.collect(), span: found.span }
     }
 

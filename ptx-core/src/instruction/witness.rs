@@ -39,7 +39,8 @@ pub(super) fn common_operands(head: &str, forms: [&Form; 2]) -> Option<String> {
         };
         choices.iter().zip(&marks).map(pick).collect::<Vec<_>>()
     });
-    let args = tries.find(|args| forms.iter().all(|form| form.takes(args, Outline::of(args), true)))?;
+    let args =
+        tries.find(|args| forms.iter().all(|form| form.takes(args, Outline::of(args), true)))?;
     Some(Unknown::new(head, args).to_text())
 }
 
