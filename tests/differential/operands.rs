@@ -114,7 +114,7 @@ fn prefix(place: &Place, ty: Type, rng: &mut Rng) -> &'static str {
 fn vector(place: &Place, ty: Type, rng: &mut Rng) -> Arg {
     let spec = &place.spec;
     let length = rng.choice(&spec.lengths).copied().unwrap_or(1);
-    if length == 1 && !spec.has(Keyword::Braced) && rng.u8(..4) != 0 {
+    if length == 1 && !spec.has(Keyword::Braced) && !spec.has(Keyword::Vector) && rng.u8(..4) != 0 {
         return Arg::scalar(scalar(place, ty, rng));
     }
     let prefix = prefix(place, ty, rng);
