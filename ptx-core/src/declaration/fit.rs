@@ -130,12 +130,14 @@ impl Place {
             let divides = spec.types.iter().any(|ty| ty.bits() >= 8 * length.min(4));
             unless(spec.has(Keyword::Packed) && matches!(length, 1 | 2 | 4) && divides, Misfit::Length)?;
         }
+        // A register gives the vector its type, and the constants beside it need only go with that.
+        let has_register = elements.iter().any(|element| matches!(element, Operand::Name(_) | Operand::Component(_)));
         for element in elements {
             match element {
                 Operand::Name(_) => unless(!spec.has(Keyword::Const), Misfit::Kind),
                 Operand::Component(part) => unless(part.lane().is_some(), Misfit::Selector),
                 Operand::Sink(_) => unless(spec.has(Keyword::Sink) || spec.is_free(), Misfit::Kind),
-                Operand::Constant(expr) if listed => self.constant(expr, spec.types.iter().copied()),
+                Operand::Constant(expr) if listed && !has_register => self.constant(expr, spec.types.iter().copied()),
                 Operand::Constant(expr) => self.constant(expr, std::iter::empty()),
                 _ => Err(Misfit::Kind),
             }?;

@@ -113,6 +113,10 @@ impl Facts {
         let is_target = may_be_target && place.piece.shape == Shape::Value;
         let role = if spec.is_reference() || is_target { Role::Read } else { spec.role };
         let bytes = spec.bytes.or_else(|| {
+            // The type of a handle, such as a texture's, says nothing about the memory behind it.
+            if place.piece.shape != Shape::Address {
+                return None;
+            }
             let length = match spec.lengths[..] {
                 [] => 1,
                 [length] => length,
