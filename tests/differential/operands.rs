@@ -120,6 +120,7 @@ fn vector(place: &Place, ty: Type, rng: &mut Rng) -> Arg {
     let prefix = prefix(place, ty, rng);
     let element = |index: u32| match index {
         _ if spec.has(Keyword::Const) => scalar(place, ty, rng),
+        0 if spec.has(Keyword::Indexed) => pick(rng, &["%r1", "%u1", "%s1"]),
         1 if spec.has(Keyword::Sink) && rng.u8(..4) == 0 => "_".to_owned(),
         _ => format!("{prefix}{}", index + 1),
     };

@@ -115,7 +115,7 @@ impl Setting {
         let ptxas = env::var("PTXAS").expect("set PTXAS to the path of ptxas 13.5");
         let run = Command::new(ptxas).args(["-w", "-O0", "-arch", arch, "m.ptx", "-o", "m.cubin"]).current_dir(&folder).output().unwrap();
         let complaint = |line: &str| {
-            let (place, message) = line.split_once(" : ")?;
+            let (place, message) = line.split_once(" : ").filter(|(_, message)| !message.starts_with("Advisory"))?;
             let number = place.split_once("line ").and_then(|(_, rest)| rest.split(';').next()?.parse().ok());
             Some((number.unwrap_or(0), message.to_owned()))
         };

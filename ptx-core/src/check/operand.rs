@@ -145,6 +145,11 @@ impl Site<'_> {
 
     fn vector(&self, place: &Place, elements: &[Operand], span: Span) -> Result<()> {
         let spec = &place.spec;
+        let length = u32::try_from(elements.len()).unwrap_or(u32::MAX);
+        let elements = match elements {
+            [index, rest @ ..] if spec.has(Keyword::Indexed) => self.index(place, index).map(|()| rest)?,
+            _ => elements,
+        };
         // ptxas gives the vector one type: that of its elements, or `.bN` if theirs differ.
         let mut common: Option<(Type, Symbol<'_>)> = None;
         let mut previous: Option<(Type, &Operand)> = None;
@@ -190,7 +195,6 @@ impl Site<'_> {
             }
         }
         let Some((ty, first)) = common else { return Ok(()) };
-        let length = u32::try_from(elements.len()).unwrap_or(u32::MAX);
         let fits = match elements.first() {
             _ if spec.has(Keyword::Exact) => true,
             // A constant has no size, and ptxas takes the vector's from the first element.
@@ -200,6 +204,20 @@ impl Site<'_> {
             _ => vector_fits(spec, ty, length),
         };
         if fits { Ok(()) } else { Err(self.mismatch(place, &describe(first), span)) }
+    }
+
+    /// The first element of an `indexed` vector.
+    fn index(&self, place: &Place, index: &Operand) -> Result<()> {
+        let ty = match index {
+            Operand::Name(name) => self.symbol(name)?.ty(),
+            Operand::Component(part) => self.component(part)?.ty(),
+            _ => index.as_integer().map(|_| Type::S32),
+        };
+        if ty.is_some_and(|ty| is_integer_or_bits(ty) && ty.bits() == 32) {
+            return Ok(());
+        }
+        let message = format!("{} must start with a 32-bit integer; {}", self.label(place), self.describe_element(index));
+        Err(Diagnostic::error(Code::OperandType, index.span(), message))
     }
 
     fn describe_element(&self, element: &Operand) -> String {

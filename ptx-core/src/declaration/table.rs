@@ -178,6 +178,7 @@ pub enum Keyword {
     Packed,
     Braced,
     Vector,
+    Indexed,
     Label,
     Targets,
     Callee,

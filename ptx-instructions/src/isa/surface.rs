@@ -28,6 +28,7 @@ pub enum SurfaceAddressing {}
     b: [2|4] if .geom == .{2d, a1d};
     b: [1|2|4] if .1d;
 
+    where !(b is constant);
     where .v4 excludes .b64;
 
     since 1.5;
@@ -58,6 +59,7 @@ pub struct Suld;
     b: [1|2|4] if .1d;
     c: .type[.vec] relaxed;
 
+    where !(b is constant);
     where .v4 excludes .b64;
     where .p needs .b32;
 
@@ -92,6 +94,8 @@ pub struct Sust;
     b: [2|4] if .2d;
     b: [1|2|4] if .1d;
     c: .type relaxed;
+
+    where !(b is constant);
 
     since 2.0 sm_20;
     since 3.1 if a is register;

@@ -37,13 +37,14 @@ pub enum Mipmap {}
     p: .pred;
     a: .u64 reg texref load in texture;
     b: .u64 reg samplerref texref;
-    // ptxas ignores surplus coordinates, and takes integers among floats because a layer is one.
+    // ptxas ignores surplus coordinates, and takes integers for floats.
     c: .s32[4];
     c: .f32|.s32 if .ctype == .f32;
     c: [2|4] if .geom == .{2d, a1d};
     c: [1|2|4] if .1d;
+    c: indexed if .geom == .{a1d, a2d, acube};
     lod: .ctype[1];
-    dpdx, dpdy: .f32[2] vector;
+    dpdx, dpdy: .f32|.b32[2] exact vector;
     dpdx, dpdy: [1] if .geom == .{1d, a1d};
     dpdx, dpdy: [4] if .3d;
     dpdx, dpdy: [1|2|4] if .cubemap;
@@ -52,6 +53,7 @@ pub enum Mipmap {}
     e: [4] if .3d;
     f: .f32;
 
+    where !(c is constant);
     where .v2 iff .f16x2;
     where .cubemap needs .ctype == .f32;
     where .cubemap excludes e;
@@ -94,6 +96,7 @@ pub struct Tex;
     b: .u64 reg samplerref texref;
     c: .f32|.s32[4];
     c: [2|4] if .2d;
+    c: indexed if .geom == .{a2d, acube};
     e: .s32[2|4];
     f: .f32;
 

@@ -12,8 +12,8 @@ use crate::notation::{Condition, Fact, Item, Number};
 
 const ROLES: [&str; 3] = ["read", "write", "modify"];
 const ACCESSES: [&str; 3] = ["load", "store", "atomic"];
-const KEYWORDS: [&str; 20] = [
-    "reg", "const", "integer", "float", "exact", "relaxed", "sink", "special", "symbol", "packed", "braced", "vector", "label", "targets",
+const KEYWORDS: [&str; 21] = [
+    "reg", "const", "integer", "float", "exact", "relaxed", "sink", "special", "symbol", "packed", "braced", "vector", "indexed", "label", "targets",
     "callee", "prototype", "metadata", "texref", "samplerref", "surfref",
 ];
 const MEMORIES: [(&str, &str); 6] = [("generic", "Generic"), ("tmem", "Tensor"), ("tensor_map", "MappedTensor"), ("texture", "Texture"), ("surface", "Surface"), ("fabric", "Fabric")];

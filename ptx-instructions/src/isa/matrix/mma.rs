@@ -24,11 +24,13 @@ macro_rules! multiplication {
             a: [mma_a()] vector;
             b: [mma_b()] vector;
             c: [mma_c()] vector;
-            d: .dtype if .dtype == .{f32, s32};
-            c: .ctype if .ctype == .{f32, s32};
+            d, c: .s32 if .dtype == .s32;
+            d: .f32|.b32 exact if .dtype == .f32;
+            c: .f32|.b32 exact if .ctype == .f32;
             a, b: .b32 if .atype == .f8f6f4 | .dtype == .s32;
             d: .f16x2 if .dtype == .f16;
             c: .f16x2 if .ctype == .f16;
+            a, b: exact if .block_scale;
             a, b: .f16x2 if .atype == .f16;
             a, b: .bf16x2 if .atype == .bf16;
             a, b: .tf32 if .atype == .tf32;

@@ -21,7 +21,7 @@ use crate::{Space, Type, ptx};
 
     r: .b32[.num] vector sink;
     r: [2 * .num] if .m16n16;
-    p: load bytes(16) in .space;
+    p: load bytes(16) in .space relaxed;
     p: bytes(8) if .s4;
 
     since 6.5 sm_75;
@@ -43,7 +43,7 @@ pub struct Ldmatrix;
     .space: Space     = { .shared{::cta} };
     .type: Type       = { .b16, .b8 };
 
-    p: store bytes(16) in .space;
+    p: store bytes(16) in .space relaxed;
     r: .b32[.num] vector;
 
     example stmatrix.sync.aligned.m8n8.x2.shared.b16 [%r1], {%r2, %r3};

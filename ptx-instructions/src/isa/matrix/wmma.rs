@@ -26,11 +26,12 @@ use crate::{Rounding, Space, Type, ptx};
 
     r: .type[wmma_moved()] vector sink;
     r: .f16x2 if .f16;
+    r: .f32|.b32 exact if .f32;
     r: .bf16x2 if .bf16;
     r: .f64|.u64 if .f64;
     r: .u32 if .{s8, u8};
     r: .b32 if .subbyte;
-    p: load in .space;
+    p: load in .space relaxed;
     stride: .u32;
 
     where .subbyte & .a needs .row;
@@ -63,9 +64,10 @@ pub struct WmmaLoad;
     .space: Space   = { .global, .shared{::cta} };
     .type: Type     = { .f16, .f32, .f64, .s32 };
 
-    p: store in .space;
+    p: store in .space relaxed;
     r: .type[wmma_moved()] vector;
     r: .f16x2 if .f16;
+    r: .f32|.b32 exact if .f32;
     r: .f64|.u64 if .f64;
     stride: .u32;
 
@@ -109,8 +111,9 @@ pub struct WmmaStore;
     c: .ctype[mma_c()] vector;
     d: .f16x2 if .dtype == .f16;
     c: .f16x2 if .ctype == .f16;
-    a, b: .b32 if .dtype == .s32;
-    a, b: .u32 if .atype == .int8;
+    d: .f32|.b32 exact if .dtype == .f32;
+    c: .f32|.b32 exact if .ctype == .f32;
+    a, b: .u32 if .dtype == .s32;
     d, a, b, c: .f64|.u64 if .dtype == .f64;
 
     where .atype == .btype;

@@ -11,7 +11,7 @@ use crate::{Space, Type, ptx};
     .space: Space        = { .shared::cta };
     .type: Type          = { .b32 };
 
-    dst: store .type in .space;
+    dst: store .type in .space relaxed;
     n-cols: .u32 in {32, 64, 128, 256, 512};
     n-cols: in 32..=4294967264 by 32 if .exclusive;
 

@@ -46,6 +46,12 @@ pub enum Collector {}
     enable-input-d: .pred;
     scale-input-d: .u32 const in 0..=15;
 
+    // ptxas takes only untyped registers for these addresses.
+    where d-tmem is .b32;
+    where a-tmem needs a-tmem is .b32;
+    where sp-meta-tmem needs sp-meta-tmem is .b32;
+    where b-meta-tmem needs b-meta-tmem is .b32;
+    where .block_scale needs scale-a-tmem is .b32 & scale-b-tmem is .b32;
     where .sparse iff sp-meta-tmem;
     where .decompress iff b-meta-tmem;
     where .decompress needs .{kind::f8f6f4, kind::mxf8f6f4};
@@ -94,6 +100,10 @@ pub struct Tcgen05Mma;
     idesc: .u32;
     enable-input-d: .pred;
 
+    // ptxas takes only untyped registers for these addresses.
+    where d-tmem is .b32;
+    where a-tmem needs a-tmem is .b32;
+    where sp-meta-tmem needs sp-meta-tmem is .b32;
     where .sparse iff sp-meta-tmem;
 
     since 8.6 sm_100f sm_110f;

@@ -38,7 +38,7 @@ pub struct Tcgen05Fence;
     .multicast: Multicast        = { .multicast::cluster{::16b, ::32b} };
     .type: Type                  = { .b64 };
 
-    mbar: atomic .type in .space;
+    mbar: atomic .type in .space relaxed;
     cta-mask: .u16 in 0..=65535;
     cta-mask: .u32 in 0..=4294967295 if .multicast::cluster::32b;
 

@@ -8,7 +8,7 @@ use crate::isa::{CacheHint, CacheLevel, Completion, CtaGroup, Eviction, Geometry
 macro_rules! global_tensor_operation {
     ($(#[$doc:meta])* $name:ident, $notation:literal) => {
         tensor_operation! { $(#[$doc])* $name, "
-            tensor-map: in tensor_map;
+            tensor-map: in tensor_map only .global;
             global-address: .u64 reg;
 
             where .override::global_address iff global-address;

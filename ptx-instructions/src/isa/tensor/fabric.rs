@@ -15,7 +15,8 @@ macro_rules! fabric_tensor_operation {
             .sem: Sem              = { .relaxed };
             .scope: Scope          = { .sys };
 
-            tensor-map: load bytes(128) in .space;
+            tensor-map: .u64 load bytes(128) in .space;
+            sizes: .b16 exact;
             endpoint: .u32 reg in fabric;
             offset: .u64 reg;
             mbar: atomic .b64 in .space;
@@ -41,7 +42,7 @@ fabric_tensor_operation! {
     dst: store in .space;
     endpoint: load;
 
-    example fabric.try_get.async.tensor.1d.shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.override::global_address.relaxed.sys.b128 [%r1], [%r2, %r3, %rd1, {%r4}], [%r5];
+    example fabric.try_get.async.tensor.1d.shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.override::global_address.relaxed.sys.b128 [%r1], [%rd2, %r3, %rd1, {%r4}], [%r5];
 "}
 
 fabric_tensor_operation! {
@@ -62,7 +63,7 @@ fabric_tensor_operation! {
 
     where .counted::bytes iff counter-offset;
 
-    example fabric.try_put.async.tensor.1d.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.override::global_address.relaxed.sys.b128 [%r1, %r2, %rd1, {%r3}], [%r4], 256, [%r5];
+    example fabric.try_put.async.tensor.1d.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.override::global_address.relaxed.sys.b128 [%rd2, %r2, %rd1, {%r3}], [%r4], 256, [%r5];
 "}
 
 fabric_tensor_operation! {
@@ -83,5 +84,5 @@ fabric_tensor_operation! {
 
     where .counted::bytes iff counter-offset;
 
-    example fabric.try_red.async.tensor.1d.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.override::global_address.relaxed.sys.add [%r1, %r2, %rd1, {%r3}], [%r4], 256, [%r5];
+    example fabric.try_red.async.tensor.1d.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.override::global_address.relaxed.sys.add [%rd2, %r2, %rd1, {%r3}], [%r4], 256, [%r5];
 "}

@@ -20,7 +20,7 @@ use crate::{Space, Type, ptx};
     .map_type: Type = { .b1024 };
     .type: Type     = { .b32, .b64 };
 
-    addr: store .map_type in .space;
+    addr: store .map_type in .space relaxed;
     ord: .u32 const in 0..=4;
     new-val: .type;
     new-val: const if .enumerated;
