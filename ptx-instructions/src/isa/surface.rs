@@ -98,6 +98,7 @@ pub struct Sust;
     where !(b is constant);
 
     since 2.0 sm_20;
+    since 3.0 if .3d;
     since 3.1 if a is register;
     since 8.1 sm_50 if .minmax & .type == .{u64, s64, b64};
     example sured.b.add.2d.u32.trap [%rd1, {%r1, %r2}], %r3;

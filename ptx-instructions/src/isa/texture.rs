@@ -31,7 +31,8 @@ pub enum Mipmap {}
     .dtype: Type      = { .u32, .s32, .f16, .f16x2, .f32 };
     .ctype: Type      = { .s32, .f32 };
 
-    d: .dtype[.vec] sink;
+    d: .dtype[.vec];
+    d: sink if .v4;
     d: .f32|.s32 if .dtype == .f32;
     d: .b16 if .dtype == .f16;
     p: .pred;

@@ -25,8 +25,8 @@ macro_rules! multiplication {
             b: [mma_b()] vector;
             c: [mma_c()] vector;
             d, c: .s32 if .dtype == .s32;
-            d: .f32|.b32 exact if .dtype == .f32;
-            c: .f32|.b32 exact if .ctype == .f32;
+            d: .f32|.b32 if .dtype == .f32;
+            c: .f32|.b32 if .ctype == .f32;
             a, b: .b32 if .atype == .f8f6f4 | .dtype == .s32;
             d: .f16x2 if .dtype == .f16;
             c: .f16x2 if .ctype == .f16;
@@ -35,7 +35,7 @@ macro_rules! multiplication {
             a, b: .bf16x2 if .atype == .bf16;
             a, b: .tf32 if .atype == .tf32;
             scale-a-data, scale-b-data: .b32[1] reg;
-            byte-id-a, byte-id-b, thread-id-a, thread-id-b: .b16 in 0..=3;
+            byte-id-a, byte-id-b, thread-id-a, thread-id-b: .u16 in 0..=3;
             byte-id-a, byte-id-b: in {0, 2} if .mxf4;
             byte-id-a, byte-id-b: in {0} if .scale_vec::4X;
             thread-id-a: in 0..=1;
@@ -84,6 +84,8 @@ multiplication! {
     .rnd: Rounding              = { .rn, .rz, .rm, .rp };
     .op: Op                     = { .xor, .and };
 
+    d: exact if .dtype == .f32;
+    c: exact if .ctype == .f32;
     d, a, b, c: .f64|.u64 if .dtype == .f64;
 
     where .dtype == .ctype | .m8n8k4 & .dtype == .f32;

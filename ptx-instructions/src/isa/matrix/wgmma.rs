@@ -18,7 +18,6 @@ macro_rules! multiplication {
             d: modify .dtype[wgmma_d()] vector;
             d: .f16x2 if .dtype == .f16;
             d: .f32|.b32 exact if .dtype == .f32;
-            d: sink if .dtype != .f16;
             a: .f16x2[4] vector;
             a: .b32 if .dtype == .s32;
             a-desc, b-desc: .u64;

@@ -60,6 +60,7 @@ pub enum Collector {}
     // No target has both.
     where .kind::i8 excludes .collector_b;
     where scale-input-d needs .{kind::f16, kind::tf32, kind::ti16};
+    where .sparse & .kind::ti16 & disable-output-lane excludes scale-input-d;
     where .kind::mxf8f6f4 excludes .{scale_vec::2X, scale_vec::4X, block16};
     where .kind::mxf4 excludes .{scale_vec::1X, scale_vec::4X, block16};
     where .kind::mxf4nvf4 needs .{scale_vec::2X, scale_vec::4X, block16, block32};
