@@ -83,7 +83,7 @@ impl Checker<'_> {
     fn plan(&self, form: &Form) -> Plan {
         let plain = |place: &Place| {
             let spec = &place.spec;
-            let scalar = spec.lengths.is_empty() || spec.lengths.contains(&1);
+            let scalar = spec.takes_scalar();
             let settles = scalar
                 && place.takes_any_name()
                 && !spec.is_reference()

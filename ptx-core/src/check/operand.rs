@@ -271,7 +271,7 @@ impl Site<'_> {
 
 fn register_fits(spec: &Spec, symbol: Symbol<'_>, ty: Type, how: Use) -> bool {
     let lanes = if how == Use::Lane { 1 } else { symbol.entry.lanes };
-    let scalar = spec.lengths.is_empty() || spec.lengths.contains(&1);
+    let scalar = spec.takes_scalar();
     match (how, lanes) {
         _ if is_opaque(spec) && spec.types.is_empty() => {
             lanes == 1 && is_integer_or_bits(ty) && ty.bits() == 64

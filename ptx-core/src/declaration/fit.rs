@@ -98,8 +98,7 @@ impl Place {
             }
             _ => {}
         }
-        let scalar = spec.lengths.is_empty() || spec.lengths.contains(&1);
-        unless(scalar && !spec.has(Keyword::Braced) && !spec.has(Keyword::Vector), Misfit::Length)?;
+        unless(spec.takes_scalar() && !spec.has(Keyword::Braced), Misfit::Length)?;
         match operand {
             Operand::Constant(expr) => self.constant(expr, spec.types.iter().copied()),
             Operand::Component(part) => {

@@ -100,6 +100,12 @@ impl Spec {
         self.role != Role::Read && (self.role_stated || !self.is_free())
     }
 
+    /// Whether a single value without braces has the right length.
+    #[inline]
+    pub fn takes_scalar(&self) -> bool {
+        (self.lengths.is_empty() || self.lengths.contains(&1)) && !self.has(Keyword::Vector)
+    }
+
     /// Whether an integer constant suits a value of this type.
     pub fn takes_integer(&self, ty: Type) -> bool {
         use TypeClass::*;
