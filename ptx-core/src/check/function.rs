@@ -37,7 +37,7 @@ impl Checker<'_> {
             .iter()
             .try_for_each(|parameter| self.parameter(parameter, Direction::Kernel, false))?;
         match parameter_bytes(function.params()) {
-            0..=SMALL_BUFFER => {}
+            bytes if bytes <= SMALL_BUFFER => {}
             ..=32764 => {
                 self.require(since(8, 1, 70), "a parameter list of more than 4352 bytes", span)?
             }

@@ -160,7 +160,9 @@ fn mix<I: InstructionSet>(
         };
         match counts.get_mut(name) {
             Some(count) => *count += 1,
-            None => drop(counts.insert(name.to_owned(), 1)),
+            None => {
+                counts.insert(name.to_owned(), 1);
+            }
         }
     }
     counts

@@ -64,7 +64,9 @@ impl<'r> References<'r> {
     fn used(&mut self, owner: Symbol<'r>, symbol: Symbol<'r>, is_call: bool) {
         match symbol.kind() {
             SymbolKind::Function if is_call => self.add(owner, symbol),
-            SymbolKind::Function => drop(self.address_taken.insert(symbol)),
+            SymbolKind::Function => {
+                self.address_taken.insert(symbol);
+            }
             SymbolKind::Variable if symbol.space() == Some(Space::Shared) => {
                 self.add(owner, symbol)
             }
@@ -75,10 +77,12 @@ impl<'r> References<'r> {
                     .filter_map(|target| module.lookup(&target.name))
                     .for_each(|target| self.add(owner, target));
             }
-            SymbolKind::CallPrototype => drop(self.indirect.insert(owner)),
+            SymbolKind::CallPrototype => {
+                self.indirect.insert(owner);
+            }
             // A table of functions.
             SymbolKind::Variable if is_call && symbol.space() != Some(Space::Param) => {
-                drop(self.indirect.insert(owner))
+                self.indirect.insert(owner);
             }
             _ => {}
         }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Point;
 use super::symbol::{Direction, Entry, Signature, Source, SymbolKind};
-use super::table::{Table, Tables, split_number};
+use super::table::{Table, Tables, initial, split_number};
 use super::walk::Walk;
 use crate::isa::special::SpecialRegister;
 use crate::{CallPrototype, Function, Item, Space, Statement, VariableDeclaration};
@@ -163,6 +163,9 @@ impl<'m> Declarer<'m> {
     fn insert(&mut self, later: Entry<'m>) {
         let Tables { tables, entries } = &mut self.tables;
         let table = &mut tables[later.at.table as usize];
+        if later.count.is_none() {
+            table.initials |= initial(later.name);
+        }
         let names = if later.count.is_some() { &mut table.ranges } else { &mut table.plain };
         match names.entry(later.name) {
             hash_map::Entry::Vacant(vacant) => {

@@ -20,6 +20,8 @@ impl Point {
 pub(super) struct Table<'m> {
     pub(super) parent: Option<u32>,
     pub(super) plain: FxHashMap<&'m str, u32>,
+    /// The [`initial`] of each of those. Most names in use are members of a range, and this spares them a search.
+    pub(super) initials: u64,
     /// By prefix.
     pub(super) ranges: FxHashMap<&'m str, u32>,
 }
@@ -42,7 +44,7 @@ impl<'r> Names<'r> {
     ///
     /// A name is visible from its declaration to the end of its block, and a label in all of its block.
     pub fn lookup(self, name: &str) -> Option<Symbol<'r>> {
-        let numbered = split_number(name);
+        let (numbered, initial) = (split_number(name), initial(name));
         let mut later_label = None;
         for table in self.chain() {
             let member = || {
@@ -50,8 +52,8 @@ impl<'r> Names<'r> {
                 let entry = self.entry(table.ranges.get(prefix))?;
                 (Some(member) < entry.count).then_some(Symbol { entry, member: Some(member) })
             };
-            let plain =
-                self.entry(table.plain.get(name)).map(|entry| Symbol { entry, member: None });
+            let plain = if table.initials & initial == 0 { None } else { table.plain.get(name) };
+            let plain = self.entry(plain).map(|entry| Symbol { entry, member: None });
             let Some(symbol) = plain.or_else(member) else { continue };
             let is_label = symbol.kind() == SymbolKind::Label;
             // To ptxas, a label that is still to come hides an outer label, but nothing else.
@@ -114,4 +116,11 @@ pub(crate) fn split_number(name: &str) -> Option<(&str, u32)> {
         length -= 1;
     }
     (length < name.len()).then(|| (&name[..length], number))
+}
+
+/// One of 64 bits, chosen by the first two characters of a name.
+#[inline]
+pub(super) fn initial(name: &str) -> u64 {
+    let byte = |index| name.as_bytes().get(index).map_or(0, |byte| u32::from(*byte));
+    1 << ((byte(0) * 7 + byte(1)) % 64)
 }
