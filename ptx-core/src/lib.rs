@@ -21,6 +21,7 @@ mod isa;
 mod kernel;
 mod lexer;
 mod modifier;
+mod order;
 mod parse;
 mod print;
 mod resolve;

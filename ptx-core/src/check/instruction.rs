@@ -181,13 +181,12 @@ impl Site<'_> {
             let platform = self.checker.platform();
             let mut gates: Vec<_> = plan.gates.iter().filter(applies).collect();
             // The gate that asks for the most is the one to report.
-            gates.sort_by_key(|gate| {
+            crate::order::sort_by(&mut gates, |gate| {
                 let target_will_do =
                     super::Platform { version: None, ..platform }.meets(Need::Gate(GateRef(gate)));
-                (
-                    target_will_do,
-                    std::cmp::Reverse(gate.options.iter().map(|option| option.version).min()),
-                )
+                let version = gate.options.iter().map(|option| option.version).min().flatten();
+                let rank = version.map_or(0, |version| version.major as usize * 100 + version.minor as usize);
+                (target_will_do.into(), usize::MAX - rank)
             });
             gates.into_iter().try_for_each(|gate| {
                 self.checker.require_with(Need::Gate(GateRef(gate)), self.span, || {

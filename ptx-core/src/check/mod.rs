@@ -68,7 +68,7 @@ impl<I: InstructionSet> Recovered<I> {
         let mut found = Checker { lost, ..Checker::new(&self.module) }.run(&self.module.resolve());
         Diagnostic::locate(&mut found, source);
         found.splice(..0, self.diagnostics.iter().cloned());
-        found.sort_by_key(|diagnostic| diagnostic.span().range().start);
+        Diagnostic::sort(&mut found);
         found
     }
 }
@@ -122,7 +122,7 @@ impl<'m> Checker<'m> {
         }
         self.whole_module(resolution);
         self.redeclarations(resolution);
-        self.found.sort_by_key(|diagnostic| diagnostic.span().range().start);
+        Diagnostic::sort(&mut self.found);
         std::mem::take(&mut self.found)
     }
 

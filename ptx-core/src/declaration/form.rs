@@ -165,7 +165,7 @@ impl Form {
             .filter(|(_, line)| holds_values(declaration, line, values))
             .flat_map(|(line, _)| Self::all(declaration, line, values, &|found, _| found == present))
             .collect();
-        forms.sort_by_key(|form| form.broken.is_some());
+        crate::order::sort_by(&mut forms, |form| (form.broken.is_some().into(), 0));
         forms
     }
 

@@ -70,7 +70,7 @@ impl Set {
         self.index.get_or_init(|| {
             let mut index = Box::<Index>::default();
             index.add(self, &mut Vec::new(), 0);
-            index.entries.sort_by_key(|entry| entry.depth);
+            crate::order::sort_by(&mut index.entries, |entry| (entry.depth, 0));
             index.list_opcodes();
             index
         })

@@ -18,7 +18,7 @@ impl<'a> Locator<'a> {
 
     /// Sorts diagnostics, and gives each its position. None lies before those of an earlier call.
     pub(crate) fn locate(&mut self, diagnostics: &mut [Diagnostic]) {
-        diagnostics.sort_by_key(|diagnostic| diagnostic.0.span.range().start);
+        Diagnostic::sort(diagnostics);
         for diagnostic in diagnostics {
             let start = diagnostic.0.span.range().start.max(self.at);
             let Some(passed) = self.source.get(self.at..start) else {

@@ -79,6 +79,11 @@ impl Diagnostic {
         self
     }
 
+    /// Into source order.
+    pub(crate) fn sort(diagnostics: &mut [Self]) {
+        crate::order::sort_by(diagnostics, |diagnostic| (diagnostic.0.span.range().start, 0));
+    }
+
     pub(crate) fn is(&self, code: Code) -> bool {
         self.0.code == code
     }

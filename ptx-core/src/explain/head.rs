@@ -112,7 +112,7 @@ impl Diagnosis<'_> {
         let position = self.words.iter().position(|word| !self.attempts.iter().any(|line| line.knows(word)))?;
         let word = self.words[position];
         let mut lines: Vec<&Attempt> = self.attempts.iter().collect();
-        lines.sort_by_key(|line| line.cost());
+        crate::order::sort_by(&mut lines, |line| (line.cost(), 0));
         let guess = did_you_mean(nearest(word, lines.into_iter().flat_map(Attempt::vocabulary)));
         let message = format!("unknown modifier {} for {}{guess}", clipped(word), self.name());
         Some((Code::UnknownModifier, Some(position), message))

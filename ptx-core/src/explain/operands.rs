@@ -32,7 +32,7 @@ pub(crate) fn operands(index: &Index, head: &HeadWords<'_>, args: &[Arg], span: 
         (form, misfit(form, &written, args, span, by_spelling))
     } else if let Some(form) = legal().min_by_key(|form| operand_count(form).abs_diff(found)) {
         let mut counts: Vec<usize> = legal().map(operand_count).collect();
-        counts.sort_unstable();
+        crate::order::sort_by(&mut counts, |count| (*count, 0));
         counts.dedup();
         let most = count(counts.pop().unwrap_or(0), "operand");
         let counts = one_of(counts.iter().map(usize::to_string).chain([most]));
