@@ -5,11 +5,7 @@
 use ptx_instructions::{Diagnostic, FreshNames, Instruction, Module, Type, parse_as, ptx};
 
 /// Goes the fraction `t` of the way from `a` to `b`.
-#[ptx(
-    "acme.lerp.type d, a, b, t;
-       .type: Type = { .f32, .f64 };
-       d, a, b, t: .type;"
-)]
+#[ptx("acme.lerp.type d, a, b, t;  .type: Type = { .f32, .f64 };  d, a, b, t: .type;")]
 pub struct Lerp;
 
 /// NVIDIA's instructions and ours.

@@ -1,4 +1,30 @@
 //! Reads, checks, rewrites and prints NVIDIA's PTX as a typed tree.
+//!
+//! ```
+//! use ptx_instructions::{Instruction, Type, parse};
+//!
+//! let mut module = parse(".version 8.0 .target sm_80 .entry k() { .reg .f32 x; add.f32 x, x, 1.0; }")?;
+//! for each in module.instructions_mut() {
+//!     if let Instruction::Add(add) = &mut each.instruction {
+//!         add.ftz = add.ty == Type::F32;
+//!     }
+//! }
+//! assert!(module.check().is_empty());
+//! assert!(module.to_string().contains("add.ftz.f32 x, x, 1.0;"));
+//! # Ok::<(), ptx_instructions::Diagnostic>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Read a module | [`parse`], [`parse_recovering`], [`items`] |
+//! | Walk the tree | [`Module`], [`Function`], [`Statement`], [`Guarded`] |
+//! | Ask any instruction for its registers, memory and control flow | [`InstructionSet`] |
+//! | Handle one instruction by its fields | [`Instruction`], [`isa`] |
+//! | Find faults, names and kernel facts | [`Module::check`], [`Module::resolve`], [`Module::kernel_facts`] |
+//! | Change the text and keep its comments | [`Edits`] |
+//! | Declare an instruction or a set of your own | [`ptx`], [`parse_as`] |
+//!
+//! The `serde` feature implements `Serialize` and `Deserialize` for the tree and for every declaration.
 
 #![deny(missing_docs)]
 

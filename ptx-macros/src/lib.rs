@@ -13,12 +13,34 @@ use syn::parse_quote;
 // A proc macro has no `$crate`, so each crate that re-exports it has an entry point of its own.
 
 /// Declares a PTX instruction, a modifier enum or an instruction set.
+///
+/// | On | Written | Gives |
+/// |---|---|---|
+/// | A unit struct | `#[ptx("acme.dot{.sat}.width d, a, b; .width = { .x4, .x8 };")]` | Fields, enums, `new`, parser, printer and `Spanned` |
+/// | A struct with fields | The same | The same for the fields as written. They bind by name, and their types decide |
+/// | An enum of unit variants | `#[ptx]` | `Modifier` |
+/// | An enum whose variants hold instructions | `#[ptx]`, with `#[ptx(flatten)]` on a variant that holds a set | `InstructionSet`, for `parse_as` |
+///
+/// A syntax line is written as in NVIDIA's manual: `.x` is required, `{.x}` is optional, and `<.x>` is an
+/// optional value of a set. `docs/notation.md` in the repository has the whole notation, with operand
+/// types, rules and version gates. Add `crate = path` if the dependency is renamed.
 #[proc_macro_attribute]
 pub fn ptx(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand::attribute(arguments.into(), item.into(), parse_quote!(::ptx_core)).into()
 }
 
 /// Declares a PTX instruction, a modifier enum or an instruction set.
+///
+/// | On | Written | Gives |
+/// |---|---|---|
+/// | A unit struct | `#[ptx("acme.dot{.sat}.width d, a, b; .width = { .x4, .x8 };")]` | Fields, enums, `new`, parser, printer and `Spanned` |
+/// | A struct with fields | The same | The same for the fields as written. They bind by name, and their types decide |
+/// | An enum of unit variants | `#[ptx]` | `Modifier` |
+/// | An enum whose variants hold instructions | `#[ptx]`, with `#[ptx(flatten)]` on a variant that holds a set | `InstructionSet`, for `parse_as` |
+///
+/// A syntax line is written as in NVIDIA's manual: `.x` is required, `{.x}` is optional, and `<.x>` is an
+/// optional value of a set. `docs/notation.md` in the repository has the whole notation, with operand
+/// types, rules and version gates. Add `crate = path` if the dependency is renamed.
 #[proc_macro_attribute]
 pub fn ptx_in_instructions(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand::attribute(arguments.into(), item.into(), parse_quote!(::ptx_instructions)).into()

@@ -145,3 +145,29 @@ fn a_path_outside_ascii_is_kept_or_refused_but_never_changed() {
     assert_eq!(run.status, 1);
     assert!(run.stdout.contains("not UTF-8"), "{}", run.stdout);
 }
+
+#[test]
+fn syntax_finds_an_instruction_by_name_prefix_head_or_struct() {
+    let structs = |name: &str| {
+        let stdout = tool(&["syntax", name], "").stdout;
+        let pages = stdout.split("\n\n// ").filter_map(|page| page.trim_start_matches("// ").lines().next());
+        pages.map(str::to_owned).collect::<Vec<_>>()
+    };
+    assert_eq!(structs("ld.global.u32"), ["Ld"]);
+    assert_eq!(structs("CvtPack"), ["CvtPack"]);
+    assert!(structs("wgmma").contains(&"WgmmaFence".to_owned()));
+
+    let page = tool(&["syntax", "sust.b"], "").stdout;
+    assert!(["sust.b", ".trap", "since ", "example sust"].iter().all(|part| page.contains(part)), "{page}");
+    let unknown = tool(&["syntax", "mbarier"], "");
+    assert_eq!((unknown.status, unknown.stderr.as_str()), (2, "error: unknown instruction mbarier; did you mean mbarrier?\n"));
+}
+
+#[test]
+fn a_form_that_the_version_no_longer_has_is_a_syntax_error() {
+    let status = |version: &str| {
+        let text = format!(".version {version} .target sm_13 .entry k {{ div.f32 a, b, c; }}");
+        tool(&["check", "--syntax-only", "-"], text).status
+    };
+    assert_eq!((status("1.3"), status("1.4")), (0, 1));
+}

@@ -11,6 +11,7 @@ mod harness;
 mod json;
 mod kernel_facts;
 mod limits;
+mod manual;
 mod memory;
 mod module_tree;
 mod modules;

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::{env, fs, thread};
 
-use ptx_instructions::{Diagnostic, Instruction, Modifier, Type, parse};
+use ptx_instructions::{Instruction, Modifier, Type, parse_recovering};
 use regex_lite::Regex;
 
 use crate::known::Known;
@@ -98,8 +98,7 @@ impl Setting {
         let mut verdicts: Vec<Option<String>> = statements.iter().map(read).collect();
         let readable: Vec<&str> = statements.iter().zip(&verdicts).map(|(text, error)| if error.is_none() { *text } else { "" }).collect();
         let (text, first) = self.module(&readable);
-        let mut faults = parse(&text).unwrap().check();
-        Diagnostic::locate(&mut faults, &text);
+        let faults = parse_recovering(&text).check(&text);
         for fault in faults.iter().filter(|fault| fault.is_error()) {
             let verdict = fault.line().unwrap().checked_sub(first).and_then(|index| verdicts.get_mut(index));
             verdict.unwrap_or_else(|| panic!("{self}: an error outside the statements: {fault}")).get_or_insert(fault.message().to_owned());

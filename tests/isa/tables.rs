@@ -22,12 +22,18 @@ impl Row {
         self.statement.parse()
     }
 
-    /// The first error of the full check, and whether it is on the statement's line.
-    fn checked(&self) -> Option<(String, bool)> {
+    /// The statement in a module of its version and target, and its line there.
+    fn module(&self) -> (String, Option<usize>) {
         let is_needed = |line: &&str| line.rsplit_once("// if ").is_none_or(|(_, word)| self.statement.contains(word));
         let lines: Vec<&str> = include_str!("../data/isa/prelude.ptx").lines().filter(is_needed).collect();
         let line = lines.iter().position(|line| *line == "{STATEMENT}").map(|index| index + 1);
         let text = lines.join("\n").replace("{VERSION}", self.version).replace("{TARGET}", self.target).replace("{STATEMENT}", self.statement);
+        (text, line)
+    }
+
+    /// The first error of the full check, and whether it is on the statement's line.
+    fn checked(&self) -> Option<(String, bool)> {
+        let (text, line) = self.module();
         let mut faults = parse(&text).map_or_else(|error| vec![error], |module| module.check());
         Diagnostic::locate(&mut faults, &text);
         faults.into_iter().find(Diagnostic::is_error).map(|error| (error.to_string(), error.line() == line))
@@ -84,7 +90,13 @@ fn reordered_modifiers_give_the_same_tree() {
 #[test]
 fn malformed_statements_are_refused() {
     let malformed = rows(REJECT).filter(|row| row.note == "form");
-    all_pass(malformed, 2_050, |row| row.read().is_ok().then(|| "accepted".to_owned()));
+    all_pass(malformed, 2_050, |row| {
+        let (text, line) = row.module();
+        match parse(&text) {
+            Ok(_) => Some("accepted".to_owned()),
+            Err(error) => (error.line() != line).then(|| error.to_string()),
+        }
+    });
 }
 
 #[test]

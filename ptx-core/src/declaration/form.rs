@@ -10,7 +10,7 @@ use super::glue::{NO_SOURCES, Sources};
 use super::head::holds_values;
 use super::table::{Declaration, Filter, Holds, Line, Piece, Rule, Values};
 use super::{Fields, Outline, Spec};
-use crate::{Operand, Span};
+use crate::{Operand, Span, Version};
 
 /// An operand as the parser read it, in a flat list: `d|p, [a, b]` gives four.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -102,6 +102,8 @@ pub struct Form {
     /// The number of [`Arg`]s.
     pub(crate) args: usize,
     outline: Outline,
+    /// The version from which no target has the form.
+    pub(crate) until: Option<Version>,
     /// A rule that the form breaks, whatever its operands are.
     pub broken: Option<&'static Rule>,
     /// The rules that depend on the operands.
@@ -145,6 +147,7 @@ impl Form {
                     values: *values,
                     present,
                     args: places.last().map_or(0, |last| usize::from(last.position.arg) + 1),
+                    until: removal(&fields, line),
                     outline: Outline::of_places(&places),
                     has_elements: places.iter().any(|place| place.position.element.is_some()),
                     places,
@@ -230,6 +233,14 @@ impl Form {
         let operand = |field: u8| place(field)?.position.find(args).map(Cow::Borrowed);
         work(&Fields { operands: Some(&operand), ..self.fields() })
     }
+}
+
+fn removal(fields: &Fields<'_>, line: u8) -> Option<Version> {
+    let gates = fields.declaration.gates.iter().filter(|gate| {
+        gate.removed && gate.line.is_none_or(|only| only == line) && fields.holds(&gate.when) == Some(true)
+    });
+    let everywhere = gates.flat_map(|gate| gate.options).filter(|option| option.targets.is_empty());
+    everywhere.filter_map(|option| option.version).min()
 }
 
 fn places(fields: &Fields<'_>, pieces: &[&'static Piece]) -> Vec<Place> {

@@ -8,6 +8,8 @@ pub(crate) use head::head;
 pub(crate) use operands::operands;
 pub(crate) use rule::{phrase, rule};
 
+use crate::Version;
+use crate::declaration::Form;
 use crate::declaration::head::HeadWords;
 use crate::declaration::set::Index;
 use crate::declaration::table::{Declaration, Line, Range};
@@ -25,6 +27,17 @@ pub(crate) fn briefly(index: &Index, head: &HeadWords<'_>, span: Span) -> Diagno
             Diagnostic::error(Code::IllegalCombination, span, message)
         }
     }
+}
+
+/// The error for a form that only versions before this one have.
+#[cold]
+pub(crate) fn removed(form: &Form, version: Version, span: Span) -> Diagnostic {
+    let (head, until) = (form.head(), form.until.unwrap_or(version));
+    let message = format!("{head} was removed in PTX ISA {until}; this module has .version {version}");
+    let lines = (0..).zip(form.declaration.lines);
+    let mut current = lines.filter(|(line, _)| !form.declaration.gates.iter().any(|gate| gate.removed && gate.line == Some(*line)));
+    let nearest = current.next().map_or(form.syntax(), |(_, line)| line);
+    Diagnostic::error(Code::Removed, span, message).with_help(syntax_help(nearest))
 }
 
 fn syntax_help(line: &Line) -> String {

@@ -8,7 +8,7 @@ use crate::declaration::Arg;
 use crate::diagnostic::{Code, Result, clipped};
 use crate::lexer::Kind;
 use crate::tree::is_keyword;
-use crate::{Diagnostic, Name, Span};
+use crate::{Diagnostic, Name, Span, Version};
 
 /// A position in PTX text, from which [`Parse`](crate::Parse) nodes are read one after another.
 ///
@@ -39,6 +39,8 @@ pub struct Parser<'a> {
     pub(super) hash_lines: Vec<Span>,
     /// Whether a declaration has taken the name of a special register, so that spelling no longer tells.
     pub(super) specials_shadowed: bool,
+    /// The module's `.version`, once it is read.
+    pub(super) version: Option<Version>,
     /// Whether an instruction that is accepted goes into the tree.
     pub(super) keeps_instructions: bool,
     pub(super) matcher: Matcher,
@@ -69,6 +71,7 @@ impl<'a> Parser<'a> {
             last: Span::default(),
             hash_lines: Vec::new(),
             specials_shadowed: false,
+            version: None,
             keeps_instructions: true,
             matcher: Matcher::default(),
             args: Vec::new(),

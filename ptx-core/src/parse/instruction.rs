@@ -76,7 +76,9 @@ impl<'a> Parser<'a> {
             Err(error) => return Err(self.unread(error, position, head_span)),
         };
         let (candidates, by_spelling) = (&self.matcher.heads[position], !self.specials_shadowed);
-        let chosen = candidates.forms.iter().position(|(_, form)| form.takes(&self.args, outline, by_spelling));
+        let chosen = candidates.forms.iter().position(|(_, form)| {
+            form.takes(&self.args, outline, by_spelling) && form.until.is_none_or(|until| self.version < Some(until))
+        });
         if chosen.is_none() && candidates.known {
             return Err(self.unmatched(index, position, head.span));
         }
@@ -160,6 +162,12 @@ impl<'a> Parser<'a> {
             self.bump();
         }
         let (args, head) = (std::mem::take(&mut self.args), self.matcher.heads[position].words());
+        let mut forms = self.matcher.heads[position].forms.iter().map(|(_, form)| form);
+        if let Some(version) = self.version
+            && let Some(form) = forms.find(|form| form.takes(&args, Outline::of(&args), !self.specials_shadowed))
+        {
+            return explain::removed(form, version, start.to(self.span));
+        }
         if self.is_flooded() {
             return explain::briefly(index, &head, start.to(self.span));
         }

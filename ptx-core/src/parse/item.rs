@@ -73,6 +73,7 @@ impl Parser<'_> {
             let message = "only spaces and tabs can stand between `.version` and its number";
             return Err(Diagnostic::error(Code::Header, self.span, message));
         }
+        self.version = Some(version);
         Ok(VersionDirective { version, span: start.to(self.bump()) })
     }
 

@@ -1,4 +1,4 @@
-//! Each page of the manual as a doctest. A test in `tests/api/manual.rs` sees that none is left out.
+//! Each page of the manual as a doctest. `tests/api/manual.rs` sees that none is left out.
 
 #![cfg(doctest)]
 
@@ -10,5 +10,18 @@ macro_rules! pages {
 }
 
 pages! {
+    readme "README.md"
+    analysis "docs/analysis.md"
+    architecture "docs/architecture.md"
+    checking "docs/checking.md"
+    command "docs/command.md"
+    compatibility "docs/compatibility.md"
+    diagnostics "docs/diagnostics.md"
+    isa "docs/isa.md"
+    json "docs/json.md"
+    limits "docs/limits.md"
     notation "docs/notation.md"
+    performance "docs/performance.md"
+    rewriting "docs/rewriting.md"
+    vendor_sets "docs/vendor-sets.md"
 }
