@@ -11,13 +11,16 @@ use std::{env, fs};
 use ptx_instructions::{Instruction, Item, Spanned, items, parse};
 
 const HEADER: &str = ".version 9.0\n.target sm_90\n.address_size 64\n";
-const CASES: [&str; 5] = ["real", "real-streamed", "tiny-functions", "initialiser", "debug-section"];
+const CASES: [&str; 5] =
+    ["real", "real-streamed", "tiny-functions", "initialiser", "debug-section"];
 
 fn real_items() -> String {
     let dense = |shared| Path::new(&shared).join("corpus/nvcc-13.5/cub_dense.sm_80.ptx");
     let path = env::var_os("PTX_FILES").map(PathBuf::from).or(env::var_os("PTX_SHARED").map(dense));
     let text = fs::read_to_string(path.expect("set PTX_FILES to a module")).unwrap();
-    let is_header = |item: &Item<Instruction>| matches!(item, Item::Version(_) | Item::Target(_) | Item::AddressSize(_));
+    let is_header = |item: &Item<Instruction>| {
+        matches!(item, Item::Version(_) | Item::Target(_) | Item::AddressSize(_))
+    };
     let first = items(&text).map(Result::unwrap).find(|item| !is_header(item)).unwrap();
     text[first.span().range().start..].to_owned()
 }
@@ -51,7 +54,9 @@ fn run(case: &str, megabytes: usize) {
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
     let peak: f64 = peak.trim_end_matches("kB").trim().parse().unwrap();
     let memory = peak * 1024.0 / text.len() as f64;
-    println!("{case:<16}{megabytes:>4} MB {nanoseconds:>7.2} ns a byte {memory:>7.2} times the text in memory");
+    println!(
+        "{case:<16}{megabytes:>4} MB {nanoseconds:>7.2} ns a byte {memory:>7.2} times the text in memory"
+    );
 }
 
 fn main() {
@@ -61,6 +66,12 @@ fn main() {
         return run(case, megabytes);
     }
     for (case, megabytes) in CASES.into_iter().flat_map(|case| [(case, "13"), (case, "130")]) {
-        assert!(Command::new(env::current_exe().unwrap()).args([case, megabytes]).status().unwrap().success());
+        assert!(
+            Command::new(env::current_exe().unwrap())
+                .args([case, megabytes])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 }

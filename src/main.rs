@@ -16,7 +16,10 @@ use clap::Parser;
 
 /// Checks, prints and inspects NVIDIA PTX files
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 without errors, 1 for faults in the PTX, 2 for a wrong call or an unreadable file.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 without errors, 1 for faults in the PTX, 2 for a wrong call or an unreadable file."
+)]
 enum Command {
     /// Parse a module and print its tree as PTX
     Print(print::Args),

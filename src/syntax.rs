@@ -16,8 +16,14 @@ pub fn run(args: &Args) -> Outcome {
     let name = args.name.as_str();
     let found = find(name);
     if found.is_empty() {
-        let reason = format!("{name};").parse::<Instruction>().err().filter(|error| error.code() == "unknown-opcode");
-        let reason = reason.map_or_else(|| format!("unknown instruction {name}"), |error| error.message().to_owned());
+        let reason = format!("{name};")
+            .parse::<Instruction>()
+            .err()
+            .filter(|error| error.code() == "unknown-opcode");
+        let reason = reason.map_or_else(
+            || format!("unknown instruction {name}"),
+            |error| error.message().to_owned(),
+        );
         tell(&format!("error: {reason}\n"));
         return Err(Failure::Call);
     }
@@ -29,17 +35,22 @@ pub fn run(args: &Args) -> Outcome {
 /// it starts with, so that a whole head such as `ld.global.u32` finds its instruction.
 fn find(name: &str) -> Vec<Syntax> {
     let with = |test: &dyn Fn(&str) -> bool| {
-        let found = Instruction::syntax().filter(|syntax| test(syntax.type_name()) || syntax.mnemonics().iter().any(|opcode| test(opcode)));
+        let found = Instruction::syntax().filter(|syntax| {
+            test(syntax.type_name()) || syntax.mnemonics().iter().any(|opcode| test(opcode))
+        });
         Some(found.collect::<Vec<_>>()).filter(|found| !found.is_empty())
     };
     let starts = std::iter::once(name).chain(name.rmatch_indices('.').map(|(at, _)| &name[..at]));
     let mut found = starts.filter_map(|start| {
-        with(&|opcode| opcode == start).or_else(|| with(&|opcode| opcode.strip_prefix(start).is_some_and(|rest| rest.starts_with('.'))))
+        with(&|opcode| opcode == start).or_else(|| {
+            with(&|opcode| opcode.strip_prefix(start).is_some_and(|rest| rest.starts_with('.')))
+        })
     });
     found.next().unwrap_or_default()
 }
 
 fn page(syntax: &Syntax) -> String {
-    let examples: String = syntax.examples().iter().map(|example| format!("example {example}\n")).collect();
+    let examples: String =
+        syntax.examples().iter().map(|example| format!("example {example}\n")).collect();
     format!("// {}\n{syntax}\n{examples}", syntax.type_name())
 }

@@ -20,22 +20,31 @@ impl fmt::Display for File {
 }
 
 pub fn files() -> Vec<File> {
-    let standard = ["nvcc-13.5/cub_dense.sm_80.ptx", "nvcc-13.5/coop.debug.sm_90a.ptx", "triton/attention_bf16.sm_90a.ptx"];
+    let standard = [
+        "nvcc-13.5/cub_dense.sm_80.ptx",
+        "nvcc-13.5/coop.debug.sm_90a.ptx",
+        "triton/attention_bf16.sm_90a.ptx",
+    ];
     let paths: Vec<PathBuf> = match (env::var_os("PTX_FILES"), env::var_os("PTX_SHARED")) {
         (Some(list), _) => env::split_paths(&list).collect(),
-        (_, Some(shared)) => standard.iter().map(|file| Path::new(&shared).join("corpus").join(file)).collect(),
+        (_, Some(shared)) => {
+            standard.iter().map(|file| Path::new(&shared).join("corpus").join(file)).collect()
+        }
         _ => panic!("set PTX_FILES to the files to measure, separated like PATH"),
     };
     let read = |path: &PathBuf| File {
         name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        text: fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())),
+        text: fs::read_to_string(path)
+            .unwrap_or_else(|error| panic!("{}: {error}", path.display())),
     };
     paths.iter().map(read).collect()
 }
 
 pub fn measure<T>(bencher: Bencher<'_, '_>, file: &File, mut stage: impl FnMut(&str) -> T) {
     // The result is dropped inside the measurement.
-    bencher.counter(BytesCount::of_str(&file.text)).bench_local(|| drop(divan::black_box(stage(&file.text))));
+    bencher
+        .counter(BytesCount::of_str(&file.text))
+        .bench_local(|| drop(divan::black_box(stage(&file.text))));
 }
 
 /// The least that a PTX lexer can do: it tells words, numbers and strings from punctuation.

@@ -22,7 +22,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Err(_) => assert!(recovered.has_errors()),
     }
     for diagnostic in recovered.check(&text) {
-        assert!(text.get(diagnostic.span().range()).is_some(), "{diagnostic:?} is outside the text");
+        assert!(
+            text.get(diagnostic.span().range()).is_some(),
+            "{diagnostic:?} is outside the text"
+        );
         assert!(diagnostic.line().is_some(), "{diagnostic:?} has no line");
     }
 });

@@ -17,10 +17,26 @@ use quote::quote;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let item = match text.len() % 8 {
-        0 => quote!(enum Values {}),
-        1 => quote!(enum Set { Op(Op) }),
-        2 => quote!(struct Op { sat: bool, ty: Type, scope: Option<Scope>, d: Operand, a: Option<Name> }),
-        _ => quote!(struct Op;),
+        0 => quote!(
+            enum Values {}
+        ),
+        1 => quote!(
+            enum Set {
+                Op(Op),
+            }
+        ),
+        2 => quote!(
+            struct Op {
+                sat: bool,
+                ty: Type,
+                scope: Option<Scope>,
+                d: Operand,
+                a: Option<Name>,
+            }
+        ),
+        _ => quote!(
+            struct Op;
+        ),
     };
     let output = expand::attribute(quote!(#text), item, syn::parse_quote!(::ptx_core));
     assert!(!output.is_empty());

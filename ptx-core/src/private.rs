@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, missing_debug_implementations)]
 
+pub use crate::__ptx_if_serde as if_serde;
 pub use crate::declaration::condition::{Condition, Quality};
 pub use crate::declaration::form::{Form, Place, Punctuation};
 pub use crate::declaration::glue::{Declared, Match, Member, Node, NodeMut, Stored, required};
@@ -15,7 +16,6 @@ pub use crate::isa::special::SpecialRegister;
 pub use crate::lexer::count_tokens;
 pub use crate::parse::{parse_instruction, parse_whole};
 pub use crate::print::print_instruction;
-pub use crate::__ptx_if_serde as if_serde;
 pub use core::option::Option::{None, Some};
 pub use ptx_macros::{SpannedInInstructions, ptx_in_instructions};
 #[cfg(feature = "serde")]

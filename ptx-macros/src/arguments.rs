@@ -54,6 +54,7 @@ fn dedent(text: &str) -> String {
     let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let filled = text.lines().skip(1).filter(|line| !line.trim().is_empty());
     let common = filled.map(indentation).min().unwrap_or(0);
-    let lines: Vec<&str> = text.lines().map(|line| line[common.min(indentation(line))..].trim_end()).collect();
+    let lines: Vec<&str> =
+        text.lines().map(|line| line[common.min(indentation(line))..].trim_end()).collect();
     lines.join("\n").trim().to_owned()
 }

@@ -150,7 +150,9 @@ fn a_path_outside_ascii_is_kept_or_refused_but_never_changed() {
 fn syntax_finds_an_instruction_by_name_prefix_head_or_struct() {
     let structs = |name: &str| {
         let stdout = tool(&["syntax", name], "").stdout;
-        let pages = stdout.split("\n\n// ").filter_map(|page| page.trim_start_matches("// ").lines().next());
+        let pages = stdout
+            .split("\n\n// ")
+            .filter_map(|page| page.trim_start_matches("// ").lines().next());
         pages.map(str::to_owned).collect::<Vec<_>>()
     };
     assert_eq!(structs("ld.global.u32"), ["Ld"]);
@@ -158,9 +160,15 @@ fn syntax_finds_an_instruction_by_name_prefix_head_or_struct() {
     assert!(structs("wgmma").contains(&"WgmmaFence".to_owned()));
 
     let page = tool(&["syntax", "sust.b"], "").stdout;
-    assert!(["sust.b", ".trap", "since ", "example sust"].iter().all(|part| page.contains(part)), "{page}");
+    assert!(
+        ["sust.b", ".trap", "since ", "example sust"].iter().all(|part| page.contains(part)),
+        "{page}"
+    );
     let unknown = tool(&["syntax", "mbarier"], "");
-    assert_eq!((unknown.status, unknown.stderr.as_str()), (2, "error: unknown instruction mbarier; did you mean mbarrier?\n"));
+    assert_eq!(
+        (unknown.status, unknown.stderr.as_str()),
+        (2, "error: unknown instruction mbarier; did you mean mbarrier?\n")
+    );
 }
 
 #[test]

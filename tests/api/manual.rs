@@ -19,8 +19,13 @@ fn every_page_is_in_the_readme_and_has_its_snippets_run() {
 
 #[test]
 fn every_known_difference_from_ptxas_is_explained() {
-    let rows: String = files("tests/differential/known").iter().map(|file| fs::read_to_string(file).unwrap()).collect();
-    for (reason, _) in rows.lines().filter(|row| !row.starts_with('#')).filter_map(|row| row.split_once('\t')) {
+    let rows: String = files("tests/differential/known")
+        .iter()
+        .map(|file| fs::read_to_string(file).unwrap())
+        .collect();
+    for (reason, _) in
+        rows.lines().filter(|row| !row.starts_with('#')).filter_map(|row| row.split_once('\t'))
+    {
         assert!(include_str!("../../docs/isa.md").contains(&format!("`{reason}`")), "{reason}");
     }
 }

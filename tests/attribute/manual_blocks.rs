@@ -86,9 +86,15 @@ fn mbarrier_waits() {
     let wait: TestWait = read(line);
     assert_eq!((wait.sem, wait.scope), (Some(TestWaitSem::Acquire), Some(TestWaitScope::Cta)));
     assert_eq!(wait.state_modifier, Some(TestWaitState::SharedCta));
-    assert_eq!([text(&wait.wait_complete), text(&wait.addr), text(&wait.state)], ["%p1", "[%r1+8]", "%rd2"]);
+    assert_eq!(
+        [text(&wait.wait_complete), text(&wait.addr), text(&wait.state)],
+        ["%p1", "[%r1+8]", "%rd2"]
+    );
     let parsed: TestWait = line.parse().unwrap();
-    assert_eq!((&line[parsed.addr.span().range()], &line[parsed.state.span().range()]), ("[%r1+8]", "%rd2"));
+    assert_eq!(
+        (&line[parsed.addr.span().range()], &line[parsed.state.span().range()]),
+        ("[%r1+8]", "%rd2")
+    );
     assert!(read::<Wait>(line).test_wait);
 
     let line = "mbarrier.test_wait.parity.b64 %p1, [%rd1], 1;";
@@ -113,7 +119,8 @@ fn query_cancel() {
     assert_eq!([text(&canceled.pred), text(&canceled.try_cancel_response)], ["%p1", "%q1"]);
     assert!(read::<QueryCancel>(line).is_canceled);
 
-    let line = "clusterlaunchcontrol.query_cancel.get_first_ctaid.v4.b32.b128 {%r1, %r2, %r3, _}, %q1;";
+    let line =
+        "clusterlaunchcontrol.query_cancel.get_first_ctaid.v4.b32.b128 {%r1, %r2, %r3, _}, %q1;";
     let first: FirstCtaid = read(line);
     assert_eq!([text(&first.xdim), text(&first.ydim), text(&first.zdim)], ["%r1", "%r2", "%r3"]);
     assert!(read::<QueryCancel>(line).zdim.is_some());
@@ -121,14 +128,22 @@ fn query_cancel() {
 
     let line = "clusterlaunchcontrol.query_cancel.get_first_ctaid::y.b32.b128 %r1, %q1;";
     let part: FirstCtaidPart = read(line);
-    assert_eq!(part.get_first_ctaid_dimension, Some(FirstCtaidPartGetFirstCtaidDimension::GetFirstCtaidY));
+    assert_eq!(
+        part.get_first_ctaid_dimension,
+        Some(FirstCtaidPartGetFirstCtaidDimension::GetFirstCtaidY)
+    );
     assert!(read::<QueryCancel>(line).reg.is_some());
 }
 
 #[test]
 fn barriers() {
-    fn both<I: ptx_instructions::InstructionSet + std::str::FromStr<Err = ptx_instructions::Diagnostic>>(line: &str) -> I {
-        let opcode = if line.starts_with("barrier") { BarrierOpcode::Barrier } else { BarrierOpcode::Bar };
+    fn both<
+        I: ptx_instructions::InstructionSet + std::str::FromStr<Err = ptx_instructions::Diagnostic>,
+    >(
+        line: &str,
+    ) -> I {
+        let opcode =
+            if line.starts_with("barrier") { BarrierOpcode::Barrier } else { BarrierOpcode::Bar };
         assert_eq!(read::<Barrier>(line).opcode, opcode);
         read(line)
     }
@@ -148,22 +163,39 @@ fn barriers() {
 
 #[test]
 fn ex2() {
-    let lines = ["ex2.approx.ftz.f32 %f1, 0f3F800000;", "ex2.approx.f16x2 %r1, %r2;", "ex2.approx.ftz.bf16 %h1, %h2;"];
+    let lines = [
+        "ex2.approx.ftz.f32 %f1, 0f3F800000;",
+        "ex2.approx.f16x2 %r1, %r2;",
+        "ex2.approx.ftz.bf16 %h1, %h2;",
+    ];
     let single: Ex2Single = read(lines[0]);
     assert_eq!((single.ftz, single.a), (true, 1.0_f32.into()));
     assert_eq!(read::<Ex2Half>(lines[1]).atype, Ex2HalfAtype::F16x2);
     assert_eq!(read::<Ex2Brain>(lines[2]).btype, Ex2BrainBtype::Bf16);
     let whole = lines.map(read::<Ex2>).map(|ex2| (ex2.f32, ex2.atype, ex2.btype));
-    assert_eq!(whole, [(true, None, None), (false, Some(Ex2Atype::F16x2), None), (false, None, Some(Ex2Btype::Bf16))]);
+    assert_eq!(
+        whole,
+        [
+            (true, None, None),
+            (false, Some(Ex2Atype::F16x2), None),
+            (false, None, Some(Ex2Btype::Bf16))
+        ]
+    );
     assert_eq!(refusal::<Ex2>("ex2.approx.bf16 %h1, %h2;"), "ex2.approx.bf16 needs .ftz");
-    assert_eq!("ex2.f32.ftz.approx %f1, 0f3F800000;".parse::<Ex2Single>().unwrap().to_string(), lines[0]);
+    assert_eq!(
+        "ex2.f32.ftz.approx %f1, 0f3F800000;".parse::<Ex2Single>().unwrap().to_string(),
+        lines[0]
+    );
 }
 
 #[test]
 fn sust() {
     let line = "sust.b.2d.wb.v2.b16.trap [surf, {%r1, %r2}], {%h1, %h2};";
     let bits: SustBits = read(line);
-    assert_eq!((bits.dim, bits.cop, bits.vec), (SustBitsDim::_2d, Some(SustBitsCop::Wb), Some(SustBitsVec::V2)));
+    assert_eq!(
+        (bits.dim, bits.cop, bits.vec),
+        (SustBitsDim::_2d, Some(SustBitsCop::Wb), Some(SustBitsVec::V2))
+    );
     assert_eq!((bits.ctype, bits.mode), (SustBitsCtype::B16, Some(SustBitsMode::Trap)));
     assert_eq!([text(&bits.a), text(&bits.b), text(&bits.c)], ["surf", "{%r1, %r2}", "{%h1, %h2}"]);
     assert!(read::<Sust>(line).b_modifier);

@@ -20,8 +20,14 @@ fn words_of_one_class_keep_their_order() {
     struct Overlapping;
     let reordered: Literals = "acme.cvt.shared.f16.global.f32.rn %r1;".parse().unwrap();
     assert_eq!(reordered.to_string(), "acme.cvt.rn.f16.f32.shared.global %r1;");
-    assert!(refusal::<Literals>("acme.cvt.f32.f16.shared.global %r1;").starts_with(".f16 must come before .f32"));
-    assert!(refusal::<Literals>("acme.cvt.f16.f32.global.shared %r1;").starts_with(".shared must come before .global"));
+    assert!(
+        refusal::<Literals>("acme.cvt.f32.f16.shared.global %r1;")
+            .starts_with(".f16 must come before .f32")
+    );
+    assert!(
+        refusal::<Literals>("acme.cvt.f16.f32.global.shared %r1;")
+            .starts_with(".shared must come before .global")
+    );
     assert!(refusal::<Overlapping>("acme.mix.y.x %r1;").starts_with(".x must come before .y"));
 }
 
@@ -29,7 +35,10 @@ fn words_of_one_class_keep_their_order() {
 fn a_blank_ends_the_name() {
     #[ptx("acme.mode .fast.u32 d; .mode = { .lo, .hi };")]
     struct Op;
-    assert_eq!("acme.hi .u32 /* c */ .fast %r1;".parse::<Op>().unwrap().to_string(), "acme.hi.fast.u32 %r1;");
+    assert_eq!(
+        "acme.hi .u32 /* c */ .fast %r1;".parse::<Op>().unwrap().to_string(),
+        "acme.hi.fast.u32 %r1;"
+    );
     for text in ["acme.u32.hi.fast %r1;", "acme .hi.fast.u32 %r1;"] {
         assert!(refusal::<Op>(text).starts_with(".hi is part of the name acme.hi"), "{text}");
     }
@@ -38,13 +47,15 @@ fn a_blank_ends_the_name() {
 
 #[test]
 fn literals_and_subsets_fill_the_first_free_set() {
-    #[ptx("
+    #[ptx(
+        "
         acme.cvt.f16.f32 d;
         acme.cvt.small.{f16, f32} d;
         .dtype: Type = { .f16, .small };
         .atype: Type = { .f16, .f32 };
         .small = { .u8, .s8 };
-    ")]
+    "
+    )]
     struct Cvt;
     let types = |text| {
         let cvt: Cvt = read(text);
@@ -66,19 +77,25 @@ fn patterns_expand() {
 
 #[test]
 fn optional_groups_are_all_or_nothing() {
-    #[ptx("acme.op{.sem.scope} w{|p{, v}}, [a, {b,} c], 16; .sem = { .acquire }; .scope = { .cta, .cluster };")]
+    #[ptx(
+        "acme.op{.sem.scope} w{|p{, v}}, [a, {b,} c], 16; .sem = { .acquire }; .scope = { .cta, .cluster };"
+    )]
     struct Op;
     let op: Op = read("acme.op.acquire.cta x|y, z, [t, s, {u}], 16;");
     assert!(op.p.is_some() && op.v.is_some() && op.b.is_some());
     assert!(read::<Op>("acme.op x, [t, u], 16;").b.is_none());
-    assert_eq!(refusal::<Op>("acme.op.acquire x, [t, u], 16;"), ".acquire needs a scope: .cta or .cluster");
+    assert_eq!(
+        refusal::<Op>("acme.op.acquire x, [t, u], 16;"),
+        ".acquire needs a scope: .cta or .cluster"
+    );
     assert!("acme.op x, z, [t, u], 16;".parse::<Op>().is_err());
     assert!(refusal::<Op>("acme.op x, [t, u], 8;").ends_with("must be 16, found 8"));
 }
 
 #[test]
 fn facts_narrow_operands() {
-    #[ptx("
+    #[ptx(
+        "
         acme.op{.vec}.type d, {-}a{.sel}, n, [p];
         .vec = { .v2, .v4 };
         .type: Type = { .u32, .f32, .f16 };
@@ -87,7 +104,8 @@ fn facts_narrow_operands() {
         a: .type;
         n: .u32 const in {1, 8..=32 by 8};
         p: load in .global;
-    ")]
+    "
+    )]
     struct Op;
     read::<Op>("acme.op.v2.f32 {a, _, c, d}, -e.h10, 3 * 8, [f+-4];");
     let refused = |text: &str| refusal::<Op>(&format!("acme.op.f32 {text};"));
@@ -96,7 +114,9 @@ fn facts_narrow_operands() {
     assert!(refused("{a, b}, 1, 1, [f]").contains("a register or a float"));
     assert!(refused("{a, b}, e.h20, 1, [f]").contains("takes the selector"));
     assert!(refused("{a, b}, %tid.x, 1, [f]").contains("special register"));
-    assert!(refused("{a, b}, e, 12, [f]").ends_with("must be 1 or 8 to 32 in steps of 8, found 12"));
+    assert!(
+        refused("{a, b}, e, 12, [f]").ends_with("must be 1 or 8 to 32 in steps of 8, found 12")
+    );
     assert!(refused("{a, b}, e, r, [f]").ends_with("must be a constant, found r"));
     assert!(refused("{a, b}, e, 1, [16]").contains("only .local"));
     assert!(refusal::<Op>("acme.op.f16 {a, b}, 1.0, 1, [f];").contains("must be a register"));
@@ -109,7 +129,8 @@ fn even(fields: &Fields<'_>) -> Result<(), String> {
     }
 }
 
-#[ptx("
+#[ptx(
+    "
     acme.op{.space}{.hint}{.mask}{.odd} d{, policy}{, bits}, n;
     .space: Space = { .global, .shared };
     where .hint iff policy;
@@ -117,7 +138,8 @@ fn even(fields: &Fields<'_>) -> Result<(), String> {
     where .hint needs .global;
     where .odd excludes n in 0..=2;
     where even();
-")]
+"
+)]
 struct Ruled;
 
 #[test]
@@ -151,7 +173,10 @@ fn validate_refuses_a_value_that_reads_back_as_another() {
     struct Op;
     let mut op = Op::new(1);
     op.c = Some(2.into());
-    assert_eq!(op.validate().unwrap_err().message(), "`acme.op 1, 2;` would read back as another instruction");
+    assert_eq!(
+        op.validate().unwrap_err().message(),
+        "`acme.op 1, 2;` would read back as another instruction"
+    );
 }
 
 #[test]

@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use ptx_instructions::{Address, Expr, Integer, Modifier, Name, Operand, OperandType, Scope, Span, Spanned, Type, Vector, ptx};
+use ptx_instructions::{
+    Address, Expr, Integer, Modifier, Name, Operand, OperandType, Scope, Span, Spanned, Type,
+    Vector, ptx,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{read, refusal};
@@ -65,8 +68,14 @@ const PUT: &str = "acme.put.gpu.L2::stream.sat.x4.f32 [%rd1], {%f1, %f2}, 6, %r1
 #[test]
 fn field_types_decide() {
     let put: Put = read(PUT);
-    assert_eq!((put.scope, put.policy, put.sat, put.r#type), (Some(Scope::Gpu), Policy::Stream, true, Type::F32));
-    assert_eq!((put.lanes, put.step, put.data.elements.len(), put.tag.as_deref()), (Lanes(4), Even(6), 2, Some("%r1")));
+    assert_eq!(
+        (put.scope, put.policy, put.sat, put.r#type),
+        (Some(Scope::Gpu), Policy::Stream, true, Type::F32)
+    );
+    assert_eq!(
+        (put.lanes, put.step, put.data.elements.len(), put.tag.as_deref()),
+        (Lanes(4), Even(6), 2, Some("%r1"))
+    );
     assert!(Policy::default() < Policy::Stream);
 
     let refused = |old: &str, new: &str| refusal::<Put>(&PUT.replace(old, new));
@@ -82,7 +91,8 @@ fn types_without_serde_are_stored_as_their_text_would_be() {
     let json = serde_json::to_string(&put).unwrap();
     assert!(json.contains(r#""lanes":".x4""#));
     assert_eq!(serde_json::from_str::<Put>(&json).unwrap(), put);
-    let error = serde_json::from_str::<Put>(&json.replace(r#""magnitude":6"#, r#""magnitude":7"#)).unwrap_err();
+    let error = serde_json::from_str::<Put>(&json.replace(r#""magnitude":6"#, r#""magnitude":7"#))
+        .unwrap_err();
     assert!(error.to_string().starts_with("`step` must be an even number"));
 }
 
@@ -133,7 +143,8 @@ fn spanned_is_derived_for_a_users_nodes() {
         Empty,
     }
     let Operand::Vector(vector) = "{a, bb, ccc}".parse().unwrap() else { panic!() };
-    let pair = Node::Pair { first: vector.elements[0].clone(), rest: vector.elements[1..].to_vec() };
+    let pair =
+        Node::Pair { first: vector.elements[0].clone(), rest: vector.elements[1..].to_vec() };
     assert_eq!(pair.span().range(), 1..11);
     assert_eq!(Node::<Operand>::Own(Own { _note: "", span: Span::new(3..5) }).span().range(), 3..5);
     assert!(Node::<Operand>::Empty.span().is_empty());

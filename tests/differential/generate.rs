@@ -25,10 +25,16 @@ pub fn covering(declaration: &'static Declaration, rng: &mut Rng) -> (Vec<Statem
     for (number, line) in declaration.lines.iter().enumerate() {
         let before = statements.len();
         let words = line.slots.iter().enumerate().flat_map(|(slot, place)| {
-            declaration.words_of(place).iter().map(move |word| (Goal::Word { slot, word }, Some((place.field, *word))))
+            declaration
+                .words_of(place)
+                .iter()
+                .map(move |word| (Goal::Word { slot, word }, Some((place.field, *word))))
         });
         let operands = (0..declaration.operands.len() as u8).filter(|field| {
-            line.pieces.iter().any(|piece| piece.groups != 0 && piece.holds == ptx_instructions::__private::Holds::Field(*field))
+            line.pieces.iter().any(|piece| {
+                piece.groups != 0
+                    && piece.holds == ptx_instructions::__private::Holds::Field(*field)
+            })
         });
         for (goal, value) in words.chain(operands.map(|field| (Goal::Operand(field), None))) {
             let is_settled = matches!(goal, Goal::Word { slot, .. }
@@ -36,7 +42,9 @@ pub fn covering(declaration: &'static Declaration, rng: &mut Rng) -> (Vec<Statem
             wanted.extend(value);
             if is_settled && statements.len() > before {
                 reached.extend(value);
-            } else if let Some(statement) = (0..600).find_map(|_| draw(declaration, number, goal, rng)) {
+            } else if let Some(statement) =
+                (0..600).find_map(|_| draw(declaration, number, goal, rng))
+            {
                 statements.push(statement);
                 reached.extend(value);
             }
@@ -45,18 +53,27 @@ pub fn covering(declaration: &'static Declaration, rng: &mut Rng) -> (Vec<Statem
             gaps.push(format!("{}: {}", declaration.name, line.text));
         }
     }
-    gaps.extend(wanted.difference(&reached).map(|(_, word)| format!("{}: {word}", declaration.name)));
+    gaps.extend(
+        wanted.difference(&reached).map(|(_, word)| format!("{}: {word}", declaration.name)),
+    );
     (statements, gaps)
 }
 
 /// About `count` random statements.
 pub fn sample(declaration: &'static Declaration, count: usize, rng: &mut Rng) -> Vec<Statement> {
     let lines = (0..declaration.lines.len()).cycle().take(count);
-    lines.filter_map(|line| (0..50).find_map(|_| draw(declaration, line, Goal::Anything, rng))).collect()
+    lines
+        .filter_map(|line| (0..50).find_map(|_| draw(declaration, line, Goal::Anything, rng)))
+        .collect()
 }
 
 /// One try, which a rule may defeat.
-fn draw(declaration: &'static Declaration, number: usize, goal: Goal, rng: &mut Rng) -> Option<Statement> {
+fn draw(
+    declaration: &'static Declaration,
+    number: usize,
+    goal: Goal,
+    rng: &mut Rng,
+) -> Option<Statement> {
     let line = &declaration.lines[number];
     let density = rng.f32() * 0.8;
     let mut groups: Vec<bool> = (0..64).map(|group| group == 0 || rng.f32() < density).collect();
@@ -64,17 +81,24 @@ fn draw(declaration: &'static Declaration, number: usize, goal: Goal, rng: &mut 
         groups[usize::from(line.slots[slot].group)] = true;
     }
     let mut values = [0; MAX_FIELDS];
-    for (index, slot) in line.slots.iter().enumerate().filter(|(_, slot)| groups[usize::from(slot.group)]) {
+    for (index, slot) in
+        line.slots.iter().enumerate().filter(|(_, slot)| groups[usize::from(slot.group)])
+    {
         let word = match goal {
             Goal::Word { slot, word } if slot == index => word,
             _ => rng.choice(declaration.words_of(slot))?,
         };
         if let Some(field) = slot.field.map(usize::from) {
-            values[field] = 1 + declaration.modifiers[field].words.iter().position(|known| *known == word)? as u16;
+            values[field] =
+                1 + declaration.modifiers[field].words.iter().position(|known| *known == word)?
+                    as u16;
         }
     }
-    let has_goal = |present: u32| !matches!(goal, Goal::Operand(field) if present >> field & 1 == 0);
-    let forms = Form::all(declaration, number as u8, &values, &|present, broken| !broken && has_goal(present));
+    let has_goal =
+        |present: u32| !matches!(goal, Goal::Operand(field) if present >> field & 1 == 0);
+    let forms = Form::all(declaration, number as u8, &values, &|present, broken| {
+        !broken && has_goal(present)
+    });
     let form = rng.choice(&forms)?;
     let statement = Statement {
         words: declaration.spell(line.slots, &values).collect(),

@@ -35,7 +35,12 @@ fn declarations() -> impl Iterator<Item = &'static Declaration> {
 /// A generator for each declaration, so that a change to one leaves the others' samples alone.
 fn rng(declaration: &Declaration) -> Rng {
     let seed = env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
-    Rng::with_seed(declaration.name.bytes().fold(seed, |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte)))
+    Rng::with_seed(
+        declaration
+            .name
+            .bytes()
+            .fold(seed, |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte)),
+    )
 }
 
 #[test]
@@ -55,7 +60,8 @@ fn every_line_and_value_round_trips() {
             );
             assert_eq!(parsed.span().range(), 0..text.len());
             let words = |text: &str| {
-                let mut words: Vec<String> = text.split(['.', ' ', ';']).map(str::to_owned).collect();
+                let mut words: Vec<String> =
+                    text.split(['.', ' ', ';']).map(str::to_owned).collect();
                 words.sort();
                 words
             };
@@ -73,8 +79,12 @@ fn every_declaration_has_an_example_of_itself() {
     for syntax in Instruction::syntax() {
         assert!(!syntax.examples().is_empty(), "{} has no example", syntax.type_name());
         for example in syntax.examples() {
-            let parsed: Instruction = example.parse().unwrap_or_else(|error| panic!("{example} {error}"));
-            assert!(format!("{parsed:?}").starts_with(&format!("{}(", syntax.type_name())), "{example}");
+            let parsed: Instruction =
+                example.parse().unwrap_or_else(|error| panic!("{example} {error}"));
+            assert!(
+                format!("{parsed:?}").starts_with(&format!("{}(", syntax.type_name())),
+                "{example}"
+            );
         }
     }
 }
@@ -88,13 +98,18 @@ fn ptxas_agrees() {
     for declaration in declarations() {
         let mut rng = rng(declaration);
         let (mut statements, _) = generate::covering(declaration, &mut rng);
-        let case = |statement: &Statement| Case { owner: declaration.name, text: statement.to_string() };
+        let case =
+            |statement: &Statement| Case { owner: declaration.name, text: statement.to_string() };
         if runs("gates") {
             for setting in Setting::grid() {
                 batches.entry(setting).or_default().extend(statements.iter().map(case));
             }
         }
-        statements.extend(generate::sample(declaration, 30 + 5 * declaration.lines.len(), &mut rng));
+        statements.extend(generate::sample(
+            declaration,
+            30 + 5 * declaration.lines.len(),
+            &mut rng,
+        ));
         for statement in statements.iter().filter(|_| runs("forms")) {
             let batch = batches.entry(Setting::home_of(&statement.to_string())).or_default();
             let misses = (0..8).map(|_| mutate::near_miss(statement, declaration, &mut rng));
@@ -105,7 +120,11 @@ fn ptxas_agrees() {
 
     let verdicts: usize = batches.values().map(Vec::len).sum();
     let outcome = oracle::compare(&batches, &known::load());
-    println!("{} distinct statements, {verdicts} verdicts under {} settings", distinct.len(), batches.len());
+    println!(
+        "{} distinct statements, {verdicts} verdicts under {} settings",
+        distinct.len(),
+        batches.len()
+    );
     for (reason, count) in &outcome.known {
         println!("known difference {reason}: {count}");
     }
@@ -115,7 +134,10 @@ fn ptxas_agrees() {
     }
     for (kind, examples) in &kinds {
         println!("{kind} ({})", examples.len());
-        examples.iter().step_by(examples.len().div_ceil(3)).for_each(|example| println!("    {example}"));
+        examples
+            .iter()
+            .step_by(examples.len().div_ceil(3))
+            .for_each(|example| println!("    {example}"));
     }
     assert!(kinds.is_empty(), "{} disagreements of {} kinds", outcome.unknown.len(), kinds.len());
     if env::var("ONLY").is_err() && runs("forms") {

@@ -34,7 +34,11 @@ pub fn of(form: &Form, rng: &mut Rng) -> Vec<Arg> {
         match (place.position.element, args.last_mut()) {
             (Some((1.., _)), Some(vector)) => vector.elements.append(&mut arg.elements),
             (element, _) => {
-                args.push(Arg { punctuation: place.punctuation, braced: arg.braced || element.is_some(), ..arg });
+                args.push(Arg {
+                    punctuation: place.punctuation,
+                    braced: arg.braced || element.is_some(),
+                    ..arg
+                });
             }
         }
     }
@@ -65,19 +69,32 @@ fn operand(place: &Place, rng: &mut Rng) -> Arg {
         _ if sometimes(Keyword::Surfref, rng) => "surf0".to_owned(),
         _ if !spec.lengths.is_empty() => return vector(place, ty, rng),
         _ if ty.bits() >= 16 && sometimes(Keyword::Packed, rng) => {
-            let half = REGISTERS.iter().find(|(_, half)| half.bits() == ty.bits() / 2).map_or("%r", |(prefix, _)| prefix);
-            return Arg { elements: vec![format!("{half}1"), format!("{half}2")], braced: true, ..Arg::scalar("") };
+            let half = REGISTERS
+                .iter()
+                .find(|(_, half)| half.bits() == ty.bits() / 2)
+                .map_or("%r", |(prefix, _)| prefix);
+            return Arg {
+                elements: vec![format!("{half}1"), format!("{half}2")],
+                braced: true,
+                ..Arg::scalar("")
+            };
         }
         _ if sometimes(Keyword::Sink, rng) => "_".to_owned(),
-        _ if ty == Type::U32 && is_source && sometimes(Keyword::Special, rng) => pick(rng, &["%tid.x", "%laneid"]),
-        _ if ty == Type::U64 && is_source && sometimes(Keyword::Symbol, rng) => pick(rng, &["gvar", "svar+8", "lvar"]),
+        _ if ty == Type::U32 && is_source && sometimes(Keyword::Special, rng) => {
+            pick(rng, &["%tid.x", "%laneid"])
+        }
+        _ if ty == Type::U64 && is_source && sometimes(Keyword::Symbol, rng) => {
+            pick(rng, &["gvar", "svar+8", "lvar"])
+        }
         _ => scalar(place, ty, rng),
     })
 }
 
 fn scalar(place: &Place, ty: Type, rng: &mut Rng) -> String {
     let (spec, piece) = (&place.spec, place.piece);
-    let may_be_constant = spec.role == Role::Read && !spec.has(Keyword::Reg) && place.punctuation != Punctuation::OpenBracket;
+    let may_be_constant = spec.role == Role::Read
+        && !spec.has(Keyword::Reg)
+        && place.punctuation != Punctuation::OpenBracket;
     if spec.has(Keyword::Const) || (may_be_constant && rng.u8(..5) == 0) {
         match rng.choice(spec.ranges) {
             Some(&Range(first, last, step)) => {
@@ -107,8 +124,13 @@ fn scalar(place: &Place, ty: Type, rng: &mut Rng) -> String {
 
 /// Registers of exactly this type, or untyped ones of its size.
 fn prefix(place: &Place, ty: Type, rng: &mut Rng) -> &'static str {
-    let exact = REGISTERS.iter().find(|(_, known)| *known == ty).filter(|_| place.spec.has(Keyword::Exact) || rng.bool());
-    exact.or_else(|| REGISTERS.iter().find(|(_, known)| known.bits() >= ty.bits())).map_or("%r", |(prefix, _)| prefix)
+    let exact = REGISTERS
+        .iter()
+        .find(|(_, known)| *known == ty)
+        .filter(|_| place.spec.has(Keyword::Exact) || rng.bool());
+    exact
+        .or_else(|| REGISTERS.iter().find(|(_, known)| known.bits() >= ty.bits()))
+        .map_or("%r", |(prefix, _)| prefix)
 }
 
 fn vector(place: &Place, ty: Type, rng: &mut Rng) -> Arg {
@@ -124,7 +146,11 @@ fn vector(place: &Place, ty: Type, rng: &mut Rng) -> Arg {
         1 if spec.has(Keyword::Sink) && rng.u8(..4) == 0 => "_".to_owned(),
         _ => format!("{prefix}{}", index + 1),
     };
-    Arg { punctuation: Punctuation::Comma, elements: (0..length).map(element).collect(), braced: true }
+    Arg {
+        punctuation: Punctuation::Comma,
+        elements: (0..length).map(element).collect(),
+        braced: true,
+    }
 }
 
 fn address(place: &Place, rng: &mut Rng) -> String {

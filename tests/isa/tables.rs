@@ -13,7 +13,12 @@ struct Row {
 fn rows(table: &'static str) -> impl Iterator<Item = Row> {
     table.lines().skip(1).map(|line| {
         let cells: Vec<&str> = line.split('\t').collect();
-        Row { version: cells[1], target: cells[2], statement: cells[3], note: cells.get(4).unwrap_or(&"") }
+        Row {
+            version: cells[1],
+            target: cells[2],
+            statement: cells[3],
+            note: cells.get(4).unwrap_or(&""),
+        }
     })
 }
 
@@ -24,10 +29,17 @@ impl Row {
 
     /// The statement in a module of its version and target, and its line there.
     fn module(&self) -> (String, Option<usize>) {
-        let is_needed = |line: &&str| line.rsplit_once("// if ").is_none_or(|(_, word)| self.statement.contains(word));
-        let lines: Vec<&str> = include_str!("../data/isa/prelude.ptx").lines().filter(is_needed).collect();
+        let is_needed = |line: &&str| {
+            line.rsplit_once("// if ").is_none_or(|(_, word)| self.statement.contains(word))
+        };
+        let lines: Vec<&str> =
+            include_str!("../data/isa/prelude.ptx").lines().filter(is_needed).collect();
         let line = lines.iter().position(|line| *line == "{STATEMENT}").map(|index| index + 1);
-        let text = lines.join("\n").replace("{VERSION}", self.version).replace("{TARGET}", self.target).replace("{STATEMENT}", self.statement);
+        let text = lines
+            .join("\n")
+            .replace("{VERSION}", self.version)
+            .replace("{TARGET}", self.target)
+            .replace("{STATEMENT}", self.statement);
         (text, line)
     }
 
@@ -36,14 +48,20 @@ impl Row {
         let (text, line) = self.module();
         let mut faults = parse(&text).map_or_else(|error| vec![error], |module| module.check());
         Diagnostic::locate(&mut faults, &text);
-        faults.into_iter().find(Diagnostic::is_error).map(|error| (error.to_string(), error.line() == line))
+        faults
+            .into_iter()
+            .find(Diagnostic::is_error)
+            .map(|error| (error.to_string(), error.line() == line))
     }
 
     /// Printing may reorder modifiers and respell numbers, but keeps the tree and every word.
     fn round_trip_fault(&self) -> Option<String> {
         let words = |text: &str| {
             let words = text.split(|c: char| !c.is_alphanumeric() && !"%_:".contains(c));
-            let mut words: Vec<String> = words.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit())).map(str::to_owned).collect();
+            let mut words: Vec<String> = words
+                .filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
+                .map(str::to_owned)
+                .collect();
             words.sort();
             words
         };
@@ -52,7 +70,8 @@ impl Row {
             Err(error) => return Some(error.to_string()),
         };
         let printed = tree.to_string();
-        (words(&printed) != words(self.statement) || printed.parse().ok() != Some(tree)).then_some(printed)
+        (words(&printed) != words(self.statement) || printed.parse().ok() != Some(tree))
+            .then_some(printed)
     }
 }
 
@@ -61,8 +80,14 @@ impl Row {
 fn all_pass(rows: impl Iterator<Item = Row>, count: usize, fault: impl Fn(&Row) -> Option<String>) {
     let rows: Vec<Row> = rows.collect();
     assert_eq!(rows.len(), count);
-    let faults: Vec<String> = rows.iter().filter_map(|row| Some(format!("{}  {}", row.statement, fault(row)?))).collect();
-    assert!(faults.is_empty(), "{} of {count} fail:\n{}", faults.len(), faults[..faults.len().min(20)].join("\n"));
+    let faults: Vec<String> =
+        rows.iter().filter_map(|row| Some(format!("{}  {}", row.statement, fault(row)?))).collect();
+    assert!(
+        faults.is_empty(),
+        "{} of {count} fail:\n{}",
+        faults.len(),
+        faults[..faults.len().min(20)].join("\n")
+    );
 }
 
 const ACCEPT: &str = include_str!("../data/isa/accept.tsv");
@@ -82,7 +107,9 @@ fn accepted_statements_pass_the_check() {
 #[test]
 fn reordered_modifiers_give_the_same_tree() {
     all_pass(rows(include_str!("../data/isa/reorder.tsv")), 846, |row| match row.read() {
-        Ok(tree) => (row.note.parse().ok() != Some(tree)).then(|| format!("differs from {}", row.note)),
+        Ok(tree) => {
+            (row.note.parse().ok() != Some(tree)).then(|| format!("differs from {}", row.note))
+        }
         Err(error) => Some(error.to_string()),
     });
 }

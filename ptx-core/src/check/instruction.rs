@@ -185,7 +185,8 @@ impl Site<'_> {
                 let target_will_do =
                     super::Platform { version: None, ..platform }.meets(Need::Gate(GateRef(gate)));
                 let version = gate.options.iter().map(|option| option.version).min().flatten();
-                let rank = version.map_or(0, |version| version.major as usize * 100 + version.minor as usize);
+                let rank = version
+                    .map_or(0, |version| version.major as usize * 100 + version.minor as usize);
                 (target_will_do.into(), usize::MAX - rank)
             });
             gates.into_iter().try_for_each(|gate| {

@@ -147,7 +147,9 @@ impl Site<'_> {
         let spec = &place.spec;
         let length = u32::try_from(elements.len()).unwrap_or(u32::MAX);
         let elements = match elements {
-            [index, rest @ ..] if spec.has(Keyword::Indexed) => self.index(place, index).map(|()| rest)?,
+            [index, rest @ ..] if spec.has(Keyword::Indexed) => {
+                self.index(place, index).map(|()| rest)?
+            }
             _ => elements,
         };
         // ptxas gives the vector one type: that of its elements, or `.bN` if theirs differ.
@@ -216,7 +218,11 @@ impl Site<'_> {
         if ty.is_some_and(|ty| is_integer_or_bits(ty) && ty.bits() == 32) {
             return Ok(());
         }
-        let message = format!("{} must start with a 32-bit integer; {}", self.label(place), self.describe_element(index));
+        let message = format!(
+            "{} must start with a 32-bit integer; {}",
+            self.label(place),
+            self.describe_element(index)
+        );
         Err(Diagnostic::error(Code::OperandType, index.span(), message))
     }
 

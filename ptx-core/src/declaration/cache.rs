@@ -37,10 +37,15 @@ impl<T> Default for FormCache<T> {
 impl<T> FormCache<T> {
     /// The result of [`Form::with_fields`] for this instruction.
     #[inline]
-    pub(crate) fn forms(&mut self, node: &dyn Declared, extra: impl Fn(&Form) -> T) -> &mut [(Form, T)] {
+    pub(crate) fn forms(
+        &mut self,
+        node: &dyn Declared,
+        extra: impl Fn(&Form) -> T,
+    ) -> &mut [(Form, T)] {
         let declaration = node.declaration();
         let (values, present) = node.key();
-        let (address, length) = (std::ptr::from_ref(declaration).addr(), declaration.modifiers.len());
+        let (address, length) =
+            (std::ptr::from_ref(declaration).addr(), declaration.modifiers.len());
         self.0.entry(Key { declaration: address, present, values, length }).or_insert_with(|| {
             let forms = Form::with_fields(declaration, &values, present).into_iter();
             forms.map(|form| (extra(&form), form)).map(|(extra, form)| (form, extra)).collect()
@@ -54,6 +59,8 @@ impl Form {
         let operand = |field: u8| node.get(field);
         self.places.iter().all(|place| {
             place.field().and_then(operand).is_none_or(|operand| place.fit(&operand, false).is_ok())
-        }) && self.rule_broken_by(&super::Fields { operands: Some(&operand), ..self.fields() }).is_none()
+        }) && self
+            .rule_broken_by(&super::Fields { operands: Some(&operand), ..self.fields() })
+            .is_none()
     }
 }

@@ -131,7 +131,9 @@ impl<'a> Fields<'a> {
         match *condition {
             Condition::True => Some(true),
             Condition::Has(field) => Some(self.values[usize::from(field)] != 0),
-            Condition::In(field, words) => Some(self.word(field).is_some_and(|w| words.contains(&w))),
+            Condition::In(field, words) => {
+                Some(self.word(field).is_some_and(|w| words.contains(&w)))
+            }
             Condition::Same(a, b) => Some(self.word(a) == self.word(b)),
             Condition::Operand(field) => Some(self.present >> field & 1 != 0),
             Condition::Within(field, ranges) => self.ask(field, |operand| {

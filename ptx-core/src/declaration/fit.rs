@@ -54,7 +54,8 @@ impl Place {
             ),
             (_, Shape::Address, Operand::Address(address)) => self.address(address),
             (_, Shape::List, Operand::List(list)) => unless(
-                !self.spec.is_destination() || !list.elements.iter().any(|e| matches!(e, Operand::Constant(_))),
+                !self.spec.is_destination()
+                    || !list.elements.iter().any(|e| matches!(e, Operand::Constant(_))),
                 Misfit::Kind,
             ),
             (_, Shape::Value, _) => self.value(operand, by_spelling),
@@ -75,15 +76,17 @@ impl Place {
         unless(!spec.has(Keyword::Const), Misfit::Kind)?;
         unless(!self.piece.needs_selector, Misfit::Selector)?;
         // A name may be a vector register, and those have two or four elements.
-        let can_be_register = |length: &u32| matches!(length, 2 | 4) || (*length == 1 && !spec.has(Keyword::Vector));
+        let can_be_register =
+            |length: &u32| matches!(length, 2 | 4) || (*length == 1 && !spec.has(Keyword::Vector));
         let whole = spec.lengths.is_empty() || spec.lengths.iter().any(can_be_register);
         unless(whole && !spec.has(Keyword::Braced), Misfit::Length)
     }
 
     fn value(&self, operand: &Operand, by_spelling: bool) -> Fit {
         let spec = &self.spec;
-        let may_be_special =
-            !by_spelling || spec.is_free() || (spec.has(Keyword::Special) && !spec.is_destination());
+        let may_be_special = !by_spelling
+            || spec.is_free()
+            || (spec.has(Keyword::Special) && !spec.is_destination());
         let source = !spec.is_destination() && !spec.has(Keyword::Const);
         match operand {
             Operand::Name(name) => {
@@ -104,15 +107,24 @@ impl Place {
             Operand::Component(part) => {
                 unless(!spec.has(Keyword::Const), Misfit::Kind)?;
                 unless(may_be_special || special::find(&part.register).is_none(), Misfit::Special)?;
-                let selected = self.piece.selectors.iter().any(|pattern| selects(pattern, &part.selector));
-                unless(selected || (part.lane().is_some() && !self.piece.needs_selector), Misfit::Selector)
+                let selected =
+                    self.piece.selectors.iter().any(|pattern| selects(pattern, &part.selector));
+                unless(
+                    selected || (part.lane().is_some() && !self.piece.needs_selector),
+                    Misfit::Selector,
+                )
             }
             Operand::Offset(_) => unless(source && !spec.has(Keyword::Reg), Misfit::Kind),
             Operand::Not(negated) => {
-                unless(self.piece.not || (source && spec.types.contains(&Type::Pred)), Misfit::Kind)?;
+                unless(
+                    self.piece.not || (source && spec.types.contains(&Type::Pred)),
+                    Misfit::Kind,
+                )?;
                 self.value(&negated.operand, by_spelling)
             }
-            Operand::Minus(negated) if self.piece.minus => self.value(&negated.operand, by_spelling),
+            Operand::Minus(negated) if self.piece.minus => {
+                self.value(&negated.operand, by_spelling)
+            }
             Operand::Address(address) if address.array.is_some() && !address.unified => {
                 unless(source && (spec.has(Keyword::Symbol) || spec.is_free()), Misfit::Kind)
             }
@@ -127,16 +139,23 @@ impl Place {
         if !listed && !spec.is_free() {
             unless(spec.has(Keyword::Packed) || !spec.lengths.is_empty(), Misfit::Kind)?;
             let divides = spec.types.iter().any(|ty| ty.bits() >= 8 * length.min(4));
-            unless(spec.has(Keyword::Packed) && matches!(length, 1 | 2 | 4) && divides, Misfit::Length)?;
+            unless(
+                spec.has(Keyword::Packed) && matches!(length, 1 | 2 | 4) && divides,
+                Misfit::Length,
+            )?;
         }
         // A register gives the vector its type, and the constants beside it need only go with that.
-        let has_register = elements.iter().any(|element| matches!(element, Operand::Name(_) | Operand::Component(_)));
+        let has_register = elements
+            .iter()
+            .any(|element| matches!(element, Operand::Name(_) | Operand::Component(_)));
         for element in elements {
             match element {
                 Operand::Name(_) => unless(!spec.has(Keyword::Const), Misfit::Kind),
                 Operand::Component(part) => unless(part.lane().is_some(), Misfit::Selector),
                 Operand::Sink(_) => unless(spec.has(Keyword::Sink) || spec.is_free(), Misfit::Kind),
-                Operand::Constant(expr) if listed && !has_register => self.constant(expr, spec.types.iter().copied()),
+                Operand::Constant(expr) if listed && !has_register => {
+                    self.constant(expr, spec.types.iter().copied())
+                }
                 Operand::Constant(expr) => self.constant(expr, std::iter::empty()),
                 _ => Err(Misfit::Kind),
             }?;
@@ -153,11 +172,18 @@ impl Place {
         match expr.evaluate().map(Value::as_integer) {
             Ok(Some(value)) => {
                 unless(untyped || types.any(|ty| spec.takes_integer(ty)), Misfit::ConstantType)?;
-                unless(spec.ranges.is_empty() || Range::any_holds(spec.ranges, value), Misfit::Range)
+                unless(
+                    spec.ranges.is_empty() || Range::any_holds(spec.ranges, value),
+                    Misfit::Range,
+                )
             }
             Ok(None) => {
-                let single = matches!(expr, Expr::Float(float) if float.format == FloatFormat::Single);
-                unless(untyped || types.any(|ty| spec.takes_float(ty, single)), Misfit::ConstantType)?;
+                let single =
+                    matches!(expr, Expr::Float(float) if float.format == FloatFormat::Single);
+                unless(
+                    untyped || types.any(|ty| spec.takes_float(ty, single)),
+                    Misfit::ConstantType,
+                )?;
                 unless(spec.ranges.is_empty(), Misfit::Range)
             }
             Err(_) => Err(Misfit::ConstantType),

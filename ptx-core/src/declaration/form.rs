@@ -59,7 +59,9 @@ impl Position {
     pub(crate) fn find(self, args: &[Arg]) -> Option<&Operand> {
         match (self.element, &args.get(usize::from(self.arg))?.operand) {
             (None, operand) => Some(operand),
-            (Some((index, count)), Operand::Vector(vector)) if vector.elements.len() == usize::from(count) => {
+            (Some((index, count)), Operand::Vector(vector))
+                if vector.elements.len() == usize::from(count) =>
+            {
                 vector.elements.get(usize::from(index))
             }
             _ => None,
@@ -133,12 +135,15 @@ impl Form {
                 Holds::Sink | Holds::Integer(_) => present,
             });
             let fields = Fields { declaration, values, present, operands: None, meaning: None };
-            let rules = declaration.rules.iter().filter(|rule| rule.line.is_none_or(|only| only == line));
+            let rules =
+                declaration.rules.iter().filter(|rule| rule.line.is_none_or(|only| only == line));
             let broken = rules.clone().find(|rule| fields.keeps(&rule.test) == Some(false));
             if keep(present, broken.is_some()) {
                 let places = places(&fields, &chosen.collect::<Vec<_>>());
                 let mut sources = NO_SOURCES;
-                for (source, field) in (0..).zip(&places).filter_map(|(source, place)| Some((source, place.field()?))) {
+                for (source, field) in
+                    (0..).zip(&places).filter_map(|(source, place)| Some((source, place.field()?)))
+                {
                     sources[usize::from(field)] = source;
                 }
                 forms.push(Self {
@@ -162,11 +167,17 @@ impl Form {
 
     /// The forms that have exactly these fields, the legal ones first. There are none if a value was
     /// changed in code to a combination that no line has.
-    pub(crate) fn with_fields(declaration: &'static Declaration, values: &Values, present: u32) -> Vec<Self> {
+    pub(crate) fn with_fields(
+        declaration: &'static Declaration,
+        values: &Values,
+        present: u32,
+    ) -> Vec<Self> {
         let mut forms: Vec<Self> = (0..)
             .zip(declaration.lines)
             .filter(|(_, line)| holds_values(declaration, line, values))
-            .flat_map(|(line, _)| Self::all(declaration, line, values, &|found, _| found == present))
+            .flat_map(|(line, _)| {
+                Self::all(declaration, line, values, &|found, _| found == present)
+            })
             .collect();
         crate::order::sort_by(&mut forms, |form| (form.broken.is_some().into(), 0));
         forms
@@ -207,9 +218,15 @@ impl Form {
 
     /// The first place whose operand does not fit. No reason means that the punctuation differs.
     #[inline(never)]
-    pub(crate) fn misfit(&self, args: &[Arg], by_spelling: bool) -> Option<(&Place, Option<Misfit>)> {
+    pub(crate) fn misfit(
+        &self,
+        args: &[Arg],
+        by_spelling: bool,
+    ) -> Option<(&Place, Option<Misfit>)> {
         self.places.iter().find_map(|place| match place.position.find(args) {
-            Some(operand) if args[usize::from(place.position.arg)].punctuation == place.punctuation => {
+            Some(operand)
+                if args[usize::from(place.position.arg)].punctuation == place.punctuation =>
+            {
                 place.fit(operand, by_spelling).err().map(|misfit| (place, Some(misfit)))
             }
             _ => Some((place, None)),
@@ -237,7 +254,9 @@ impl Form {
 
 fn removal(fields: &Fields<'_>, line: u8) -> Option<Version> {
     let gates = fields.declaration.gates.iter().filter(|gate| {
-        gate.removed && gate.line.is_none_or(|only| only == line) && fields.holds(&gate.when) == Some(true)
+        gate.removed
+            && gate.line.is_none_or(|only| only == line)
+            && fields.holds(&gate.when) == Some(true)
     });
     let everywhere = gates.flat_map(|gate| gate.options).filter(|option| option.targets.is_empty());
     everywhere.filter_map(|option| option.version).min()
@@ -259,7 +278,8 @@ fn places(fields: &Fields<'_>, pieces: &[&'static Piece]) -> Vec<Place> {
             let element = (piece.brace != 0).then_some((index as u8, elements.len() as u8));
             let position = Position { arg: arg as u8, element };
             let spec = Spec::new(fields, piece);
-            let mut place = Place { piece, position, punctuation, spec, filter: None, takes_name: false };
+            let mut place =
+                Place { piece, position, punctuation, spec, filter: None, takes_name: false };
             let field = place.field().map(|field| &fields.declaration.operands[usize::from(field)]);
             place.filter = field.and_then(|field| field.filter.as_ref());
             place.takes_name = place.takes_any_name();

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::Set;
 use super::Arg;
+use super::Set;
 use super::table::{Declaration, MAX_FIELDS, Values};
 use crate::{Operand, OperandType, Span, Unknown};
 

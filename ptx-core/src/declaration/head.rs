@@ -11,7 +11,11 @@ pub(crate) struct HeadWords<'a> {
 }
 
 /// The values that this line gives to the head, if it takes every word.
-pub(crate) fn match_line(declaration: &Declaration, line: &Line, head: &HeadWords<'_>) -> Option<Values> {
+pub(crate) fn match_line(
+    declaration: &Declaration,
+    line: &Line,
+    head: &HeadWords<'_>,
+) -> Option<Values> {
     if head.words.len() > line.slots.len() {
         return None;
     }
@@ -32,7 +36,8 @@ pub(crate) fn holds_values(declaration: &Declaration, line: &Line, values: &Valu
         }
         filled |= 1 << index;
     }
-    fields == values.iter().filter(|value| **value != 0).count() && missing(line, filled).next().is_none()
+    fields == values.iter().filter(|value| **value != 0).count()
+        && missing(line, filled).next().is_none()
 }
 
 /// The slots that must be filled and are not. `filled` has a bit for each slot.

@@ -43,7 +43,9 @@ impl Outline {
             _ if arg.punctuation != Punctuation::Comma => self.add(Self::OTHER),
             Operand::Name(name) => self.add_name(name),
             Operand::Constant(Expr::Integer(_)) => self.add_integer(),
-            Operand::Address(address) if address.base.is_some() && !address.unified => self.add(Self::ADDRESS),
+            Operand::Address(address) if address.base.is_some() && !address.unified => {
+                self.add(Self::ADDRESS)
+            }
             _ => self.add(Self::OTHER),
         }
     }
@@ -65,7 +67,10 @@ impl Outline {
             let takes_integer = place.spec.ranges.is_empty() && place.fit(&0.into(), true).is_ok();
             match place.piece.shape {
                 Shape::Address => Self::ADDRESS,
-                _ => u64::from(place.takes_name) * Self::NAME + u64::from(takes_integer) * Self::INTEGER,
+                _ => {
+                    u64::from(place.takes_name) * Self::NAME
+                        + u64::from(takes_integer) * Self::INTEGER
+                }
             }
         };
         Self(places.iter().fold(0, |outline, place| outline << 4 | kinds(place)))

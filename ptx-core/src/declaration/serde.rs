@@ -37,12 +37,15 @@ pub fn serialize<S: Serializer>(node: &dyn Declared, serializer: S) -> Result<S:
 }
 
 pub fn deserialize<'de, T: Member, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    let mut read = deserializer.deserialize_map(Read::new(T::__set().index().entries[0].declaration))?;
+    let mut read =
+        deserializer.deserialize_map(Read::new(T::__set().index().entries[0].declaration))?;
     let Read { values, sources, args, span, .. } = &mut *read;
     Ok(T::__build(&[], &mut Match { head: "", values, sources, args, span: *span }))
 }
 
-pub fn deserialize_modifier<'de, M: Modifier, D: Deserializer<'de>>(deserializer: D) -> Result<M, D::Error> {
+pub fn deserialize_modifier<'de, M: Modifier, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<M, D::Error> {
     let word: Cow<'_, str> = serde::Deserialize::deserialize(deserializer)?;
     M::from_word(&word).ok_or_else(|| Error::unknown_variant(&word, M::WORDS))
 }
@@ -70,7 +73,9 @@ impl Read {
         let expected = match &field.filter {
             Some(filter) => (!(filter.accepts)(&operand)).then_some(filter.expected),
             None => match (field.ty, &operand) {
-                ("Address", Operand::Address(_)) | ("List", Operand::List(_)) | ("Operand", _) => None,
+                ("Address", Operand::Address(_)) | ("List", Operand::List(_)) | ("Operand", _) => {
+                    None
+                }
                 ("Address", _) => Some("an address"),
                 _ => Some("a list"),
             },
@@ -87,7 +92,8 @@ impl Read {
         let modifiers = self.declaration.modifiers.iter().zip(self.values);
         let operands = self.declaration.operands.iter().zip(self.sources);
         let modifiers = modifiers.filter(|(field, value)| field.required && *value == 0);
-        let operands = operands.filter(|(field, source)| field.required && usize::from(*source) >= self.args.len());
+        let operands = operands
+            .filter(|(field, source)| field.required && usize::from(*source) >= self.args.len());
         modifiers.map(|(field, _)| field.name).chain(operands.map(|(field, _)| field.name)).next()
     }
 }

@@ -80,7 +80,9 @@ impl Set {
 impl Index {
     fn add(&mut self, set: &'static Set, path: &mut Vec<u16>, depth: usize) {
         match set.contents {
-            Contents::One(declaration) => self.entries.push(Entry { declaration, path: path.clone(), depth }),
+            Contents::One(declaration) => {
+                self.entries.push(Entry { declaration, path: path.clone(), depth })
+            }
             Contents::Unknown => {
                 self.unknown.get_or_insert_with(|| path.clone());
             }
@@ -88,7 +90,9 @@ impl Index {
                 self.targets.extend(targets);
                 self.registers.extend(registers);
                 for flattened in [false, true] {
-                    for (number, variant) in (0..).zip(variants).filter(|(_, v)| v.flatten == flattened) {
+                    for (number, variant) in
+                        (0..).zip(variants).filter(|(_, v)| v.flatten == flattened)
+                    {
                         path.push(number);
                         self.add((variant.set)(), path, depth + usize::from(flattened));
                         path.pop();
@@ -100,7 +104,9 @@ impl Index {
 
     fn list_opcodes(&mut self) {
         for (number, Entry { declaration, .. }) in self.entries.iter().enumerate() {
-            for opcode in declaration.lines.iter().flat_map(|line| declaration.words_of(&line.slots[0])) {
+            for opcode in
+                declaration.lines.iter().flat_map(|line| declaration.words_of(&line.slots[0]))
+            {
                 let numbers = self.by_opcode.entry(opcode).or_default();
                 if numbers.last() != Some(&number) {
                     numbers.push(number);
@@ -110,7 +116,10 @@ impl Index {
     }
 
     /// The syntax lines of the declarations that have this opcode, each with its number.
-    pub(crate) fn lines(&self, opcode: &str) -> impl Iterator<Item = (&Entry, u8, &'static Line)> + use<'_> {
+    pub(crate) fn lines(
+        &self,
+        opcode: &str,
+    ) -> impl Iterator<Item = (&Entry, u8, &'static Line)> + use<'_> {
         let numbers = self.by_opcode.get(opcode).into_iter().flatten();
         numbers.map(|number| &self.entries[*number]).flat_map(|entry| {
             (0..).zip(entry.declaration.lines).map(move |(number, line)| (entry, number, line))
@@ -122,8 +131,9 @@ impl Index {
         &'a self,
         head: &'h HeadWords<'_>,
     ) -> impl Iterator<Item = (&'a Entry, u8, Values)> + use<'a, 'h> {
-        self.lines(head.words[0])
-            .filter_map(move |(entry, number, line)| Some((entry, number, match_line(entry.declaration, line, head)?)))
+        self.lines(head.words[0]).filter_map(move |(entry, number, line)| {
+            Some((entry, number, match_line(entry.declaration, line, head)?))
+        })
     }
 
     /// The first word of every name.

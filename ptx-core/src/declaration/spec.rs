@@ -61,11 +61,15 @@ impl Spec {
                 };
                 self.types = sources.iter().filter_map(ty).collect();
             }
-            FactItem::Lengths(lengths) => self.lengths = lengths.iter().map(|n| fields.number(n)).collect(),
+            FactItem::Lengths(lengths) => {
+                self.lengths = lengths.iter().map(|n| fields.number(n)).collect()
+            }
             FactItem::Ranges(ranges) => self.ranges = ranges,
             FactItem::Keyword(keyword) => self.keywords |= 1 << keyword as u32,
             FactItem::Access(access) => self.access = Some(access),
-            FactItem::FixedBytes(ref bytes) => self.bytes = Some(Bytes::Fixed(fields.number(bytes))),
+            FactItem::FixedBytes(ref bytes) => {
+                self.bytes = Some(Bytes::Fixed(fields.number(bytes)))
+            }
             FactItem::BytesIn(field) => self.bytes = Some(Bytes::Operand(field)),
             FactItem::Space(word) => {
                 let space = fields.resolve(word).and_then(Space::from_word);
@@ -84,7 +88,10 @@ impl Spec {
     /// Whether the facts say nothing about what the operand looks like, so that anything goes.
     #[inline]
     pub fn is_free(&self) -> bool {
-        self.types.is_empty() && self.lengths.is_empty() && self.keywords == 0 && self.ranges.is_empty()
+        self.types.is_empty()
+            && self.lengths.is_empty()
+            && self.keywords == 0
+            && self.ranges.is_empty()
     }
 
     /// Whether it must be the name of something other than a value.

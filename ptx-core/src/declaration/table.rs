@@ -202,7 +202,8 @@ pub struct Range(pub i64, pub i64, pub i64);
 impl Range {
     pub(crate) fn any_holds(ranges: &[Self], value: i64) -> bool {
         ranges.iter().any(|&Self(first, last, step)| {
-            (first..=last).contains(&value) && value.abs_diff(first).is_multiple_of(step.unsigned_abs())
+            (first..=last).contains(&value)
+                && value.abs_diff(first).is_multiple_of(step.unsigned_abs())
         })
     }
 }
@@ -268,7 +269,9 @@ impl Declaration {
         let slots = slots.max_by_key(|slots| self.spell(slots, values).count()).unwrap_or_default();
         let in_line = |field: u8| slots.iter().any(|slot| slot.field == Some(field));
         let others = (0..self.modifiers.len() as u8).filter(|field| !in_line(*field));
-        self.spell(slots, values).chain(others.filter_map(|field| self.word(values, field))).collect()
+        self.spell(slots, values)
+            .chain(others.filter_map(|field| self.word(values, field)))
+            .collect()
     }
 }
 

@@ -128,7 +128,9 @@ impl<'a> Edits<'a> {
             }
             splices.push((edit.splice(self.source, &lines), edit));
         }
-        crate::order::sort_by(&mut splices, |((bytes, _), edit)| (bytes.start, edit.action as usize));
+        crate::order::sort_by(&mut splices, |((bytes, _), edit)| {
+            (bytes.start, edit.action as usize)
+        });
 
         let (mut result, mut done, mut last) =
             (String::with_capacity(self.source.len()), 0, Span::default());

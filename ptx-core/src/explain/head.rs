@@ -14,16 +14,24 @@ const MOST_WORDS: usize = 65;
 #[cold]
 pub(crate) fn head(index: &Index, head: &HeadWords<'_>, source: &str, span: Span) -> Diagnostic {
     let words = &head.words[..head.words.len().min(MOST_WORDS)];
-    let attempts: Vec<Attempt> =
-        index.lines(words[0]).map(|(entry, _, line)| Attempt::new(entry.declaration, line, words)).collect();
+    let attempts: Vec<Attempt> = index
+        .lines(words[0])
+        .map(|(entry, _, line)| Attempt::new(entry.declaration, line, words))
+        .collect();
     let Some(best) = attempts.iter().min_by_key(|attempt| attempt.cost()) else {
         let guess = did_you_mean(nearest(words[0], index.opcodes()));
         let start = span.range().start;
         let message = format!("unknown instruction {}{guess}", clipped(words[0]));
-        return Diagnostic::error(Code::UnknownOpcode, Span::new(start..start + words[0].len()), message);
+        return Diagnostic::error(
+            Code::UnknownOpcode,
+            Span::new(start..start + words[0].len()),
+            message,
+        );
     };
-    let (code, culprit, message) = Diagnosis { words, unbroken: head.unbroken, attempts: &attempts, best }.first_fault();
-    let span = culprit.and_then(|position| word_span(source, span, &words[..=position])).unwrap_or(span);
+    let (code, culprit, message) =
+        Diagnosis { words, unbroken: head.unbroken, attempts: &attempts, best }.first_fault();
+    let span =
+        culprit.and_then(|position| word_span(source, span, &words[..=position])).unwrap_or(span);
     Diagnostic::error(code, span, message).with_help(syntax_help(best.line))
 }
 
@@ -54,7 +62,9 @@ impl Attempt {
     fn new(declaration: &'static Declaration, line: &'static Line, words: &[&str]) -> Self {
         let mut filled = 0;
         let mut place = |word: &&str| {
-            let free = |index: &usize| filled >> index & 1 == 0 && declaration.words_of(&line.slots[*index]).contains(word);
+            let free = |index: &usize| {
+                filled >> index & 1 == 0 && declaration.words_of(&line.slots[*index]).contains(word)
+            };
             let index = (0..line.slots.len()).find(free)?;
             filled |= 1 << index;
             Some(index)
@@ -109,7 +119,10 @@ impl Diagnosis<'_> {
     }
 
     fn unknown_word(&self) -> Option<Fault> {
-        let position = self.words.iter().position(|word| !self.attempts.iter().any(|line| line.knows(word)))?;
+        let position = self
+            .words
+            .iter()
+            .position(|word| !self.attempts.iter().any(|line| line.knows(word)))?;
         let word = self.words[position];
         let mut lines: Vec<&Attempt> = self.attempts.iter().collect();
         crate::order::sort_by(&mut lines, |line| (line.cost(), 0));
@@ -122,9 +135,14 @@ impl Diagnosis<'_> {
         let position = self.best.slots.iter().position(Option::is_none)?;
         let (word, name) = (self.words[position], self.name());
         let Attempt { declaration, line, .. } = self.best;
-        let same_slot = line.slots.iter().position(|slot| declaration.words_of(slot).contains(&word));
-        let together = |other: &&str| self.attempts.iter().any(|line| line.knows(word) && line.knows(other));
-        let message = match (same_slot.and_then(|slot| self.word_in(slot)), self.words[1..].iter().find(|other| !together(other))) {
+        let same_slot =
+            line.slots.iter().position(|slot| declaration.words_of(slot).contains(&word));
+        let together =
+            |other: &&str| self.attempts.iter().any(|line| line.knows(word) && line.knows(other));
+        let message = match (
+            same_slot.and_then(|slot| self.word_in(slot)),
+            self.words[1..].iter().find(|other| !together(other)),
+        ) {
             (Some(other), _) if other == word => format!("{word} is given too often"),
             (Some(other), _) => format!("{name} takes only one of {other} and {word}"),
             (None, Some(other)) => format!("{word} cannot be combined with {other}"),
@@ -145,18 +163,25 @@ impl Diagnosis<'_> {
             }
         }
         let in_group = |slot: &Option<usize>| {
-            wanted.group != 0 && slot.is_some_and(|slot| self.best.line.slots[slot].group == wanted.group)
+            wanted.group != 0
+                && slot.is_some_and(|slot| self.best.line.slots[slot].group == wanted.group)
         };
         let without_it = |position: &usize| {
             let mut rest = self.words.to_vec();
             rest.remove(*position);
-            self.attempts.iter().any(|line| Attempt::new(line.declaration, line.line, &rest).cost() == 0)
+            self.attempts
+                .iter()
+                .any(|line| Attempt::new(line.declaration, line.line, &rest).cost() == 0)
         };
         let partner = self.best.slots.iter().position(in_group).or_else(|| {
-            (self.best.line.name().len()..self.words.len()).find(without_it).filter(|_| self.words.len() > 2)
+            (self.best.line.name().len()..self.words.len())
+                .find(without_it)
+                .filter(|_| self.words.len() > 2)
         });
-        let subject = partner.map_or_else(|| self.words.concat(), |position| self.words[position].to_owned());
-        let message = format!("{subject} needs {}", choices(self.best.declaration, wanted.field, &words));
+        let subject =
+            partner.map_or_else(|| self.words.concat(), |position| self.words[position].to_owned());
+        let message =
+            format!("{subject} needs {}", choices(self.best.declaration, wanted.field, &words));
         Some((Code::MissingModifier, partner, message))
     }
 
@@ -165,10 +190,15 @@ impl Diagnosis<'_> {
         let slots: Vec<usize> = slots.iter().flatten().copied().collect();
         for (position, &slot) in slots.iter().enumerate() {
             let word = self.words[position];
-            let mut overtaken = slots[..position].iter().zip(self.words).filter(|(earlier, _)| **earlier > slot);
+            let mut overtaken =
+                slots[..position].iter().zip(self.words).filter(|(earlier, _)| **earlier > slot);
             let message = if slot < line.name().len() {
-                (overtaken.next().is_some() || position >= self.unbroken)
-                    .then(|| format!("{word} is part of the name {}, which must come first and in one piece", self.name()))
+                (overtaken.next().is_some() || position >= self.unbroken).then(|| {
+                    format!(
+                        "{word} is part of the name {}, which must come first and in one piece",
+                        self.name()
+                    )
+                })
             } else {
                 overtaken
                     .find(|(earlier, _)| keep_order(declaration, &line.slots[slot], &line.slots[**earlier]))
@@ -178,6 +208,10 @@ impl Diagnosis<'_> {
                 return (Code::ModifierOrder, Some(position), message);
             }
         }
-        (Code::ModifierOrder, None, format!("no form of {} has its modifiers in this order", self.name()))
+        (
+            Code::ModifierOrder,
+            None,
+            format!("no form of {} has its modifiers in this order", self.name()),
+        )
     }
 }

@@ -11,7 +11,13 @@ use crate::{Diagnostic, Modifier, Operand, Span, Spanned, Unparse};
 
 /// The error for an instruction whose head some line takes, but which no form accepts.
 #[cold]
-pub(crate) fn operands(index: &Index, head: &HeadWords<'_>, args: &[Arg], span: Span, by_spelling: bool) -> Diagnostic {
+pub(crate) fn operands(
+    index: &Index,
+    head: &HeadWords<'_>,
+    args: &[Arg],
+    span: Span,
+    by_spelling: bool,
+) -> Diagnostic {
     let forms: Vec<Form> = index
         .matches(head)
         .flat_map(|(entry, line, values)| Form::all(entry.declaration, line, &values, &|_, _| true))
@@ -19,16 +25,21 @@ pub(crate) fn operands(index: &Index, head: &HeadWords<'_>, args: &[Arg], span: 
     let written = head.words.concat();
     let found = top_level(args.iter().map(|arg| arg.punctuation));
     let legal = || forms.iter().filter(|form| form.broken.is_none());
-    let fitting = |form: &&Form| form.args == args.len() && form.misfit(args, by_spelling).is_none();
+    let fitting =
+        |form: &&Form| form.args == args.len() && form.misfit(args, by_spelling).is_none();
     // The further a form gets before an operand fails, the nearer it is.
     let progress = |form: &&Form| {
-        let reached = form.misfit(args, by_spelling).map(|(place, reason)| (place.position.arg, reason.is_some()));
+        let reached = form
+            .misfit(args, by_spelling)
+            .map(|(place, reason)| (place.position.arg, reason.is_some()));
         (form.args == args.len(), reached)
     };
 
     let (form, error) = if let Some(form) = legal().chain(&forms).find(fitting) {
         (form, broken_rule(form, args, span))
-    } else if let Some(form) = legal().filter(|form| operand_count(form) == found).rev().max_by_key(progress) {
+    } else if let Some(form) =
+        legal().filter(|form| operand_count(form) == found).rev().max_by_key(progress)
+    {
         (form, misfit(form, &written, args, span, by_spelling))
     } else if let Some(form) = legal().min_by_key(|form| operand_count(form).abs_diff(found)) {
         let mut counts: Vec<usize> = legal().map(operand_count).collect();
@@ -46,7 +57,9 @@ pub(crate) fn operands(index: &Index, head: &HeadWords<'_>, args: &[Arg], span: 
 }
 
 fn broken_rule(form: &Form, args: &[Arg], span: Span) -> Diagnostic {
-    let message = form.with_args(args, |fields| Some(super::rule(&form.name(), form.rule_broken_by(fields)?, fields)));
+    let message = form.with_args(args, |fields| {
+        Some(super::rule(&form.name(), form.rule_broken_by(fields)?, fields))
+    });
     Diagnostic::error(Code::IllegalCombination, span, message.unwrap_or_default())
 }
 
@@ -55,14 +68,18 @@ fn top_level(punctuation: impl Iterator<Item = Punctuation>) -> usize {
     let mut inside = false;
     let starts = |punctuation: &Punctuation| {
         let starts = !inside && *punctuation != Punctuation::Pipe;
-        inside = (inside || *punctuation == Punctuation::OpenBracket) && *punctuation != Punctuation::CloseBracket;
+        inside = (inside || *punctuation == Punctuation::OpenBracket)
+            && *punctuation != Punctuation::CloseBracket;
         starts
     };
     punctuation.filter(starts).count()
 }
 
 fn operand_count(form: &Form) -> usize {
-    let args = form.places.iter().filter(|place| place.position.element.is_none_or(|(index, _)| index == 0));
+    let args = form
+        .places
+        .iter()
+        .filter(|place| place.position.element.is_none_or(|(index, _)| index == 0));
     top_level(args.map(|place| place.punctuation))
 }
 
@@ -79,7 +96,11 @@ fn misfit(form: &Form, head: &str, args: &[Arg], span: Span, by_spelling: bool) 
             }
             _ => format!("these operands of {head} are not grouped as its syntax shows"),
         };
-        return Diagnostic::error(Code::OperandKind, arg.map_or(span, |arg| arg.operand.span()), message);
+        return Diagnostic::error(
+            Code::OperandKind,
+            arg.map_or(span, |arg| arg.operand.span()),
+            message,
+        );
     };
 
     let subject = match place.field().map(|field| &form.declaration.operands[usize::from(field)]) {
@@ -91,30 +112,52 @@ fn misfit(form: &Form, head: &str, args: &[Arg], span: Span, by_spelling: bool) 
     let (code, complaint) = match reason {
         Misfit::Kind => (Code::OperandKind, format!("must be {}, found {found}", expected(place))),
         Misfit::FieldType => {
-            let filter = place.field().and_then(|field| form.declaration.operands[usize::from(field)].filter.as_ref());
-            (Code::OperandKind, format!("must be {}, found {found}", filter.map_or("", |filter| filter.expected)))
+            let filter = place
+                .field()
+                .and_then(|field| form.declaration.operands[usize::from(field)].filter.as_ref());
+            (
+                Code::OperandKind,
+                format!("must be {}, found {found}", filter.map_or("", |filter| filter.expected)),
+            )
         }
         Misfit::ConstantType => {
             let types = one_of(spec.types.iter().map(Modifier::word));
-            (Code::OperandKind, format!("has the type {types}, so it must be {}, found {found}", expected(place)))
+            (
+                Code::OperandKind,
+                format!("has the type {types}, so it must be {}, found {found}", expected(place)),
+            )
         }
-        Misfit::Range => (Code::OperandRange, format!("must be {}, found {found}", ranges(spec.ranges))),
+        Misfit::Range => {
+            (Code::OperandRange, format!("must be {}, found {found}", ranges(spec.ranges)))
+        }
         Misfit::Length => {
             let found = match operand {
                 Operand::Vector(vector) => vector.elements.len().to_string().into(),
                 _ => found,
             };
             let lengths = if spec.lengths.is_empty() { &[2, 4][..] } else { &spec.lengths };
-            (Code::VectorLength, format!("must be a vector of length {}, found {found}", one_of(lengths)))
+            (
+                Code::VectorLength,
+                format!("must be a vector of length {}, found {found}", one_of(lengths)),
+            )
         }
-        Misfit::Special => (Code::OperandKind, format!("cannot be the special register {found}; mov it to a register first")),
-        Misfit::Selector if place.piece.selectors.is_empty() => (Code::OperandKind, format!("takes no selector, found {found}")),
+        Misfit::Special => (
+            Code::OperandKind,
+            format!("cannot be the special register {found}; mov it to a register first"),
+        ),
+        Misfit::Selector if place.piece.selectors.is_empty() => {
+            (Code::OperandKind, format!("takes no selector, found {found}"))
+        }
         Misfit::Selector => {
-            let selectors = one_of(place.piece.selectors.iter().map(|selector| format!(".{selector}")));
+            let selectors =
+                one_of(place.piece.selectors.iter().map(|selector| format!(".{selector}")));
             (Code::OperandKind, format!("takes the selector {selectors}, found {found}"))
         }
         Misfit::Unified => (Code::OperandKind, "cannot be .unified".to_owned()),
-        Misfit::Absolute => (Code::OperandKind, "needs a register or a variable; only .local has constant addresses".to_owned()),
+        Misfit::Absolute => (
+            Code::OperandKind,
+            "needs a register or a variable; only .local has constant addresses".to_owned(),
+        ),
     };
     Diagnostic::error(code, operand.span(), format!("{subject} {complaint}"))
 }
@@ -123,12 +166,15 @@ fn misfit(form: &Form, head: &str, args: &[Arg], span: Span, by_spelling: bool) 
 fn expected(place: &Place) -> String {
     let spec = &place.spec;
     let integer = spec.types.is_empty() || spec.types.iter().any(|ty| spec.takes_integer(*ty));
-    let float = spec.types.iter().any(|ty| spec.takes_float(*ty, true) && spec.takes_float(*ty, false));
+    let float =
+        spec.types.iter().any(|ty| spec.takes_float(*ty, true) && spec.takes_float(*ty, false));
     let text = match (place.piece.holds, place.piece.shape) {
         (Holds::Sink, _) => "the sink _",
         (Holds::Integer(value), _) => return value.to_string(),
         (_, Shape::Address) => "an address in brackets",
-        (_, Shape::List) if spec.is_destination() => "a list of registers or parameters in parentheses",
+        (_, Shape::List) if spec.is_destination() => {
+            "a list of registers or parameters in parentheses"
+        }
         (_, Shape::List) => "a list in parentheses",
         _ if spec.has(Keyword::Label) => "a label",
         _ if spec.is_reference() => "a name",

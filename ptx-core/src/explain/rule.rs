@@ -15,7 +15,9 @@ pub(crate) fn rule(name: &str, rule: &Rule, fields: &Fields<'_>) -> String {
         Test::Always(Condition::Not(a)) => format!("{name} cannot have {}", say(a)),
         Test::Always(a) => format!("{name} needs {}", say(a)),
         Test::Excludes(a, b) => format!("{} cannot be combined with {}", say(a), say(b)),
-        Test::Needs(a, Condition::Not(b)) => format!("{} cannot be combined with {}", say(a), say(b)),
+        Test::Needs(a, Condition::Not(b)) => {
+            format!("{} cannot be combined with {}", say(a), say(b))
+        }
         Test::Iff(a, b) if fields.holds(b) == Some(true) => format!("{} needs {}", say(b), say(a)),
         Test::Needs(a, b) | Test::Iff(a, b) => format!("{} needs {}", say(a), say(b)),
         Test::Call(function) => function(fields).err().unwrap_or_default(),
@@ -70,7 +72,13 @@ pub(crate) fn phrase(condition: &Condition, fields: &Fields<'_>) -> String {
 /// The words of a field that some line takes. A shared enum has others too.
 fn used_words(fields: &Fields<'_>, field: u8) -> Vec<&'static str> {
     let declaration = fields.declaration;
-    let slots = declaration.lines.iter().flat_map(|line| line.slots).filter(|slot| slot.field == Some(field));
+    let slots = declaration
+        .lines
+        .iter()
+        .flat_map(|line| line.slots)
+        .filter(|slot| slot.field == Some(field));
     let words = declaration.modifiers[usize::from(field)].words.iter().copied();
-    words.filter(|word| slots.clone().any(|slot| declaration.words_of(slot).contains(word))).collect()
+    words
+        .filter(|word| slots.clone().any(|slot| declaration.words_of(slot).contains(word)))
+        .collect()
 }

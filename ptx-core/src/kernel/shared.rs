@@ -139,7 +139,9 @@ impl<'r> References<'r> {
         }
         let mut variables: Vec<_> =
             reached.into_iter().filter_map(|symbol| Some((symbol, Extent::of(symbol)?))).collect();
-        crate::order::sort_by(&mut variables, |(symbol, _)| (std::ptr::from_ref(symbol.entry).addr(), symbol.member().unwrap_or(0) as usize));
+        crate::order::sort_by(&mut variables, |(symbol, _)| {
+            (std::ptr::from_ref(symbol.entry).addr(), symbol.member().unwrap_or(0) as usize)
+        });
         let (dynamic, fixed): (Vec<Extent>, Vec<Extent>) =
             variables.into_iter().map(|(_, extent)| extent).partition(|extent| extent.is_unsized());
         let end = fixed

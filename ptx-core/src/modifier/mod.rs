@@ -45,8 +45,5 @@ pub trait Modifier: Sized {
 
 /// The first number in a word: 4 for `.v4`, 3 for `.3d`.
 pub(crate) fn number_in(word: &str) -> Option<u32> {
-    word.split(|c: char| !c.is_ascii_digit())
-        .find(|digits| !digits.is_empty())?
-        .parse()
-        .ok()
+    word.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
 }

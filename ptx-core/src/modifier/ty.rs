@@ -3,7 +3,8 @@
 use crate::ptx;
 
 /// A fundamental, packed, alternate or opaque type.
-#[ptx("{
+#[ptx(
+    "{
     .pred, .b1, .b2, .b4, .b8, .b16, .b32, .b64, .b128, .b1024,
     .u2, .u4, .u8, .u16, .u32, .u64, .s2, .s4, .s8, .s16, .s32, .s64,
     .u8x4, .s8x4, .u16x2, .s16x2,
@@ -13,7 +14,8 @@ use crate::ptx;
     .ue8m0, .ue8m0x2, .ue8m0x4, .ue4m3, .ue5m3x2, .s2f6x2,
     .b8x16, .b6x16_p32, .b4x16_p64,
     .texref, .samplerref, .surfref
-}")]
+}"
+)]
 #[non_exhaustive]
 pub enum Type {}
 

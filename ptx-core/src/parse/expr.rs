@@ -4,8 +4,8 @@ use super::Parser;
 use crate::diagnostic::{Code, Result};
 use crate::lexer::Kind;
 use crate::{
-    Binary, BinaryOp, Conditional, Diagnostic, Expr, FloatFormat, Parenthesized, Span,
-    Spanned, Unary, UnaryOp,
+    Binary, BinaryOp, Conditional, Diagnostic, Expr, FloatFormat, Parenthesized, Span, Spanned,
+    Unary, UnaryOp,
 };
 
 /// The most operators and parentheses in one expression. It bounds the depth of the tree, whether

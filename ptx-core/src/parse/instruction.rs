@@ -54,7 +54,11 @@ impl<'a> Parser<'a> {
     }
 
     /// The path to the struct, and what to fill it with. After an error the `;` is still ahead.
-    fn match_instruction(&mut self, index: &'static Index, head: Head<'a>) -> Result<(&'static [u16], Match<'_>)> {
+    fn match_instruction(
+        &mut self,
+        index: &'static Index,
+        head: Head<'a>,
+    ) -> Result<(&'static [u16], Match<'_>)> {
         let position = match self.kind {
             Kind::Directive => self.spaced_head(index, head.text),
             _ => self.matcher.look_up(index, head.text),
@@ -77,7 +81,8 @@ impl<'a> Parser<'a> {
         };
         let (candidates, by_spelling) = (&self.matcher.heads[position], !self.specials_shadowed);
         let chosen = candidates.forms.iter().position(|(_, form)| {
-            form.takes(&self.args, outline, by_spelling) && form.until.is_none_or(|until| self.version < Some(until))
+            form.takes(&self.args, outline, by_spelling)
+                && form.until.is_none_or(|until| self.version < Some(until))
         });
         if chosen.is_none() && candidates.known {
             return Err(self.unmatched(index, position, head.span));
@@ -164,7 +169,8 @@ impl<'a> Parser<'a> {
         let (args, head) = (std::mem::take(&mut self.args), self.matcher.heads[position].words());
         let mut forms = self.matcher.heads[position].forms.iter().map(|(_, form)| form);
         if let Some(version) = self.version
-            && let Some(form) = forms.find(|form| form.takes(&args, Outline::of(&args), !self.specials_shadowed))
+            && let Some(form) =
+                forms.find(|form| form.takes(&args, Outline::of(&args), !self.specials_shadowed))
         {
             return explain::removed(form, version, start.to(self.span));
         }

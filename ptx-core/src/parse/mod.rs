@@ -46,7 +46,9 @@ impl Parser<'_> {
     /// # Errors
     /// The text at this position is not a `T`.
     pub fn parse<T: Parse>(&mut self) -> Result<T> {
-        self.within_size_limit().and_then(|()| T::parse(self)).map_err(|error| error.located(self.source))
+        self.within_size_limit()
+            .and_then(|()| T::parse(self))
+            .map_err(|error| error.located(self.source))
     }
 }
 
@@ -86,9 +88,8 @@ impl Parse for Address {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         let operand = parser.operand()?;
         let span = operand.span();
-        Self::from_operand(operand).ok_or_else(|| {
-            Diagnostic::error(Code::Syntax, span, "expected an address in brackets")
-        })
+        Self::from_operand(operand)
+            .ok_or_else(|| Diagnostic::error(Code::Syntax, span, "expected an address in brackets"))
     }
 }
 

@@ -39,7 +39,8 @@ impl Parser<'_> {
     }
 
     fn bracketed(&mut self, first: Name) -> Result<()> {
-        self.args.push(Arg { operand: Operand::Name(first), punctuation: Punctuation::OpenBracket });
+        self.args
+            .push(Arg { operand: Operand::Name(first), punctuation: Punctuation::OpenBracket });
         self.expect(Kind::Comma, "`,`")?;
         loop {
             let operand = self.operand()?;
@@ -98,7 +99,9 @@ impl Parser<'_> {
                 Ok(negate(Box::new(Negated { operand, span: self.since(start) })))
             }
             Kind::Integer | Kind::Decimal | Kind::Single | Kind::Double => self.constant(),
-            Kind::Plus | Kind::Minus | Kind::Bang | Kind::Tilde | Kind::OpenParen => self.constant(),
+            Kind::Plus | Kind::Minus | Kind::Bang | Kind::Tilde | Kind::OpenParen => {
+                self.constant()
+            }
             _ if self.text() == "WARP_SZ" => self.constant(),
             _ => Err(self.unexpected("an operand")),
         }
@@ -184,7 +187,9 @@ impl Parser<'_> {
                 match self.kind {
                     Kind::Comma => return Ok(Bracket::First(base)),
                     Kind::Minus => return Err(self.minus_offset(&base, "[", "]")),
-                    _ => (Some(base), self.eat(Kind::Plus).then(|| self.integer_expr()).transpose()?),
+                    _ => {
+                        (Some(base), self.eat(Kind::Plus).then(|| self.integer_expr()).transpose()?)
+                    }
                 }
             }
             Kind::CloseBracket | Kind::OpenBracket | Kind::Dotted => {
@@ -195,7 +200,13 @@ impl Parser<'_> {
         self.expect(Kind::CloseBracket, "`]`")?;
         let unified = self.kind == Kind::Directive && self.eat_word(".unified");
         let (array, span) = (array.map(Box::new), self.since(start));
-        Ok(Bracket::Address(Operand::Address(Box::new(Address { array, base, offset, unified, span }))))
+        Ok(Bracket::Address(Operand::Address(Box::new(Address {
+            array,
+            base,
+            offset,
+            unified,
+            span,
+        }))))
     }
 
     #[cold]

@@ -111,7 +111,11 @@ impl Parser<'_> {
             return self.pass_instruction(I::__set().index(), head);
         }
         let instruction = self.instruction(head)?;
-        statements.push(Statement::Instruction(Guarded { guard, instruction, span: self.since(start) }));
+        statements.push(Statement::Instruction(Guarded {
+            guard,
+            instruction,
+            span: self.since(start),
+        }));
         Ok(())
     }
 

@@ -29,8 +29,12 @@ impl Unparse for Float {
         match self.format {
             FloatFormat::Single => out.format(format_args!("0f{:08X}", self.bits)),
             // `Debug` gives the shortest text that reads back exactly, and never a bare integer.
-            FloatFormat::Decimal if value.is_normal() || value == 0.0 => out.format(format_args!("{value:?}")),
-            FloatFormat::Decimal | FloatFormat::Double => out.format(format_args!("0d{:016X}", self.bits)),
+            FloatFormat::Decimal if value.is_normal() || value == 0.0 => {
+                out.format(format_args!("{value:?}"))
+            }
+            FloatFormat::Decimal | FloatFormat::Double => {
+                out.format(format_args!("0d{:016X}", self.bits))
+            }
         }
     }
 }

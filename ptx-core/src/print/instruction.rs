@@ -38,7 +38,9 @@ impl Printer {
                 }
             }
             match place.piece.holds {
-                Holds::Field(field) => node.get(field).iter().for_each(|operand| operand.unparse(self)),
+                Holds::Field(field) => {
+                    node.get(field).iter().for_each(|operand| operand.unparse(self))
+                }
                 Holds::Sink => self.push("_"),
                 Holds::Integer(value) => Integer::from(value).unparse(self),
             }

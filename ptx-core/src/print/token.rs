@@ -59,10 +59,15 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
         match kind.unwrap_or(Kind::Invalid) {
             Kind::Name | Kind::Dotted | Kind::Directive => {
                 for word in words(text) {
-                    push(if word.starts_with('.') { TokenKind::Dotted } else { TokenKind::Name }, word);
+                    push(
+                        if word.starts_with('.') { TokenKind::Dotted } else { TokenKind::Name },
+                        word,
+                    );
                 }
             }
-            Kind::Integer | Kind::Decimal | Kind::Single | Kind::Double => push(TokenKind::Number, text),
+            Kind::Integer | Kind::Decimal | Kind::Single | Kind::Double => {
+                push(TokenKind::Number, text)
+            }
             Kind::String => push(TokenKind::String, text),
             Kind::Hash | Kind::Invalid => push(TokenKind::Raw, text),
             _ => push(TokenKind::Punctuation, text),

@@ -19,8 +19,8 @@ mod variable;
 mod versioned;
 
 pub use debug::{
-    CodeBlock, Data, DataValue, DataWidth, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File, Inlined,
-    IntermediateSource, LineMarker, Loc, Section, SectionLine, SourcePosition,
+    CodeBlock, Data, DataValue, DataWidth, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File,
+    Inlined, IntermediateSource, LineMarker, Loc, Section, SectionLine, SourcePosition,
 };
 pub use expr::{
     Binary, BinaryOp, Conditional, Expr, Float, FloatFormat, Integer, Parenthesized, Radix, Unary,
@@ -30,7 +30,9 @@ pub use function::{
     Alias, DirectiveKind, Function, FunctionDirective, FunctionKind, Language, Parameter, Pointer,
 };
 pub use guarded::{Guard, Guarded};
-pub use initializer::{Field, FieldList, FieldValue, Initializer, InitializerList, Masked, SymbolAddress};
+pub use initializer::{
+    Field, FieldList, FieldValue, Initializer, InitializerList, Masked, SymbolAddress,
+};
 pub use metadata::{Metadata, MetadataSection, MetadataValue};
 pub use module::{AddressSize, Item, Module, TargetDirective, VersionDirective};
 pub use name::Name;
@@ -38,12 +40,14 @@ pub(crate) use name::is_keyword;
 pub use operand::{Address, Component, List, Negated, Offset, Operand, Vector};
 pub use operand_type::OperandType;
 pub use packed::Packed;
-pub use statement::{Block, CallPrototype, Label, ListedTarget, Pragma, Statement, Statements, TargetList};
-pub use text::{SectionName, SourceText, StringLiteral};
+pub use statement::{
+    Block, CallPrototype, Label, ListedTarget, Pragma, Statement, Statements, TargetList,
+};
 pub(crate) use text::source_end;
+pub use text::{SectionName, SourceText, StringLiteral};
 pub use variable::{
-    Align, Attribute, AttributeKind, AttributeList, Dimension, Linkage, Qualifier, Storage, Variable,
-    VariableDeclaration,
+    Align, Attribute, AttributeKind, AttributeList, Dimension, Linkage, Qualifier, Storage,
+    Variable, VariableDeclaration,
 };
 #[cfg(feature = "serde")]
 pub use versioned::Versioned;

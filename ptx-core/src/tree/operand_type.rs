@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::declaration::glue::{Match, Stored, required};
-use crate::declaration::table::Filter;
 use super::{Address, Expr, Integer, List, Name, Operand, Vector};
 use crate::declaration::glue::Held;
+use crate::declaration::glue::{Match, Stored, required};
+use crate::declaration::table::Filter;
 
 /// A type that an operand field of a `#[ptx]` struct can have.
 ///
@@ -56,8 +56,10 @@ pub trait OperandType: Sized {
     // The macro reaches a field's type only through this trait, so that rustc reports a wrong type once.
 
     #[doc(hidden)]
-    const __FILTER: Option<Filter> =
-        Some(Filter { expected: Self::EXPECTED, accepts: |operand| Self::from_operand(operand.clone()).is_some() });
+    const __FILTER: Option<Filter> = Some(Filter {
+        expected: Self::EXPECTED,
+        accepts: |operand| Self::from_operand(operand.clone()).is_some(),
+    });
 
     #[doc(hidden)]
     #[inline(never)]

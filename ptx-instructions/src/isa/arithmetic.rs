@@ -4,7 +4,8 @@ use super::{Part, Precision};
 use crate::{Rounding, Type, ptx};
 
 /// Adds two values of one type.
-#[ptx("
+#[ptx(
+    "
     add{.sat}.int                      d, a, b  where .sat excludes .{u16, s16, u64, s64};
     add.cc.{u32, s32, u64, s64}        d, a, b  since 1.2;
     add{.sat}.{u16x2, s16x2}           d, a, b  since 8.0 sm_90;
@@ -25,12 +26,14 @@ use crate::{Rounding, Type, ptx};
     since 4.3 sm_20 if .cc & .{u64, s64};
     since 9.2 sm_107f sm_120f if .sat & .{u32, u16x2, s16x2};
     example add.s32 %r1, %r2, 1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Add;
 
 /// Subtracts `b` from `a`, both of one type.
-#[ptx("
+#[ptx(
+    "
     sub{.sat}.int                      d, a, b  where .sat needs .s32;
     sub.cc.{u32, s32, u64, s64}        d, a, b  since 1.3;
     sub{.sat}.{u8x4, s8x4}             d, a, b  since 9.2 sm_107f sm_120f;
@@ -49,12 +52,14 @@ pub struct Add;
     since 1.4 if .ftz;
     since 4.3 sm_20 if .cc & .{u64, s64};
     example sub.rn.f32 %f1, %f2, %f3;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Sub;
 
 /// Multiplies two values of one type.
-#[ptx("
+#[ptx(
+    "
     mul.mode .int                      d, a, b  where .wide excludes .{u64, s64};
     mul{.rnd}{.ftz}{.sat}.f32          d, a, b  since 2.0 sm_20 if .{rm, rp};
     mul{.rnd}{.ftz}.f32x2              d, a, b  since 8.6 sm_100;
@@ -71,12 +76,14 @@ pub struct Sub;
     d: wide(.type) if .wide;
     since 1.4 if .ftz;
     example mul.wide.s32 %rd1, %r1, 4;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Mul;
 
 /// Computes `a * b + c`.
-#[ptx("
+#[ptx(
+    "
     mad.mode {.sat}.int                    d, a, b, c  where .sat needs .hi & .s32;
     mad.{hi, lo} .cc.{u32, s32, u64, s64}  d, a, b, c  since 3.0 sm_20;
     mad.rnd{.ftz}{.sat}.f32                d, a, b, c  since 2.0 sm_20;
@@ -95,12 +102,14 @@ pub struct Mul;
     since 1.4 if .ftz;
     since 4.3 if .cc & .{u64, s64};
     example mad.lo.s32 %r1, %r2, %r3, %r4;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Mad;
 
 /// Divides `a` by `b`.
-#[ptx("
+#[ptx(
+    "
     div.int               d, a, b;
     div.approx{.ftz}.f32  d, a, b  since 1.4;
     div.full {.ftz}.f32   d, a, b  since 1.4;
@@ -115,12 +124,14 @@ pub struct Mad;
 
     d, a, b: .type;
     example div.rn.f32 %f1, %f2, %f3;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Div;
 
 /// Takes the absolute value.
-#[ptx("
+#[ptx(
+    "
     abs.{s16, s32, s64, f64}  d, a;
     abs{.ftz}.f32             d, a  since 1.4 if .ftz;
     abs{.ftz}.{f16, f16x2}    d, a  since 6.5 sm_53;
@@ -130,12 +141,14 @@ pub struct Div;
 
     d, a: .type;
     example abs.f32 %f1, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Abs;
 
 /// Changes the sign.
-#[ptx("
+#[ptx(
+    "
     neg.{s16, s32, s64, f64}  d, a;
     neg.s8x4                  d, a  since 9.2 sm_107f sm_120f;
     neg{.ftz}.f32             d, a  since 1.4 if .ftz;
@@ -146,12 +159,14 @@ pub struct Abs;
 
     d, a: .type;
     example neg.s32 %r1, %r2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Neg;
 
 /// Takes the smallest of two or three values.
-#[ptx("
+#[ptx(
+    "
     min{.relu}.int                              d, a, b     since 8.0 sm_90 if .relu;
     min{.relu}.{u16x2, s16x2}                   d, a, b     since 8.0 sm_90;
     min{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 sm_107f sm_120f;
@@ -171,12 +186,14 @@ pub struct Neg;
     since 7.0 sm_80 if .NaN;
     since 7.2 sm_86 if .xorsign;
     example min.NaN.f32 %f1, %f2, %f3;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Min;
 
 /// Takes the largest of two or three values.
-#[ptx("
+#[ptx(
+    "
     max{.relu}.int                              d, a, b     since 8.0 sm_90 if .relu;
     max{.relu}.{u16x2, s16x2}                   d, a, b     since 8.0 sm_90;
     max{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 sm_107f sm_120f;
@@ -196,6 +213,7 @@ pub struct Min;
     since 7.0 sm_80 if .NaN;
     since 7.2 sm_86 if .xorsign;
     example max.NaN.f32 %f1, %f2, %f3;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Max;

@@ -1,6 +1,9 @@
 //! Asynchronous copies of plain memory, and waiting for them.
 
-use super::{CacheHint, CacheLevel, CacheOp, Completion, Eviction, Multicast, Op, PrefetchSize, Report, SyncRestrict};
+use super::{
+    CacheHint, CacheLevel, CacheOp, Completion, Eviction, Multicast, Op, PrefetchSize, Report,
+    SyncRestrict,
+};
 use crate::{Scope, Sem, Space, Type, ptx};
 
 /// Starts a copy of up to 16 bytes from global to shared memory.
@@ -35,38 +38,45 @@ use crate::{Scope, Sem, Space, Type, ptx};
 pub struct CpAsync;
 
 /// Makes a group of the thread's `cp.async` copies that are in none yet.
-#[ptx("
+#[ptx(
+    "
     cp.async.commit_group;
 
     since 7.0 sm_80;
     example cp.async.commit_group;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CpAsyncCommitGroup;
 
 /// Waits until at most the `n` latest groups of `cp.async` copies are pending.
-#[ptx("
+#[ptx(
+    "
     cp.async.wait_group n;
 
     n: read .u32 const;
     since 7.0 sm_80;
     example cp.async.wait_group 1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CpAsyncWaitGroup;
 
 /// Waits for all of the thread's `cp.async` copies.
-#[ptx("
+#[ptx(
+    "
     cp.async.wait_all;
 
     since 7.0 sm_80;
     example cp.async.wait_all;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CpAsyncWaitAll;
 
 /// Arrives at an mbarrier once the thread's earlier `cp.async` copies are complete.
-#[ptx("
+#[ptx(
+    "
     cp.async.mbarrier.arrive{.noinc}{.space}.type [addr];
 
     .space: Space = { .shared{::cta} };
@@ -77,7 +87,8 @@ pub struct CpAsyncWaitAll;
     since 7.0 sm_80;
     since 7.8 if .shared::cta;
     example cp.async.mbarrier.arrive.noinc.shared.b64 [%r1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CpAsyncMbarrierArrive;
 
@@ -180,7 +191,8 @@ pub struct CpAsyncBulk;
 pub struct CpReduceAsyncBulk;
 
 /// Starts bringing `size` bytes of global memory into a cache.
-#[ptx("
+#[ptx(
+    "
     cp.async.bulk.prefetch.level.space{.cache_hint} [src], size{, cache-policy};
     cp.async.bulk.prefetch.level.space.eviction     [src], size                 since 9.4 sm_107f;
 
@@ -196,22 +208,26 @@ pub struct CpReduceAsyncBulk;
     where .cache_hint iff cache-policy;
     since 8.0 sm_90;
     example cp.async.bulk.prefetch.L2.global [%rd1], 4096;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CpAsyncBulkPrefetch;
 
 /// Makes a group of the thread's `.bulk_group` operations that are in none yet.
-#[ptx("
+#[ptx(
+    "
     cp.async.bulk.commit_group;
 
     since 8.0 sm_90;
     example cp.async.bulk.commit_group;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CpAsyncBulkCommitGroup;
 
 /// Waits until at most the `n` latest bulk groups are pending, or with `.read`, are still reading their source.
-#[ptx("
+#[ptx(
+    "
     cp.async.bulk.wait_group{.read}        n;
     cp.async.bulk.wait_group.sync_restrict n since 9.5;
 
@@ -220,6 +236,7 @@ pub struct CpAsyncBulkCommitGroup;
     n: read .u32 const;
     since 8.0 sm_90;
     example cp.async.bulk.wait_group.read 0;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CpAsyncBulkWaitGroup;

@@ -90,7 +90,8 @@ atomic! {
 }
 
 /// Starts an atomic update that completes asynchronously.
-#[ptx("
+#[ptx(
+    "
     red.async.relaxed.cluster{.shared::cluster}.completion.op.type [a], b, [mbar];
     red.async{.mmio}.release.{gpu, sys}{.global}.op.type           [a], b          since 8.7 sm_100;
 
@@ -112,6 +113,7 @@ atomic! {
     since 8.1 sm_90;
     until 9.3 if .mmio & .gpu;
     example red.async.relaxed.cluster.mbarrier::complete_tx::bytes.add.u32 [%rd1], %r1, [%rd2];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct RedAsync;

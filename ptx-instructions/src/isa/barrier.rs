@@ -4,7 +4,8 @@ use super::{Completion, Multicast, Op};
 use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 
 /// Waits at barrier `a` until `b` threads of the CTA, or all of them, have arrived.
-#[ptx("
+#[ptx(
+    "
     bar{.scope} .sync               a{, b};
     barrier{.scope} .sync{.aligned} a{, b} since 6.0 sm_30;
 
@@ -14,12 +15,14 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     b: .u32 in 0..=4294967264 by 32;
     since 7.8 sm_20 if .scope;
     example bar.sync 0;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct BarrierSync;
 
 /// Arrives at barrier `a`, which expects `b` threads, without waiting.
-#[ptx("
+#[ptx(
+    "
     opcode{.scope}.arrive {.aligned} a, b;
 
     opcode        = { bar, barrier };
@@ -33,12 +36,14 @@ pub struct BarrierSync;
     since 6.0 sm_30 if barrier;
     since 7.8       if .scope;
     example bar.arrive 1, 64;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct BarrierArrive;
 
 /// Waits at barrier `a`, and combines the predicate `c` of all threads that arrive.
-#[ptx("
+#[ptx(
+    "
     bar{.scope}.red .op.type               d, a{, b}, {!}c;
     barrier{.scope}.red .op{.aligned}.type d, a{, b}, {!}c since 6.0 sm_30;
 
@@ -55,23 +60,27 @@ pub struct BarrierArrive;
     since 2.0 sm_20;
     since 7.8 if .scope;
     example bar.red.popc.u32 %r1, 0, !%p1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct BarrierRed;
 
 /// Waits for the lanes of the warp that `membermask` names.
-#[ptx("
+#[ptx(
+    "
     bar.warp.sync membermask;
 
     membermask: read .u32;
     since 6.0 sm_30;
     example bar.warp.sync 0xffffffff;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct BarWarpSync;
 
 /// Arrives at the cluster's barrier without waiting.
-#[ptx("
+#[ptx(
+    "
     barrier.cluster.arrive{.sem}{.aligned};
 
     .sem: Sem = { .release, .relaxed };
@@ -79,12 +88,14 @@ pub struct BarWarpSync;
     since 7.8 sm_90;
     since 8.0 if .sem;
     example barrier.cluster.arrive.relaxed.aligned;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct BarrierClusterArrive;
 
 /// Waits until all threads have arrived at the cluster's barrier.
-#[ptx("
+#[ptx(
+    "
     barrier.cluster.wait{.sem}{.aligned};
 
     .sem: Sem = { .acquire };
@@ -92,19 +103,22 @@ pub struct BarrierClusterArrive;
     since 7.8 sm_90;
     since 8.0 if .sem;
     example barrier.cluster.wait.aligned;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct BarrierClusterWait;
 
 /// Lets dependent grids start, or waits for the grids that this one depends on.
-#[ptx("
+#[ptx(
+    "
     griddepcontrol.action;
 
     .action = { .launch_dependents, .wait };
 
     since 7.8 sm_90;
     example griddepcontrol.wait;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Griddepcontrol;
 
@@ -128,7 +142,8 @@ pub struct Griddepcontrol;
 pub struct ClusterlaunchcontrolTryCancel;
 
 /// Reads from the response to a `try_cancel` whether it succeeded, or which CTA it cancelled.
-#[ptx("
+#[ptx(
+    "
     clusterlaunchcontrol.query_cancel .is_canceled.pred.atype        d, response;
     clusterlaunchcontrol.query_cancel .get_first_ctaid.vec.b32.atype d, response;
     clusterlaunchcontrol.query_cancel .dimension.b32.atype           d, response;
@@ -146,6 +161,7 @@ pub struct ClusterlaunchcontrolTryCancel;
     where .vec excludes d is sink;
     since 8.6 sm_100;
     example clusterlaunchcontrol.query_cancel.get_first_ctaid.v4.b32.b128 {%r1, %r2, %r3, _}, %q1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct ClusterlaunchcontrolQueryCancel;

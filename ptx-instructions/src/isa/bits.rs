@@ -4,7 +4,8 @@ use super::Clamp;
 use crate::{Type, ptx};
 
 /// Counts the bits that are set.
-#[ptx("
+#[ptx(
+    "
     popc.type d, a;
 
     .type: Type = { .b32, .b64 };
@@ -13,12 +14,14 @@ use crate::{Type, ptx};
     a: .type;
     since 2.0 sm_20;
     example popc.b64 %r1, %rd1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Popc;
 
 /// Counts the leading zeros.
-#[ptx("
+#[ptx(
+    "
     clz.type d, a;
 
     .type: Type = { .b32, .b64 };
@@ -27,12 +30,14 @@ pub struct Popc;
     a: .type;
     since 2.0 sm_20;
     example clz.b64 %r1, %rd1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Clz;
 
 /// Finds the highest bit that is not a sign bit.
-#[ptx("
+#[ptx(
+    "
     bfind{.shiftamt}.type d, a;
 
     .type: Type = { .u32, .u64, .s32, .s64 };
@@ -41,12 +46,14 @@ pub struct Clz;
     a: .type;
     since 2.0 sm_20;
     example bfind.shiftamt.u32 %r1, %r2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Bfind;
 
 /// Finds the set bit of `mask` that is number `offset`, counted from bit `base`.
-#[ptx("
+#[ptx(
+    "
     fns.type d, mask, base, offset;
 
     .type: Type = { .b32 };
@@ -54,12 +61,14 @@ pub struct Bfind;
     d, mask, base, offset: .type;
     since 5.1 sm_30;
     example fns.b32 %r1, %r2, 0, 1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Fns;
 
 /// Reverses the order of the bits.
-#[ptx("
+#[ptx(
+    "
     brev.type d, a;
 
     .type: Type = { .b32, .b64 };
@@ -67,12 +76,14 @@ pub struct Fns;
     d, a: .type;
     since 2.0 sm_20;
     example brev.b32 %r1, %r2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Brev;
 
 /// Extracts `c` bits of `a`, from bit `b` on.
-#[ptx("
+#[ptx(
+    "
     bfe.type d, a, b, c;
 
     .type: Type = { .u32, .u64, .s32, .s64 };
@@ -81,12 +92,14 @@ pub struct Brev;
     b, c: .u32 in 0..=255;
     since 2.0 sm_20;
     example bfe.u32 %r1, %r2, 8, 4;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Bfe;
 
 /// Gives `f` the value of `b`, with `d` bits from bit `c` on replaced by those of `a`.
-#[ptx("
+#[ptx(
+    "
     bfi.type f, a, b, c, d;
 
     .type: Type = { .b32, .b64 };
@@ -95,12 +108,14 @@ pub struct Bfe;
     c, d: .u32 in 0..=255;
     since 2.0 sm_20;
     example bfi.b32 %r1, %r2, %r3, 8, 4;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Bfi;
 
 /// Extends the low `b` bits of `a` with their sign or with zeros.
-#[ptx("
+#[ptx(
+    "
     szext.mode.type d, a, b;
 
     .mode: Clamp = { .clamp, .wrap };
@@ -110,12 +125,14 @@ pub struct Bfi;
     b: .u32;
     since 7.6 sm_70;
     example szext.wrap.s32 %r1, %r2, 12;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Szext;
 
 /// Makes a mask of `b` bits, from bit `a` on.
-#[ptx("
+#[ptx(
+    "
     bmsk.mode.type d, a, b;
 
     .mode: Clamp = { .clamp, .wrap };
@@ -124,12 +141,14 @@ pub struct Szext;
     d, a, b: .u32;
     since 7.6 sm_70;
     example bmsk.clamp.b32 %r1, %r2, 4;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Bmsk;
 
 /// Picks four of the eight bytes of `a` and `b`, as `c` selects.
-#[ptx("
+#[ptx(
+    "
     prmt.type{.mode} d, a, b, c;
 
     .type: Type = { .b32 };
@@ -138,6 +157,7 @@ pub struct Bmsk;
     d, a, b, c: .type;
     since 2.0 sm_20;
     example prmt.b32 %r1, %r2, %r3, 0x5410;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Prmt;

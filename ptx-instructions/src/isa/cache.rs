@@ -4,7 +4,8 @@ use super::{CacheLevel, Completion, Eviction};
 use crate::{Fields, Operand, Space, Type, Value, ptx};
 
 /// Brings the line that holds an address, or a tensor map, into a cache.
-#[ptx("
+#[ptx(
+    "
     prefetch{.global, .local}.{L1, L2}     [a];
     prefetch{.global}.eviction             [a] since 7.4 sm_80;
     prefetch{.const, .param}.tensormap     [a] since 8.0 sm_90;
@@ -18,12 +19,14 @@ use crate::{Fields, Operand, Space, Type, Value, ptx};
     a: relaxed if .tensormap;
     since 2.0 sm_20;
     example prefetch.global.L2 [%rd1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Prefetch;
 
 /// Brings the line that holds a generic address into the uniform cache.
-#[ptx("
+#[ptx(
+    "
     prefetchu.level [a];
 
     .level: CacheLevel = { .L1 };
@@ -31,12 +34,14 @@ pub struct Prefetch;
     a: in generic only .global;
     since 2.0 sm_20;
     example prefetchu.L1 [%rd1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Prefetchu;
 
 /// Changes the eviction priority of a cache line.
-#[ptx("
+#[ptx(
+    "
     applypriority{.space}.eviction [a], size;
 
     .space: Space       = { .global };
@@ -46,12 +51,14 @@ pub struct Prefetchu;
     size: .u32 const in {128};
     since 7.4 sm_80;
     example applypriority.global.L2::evict_normal [%rd1], 128;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Applypriority;
 
 /// Starts changing the eviction priority of a range of memory.
-#[ptx("
+#[ptx(
+    "
     applypriority.async.bulk{.space}.completion.eviction [a], size;
 
     .space: Space           = { .global };
@@ -62,12 +69,14 @@ pub struct Applypriority;
     size: .u32 in 0..=1048560 by 16;
     since 9.4 sm_107f;
     example applypriority.async.bulk.global.bulk_group.L2::evict_normal [%rd1], %r1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct ApplypriorityAsyncBulk;
 
 /// Lets a cache drop a line without writing it back.
-#[ptx("
+#[ptx(
+    "
     discard{.space}.level [a], size;
 
     .space: Space      = { .global };
@@ -77,7 +86,8 @@ pub struct ApplypriorityAsyncBulk;
     size: .u32 const in {128};
     since 7.4 sm_80;
     example discard.global.L2 [%rd1], 128;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Discard;
 
@@ -145,7 +155,8 @@ fn fraction_in_range(fields: &Fields<'_>) -> Result<(), String> {
 }
 
 /// Makes a cache policy from an access property of the CUDA runtime.
-#[ptx("
+#[ptx(
+    "
     createpolicy.cvt.level.type cache-policy, access-property;
 
     .level: CacheLevel = { .L2 };
@@ -154,6 +165,7 @@ fn fraction_in_range(fields: &Fields<'_>) -> Result<(), String> {
     cache-policy, access-property: .u64;
     since 7.4 sm_80;
     example createpolicy.cvt.L2.b64 %rd1, %rd2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CreatepolicyCvt;

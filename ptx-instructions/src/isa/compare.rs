@@ -4,7 +4,8 @@ use super::Op;
 use crate::{Comparison, Type, ptx};
 
 /// Compares `a` with `b`, combines the result with `c`, and writes it as a number.
-#[ptx("
+#[ptx(
+    "
     set.cmp{.op}{.ftz}.{u32, s32, f32}.full      d, a, b{, {!}c};
     set.cmp{.op}{.ftz}.f16.full                  d, a, b{, {!}c}  since 4.2 sm_53;
     set.cmp{.op}{.ftz}.f16.f16                   d, a, b{, {!}c}  since 4.2 sm_53;
@@ -35,12 +36,14 @@ use crate::{Comparison, Type, ptx};
     where .ftz needs .atype == .{f16, f16x2, f32};
     since 1.4 if .ftz;
     example set.lt.u32.f32 %r1, %f1, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Set;
 
 /// Compares the packed integers of `a` and `b` one by one.
-#[ptx("
+#[ptx(
+    "
     set.cmp.type d, a, b;
 
     .cmp: Comparison = { .eq, .ne, .lt, .le, .gt, .ge, .lo, .ls, .hi, .hs };
@@ -50,12 +53,14 @@ pub struct Set;
     where .{lo, ls, hi, hs} needs .{u8x4, u16x2};
     since 9.4 sm_107f;
     example set.lt.u8x4 %r1, %r2, %r3;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct SetPacked;
 
 /// Compares `a` with `b`, combines the result with `c`, and writes it as a predicate.
-#[ptx("
+#[ptx(
+    "
     setp.{eq, ne}{.op}.bits     p{|q}, a, b{, {!}c};
     setp.cmp{.op}{.ftz}.number  p{|q}, a, b{, {!}c};
 
@@ -82,12 +87,14 @@ pub struct SetPacked;
     since 4.2 sm_53 if .{f16, f16x2};
     since 7.8 sm_90 if .{bf16, bf16x2};
     example setp.lt.s32 %p1, %r1, %r2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Setp;
 
 /// Takes `a` if the predicate `c` is true, else `b`.
-#[ptx("
+#[ptx(
+    "
     selp.type d, a, b, c;
 
     .type: Type = { .b16, .b32, .b64, .u16, .u32, .u64, .s16, .s32, .s64, .f32, .f64 };
@@ -95,12 +102,14 @@ pub struct Setp;
     d, a, b: .type;
     c: .pred;
     example selp.b32 %r1, %r2, 0, %p1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Selp;
 
 /// Takes `a` if `c` is at least zero, else `b`.
-#[ptx("
+#[ptx(
+    "
     slct{.ftz}.dtype.ctype d, a, b, c;
 
     .dtype: Type = { .b16, .b32, .b64, .u16, .u32, .u64, .s16, .s32, .s64, .f32, .f64 };
@@ -111,6 +120,7 @@ pub struct Selp;
     where .ftz needs .ctype == .f32;
     since 1.4 if .ftz;
     example slct.u32.s32 %r1, %r2, %r3, %r4;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Slct;

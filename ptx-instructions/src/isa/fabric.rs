@@ -152,7 +152,8 @@ transfer! {
 "}
 
 /// Hands the thread's earlier fabric operations to the hardware.
-#[ptx("
+#[ptx(
+    "
     fabric.submit {.op_restrict};
     fabric.submit.commit_group  since 9.5;
 
@@ -160,12 +161,14 @@ transfer! {
 
     since 9.3 sm_100;
     example fabric.submit;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct FabricSubmit;
 
 /// Waits until submitted fabric operations have read their sources, leaving at most `n` groups pending.
-#[ptx("
+#[ptx(
+    "
     fabric.wait .sync_restrict::reads;
     fabric.wait .sync_restrict::read  n  since 9.5;
 
@@ -175,6 +178,7 @@ pub struct FabricSubmit;
 
     since 9.3 sm_100;
     example fabric.wait.sync_restrict::read 0;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct FabricWait;

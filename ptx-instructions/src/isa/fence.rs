@@ -9,12 +9,15 @@ use crate::{Scope, Sem, Space, ptx};
 pub enum Proxy {}
 
 /// Two proxies that a fence orders in one direction, written `.to::from`.
-#[ptx("{ .tensormap::generic, .async::generic, .generic::fabric, .fabric::generic, .fabric::fabric }")]
+#[ptx(
+    "{ .tensormap::generic, .async::generic, .generic::fabric, .fabric::generic, .fabric::fabric }"
+)]
 #[non_exhaustive]
 pub enum ProxyDirection {}
 
 /// Orders the thread's accesses to memory, as the threads of a scope see them.
-#[ptx("
+#[ptx(
+    "
     fence{.sem}.scope;
     fence .op_restrict.release.cluster                    since 8.0;
     fence .acquire.sync_restrict::shared::cluster.cluster;
@@ -32,7 +35,8 @@ pub enum ProxyDirection {}
     since 7.8 sm_90 if .cluster;
     since 8.6 sm_90 if .{acquire, release} & !.op_restrict;
     example fence.acq_rel.gpu;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Fence;
 
@@ -64,7 +68,8 @@ pub struct Fence;
 pub struct FenceProxy;
 
 /// The older spelling of `fence.sc`.
-#[ptx("
+#[ptx(
+    "
     membar.level;
 
     .level = { .cta, .gl, .sys };
@@ -72,12 +77,14 @@ pub struct FenceProxy;
     since 1.4;
     since 2.0 sm_20 if .sys;
     example membar.gl;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Membar;
 
 /// The older spelling of `fence.proxy`.
-#[ptx("
+#[ptx(
+    "
     membar.proxy.proxy_kind;
 
     .proxy_kind: Proxy = { .alias, .async };
@@ -85,7 +92,8 @@ pub struct Membar;
     since 7.5 sm_60;
     since 8.0 sm_90 if .async;
     example membar.proxy.alias;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MembarProxy;
 

@@ -4,7 +4,8 @@ use super::Precision;
 use crate::{Rounding, Type, ptx};
 
 /// Computes `a * b + c` with one rounding, all in one type.
-#[ptx("
+#[ptx(
+    "
     fma.rnd{.ftz}{.sat}.f32                       d, a, b, c  since 2.0 sm_20;
     fma.rnd{.ftz}.f32x2                           d, a, b, c  since 8.6 sm_100;
     fma.rnd.f64                                   d, a, b, c  since sm_13 if .{rm, rp};
@@ -21,12 +22,14 @@ use crate::{Rounding, Type, ptx};
     since 7.0 sm_80 if .relu;
     since 8.1 sm_90 if .oob;
     example fma.rn.f32 %f1, %f2, %f3, %f4;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Fma;
 
 /// Tests whether a float belongs to a class.
-#[ptx("
+#[ptx(
+    "
     testp.class.type p, a;
 
     .class      = { .finite, .infinite, .number, .notanumber, .normal, .subnormal };
@@ -36,12 +39,14 @@ pub struct Fma;
     a: .type;
     since 2.0 sm_20;
     example testp.finite.f32 %p1, %f1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Testp;
 
 /// Takes `b` with the sign of `a`.
-#[ptx("
+#[ptx(
+    "
     copysign.type d, a, b;
 
     .type: Type = { .f32, .f64 };
@@ -49,12 +54,14 @@ pub struct Testp;
     d, a, b: .type;
     since 2.0 sm_20;
     example copysign.f32 %f1, %f2, %f3;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Copysign;
 
 /// Takes the reciprocal.
-#[ptx("
+#[ptx(
+    "
     rcp.precision{.ftz}.f32     d, a  since 1.4;
     rcp.precision.ftz.f64       d, a  since 2.1 sm_20;
     rcp.rnd{.ftz}.f32           d, a  since 2.0 sm_20;
@@ -68,12 +75,14 @@ pub struct Copysign;
 
     d, a: .type;
     example rcp.approx.ftz.f32 %f1, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Rcp;
 
 /// Takes the square root.
-#[ptx("
+#[ptx(
+    "
     sqrt.precision{.ftz}.f32  d, a  since 1.4;
     sqrt.rnd{.ftz}.f32        d, a  since 2.0 sm_20;
     sqrt.rnd.f64              d, a  since 2.0 sm_20 if !.rn;
@@ -85,12 +94,14 @@ pub struct Rcp;
 
     d, a: .type;
     example sqrt.rn.f64 %fd1, %fd2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Sqrt;
 
 /// Takes the reciprocal of the square root.
-#[ptx("
+#[ptx(
+    "
     rsqrt.precision{.ftz}.type  d, a  since 1.4;
     rsqrt.type                  d, a  until 1.4;
 
@@ -100,12 +111,14 @@ pub struct Sqrt;
     d, a: .type;
     since 4.0 sm_20 if .ftz & .f64;
     example rsqrt.approx.f32 %f1, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Rsqrt;
 
 /// Takes the sine.
-#[ptx("
+#[ptx(
+    "
     sin.precision{.ftz}.type    d, a  since 1.4;
     sin.precision.2pi.ftz.type  d, a  since 9.5;
     sin.type                    d, a  until 1.4;
@@ -115,12 +128,14 @@ pub struct Rsqrt;
 
     d, a: .type;
     example sin.approx.f32 %f1, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Sin;
 
 /// Takes the cosine.
-#[ptx("
+#[ptx(
+    "
     cos.precision{.ftz}.type    d, a  since 1.4;
     cos.precision.2pi.ftz.type  d, a  since 9.5;
     cos.type                    d, a  until 1.4;
@@ -130,12 +145,14 @@ pub struct Sin;
 
     d, a: .type;
     example cos.approx.f32 %f1, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Cos;
 
 /// Takes the logarithm to base 2.
-#[ptx("
+#[ptx(
+    "
     lg2.precision{.ftz}.type  d, a  since 1.4;
     lg2.type                  d, a  until 1.4;
 
@@ -144,12 +161,14 @@ pub struct Cos;
 
     d, a: .type;
     example lg2.approx.f32 %f1, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Lg2;
 
 /// Raises 2 to a power.
-#[ptx("
+#[ptx(
+    "
     ex2.precision{.ftz}.f32           d, a  since 1.4;
     ex2.precision.{f16, f16x2}        d, a  since 7.0 sm_75;
     ex2.precision.ftz.{bf16, bf16x2}  d, a  since 7.8 sm_90;
@@ -160,12 +179,14 @@ pub struct Lg2;
 
     d, a: .type;
     example ex2.approx.ftz.f32 %f1, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Ex2;
 
 /// Takes the hyperbolic tangent.
-#[ptx("
+#[ptx(
+    "
     tanh.precision.type d, a;
 
     .precision: Precision = { .approx };
@@ -175,6 +196,7 @@ pub struct Ex2;
     since 7.0 sm_75;
     since 7.8 sm_90 if .{bf16, bf16x2};
     example tanh.approx.f32 %f1, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tanh;

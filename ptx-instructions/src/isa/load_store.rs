@@ -75,7 +75,8 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 pub struct Ld;
 
 /// Loads read-only data from an address that is the same across the warp.
-#[ptx("
+#[ptx(
+    "
     ldu{.space}{.vec}.type d, [a];
 
     .space: Space     = { .global };
@@ -94,7 +95,8 @@ pub struct Ld;
     since 2.0 sm_20;
     since 8.3 sm_70 if .b128;
     example ldu.global.f32 %f1, [%rd1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Ldu;
 
@@ -155,7 +157,8 @@ pub struct Ldu;
 pub struct St;
 
 /// Starts a store that completes asynchronously.
-#[ptx("
+#[ptx(
+    "
     st.async{.weak}{.shared_space}.completion{.vec}.type      [a], b, [mbar];
     st.async .cluster{.shared::cluster}.completion{.vec}.type [a], b, [mbar];
     st.async{.mmio}.release.{gpu, sys}{.global}.type          [a], b;
@@ -185,12 +188,14 @@ pub struct St;
     since 9.2        if .b128;
     until 9.3        if .mmio & .gpu;
     example st.async.shared::cluster.mbarrier::complete_tx::bytes.u32 [%r1], %r2, [%r3];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct StAsync;
 
 /// Fills a range of shared memory with zeros.
-#[ptx("
+#[ptx(
+    "
     st.bulk{.sem}{.space} [a], size, initval;
 
     .sem: Sem     = { .weak };
@@ -203,6 +208,7 @@ pub struct StAsync;
     since 8.6 sm_100;
     since 9.0 if size is .b32 | size is .u32 | size is .s32;
     example st.bulk.weak.shared::cta [%r1], 1024, 0;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct StBulk;

@@ -4,67 +4,78 @@ use super::{Clamp, Op};
 use crate::{Type, ptx};
 
 /// Sets the bits that are set in both `a` and `b`.
-#[ptx("
+#[ptx(
+    "
     and.type d, a, b;
 
     .type: Type = { .pred, .b16, .b32, .b64 };
 
     d, a, b: .type;
     example and.b32 %r1, %r2, 0xFF;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct And;
 
 /// Sets the bits that are set in `a` or `b`.
-#[ptx("
+#[ptx(
+    "
     or.type d, a, b;
 
     .type: Type = { .pred, .b16, .b32, .b64 };
 
     d, a, b: .type;
     example or.b32 %r1, %r2, 0xFF;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Or;
 
 /// Sets the bits that are set in exactly one of `a` and `b`.
-#[ptx("
+#[ptx(
+    "
     xor.type d, a, b;
 
     .type: Type = { .pred, .b16, .b32, .b64 };
 
     d, a, b: .type;
     example xor.b32 %r1, %r2, 0xFF;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Xor;
 
 /// Inverts every bit.
-#[ptx("
+#[ptx(
+    "
     not.type d, a;
 
     .type: Type = { .pred, .b16, .b32, .b64 };
 
     d, a: .type;
     example not.pred %p1, %p2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Not;
 
 /// Gives 1 for zero and 0 for any other value.
-#[ptx("
+#[ptx(
+    "
     cnot.type d, a;
 
     .type: Type = { .b16, .b32, .b64 };
 
     d, a: .type;
     example cnot.b32 %r1, %r2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Cnot;
 
 /// Combines the bits of three values by the truth table `lut`.
-#[ptx("
+#[ptx(
+    "
     lop3.type     d, a, b, c, lut       since 4.3 sm_50;
     lop3.op.type  d|p, a, b, c, lut, q  since 8.2 sm_70;
 
@@ -76,12 +87,14 @@ pub struct Cnot;
     lut: .u32 const;
     p, q: .pred;
     example lop3.b32 %r1, %r2, %r3, %r4, 0x96;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Lop3;
 
 /// Shifts the 64 bits of `b` and `a` by `c`, and keeps the half that they move towards.
-#[ptx("
+#[ptx(
+    "
     shf.direction .mode.type d, a, b, c;
 
     .direction   = { .l, .r };
@@ -92,12 +105,14 @@ pub struct Lop3;
     c: .u32;
     since 3.1 sm_32;
     example shf.l.wrap.b32 %r1, %r2, %r2, 7;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Shf;
 
 /// Shifts `a` left by `b` bits.
-#[ptx("
+#[ptx(
+    "
     shl.type d, a, b;
 
     .type: Type = { .b16, .b32, .b64 };
@@ -105,12 +120,14 @@ pub struct Shf;
     d, a: .type;
     b: .u32;
     example shl.b64 %rd1, %rd2, 3;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Shl;
 
 /// Shifts `a` right by `b` bits, keeping the sign of a signed type.
-#[ptx("
+#[ptx(
+    "
     shr.type d, a, b;
 
     .type: Type = { .b16, .b32, .b64, .u16, .u32, .u64, .s16, .s32, .s64 };
@@ -118,6 +135,7 @@ pub struct Shl;
     d, a: .type;
     b: .u32;
     example shr.s32 %r1, %r2, 31;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Shr;

@@ -14,7 +14,8 @@ pub enum MbarrierLayout {}
 pub enum PhaseType {}
 
 /// Sets up an mbarrier that expects `count` arrivals in each phase.
-#[ptx("
+#[ptx(
+    "
     mbarrier.init{.layout}{.space}.type [addr], count;
 
     .layout: MbarrierLayout = { .layout::v0, .layout::v1 };
@@ -28,12 +29,14 @@ pub enum PhaseType {}
     since 7.8       if .shared::cta;
     since 9.3 sm_90 if .layout;
     example mbarrier.init.shared.b64 [%r1], 128;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MbarrierInit;
 
 /// Ends the life of an mbarrier, so that its memory can be used again.
-#[ptx("
+#[ptx(
+    "
     mbarrier.inval{.space}.type [addr];
 
     .space: Space = { .shared{::cta} };
@@ -44,7 +47,8 @@ pub struct MbarrierInit;
     since 7.0 sm_80;
     since 7.8 if .shared::cta;
     example mbarrier.inval.shared.b64 [%r1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MbarrierInval;
 
@@ -205,7 +209,8 @@ wait! {
 }
 
 /// Reads the number of pending arrivals from the state that an arrival gave.
-#[ptx("
+#[ptx(
+    "
     mbarrier.pending_count{.layout}.type count, state;
 
     .layout: MbarrierLayout = { .layout::v0 };
@@ -217,12 +222,14 @@ wait! {
     since 7.0 sm_80;
     since 9.3 sm_90 if .layout;
     example mbarrier.pending_count.b64 %r1, %rd1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MbarrierPendingCount;
 
 /// Tells whether an mbarrier has a given layout.
-#[ptx("
+#[ptx(
+    "
     mbarrier.check_layout.layout{.space}.type p, [addr];
 
     .layout: MbarrierLayout = { .layout::v0, .layout::v1 };
@@ -234,6 +241,7 @@ pub struct MbarrierPendingCount;
 
     since 9.3 sm_90;
     example mbarrier.check_layout.layout::v1.shared::cta.b64 %p1, [%r1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MbarrierCheckLayout;

@@ -3,17 +3,20 @@
 use crate::{Type, ptx};
 
 /// Stops at a breakpoint.
-#[ptx("
+#[ptx(
+    "
     brkpt;
 
     since sm_11;
     example brkpt;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Brkpt;
 
 /// Suspends the thread for about `t` nanoseconds.
-#[ptx("
+#[ptx(
+    "
     nanosleep.type t;
 
     .type: Type = { .u32 };
@@ -21,24 +24,28 @@ pub struct Brkpt;
     t: read .type;
     since 6.2 sm_70;
     example nanosleep.u32 100;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Nanosleep;
 
 /// Triggers a performance monitor event or, with `.mask`, one for each bit of `a`.
-#[ptx("
+#[ptx(
+    "
     pmevent       a  since 1.4;
     pmevent.mask  a  since 3.0 sm_20;
 
     a: read .u32 const in 0..=15;
     a: in 0..=65535 if .mask;
     example pmevent 3;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Pmevent;
 
 /// Raises or lowers the number of registers that each thread of the warp owns.
-#[ptx("
+#[ptx(
+    "
     setmaxnreg.action .sync.aligned.type count;
 
     .action     = { .inc, .dec };
@@ -47,12 +54,14 @@ pub struct Pmevent;
     count: read .type const in 24..=256 by 8;
     since 8.0 sm_90a sm_100f sm_110f sm_120f;
     example setmaxnreg.inc.sync.aligned.u32 232;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Setmaxnreg;
 
 /// Records an event in the trace.
-#[ptx("
+#[ptx(
+    "
     trace.mark {.cond}{.type} event-id{, {!}predicate}{, payload}{, event-label};
 
     .type: Type = { .b32, .b64 };
@@ -65,6 +74,7 @@ pub struct Setmaxnreg;
     where .type iff payload;
     since 9.5 sm_107f;
     example trace.mark.b32 1, %r1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct TraceMark;

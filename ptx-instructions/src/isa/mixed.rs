@@ -3,7 +3,8 @@
 use crate::{Rounding, Type, ptx};
 
 /// Adds floats of several types. Without `.ctype`, `c` has the type of `d`.
-#[ptx("
+#[ptx(
+    "
     add{.rnd}{.sat}.f32.{f16, bf16}               d, a, c  since 8.6 sm_100;
     add{.rnd}.f32x2.{f16x2, bf16x2}.f32x2         d, a, c  since 9.4 sm_107f;
     add{.rz}.ftz.f16x2.f32x2.f32x2                d, a, c  since 9.4 sm_107f;
@@ -20,12 +21,14 @@ use crate::{Rounding, Type, ptx};
     a: .atype;
     c: .ctype if .ctype;
     example add.rn.f32.f16 %f1, %h1, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct AddMixed;
 
 /// Subtracts floats of several types. Without `.ctype`, `c` has the type of `d`.
-#[ptx("
+#[ptx(
+    "
     sub{.rnd}{.sat}.f32.{f16, bf16}               d, a, c  since 8.6 sm_100;
     sub{.rnd}.f32x2.{f16x2, bf16x2}.f32x2         d, a, c  since 9.4 sm_107f;
     sub{.rz}.ftz.f16x2.f32x2.f32x2                d, a, c  since 9.4 sm_107f;
@@ -42,12 +45,14 @@ pub struct AddMixed;
     a: .atype;
     c: .ctype if .ctype;
     example sub.rn.f32.f16 %f1, %h1, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct SubMixed;
 
 /// Multiplies floats of several types.
-#[ptx("
+#[ptx(
+    "
     mul.ftz.rz.f16x2.f32x2.f32x2                         d, a, c  since 9.4 sm_107f;
     mul.rz.bf16x2.f32x2.f32x2                            d, a, c  since 9.4 sm_107f;
     mul.bf16x2.bf16x2.f16x2                              d, a, c  since 9.4 sm_107f;
@@ -63,12 +68,14 @@ pub struct SubMixed;
     a: .atype;
     c: .ctype;
     example mul.rz.bf16x2.f32x2.f32x2 %r1, %rd1, %rd2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MulMixed;
 
 /// Computes `a * b + c` on floats of several types. Without `.btype`, `b` has the type of `a`.
-#[ptx("
+#[ptx(
+    "
     fma.rnd{.sat}.f32.{f16, bf16}                        d, a, b, c  since 8.6 sm_100;
     fma.rnd.f32x2.{f16x2, bf16x2}.f32x2.f32x2            d, a, b, c  since 9.4 sm_107f;
     fma{.rn}{.satfinite}.{e4m3x4, e5m2x4}.narrow.narrow  d, a, b, c  since 9.4 sm_100a sm_103a;
@@ -84,6 +91,7 @@ pub struct MulMixed;
     a, b: .atype;
     b: .btype if .btype;
     example fma.rn.f32.bf16 %f1, %rs1, %rs2, %f2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct FmaMixed;

@@ -43,7 +43,9 @@ pub enum Repeat {}
 pub enum CtaGroup {}
 
 /// How an asynchronous operation reports that it is complete.
-#[ptx("{ .bulk_group, .mbarrier::complete_tx::bytes, .mbarrier::complete_tx::16B, .mbarrier::arrive::one }")]
+#[ptx(
+    "{ .bulk_group, .mbarrier::complete_tx::bytes, .mbarrier::complete_tx::16B, .mbarrier::arrive::one }"
+)]
 #[non_exhaustive]
 pub enum Completion {}
 
@@ -63,10 +65,12 @@ pub enum CacheHint {}
 pub enum CacheLevel {}
 
 /// How readily a cache gives up the data that an instruction touches.
-#[ptx("{
+#[ptx(
+    "{
     .L1::evict_normal, .L1::evict_unchanged, .L1::evict_first, .L1::evict_last, .L1::no_allocate,
     .L2::evict_normal, .L2::evict_unchanged, .L2::evict_first, .L2::evict_last
-}")]
+}"
+)]
 #[non_exhaustive]
 pub enum Eviction {}
 
@@ -76,7 +80,8 @@ pub enum Eviction {}
 pub enum PrefetchSize {}
 
 /// What an asynchronous copy reports through its mbarrier about the data it moved.
-#[ptx("{
+#[ptx(
+    "{
     .mbarrier::report::disabled,
     .mbarrier::report::validity::per_16bytes::80000000,
     .mbarrier::report::validity::per_16bytes::8000,
@@ -84,7 +89,8 @@ pub enum PrefetchSize {}
     .mbarrier::report::validity::per_16bytes::8,
     .mbarrier::report::validity::per_element::ff,
     .mbarrier::report::fabric
-}")]
+}"
+)]
 #[non_exhaustive]
 pub enum Report {}
 

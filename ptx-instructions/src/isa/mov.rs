@@ -3,7 +3,8 @@
 use crate::{Space, Type, VectorWidth, ptx};
 
 /// Copies a value or an address to a register, or packs or unpacks a vector.
-#[ptx("
+#[ptx(
+    "
     mov.type      d, a;
     mov.vec.type  d, a  where !.{pred, b128};
 
@@ -25,12 +26,14 @@ use crate::{Space, Type, VectorWidth, ptx};
     since 3.1 sm_20 if .u64 & (a is .texref | a is .samplerref | a is .surfref);
     since 8.3 sm_70 if .b128;
     example mov.u32 %r1, %tid.x;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Mov;
 
 /// Converts an address in a state space to a generic one or, with `.to`, back.
-#[ptx("
+#[ptx(
+    "
     cvta{.to} .space.type p, a;
 
     .space: Space = { .const, .global, .local, .shared{::cta, ::cluster}, .param{::entry} };
@@ -45,12 +48,14 @@ pub struct Mov;
     since 7.8 sm_90 if .shared::cluster;
     since 8.3 sm_70 if .param::entry;
     example cvta.to.global.u64 %rd1, %rd2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Cvta;
 
 /// Tests whether a generic address points into a state space.
-#[ptx("
+#[ptx(
+    "
     isspacep.space p, a;
 
     .space: Space = { .const, .global, .local, .shared{::cta, ::cluster}, .param{::entry} };
@@ -64,12 +69,14 @@ pub struct Cvta;
     since 7.8 sm_90 if .shared::cluster;
     since 8.3 sm_70 if .param::entry;
     example isspacep.shared %p1, %rd1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Isspacep;
 
 /// Maps a shared address to the same place in the CTA of rank `b` in the cluster.
-#[ptx("
+#[ptx(
+    "
     mapa{.space}.type d, a, b;
 
     .space: Space = { .shared::cluster };
@@ -80,12 +87,14 @@ pub struct Isspacep;
     b: .u32;
     since 7.8 sm_90;
     example mapa.shared::cluster.u32 %r1, %r2, 1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Mapa;
 
 /// Finds the rank in the cluster of the CTA that owns a shared address.
-#[ptx("
+#[ptx(
+    "
     getctarank{.space}.type d, a;
 
     .space: Space = { .shared::cluster };
@@ -95,6 +104,7 @@ pub struct Mapa;
     a: .type symbol only .shared;
     since 7.8 sm_90;
     example getctarank.u64 %r1, %rd1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Getctarank;

@@ -4,7 +4,8 @@ use super::{AccumulatorPrecision, Completion, Op};
 use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 
 /// Loads from every location and reduces the values to one.
-#[ptx("
+#[ptx(
+    "
     multimem.ld_reduce{.weak}{.space}.op{.acc_prec}{.vec}.type        d, [a];
     multimem.ld_reduce.ordered.scope{.space}.op{.acc_prec}{.vec}.type d, [a];
 
@@ -43,12 +44,14 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     since 8.2 if .acc::f32;
     since 8.6 sm_100f sm_110f sm_120a sm_121a if .fp8;
     example multimem.ld_reduce.relaxed.sys.add.v2.f32 {%f1, %f2}, [%rd1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MultimemLdReduce;
 
 /// Stores to every location.
-#[ptx("
+#[ptx(
+    "
     multimem.st{.weak}{.space}{.vec}.type        [a], b;
     multimem.st.ordered.scope{.space}{.vec}.type [a], b;
 
@@ -76,12 +79,14 @@ pub struct MultimemLdReduce;
     since 8.1 sm_90;
     since 8.6 sm_100f sm_110f sm_120a sm_121a if .fp8;
     example multimem.st.relaxed.sys.b32 [%rd1], %r1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MultimemSt;
 
 /// Updates every location atomically.
-#[ptx("
+#[ptx(
+    "
     multimem.red{.sem.scope}{.space}.op{.vec}.type [a], b;
 
     .sem: Sem         = { .relaxed, .release };
@@ -106,7 +111,8 @@ pub struct MultimemSt;
 
     since 8.1 sm_90;
     example multimem.red.release.sys.add.u32 [%rd1], 1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MultimemRed;
 
@@ -129,7 +135,8 @@ pub struct MultimemRed;
 pub struct MultimemStAsync;
 
 /// Starts an atomic update of every location.
-#[ptx("
+#[ptx(
+    "
     multimem.red.async.sem.scope{.space}.op.type [a], b;
 
     .sem: Sem     = { .release };
@@ -143,12 +150,14 @@ pub struct MultimemStAsync;
 
     since 9.3 sm_100;
     example multimem.red.async.release.sys.add.u32 [%rd1], %r1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MultimemRedAsync;
 
 /// Starts a copy of `size` bytes from shared memory to every location.
-#[ptx("
+#[ptx(
+    "
     multimem.cp.async.bulk{.sem}{.scope}.dst_space.src_space.completion{.cp_mask}{.type}
         [dst], [src], size{, byteMask};
 
@@ -173,7 +182,8 @@ pub struct MultimemRedAsync;
     since sm_100 if .cp_mask;
     since 9.3    if .sem;
     example multimem.cp.async.bulk.global.shared::cta.bulk_group [%rd1], [%r1], 4096;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MultimemCpAsyncBulk;
 

@@ -3,7 +3,8 @@
 use crate::{Fields, Type, ptx};
 
 /// Reads the stack pointer.
-#[ptx("
+#[ptx(
+    "
     stacksave.type d;
 
     .type: Type = { .u32, .u64 };
@@ -11,12 +12,14 @@ use crate::{Fields, Type, ptx};
     d: .type;
     since 7.3 sm_52;
     example stacksave.u64 %rd1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Stacksave;
 
 /// Sets the stack pointer to a value that `stacksave` read.
-#[ptx("
+#[ptx(
+    "
     stackrestore.type a;
 
     .type: Type = { .u32, .u64 };
@@ -24,12 +27,14 @@ pub struct Stacksave;
     a: read .type reg;
     since 7.3 sm_52;
     example stackrestore.u64 %rd1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Stackrestore;
 
 /// Allocates `size` bytes on the stack and gives their local address.
-#[ptx("
+#[ptx(
+    "
     alloca.type ptr, size{, align};
 
     .type: Type = { .u32, .u64 };
@@ -39,7 +44,8 @@ pub struct Stackrestore;
     where aligns_to_a_power_of_two();
     since 7.3 sm_52;
     example alloca.u64 %rd1, %rd2, 16;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Alloca;
 

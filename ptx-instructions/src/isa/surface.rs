@@ -11,7 +11,8 @@ use crate::{Type, VectorWidth, ptx};
 pub enum SurfaceAddressing {}
 
 /// Loads from a surface.
-#[ptx("
+#[ptx(
+    "
     suld.addressing .geom{.cop}{.vec}.type.clamp  d, [a, b];
 
     .addressing: SurfaceAddressing = { .b };
@@ -37,12 +38,14 @@ pub enum SurfaceAddressing {}
     since 3.0 sm_20 if .geom == .{3d, a1d, a2d};
     since 3.1 sm_20 if a is register;
     example suld.b.2d.v2.b32.trap {%r1, %r2}, [%rd1, {%r3, %r4}];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Suld;
 
 /// Stores to a surface.
-#[ptx("
+#[ptx(
+    "
     sust.addressing .geom{.cop}{.vec}.type.clamp  [a, b], c;
 
     .addressing: SurfaceAddressing = { .b, .p };
@@ -70,12 +73,14 @@ pub struct Suld;
     since 3.1 sm_20 if a is register;
     since 4.1 sm_30 if .p & .geom == .{a1d, a2d};
     example sust.b.2d.v2.b32.trap [%rd1, {%r1, %r2}], {%r3, %r4};
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Sust;
 
 /// Combines a value atomically with an element of a surface.
-#[ptx("
+#[ptx(
+    "
     sured.b .add.geom.{u32, s32, u64}.clamp           [a, b], c;
     sured.b .minmax.geom.{u32, s32, u64, s64}.clamp   [a, b], c;
     sured.b .{and, or}.geom.b32.clamp                 [a, b], c;
@@ -102,12 +107,14 @@ pub struct Sust;
     since 3.1 if a is register;
     since 8.1 sm_50 if .minmax & .type == .{u64, s64, b64};
     example sured.b.add.2d.u32.trap [%rd1, {%r1, %r2}], %r3;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Sured;
 
 /// Reads a property of a surface.
-#[ptx("
+#[ptx(
+    "
     suq .query.type  d, [a];
 
     .query: ImageQuery = {
@@ -124,6 +131,7 @@ pub struct Sured;
     since 4.1 if .array_size;
     since 4.2 if .memory_layout;
     example suq.width.b32 %r1, [%rd1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Suq;

@@ -4,11 +4,13 @@ use super::Geometry;
 use crate::{Type, VectorWidth, ptx};
 
 /// A property of a texture, a sampler or a surface.
-#[ptx("{
+#[ptx(
+    "{
     .width, .height, .depth, .channel_data_type, .channel_order, .normalized_coords, .array_size,
     .num_mipmap_levels, .num_samples, .force_unnormalized_coords, .filter_mode,
     .addr_mode_0, .addr_mode_1, .addr_mode_2, .memory_layout
-}")]
+}"
+)]
 #[non_exhaustive]
 pub enum ImageQuery {}
 
@@ -18,7 +20,8 @@ pub enum ImageQuery {}
 pub enum Mipmap {}
 
 /// Reads texture `a` through sampler `b` at coordinates `c`, with offset `e` and depth `f` to compare.
-#[ptx("
+#[ptx(
+    "
     tex{.base} .geom.vec.dtype.ctype  d{|p}, [a, {b,} c]{, e}{, f};
     tex.level  .geom.vec.dtype.ctype  d{|p}, [a, {b,} c], lod{, e}{, f};
     tex.grad   .geom.vec.dtype.ctype  d{|p}, [a, {b,} c], dpdx, dpdy{, e}{, f};
@@ -76,12 +79,14 @@ pub enum Mipmap {}
     since 4.3 sm_30 if e | f;
     since 7.1 sm_60 if p;
     example tex.2d.v4.f32.f32 {%f1, %f2, %f3, %f4}, [%rd1, {%f5, %f6}];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tex;
 
 /// Reads one component of the four texels that bilinear filtering would blend.
-#[ptx("
+#[ptx(
+    "
     tld4 .comp.geom.vec.dtype.ctype  d{|p}, [a, {b,} c]{, e}{, f};
 
     .comp             = { .r, .g, .b, .a };
@@ -110,7 +115,8 @@ pub struct Tex;
     since 4.3 sm_30 if !.2d | e | f;
     since 7.1 sm_60 if p;
     example tld4.r.2d.v4.f32.f32 {%f1, %f2, %f3, %f4}, [%rd1, {%f5, %f6}];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tld4;
 
@@ -147,7 +153,8 @@ pub struct Tld4;
 pub struct Txq;
 
 /// Tests whether a handle refers to a texture, a sampler or a surface.
-#[ptx("
+#[ptx(
+    "
     istypep.type  p, a;
 
     .type: Type = { .texref, .samplerref, .surfref };
@@ -157,6 +164,7 @@ pub struct Txq;
 
     since 4.0 sm_30;
     example istypep.texref %p1, %rd1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Istypep;

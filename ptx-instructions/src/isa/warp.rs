@@ -4,7 +4,8 @@ use super::Op;
 use crate::{Type, ptx};
 
 /// Reads `a` from the lane that `b` and `c` select. `p` tells whether that lane was in range.
-#[ptx("
+#[ptx(
+    "
     shfl.sync.mode.type d{|p}, a, b, c, membermask since 6.0;
     shfl.mode.type      d{|p}, a, b, c             until 6.4 sm_70;
 
@@ -17,12 +18,14 @@ use crate::{Type, ptx};
 
     since 3.0 sm_30;
     example shfl.sync.bfly.b32 %r1|%p1, %r2, 16, 31, 0xffffffff;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Shfl;
 
 /// Combines a predicate across the warp, or gathers it into a mask.
-#[ptx("
+#[ptx(
+    "
     vote.sync.mode.type d, {!}a, membermask since 6.0 sm_30;
     vote.mode.type      d, {!}a             until 6.4 sm_70;
 
@@ -37,12 +40,14 @@ pub struct Shfl;
     since 1.2 sm_12;
     since 2.0 sm_20 if .ballot;
     example vote.sync.ballot.b32 %r1, %p1, 0xffffffff;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Vote;
 
 /// Finds the lanes that hold the same value of `a`.
-#[ptx("
+#[ptx(
+    "
     match.mode.sync.type d{|p}, a, membermask;
 
     .mode       = { .any, .all };
@@ -57,12 +62,14 @@ pub struct Vote;
     where d is sink excludes p is sink;
     since 6.0 sm_70;
     example match.any.sync.b32 %r1, %r2, 0xffffffff;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Match;
 
 /// Reduces a value across the warp.
-#[ptx("
+#[ptx(
+    "
     redux.sync.{add, min, max}.{u32, s32}   dst, src, membermask;
     redux.sync.{and, or, xor}.b32           dst, src, membermask;
     redux.sync.{min, max}{.abs}{.NaN}.f32   dst, src, membermask since 8.6 sm_100f;
@@ -76,12 +83,14 @@ pub struct Match;
 
     since 7.0 sm_80;
     example redux.sync.add.s32 %r1, %r2, 0xffffffff;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Redux;
 
 /// Elects one lane of the warp. `d` is its number, and `p` is true in it alone.
-#[ptx("
+#[ptx(
+    "
     elect.sync d|p, membermask;
 
     d: .u32 sink;
@@ -90,12 +99,14 @@ pub struct Redux;
 
     since 8.0 sm_90;
     example elect.sync _|%p1, 0xffffffff;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Elect;
 
 /// Gives the mask of the warp's active lanes.
-#[ptx("
+#[ptx(
+    "
     activemask.type d;
 
     .type: Type = { .b32 };
@@ -103,6 +114,7 @@ pub struct Elect;
     d: .type;
     since 6.2 sm_30;
     example activemask.b32 %r1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Activemask;

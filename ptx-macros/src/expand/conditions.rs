@@ -9,11 +9,14 @@ use super::{ident, index, option};
 use crate::model::names::{camel_case, listed, misspelling_of};
 use crate::notation::{Condition, Gate, Range, Rule};
 
-const QUALITIES: [&str; 10] =
-    ["constant", "vector", "sink", "negated", "selected", "unified", "register", "variable", "function", "kernel"];
+const QUALITIES: [&str; 10] = [
+    "constant", "vector", "sink", "negated", "selected", "unified", "register", "variable",
+    "function", "kernel",
+];
 
 pub(super) fn ranges(ranges: &[Range]) -> TokenStream {
-    let ranges = ranges.iter().map(|Range(first, last, step)| quote!(__p::Range(#first, #last, #step)));
+    let ranges =
+        ranges.iter().map(|Range(first, last, step)| quote!(__p::Range(#first, #last, #step)));
     quote!(&[#(#ranges),*])
 }
 
@@ -24,12 +27,17 @@ fn any(mut parts: Vec<TokenStream>) -> TokenStream {
 impl Table<'_> {
     pub(super) fn rule(&mut self, line: Option<usize>, rule: &Rule) -> Result<TokenStream> {
         let test = match rule {
-            Rule::Always(condition) => self.condition(condition).map(|condition| quote!(Always(#condition)))?,
+            Rule::Always(condition) => {
+                self.condition(condition).map(|condition| quote!(Always(#condition)))?
+            }
             Rule::Relation(a, relation, b) => {
-                let (a, relation, b) = (self.condition(a)?, ident(&camel_case(relation)), self.condition(b)?);
+                let (a, relation, b) =
+                    (self.condition(a)?, ident(&camel_case(relation)), self.condition(b)?);
                 quote!(#relation(#a, #b))
             }
-            Rule::Call(function) => self.context.path(function).map(|function| quote!(Call(#function)))?,
+            Rule::Call(function) => {
+                self.context.path(function).map(|function| quote!(Call(#function)))?
+            }
         };
         let line = option(line.map(index));
         Ok(quote!(__p::Rule { line: #line, test: __p::Test::#test }))
@@ -38,16 +46,22 @@ impl Table<'_> {
     pub(super) fn gate(&mut self, line: Option<usize>, gate: &Gate) -> Result<TokenStream> {
         let root = &self.context.root;
         let options = gate.options.iter().map(|gate| {
-            let version = option(gate.version.map(|(major, minor)| quote!(#root::Version::new(#major, #minor))));
+            let version = option(
+                gate.version.map(|(major, minor)| quote!(#root::Version::new(#major, #minor))),
+            );
             let targets = &gate.targets;
             quote!(__p::GateOption { version: #version, targets: &[#(#targets),*] })
         });
-        let (line, when, removed) = (option(line.map(index)), self.proviso(gate.when.as_ref())?, gate.removed);
-        Ok(quote!(__p::Gate { line: #line, when: #when, removed: #removed, options: &[#(#options),*] }))
+        let (line, when, removed) =
+            (option(line.map(index)), self.proviso(gate.when.as_ref())?, gate.removed);
+        Ok(
+            quote!(__p::Gate { line: #line, when: #when, removed: #removed, options: &[#(#options),*] }),
+        )
     }
 
     pub(super) fn proviso(&mut self, condition: Option<&Condition>) -> Result<TokenStream> {
-        condition.map_or_else(|| Ok(quote!(__p::Condition::True)), |condition| self.condition(condition))
+        condition
+            .map_or_else(|| Ok(quote!(__p::Condition::True)), |condition| self.condition(condition))
     }
 
     fn condition(&mut self, condition: &Condition) -> Result<TokenStream> {
@@ -55,8 +69,11 @@ impl Table<'_> {
             Condition::Words(words) => return self.present(words),
             Condition::Equals(set, words) => self.equals(set, words)?,
             Condition::Name(name) => {
-                let is_opcode = |(slots, _): &(Vec<crate::model::Slot>, usize)| slots[0].words.contains(name);
-                if self.model.operand(name).is_none() && (self.model.set(name).is_some() || self.model.heads.iter().any(is_opcode)) {
+                let is_opcode =
+                    |(slots, _): &(Vec<crate::model::Slot>, usize)| slots[0].words.contains(name);
+                if self.model.operand(name).is_none()
+                    && (self.model.set(name).is_some() || self.model.heads.iter().any(is_opcode))
+                {
                     return self.present(std::slice::from_ref(name));
                 }
                 self.operand(name).map(index).map(|field| quote!(Operand(#field)))?
@@ -71,8 +88,10 @@ impl Table<'_> {
             }
             Condition::Not(inner) => self.condition(inner).map(|inner| quote!(Not(&#inner)))?,
             Condition::All(parts) | Condition::Any(parts) => {
-                let parts = parts.iter().map(|part| self.condition(part)).collect::<Result<Vec<_>>>()?;
-                let join = if matches!(condition, Condition::All(_)) { quote!(All) } else { quote!(Any) };
+                let parts =
+                    parts.iter().map(|part| self.condition(part)).collect::<Result<Vec<_>>>()?;
+                let join =
+                    if matches!(condition, Condition::All(_)) { quote!(All) } else { quote!(Any) };
                 quote!(#join(&[#(#parts),*]))
             }
         };
@@ -86,7 +105,10 @@ impl Table<'_> {
             return Ok(quote!(Type(#quality)));
         }
         if !QUALITIES.contains(&quality) {
-            return self.fault(format!("`is {quality}` is not known; expected a type, {}", listed(QUALITIES)));
+            return self.fault(format!(
+                "`is {quality}` is not known; expected a type, {}",
+                listed(QUALITIES)
+            ));
         }
         let quality = ident(&camel_case(quality));
         Ok(quote!(#quality))
@@ -95,9 +117,11 @@ impl Table<'_> {
     /// The condition that one of these sets, subsets, values or flags is present.
     fn present(&mut self, words: &[String]) -> Result<TokenStream> {
         let model = self.model;
-        let (sets, words): (Vec<String>, Vec<String>) = words.iter().cloned().partition(|word| model.field_of_set(word).is_some());
+        let (sets, words): (Vec<String>, Vec<String>) =
+            words.iter().cloned().partition(|word| model.field_of_set(word).is_some());
         let fields = sets.iter().filter_map(|set| model.field_of_set(set)).map(index);
-        let mut parts: Vec<TokenStream> = fields.map(|field| quote!(__p::Condition::Has(#field))).collect();
+        let mut parts: Vec<TokenStream> =
+            fields.map(|field| quote!(__p::Condition::Has(#field))).collect();
         let mut by_field = vec![Vec::new(); model.modifiers.len()];
         for word in model.expand(&words) {
             let mut slots = model.heads.iter().flat_map(|(slots, _)| slots);
@@ -147,18 +171,32 @@ impl Table<'_> {
     /// Those of these fields that can hold the word. Where the notation lists no values, rustc checks.
     fn holders(&mut self, word: &str, fields: std::ops::Range<usize>) -> Result<Vec<usize>> {
         let words = |field: &usize| self.model.words(&self.model.modifiers[*field]);
-        let (open, closed): (Vec<usize>, Vec<usize>) = fields.partition(|field| words(field).is_none());
-        let holders: Vec<usize> = closed.iter().copied().filter(|field| words(field).is_some_and(|words| words.iter().any(|known| known == word))).collect();
+        let (open, closed): (Vec<usize>, Vec<usize>) =
+            fields.partition(|field| words(field).is_none());
+        let holders: Vec<usize> = closed
+            .iter()
+            .copied()
+            .filter(|field| {
+                words(field).is_some_and(|words| words.iter().any(|known| known == word))
+            })
+            .collect();
         if holders.is_empty() && open.is_empty() {
-            let known = closed.iter().flat_map(|field| words(field).unwrap_or_default()).chain(self.model.sets.iter().map(|set| &set.name));
+            let known = closed
+                .iter()
+                .flat_map(|field| words(field).unwrap_or_default())
+                .chain(self.model.sets.iter().map(|set| &set.name));
             let advice = match misspelling_of(word, known.map(String::as_str)) {
                 Some(guess) => format!("did you mean `{guess}`?"),
                 None => "put it on a line or in a set".to_owned(),
             };
-            return self.fault(format!("a condition tests `{word}`, which can never be there; {advice}"));
+            return self
+                .fault(format!("a condition tests `{word}`, which can never be there; {advice}"));
         }
         if holders.is_empty() {
-            self.check_word(word, open.iter().filter_map(|field| self.fields.modifiers[*field].ty.clone()).collect());
+            self.check_word(
+                word,
+                open.iter().filter_map(|field| self.fields.modifiers[*field].ty.clone()).collect(),
+            );
         }
         Ok([holders, open].concat())
     }

@@ -13,10 +13,36 @@ use crate::notation::{Condition, Fact, Item, Number};
 const ROLES: [&str; 3] = ["read", "write", "modify"];
 const ACCESSES: [&str; 3] = ["load", "store", "atomic"];
 const KEYWORDS: [&str; 21] = [
-    "reg", "const", "integer", "float", "exact", "relaxed", "sink", "special", "symbol", "packed", "braced", "vector", "indexed", "label", "targets",
-    "callee", "prototype", "metadata", "texref", "samplerref", "surfref",
+    "reg",
+    "const",
+    "integer",
+    "float",
+    "exact",
+    "relaxed",
+    "sink",
+    "special",
+    "symbol",
+    "packed",
+    "braced",
+    "vector",
+    "indexed",
+    "label",
+    "targets",
+    "callee",
+    "prototype",
+    "metadata",
+    "texref",
+    "samplerref",
+    "surfref",
 ];
-const MEMORIES: [(&str, &str); 6] = [("generic", "Generic"), ("tmem", "Tensor"), ("tensor_map", "MappedTensor"), ("texture", "Texture"), ("surface", "Surface"), ("fabric", "Fabric")];
+const MEMORIES: [(&str, &str); 6] = [
+    ("generic", "Generic"),
+    ("tmem", "Tensor"),
+    ("tensor_map", "MappedTensor"),
+    ("texture", "Texture"),
+    ("surface", "Surface"),
+    ("fabric", "Fabric"),
+];
 
 impl Table<'_> {
     pub(super) fn fact(&mut self, fact: &Fact) -> Result<TokenStream> {
@@ -29,7 +55,9 @@ impl Table<'_> {
         }
         let items = fact.items.iter().map(|item| self.item(item)).collect::<Result<Vec<_>>>()?;
         let when = self.proviso(fact.when.as_ref())?;
-        Ok(quote!(__p::Fact { operands: #operands, when: #when, items: &[#(__p::FactItem::#items),*] }))
+        Ok(
+            quote!(__p::Fact { operands: #operands, when: #when, items: &[#(__p::FactItem::#items),*] }),
+        )
     }
 
     fn item(&mut self, item: &Item) -> Result<TokenStream> {
@@ -38,24 +66,38 @@ impl Table<'_> {
             Item::Word(word) => self.keyword(word)?,
             Item::Types(types) => {
                 let sources = types.iter().map(|(word, wide)| {
-                    let (source, word) = (if *wide { quote!(Wide) } else { quote!(Same) }, self.word(word, quote!(#root::Type))?);
+                    let (source, word) = (
+                        if *wide { quote!(Wide) } else { quote!(Same) },
+                        self.word(word, quote!(#root::Type))?,
+                    );
                     Ok(quote!(__p::TypeSource::#source(#word)))
                 });
                 let sources = sources.collect::<Result<Vec<_>>>()?;
                 quote!(Types(&[#(#sources),*]))
             }
             Item::Lengths(lengths) => {
-                let lengths = lengths.iter().map(|length| self.number(length)).collect::<Result<Vec<_>>>()?;
+                let lengths =
+                    lengths.iter().map(|length| self.number(length)).collect::<Result<Vec<_>>>()?;
                 quote!(Lengths(&[#(#lengths),*]))
             }
             Item::Ranges(values) => {
                 let values = ranges(values);
                 quote!(Ranges(#values))
             }
-            Item::FixedBytes(bytes) => self.number(bytes).map(|bytes| quote!(FixedBytes(#bytes)))?,
-            Item::BytesIn(operand) => self.operand(operand).map(index).map(|field| quote!(BytesIn(#field)))?,
-            Item::Space(word) => self.word(word, quote!(#root::Space)).map(|word| quote!(Space(#word)))?,
-            Item::Memory(word) => match MEMORIES.iter().find(|(name, _)| name == word).map(|(_, variant)| ident(variant)) {
+            Item::FixedBytes(bytes) => {
+                self.number(bytes).map(|bytes| quote!(FixedBytes(#bytes)))?
+            }
+            Item::BytesIn(operand) => {
+                self.operand(operand).map(index).map(|field| quote!(BytesIn(#field)))?
+            }
+            Item::Space(word) => {
+                self.word(word, quote!(#root::Space)).map(|word| quote!(Space(#word)))?
+            }
+            Item::Memory(word) => match MEMORIES
+                .iter()
+                .find(|(name, _)| name == word)
+                .map(|(_, variant)| ident(variant))
+            {
                 Some(memory) => quote!(Memory(#root::Memory::#memory)),
                 None => {
                     let known = listed(MEMORIES.map(|(name, _)| name));
@@ -99,8 +141,12 @@ impl Table<'_> {
     fn number(&mut self, number: &Number) -> Result<TokenStream> {
         let variant = match number {
             Number::Literal(value) => quote!(Literal(#value)),
-            Number::Set(set) => self.set_field(set).map(index).map(|field| quote!(Field(#field)))?,
-            Number::Call(function) => self.context.path(function).map(|function| quote!(Call(#function)))?,
+            Number::Set(set) => {
+                self.set_field(set).map(index).map(|field| quote!(Field(#field)))?
+            }
+            Number::Call(function) => {
+                self.context.path(function).map(|function| quote!(Call(#function)))?
+            }
             Number::Apply(left, op, right) => {
                 let (left, right) = (self.number(left)?, self.number(right)?);
                 quote!(Apply(&#left, #op, &#right))

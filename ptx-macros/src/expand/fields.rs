@@ -46,7 +46,11 @@ impl Field {
     /// The declaration as a user would write it.
     fn suggestion(&self) -> String {
         let ty = self.type_name();
-        if self.optional { format!("{}: Option<{ty}>", self.name) } else { format!("{}: {ty}", self.name) }
+        if self.optional {
+            format!("{}: Option<{ty}>", self.name)
+        } else {
+            format!("{}: {ty}", self.name)
+        }
     }
 
     /// Takes the name and the type of the written field, if they suit.
@@ -66,7 +70,10 @@ impl Field {
         }
         self.name = written.ident.clone().unwrap_or_else(|| self.name.clone());
         match fault {
-            Some(fault) => Err(Error::new_spanned(&written.ty, format!("{} {fault}; write `{}`", self.doc, self.suggestion()))),
+            Some(fault) => Err(Error::new_spanned(
+                &written.ty,
+                format!("{} {fault}; write `{}`", self.doc, self.suggestion()),
+            )),
             None => Ok(()),
         }
     }
@@ -109,7 +116,12 @@ impl Fields {
                 Shape::List => quote!(#root::List),
             };
             let doc = format!("the operand `{}`", operand.label);
-            fields.operands.push(Field { name: ident(&operand.name), ty: Some(ty), optional: !operand.required, doc });
+            fields.operands.push(Field {
+                name: ident(&operand.name),
+                ty: Some(ty),
+                optional: !operand.required,
+                doc,
+            });
         }
         Ok(fields)
     }
@@ -117,34 +129,53 @@ impl Fields {
     /// Replaces the generated fields by the written ones, and reports every mismatch.
     pub(super) fn adopt(&mut self, written: &FieldsNamed) -> Result<()> {
         let mut errors = Vec::new();
-        let mut spare: Vec<(Written, &syn::Field)> = describe(written).into_iter().zip(&written.named).filter(|(field, _)| field.name != "span").collect();
-        let span = written.named.iter().find(|field| field.ident.as_ref().is_some_and(|name| name == "span"));
-        if let Some(span) = span.filter(|span| last_segment(&span.ty).is_none_or(|last| !last.ident.to_string().ends_with("Span"))) {
-            errors.push(Error::new_spanned(&span.ty, "`span` holds the place of the instruction; write `span: Span`"));
+        let mut spare: Vec<(Written, &syn::Field)> = describe(written)
+            .into_iter()
+            .zip(&written.named)
+            .filter(|(field, _)| field.name != "span")
+            .collect();
+        let span = written
+            .named
+            .iter()
+            .find(|field| field.ident.as_ref().is_some_and(|name| name == "span"));
+        if let Some(span) = span.filter(|span| {
+            last_segment(&span.ty).is_none_or(|last| !last.ident.to_string().ends_with("Span"))
+        }) {
+            errors.push(Error::new_spanned(
+                &span.ty,
+                "`span` holds the place of the instruction; write `span: Span`",
+            ));
         }
         let mut missing = Vec::new();
         for field in self.modifiers.iter_mut().chain(&mut self.operands) {
-            match spare.iter().position(|(written, _)| written.is(&field.name.unraw().to_string())) {
+            match spare.iter().position(|(written, _)| written.is(&field.name.unraw().to_string()))
+            {
                 Some(position) => errors.extend(field.adopt(spare.remove(position).1).err()),
                 None => missing.push(&*field),
             }
         }
         for (Written { name, .. }, field) in spare {
             let names: Vec<String> = missing.iter().map(|field| field.name.to_string()).collect();
-            let guess = misspelling_of(&name, names.iter().map(String::as_str)).or((names.len() == 1).then(|| names[0].as_str()));
+            let guess = misspelling_of(&name, names.iter().map(String::as_str))
+                .or((names.len() == 1).then(|| names[0].as_str()));
             let advice = match guess {
                 Some(guess) => format!("did you mean `{guess}`?"),
-                None => "remove it, or add a modifier or an operand of this name that can vary".to_owned(),
+                None => "remove it, or add a modifier or an operand of this name that can vary"
+                    .to_owned(),
             };
             missing.retain(|field| guess.is_none_or(|guess| field.name != guess));
-            errors.push(Error::new_spanned(&field.ident, format!("nothing in the notation fills the field `{name}`; {advice}")));
+            errors.push(Error::new_spanned(
+                &field.ident,
+                format!("nothing in the notation fills the field `{name}`; {advice}"),
+            ));
         }
         for field in missing {
             let message = format!("no field holds {}; add `{}`", field.doc, field.suggestion());
             errors.push(Error::new(written.brace_token.span.join(), message));
         }
         // A written field keeps a generated enum only by naming it.
-        let types: Vec<String> = self.modifiers.iter().flat_map(|field| &field.ty).map(ToString::to_string).collect();
+        let types: Vec<String> =
+            self.modifiers.iter().flat_map(|field| &field.ty).map(ToString::to_string).collect();
         self.enums.retain(|(name, _)| types.contains(&name.to_string()));
         self.are_written = true;
         let all = errors.into_iter().reduce(|mut all, error| {
@@ -163,13 +194,19 @@ impl Context {
     /// A Rust path from the notation. rustc's errors about it point at the string.
     pub(super) fn path(&self, text: &str) -> Result<TokenStream> {
         let path = syn::LitStr::new(text, self.arguments.span()).parse::<syn::Path>();
-        path.map(ToTokens::into_token_stream).map_err(|_| self.arguments.error(format!("expected a Rust path, found `{text}`")))
+        path.map(ToTokens::into_token_stream)
+            .map_err(|_| self.arguments.error(format!("expected a Rust path, found `{text}`")))
     }
 }
 
 pub(super) fn describe(fields: &FieldsNamed) -> Vec<Written> {
-    let name = |field: &syn::Field| field.ident.iter().map(|name| name.unraw().to_string()).collect();
-    fields.named.iter().map(|field| Written { name: name(field), is_bool: is_bool(&field.ty) }).collect()
+    let name =
+        |field: &syn::Field| field.ident.iter().map(|name| name.unraw().to_string()).collect();
+    fields
+        .named
+        .iter()
+        .map(|field| Written { name: name(field), is_bool: is_bool(&field.ty) })
+        .collect()
 }
 
 /// The last word of a path.
@@ -187,7 +224,8 @@ fn last_segment(ty: &Type) -> Option<&syn::PathSegment> {
 }
 
 fn is_bool(ty: &Type) -> bool {
-    last_segment(argument_of(ty, "Option").unwrap_or(ty)).is_some_and(|segment| segment.ident == "bool")
+    last_segment(argument_of(ty, "Option").unwrap_or(ty))
+        .is_some_and(|segment| segment.ident == "bool")
 }
 
 /// The `T` of `Wrapper<T>`.

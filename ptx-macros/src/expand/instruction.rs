@@ -22,11 +22,18 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, fields: &syn::Field
     })
 }
 
-fn declared(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed>) -> Result<TokenStream> {
+fn declared(
+    context: &Context,
+    input: &DeriveInput,
+    written: Option<&FieldsNamed>,
+) -> Result<TokenStream> {
     let (root, name) = (&context.root, &input.ident);
     let fault = |message: String| context.arguments.error(message);
     let text = context.arguments.notation().ok_or_else(|| {
-        Error::new_spanned(name, "an instruction needs its syntax; write `#[ptx(\"acme.op.b32 d, a;\")]`")
+        Error::new_spanned(
+            name,
+            "an instruction needs its syntax; write `#[ptx(\"acme.op.b32 d, a;\")]`",
+        )
     })?;
     let notation = notation::declaration(&text).map_err(fault)?;
     let model = Model::new(&notation, written.map(describe).as_deref()).map_err(fault)?;
@@ -42,8 +49,15 @@ fn declared(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed
     let enums = fields.enums.iter().map(|(enum_name, set)| {
         let set = &model.sets[*set];
         let doc = format!("The values of `{}` in [`{name}`].", set.name);
-        let attributes: [Attribute; 2] = [parse_quote!(#[doc = #doc]), parse_quote!(#[non_exhaustive])];
-        modifier::generated(context, &attributes, &input.vis, enum_name, set.values.as_deref().unwrap_or_default())
+        let attributes: [Attribute; 2] =
+            [parse_quote!(#[doc = #doc]), parse_quote!(#[non_exhaustive])];
+        modifier::generated(
+            context,
+            &attributes,
+            &input.vis,
+            enum_name,
+            set.values.as_deref().unwrap_or_default(),
+        )
     });
     let allowed = input.attrs.iter().filter(|attribute| attribute.path().is_ident("allow"));
     let (constructor, glue) = (constructor(input, &fields), glue(context, name, &fields));
@@ -81,15 +95,23 @@ fn docs(reference: &str, notation: &Notation) -> String {
     docs
 }
 
-fn definition(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed>, fields: &Fields, docs: &str) -> TokenStream {
+fn definition(
+    context: &Context,
+    input: &DeriveInput,
+    written: Option<&FieldsNamed>,
+    fields: &Fields,
+    docs: &str,
+) -> TokenStream {
     let (root, DeriveInput { attrs, vis, ident: name, .. }) = (&context.root, input);
     let generated = fields.all().filter(|_| written.is_none()).map(|field| {
         let (name, ty, doc) = (&field.name, field.full_type(), format!("Holds {}.", field.doc));
         quote!(#[doc = #doc] pub #name: #ty,)
     });
     let written = written.iter().flat_map(|fields| &fields.named);
-    let has_span = written.clone().any(|field| field.ident.as_ref().is_some_and(|name| name == "span"));
-    let span = (!has_span).then(|| quote!(#[doc = "From the opcode to the semicolon."] pub span: #root::Span,));
+    let has_span =
+        written.clone().any(|field| field.ident.as_ref().is_some_and(|name| name == "span"));
+    let span = (!has_span)
+        .then(|| quote!(#[doc = "From the opcode to the semicolon."] pub span: #root::Span,));
     let derives = standard_derives(attrs, false);
     quote! {
         #derives
@@ -101,8 +123,12 @@ fn definition(context: &Context, input: &DeriveInput, written: Option<&FieldsNam
 
 fn constructor(DeriveInput { vis, ident: name, .. }: &DeriveInput, fields: &Fields) -> TokenStream {
     let is_required = |field: &&Field| field.ty.is_some() && !field.optional;
-    let names = |fields: &[Field]| fields.iter().filter(is_required).map(|field| field.name.clone()).collect::<Vec<_>>();
-    let types = |fields: &[Field]| fields.iter().filter(is_required).map(Field::full_type).collect::<Vec<_>>();
+    let names = |fields: &[Field]| {
+        fields.iter().filter(is_required).map(|field| field.name.clone()).collect::<Vec<_>>()
+    };
+    let types = |fields: &[Field]| {
+        fields.iter().filter(is_required).map(Field::full_type).collect::<Vec<_>>()
+    };
     let (modifiers, modifier_types) = (names(&fields.modifiers), types(&fields.modifiers));
     let (operands, operand_types) = (names(&fields.operands), types(&fields.operands));
     let absent = fields.all().filter(|field| !is_required(field)).map(|field| &field.name);
@@ -126,7 +152,8 @@ fn constructor(DeriveInput { vis, ident: name, .. }: &DeriveInput, fields: &Fiel
 
 fn glue(context: &Context, name: &Ident, fields: &Fields) -> TokenStream {
     let root = &context.root;
-    let (mut build, mut describe, mut shared, mut exclusive) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut build, mut describe, mut shared, mut exclusive) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut required = 0_u32;
     for (number, Field { name, ty, optional, .. }) in fields.modifiers.iter().enumerate() {
         let number = index(number);
@@ -136,7 +163,10 @@ fn glue(context: &Context, name: &Ident, fields: &Fields) -> TokenStream {
                 quote!(#ty::from_index(found.word(#number))),
                 quote!(match &self.#name { __p::Some(value) => #ty::index(value) as u16 + 1, __p::None => 0 }),
             ),
-            Some(ty) => (quote!(__p::required(#ty::from_index(found.word(#number)))), quote!(#ty::index(&self.#name) as u16 + 1)),
+            Some(ty) => (
+                quote!(__p::required(#ty::from_index(found.word(#number)))),
+                quote!(#ty::index(&self.#name) as u16 + 1),
+            ),
         };
         build.push(quote!(#name: #take));
         describe.push(quote!(values[#number] = #value;));
@@ -209,12 +239,15 @@ fn traits(context: &Context, DeriveInput { attrs, ident: name, .. }: &DeriveInpu
     let root = &context.root;
     let common = context.instruction_traits(name);
     let serialize = quote!(__p::serialize(self, serializer));
-    let serde = Context::serde_traits(name, attrs, &serialize, &quote!(__p::deserialize(deserializer)));
-    let spanned = (!super::derives(attrs, "Spanned")).then(|| quote! {
-        impl #root::Spanned for #name {
-            #[inline]
-            fn span(&self) -> #root::Span {
-                __p::Declared::whole_span(self)
+    let serde =
+        Context::serde_traits(name, attrs, &serialize, &quote!(__p::deserialize(deserializer)));
+    let spanned = (!super::derives(attrs, "Spanned")).then(|| {
+        quote! {
+            impl #root::Spanned for #name {
+                #[inline]
+                fn span(&self) -> #root::Span {
+                    __p::Declared::whole_span(self)
+                }
             }
         }
     });

@@ -39,16 +39,23 @@ pub(crate) fn attribute(arguments: TokenStream, item: TokenStream, root: Path) -
         Err(error) => return with(error),
     };
     if !input.generics.params.is_empty() {
-        return with(Error::new_spanned(&input.generics, "a `#[ptx]` item cannot be generic; remove the parameters"));
+        return with(Error::new_spanned(
+            &input.generics,
+            "a `#[ptx]` item cannot be generic; remove the parameters",
+        ));
     }
     let context = Context { root: arguments.root.clone().unwrap_or(root), arguments };
     match &input.data {
-        Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)) => with(Error::new_spanned(
-            &data.fields,
-            "fields bind by name, so a tuple struct cannot have `#[ptx]`; name the fields, or leave them out",
-        )),
+        Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)) => {
+            with(Error::new_spanned(
+                &data.fields,
+                "fields bind by name, so a tuple struct cannot have `#[ptx]`; name the fields, or leave them out",
+            ))
+        }
         Data::Struct(data) => instruction::expand(&context, &input, &data.fields),
-        Data::Enum(data) if data.variants.iter().all(|variant| variant.fields.is_empty()) => modifier::expand(&context, &input, data),
+        Data::Enum(data) if data.variants.iter().all(|variant| variant.fields.is_empty()) => {
+            modifier::expand(&context, &input, data)
+        }
         Data::Enum(data) => set::expand(&context, &input, data),
         Data::Union(_) => wrong_item(),
     }
@@ -57,20 +64,34 @@ pub(crate) fn attribute(arguments: TokenStream, item: TokenStream, root: Path) -
 /// An identifier from the notation, which may be a keyword.
 fn ident(name: &str) -> Ident {
     let is_keyword = name == "gen" || syn::parse_str::<Ident>(name).is_err();
-    if is_keyword { Ident::new_raw(name, Span::call_site()) } else { Ident::new(name, Span::call_site()) }
+    if is_keyword {
+        Ident::new_raw(name, Span::call_site())
+    } else {
+        Ident::new(name, Span::call_site())
+    }
 }
 
 /// Whether the user derives this trait.
 fn derives(attributes: &[Attribute], name: &str) -> bool {
     let lists = attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
-    let paths = lists.flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)).flatten();
+    let paths = lists
+        .flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated))
+        .flatten();
     paths.into_iter().any(|path| path.segments.last().is_some_and(|last| last.ident == name))
 }
 
 /// A `derive` of the standard traits that the user has left out.
 fn standard_derives(attributes: &[Attribute], copy: bool) -> TokenStream {
-    let traits = [("clone", "Clone"), ("marker", "Copy"), ("fmt", "Debug"), ("cmp", "PartialEq"), ("cmp", "Eq"), ("hash", "Hash")];
-    let missing = traits.iter().filter(|(_, name)| (copy || *name != "Copy") && !derives(attributes, name));
+    let traits = [
+        ("clone", "Clone"),
+        ("marker", "Copy"),
+        ("fmt", "Debug"),
+        ("cmp", "PartialEq"),
+        ("cmp", "Eq"),
+        ("hash", "Hash"),
+    ];
+    let missing =
+        traits.iter().filter(|(_, name)| (copy || *name != "Copy") && !derives(attributes, name));
     let paths = missing.map(|(module, name)| {
         let (module, name) = (ident(module), ident(name));
         quote!(::core::#module::#name)
@@ -143,7 +164,12 @@ impl Context {
     }
 
     /// The serde impls that the user has not derived, from the bodies of their methods.
-    fn serde_traits(name: &Ident, attributes: &[Attribute], serialize: &TokenStream, deserialize: &TokenStream) -> TokenStream {
+    fn serde_traits(
+        name: &Ident,
+        attributes: &[Attribute],
+        serialize: &TokenStream,
+        deserialize: &TokenStream,
+    ) -> TokenStream {
         let serialize = (!derives(attributes, "Serialize")).then(|| quote! {
             impl __p::serde::Serialize for #name {
                 fn serialize<__S: __p::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {

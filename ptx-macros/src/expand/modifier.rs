@@ -21,7 +21,12 @@ struct Variant {
 impl Variant {
     fn of_word(word: &str) -> Self {
         let name = ident(&variant_name(word));
-        Self { name, word: word.to_owned(), before: TokenStream::new(), discriminant: TokenStream::new() }
+        Self {
+            name,
+            word: word.to_owned(),
+            before: TokenStream::new(),
+            discriminant: TokenStream::new(),
+        }
     }
 }
 
@@ -31,17 +36,27 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
     for variant in &data.variants {
         let (own, others) = own_attributes(&variant.attrs);
         let default = format!(".{}", snake_case(&variant.ident.unraw().to_string()));
-        let word = own.first().map(|attribute| stated_word(attribute)).transpose().unwrap_or_else(|error| {
-            errors.push(error);
-            None
-        });
+        let word = own.first().map(|attribute| stated_word(attribute)).transpose().unwrap_or_else(
+            |error| {
+                errors.push(error);
+                None
+            },
+        );
         let word = word.unwrap_or(default);
         if let Some(other) = variants.iter().find(|other| other.word == word) {
-            let message = format!("`{word}` is already the word of `{}`; give this variant its own with `#[ptx(\".word\")]`", other.name);
+            let message = format!(
+                "`{word}` is already the word of `{}`; give this variant its own with `#[ptx(\".word\")]`",
+                other.name
+            );
             errors.push(Error::new_spanned(&variant.ident, message));
         }
         let discriminant = variant.discriminant.iter().map(|(_, value)| quote!(= #value)).collect();
-        variants.push(Variant { name: variant.ident.clone(), word, before: quote!(#(#others)*), discriminant });
+        variants.push(Variant {
+            name: variant.ident.clone(),
+            word,
+            before: quote!(#(#others)*),
+            discriminant,
+        });
     }
     let listed = match (context.arguments.notation(), variants.is_empty()) {
         (None, false) => Ok(Vec::new()),
@@ -62,17 +77,32 @@ fn stated_word(attribute: &Attribute) -> Result<String> {
     let text = attribute.parse_args::<LitStr>().map(|text| text.value());
     match text.ok().and_then(|text| notation::values(&format!("{{{text}}}")).ok()).as_deref() {
         Some([word]) => Ok(word.clone()),
-        _ => Err(Error::new_spanned(attribute, "expected one modifier, as in `#[ptx(\".shared::cta\")]`")),
+        _ => Err(Error::new_spanned(
+            attribute,
+            "expected one modifier, as in `#[ptx(\".shared::cta\")]`",
+        )),
     }
 }
 
 /// The enum of a set that a declaration defines.
-pub(super) fn generated(context: &Context, attributes: &[Attribute], visibility: &Visibility, name: &Ident, words: &[String]) -> TokenStream {
+pub(super) fn generated(
+    context: &Context,
+    attributes: &[Attribute],
+    visibility: &Visibility,
+    name: &Ident,
+    words: &[String],
+) -> TokenStream {
     let variants: Vec<Variant> = words.iter().map(|word| Variant::of_word(word)).collect();
     modifier_enum(context, attributes, visibility, name, &variants)
 }
 
-fn modifier_enum(context: &Context, attributes: &[Attribute], visibility: &Visibility, name: &Ident, variants: &[Variant]) -> TokenStream {
+fn modifier_enum(
+    context: &Context,
+    attributes: &[Attribute],
+    visibility: &Visibility,
+    name: &Ident,
+    variants: &[Variant],
+) -> TokenStream {
     let root = &context.root;
     let derives = standard_derives(attributes, true);
     let definitions = variants.iter().map(|Variant { name, word, before, discriminant }| {

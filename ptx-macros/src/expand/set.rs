@@ -19,9 +19,14 @@ struct Variant<'a> {
 impl<'a> Variant<'a> {
     fn new(variant: &'a syn::Variant) -> Result<Self> {
         let (name, ty) = match &variant.fields {
-            Fields::Unnamed(fields) if fields.unnamed.len() == 1 => (&variant.ident, &fields.unnamed[0].ty),
+            Fields::Unnamed(fields) if fields.unnamed.len() == 1 => {
+                (&variant.ident, &fields.unnamed[0].ty)
+            }
             _ => {
-                let message = format!("a variant of a set holds one instruction; write `{0}({0})`", variant.ident);
+                let message = format!(
+                    "a variant of a set holds one instruction; write `{0}({0})`",
+                    variant.ident
+                );
                 return Err(Error::new_spanned(variant, message));
             }
         };
@@ -31,8 +36,18 @@ impl<'a> Variant<'a> {
             match attribute.parse_args::<Ident>() {
                 Ok(word) if word == "flatten" => flatten = true,
                 Ok(word) if word == "unknown" && is_unknown => {}
-                Ok(word) if word == "unknown" => return Err(Error::new_spanned(ty, "a `#[ptx(unknown)]` variant holds `Unknown`")),
-                _ => return Err(Error::new_spanned(attribute, "expected `#[ptx(flatten)]` or `#[ptx(unknown)]`; syntax lines go on a struct")),
+                Ok(word) if word == "unknown" => {
+                    return Err(Error::new_spanned(
+                        ty,
+                        "a `#[ptx(unknown)]` variant holds `Unknown`",
+                    ));
+                }
+                _ => {
+                    return Err(Error::new_spanned(
+                        attribute,
+                        "expected `#[ptx(flatten)]` or `#[ptx(unknown)]`; syntax lines go on a struct",
+                    ));
+                }
             }
         }
         Ok(Self { name, ty, flatten })
@@ -48,7 +63,9 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
     let mut errors = Vec::new();
     let (mut variants, mut held) = (Vec::new(), Vec::new());
     for variant in &data.variants {
-        match Variant::new(variant).map(|variant| (variant.unboxed().to_token_stream().to_string(), variant)) {
+        match Variant::new(variant)
+            .map(|variant| (variant.unboxed().to_token_stream().to_string(), variant))
+        {
             Ok((ty, variant)) if held.contains(&ty) => {
                 errors.push(Error::new_spanned(variant.ty, format!("an earlier variant holds `{ty}`, so this one would never be used; remove it")));
             }
@@ -59,10 +76,11 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
             Err(error) => errors.push(error),
         }
     }
-    let vendor = notation::vendor(&context.arguments.notation().unwrap_or_default()).unwrap_or_else(|message| {
-        errors.push(context.arguments.error(message));
-        Vendor::default()
-    });
+    let vendor = notation::vendor(&context.arguments.notation().unwrap_or_default())
+        .unwrap_or_else(|message| {
+            errors.push(context.arguments.error(message));
+            Vendor::default()
+        });
     let mut output = definition(context, input, data);
     output.extend(implementation(context, &input.ident, &variants, &vendor, !errors.is_empty()));
     output.extend(errors.into_iter().map(Error::into_compile_error));
@@ -71,12 +89,13 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
 
 fn definition(context: &Context, input: &DeriveInput, data: &DataEnum) -> TokenStream {
     let (root, DeriveInput { attrs, vis, ident: name, .. }) = (&context.root, input);
-    let variants = data.variants.iter().map(|syn::Variant { attrs, ident: name, fields, .. }| {
-        let attributes = own_attributes(attrs).1;
-        let is_documented = attributes.iter().any(|attribute| attribute.path().is_ident("doc"));
-        let doc = (!is_documented).then(|| format!("The instruction `{name}`.")).into_iter();
-        quote!(#(#attributes)* #(#[doc = #doc])* #name #fields)
-    });
+    let variants =
+        data.variants.iter().map(|syn::Variant { attrs, ident: name, fields, .. }| {
+            let attributes = own_attributes(attrs).1;
+            let is_documented = attributes.iter().any(|attribute| attribute.path().is_ident("doc"));
+            let doc = (!is_documented).then(|| format!("The instruction `{name}`.")).into_iter();
+            quote!(#(#attributes)* #(#[doc = #doc])* #name #fields)
+        });
     let standard = standard_derives(attrs, false);
     let item = quote! {
         #standard
@@ -97,15 +116,26 @@ fn definition(context: &Context, input: &DeriveInput, data: &DataEnum) -> TokenS
     }
 }
 
-fn implementation(context: &Context, name: &Ident, variants: &[Variant<'_>], vendor: &Vendor, faulty: bool) -> TokenStream {
+fn implementation(
+    context: &Context,
+    name: &Ident,
+    variants: &[Variant<'_>],
+    vendor: &Vendor,
+    faulty: bool,
+) -> TokenStream {
     let root = &context.root;
     let names: Vec<&Ident> = variants.iter().map(|variant| variant.name).collect();
     // Every use of a variant's type has the same form and span, so that rustc reports a wrong one once.
-    let members: Vec<TokenStream> = variants.iter().map(|Variant { ty, .. }| quote_spanned!(ty.span()=> <#ty as __p::Member>)).collect();
+    let members: Vec<TokenStream> = variants
+        .iter()
+        .map(|Variant { ty, .. }| quote_spanned!(ty.span()=> <#ty as __p::Member>))
+        .collect();
     let flatten = variants.iter().map(|variant| variant.flatten);
     let indices = (0..variants.len()).map(index);
     let rest = faulty.then(|| quote!(_ => ::core::unreachable!(),));
-    let targets = vendor.targets.iter().map(|(name, includes)| quote!(__p::VendorTarget { name: #name, includes: &[#(#includes),*] }));
+    let targets = vendor.targets.iter().map(
+        |(name, includes)| quote!(__p::VendorTarget { name: #name, includes: &[#(#includes),*] }),
+    );
     let registers = vendor.registers.iter().map(|register| {
         let (name, count) = (&register.name, register.count.into_iter());
         let mut ty = ident(&variant_name(&register.ty));

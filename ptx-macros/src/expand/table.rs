@@ -31,7 +31,11 @@ impl<'a> Table<'a> {
 
     pub(super) fn check_word(&mut self, word: &str, types: Vec<TokenStream>) {
         let text = |types: &[TokenStream]| quote!(#(#types)*).to_string();
-        if !self.word_checks.iter().any(|(known, others)| known == word && text(others) == text(&types)) {
+        if !self
+            .word_checks
+            .iter()
+            .any(|(known, others)| known == word && text(others) == text(&types))
+        {
             self.word_checks.push((word.to_owned(), types));
         }
     }
@@ -39,7 +43,8 @@ impl<'a> Table<'a> {
     pub(super) fn operand(&self, label: &str) -> Result<usize> {
         self.model.operand(label).map_or_else(
             || {
-                let known = listed(self.model.operands.iter().map(|operand| operand.label.as_str()));
+                let known =
+                    listed(self.model.operands.iter().map(|operand| operand.label.as_str()));
                 self.fault(format!("no line has an operand `{label}`; expected {known}"))
             },
             Ok,
@@ -47,14 +52,32 @@ impl<'a> Table<'a> {
     }
 
     /// Defines `__TABLE`, and the checks that go with it.
-    pub(super) fn declaration(mut self, name: &Ident, reference: &str, notation: &Notation) -> Result<TokenStream> {
+    pub(super) fn declaration(
+        mut self,
+        name: &Ident,
+        reference: &str,
+        notation: &Notation,
+    ) -> Result<TokenStream> {
         let (root, name, examples) = (&self.context.root, name.to_string(), &notation.examples);
         let (modifiers, operands) = (self.modifier_fields(), self.operand_fields());
-        let lines = notation.lines.iter().zip(&self.model.heads).map(|(line, (slots, name))| self.line(line, slots, *name));
+        let lines = notation
+            .lines
+            .iter()
+            .zip(&self.model.heads)
+            .map(|(line, (slots, name))| self.line(line, slots, *name));
         let lines = lines.collect::<Result<Vec<_>>>()?;
-        let facts = notation.facts.iter().map(|fact| self.fact(fact)).collect::<Result<Vec<_>>>()?;
-        let rules = notation.rules.iter().map(|(line, rule)| self.rule(*line, rule)).collect::<Result<Vec<_>>>()?;
-        let gates = notation.gates.iter().map(|(line, gate)| self.gate(*line, gate)).collect::<Result<Vec<_>>>()?;
+        let facts =
+            notation.facts.iter().map(|fact| self.fact(fact)).collect::<Result<Vec<_>>>()?;
+        let rules = notation
+            .rules
+            .iter()
+            .map(|(line, rule)| self.rule(*line, rule))
+            .collect::<Result<Vec<_>>>()?;
+        let gates = notation
+            .gates
+            .iter()
+            .map(|(line, gate)| self.gate(*line, gate))
+            .collect::<Result<Vec<_>>>()?;
         let flow = ident(&camel_case(notation.flow.as_deref().unwrap_or("next")));
         let (checks, warnings) = (self.checks(), self.unused_sets());
         Ok(quote! {
@@ -78,7 +101,8 @@ impl<'a> Table<'a> {
     fn modifier_fields(&mut self) -> Vec<TokenStream> {
         let (root, model, fields) = (&self.context.root, self.model, self.fields);
         let entry = |(modifier, field): (&crate::model::Modifier, &super::fields::Field)| {
-            let (name, required, flag) = (&modifier.name, modifier.required, matches!(modifier.kind, Kind::Flag(..)));
+            let (name, required, flag) =
+                (&modifier.name, modifier.required, matches!(modifier.kind, Kind::Flag(..)));
             let listed = model.words(modifier).unwrap_or_default();
             let words = match &field.ty {
                 Some(ty) => {
@@ -114,17 +138,23 @@ impl<'a> Table<'a> {
         let mut pieces = Vec::new();
         let mut destination = true;
         for (number, piece) in line.pieces.iter().enumerate() {
-            let continues = number == 0 || piece.piped || (piece.brace != 0 && piece.brace == line.pieces[number - 1].brace);
+            let continues = number == 0
+                || piece.piped
+                || (piece.brace != 0 && piece.brace == line.pieces[number - 1].brace);
             destination &= continues && piece.bracket == 0 && piece.shape != Shape::Address;
             pieces.push(self.piece(piece, destination)?);
         }
         let (text, name_length) = (&line.text, index(name_length));
-        Ok(quote!(__p::Line { text: #text, name_length: #name_length, slots: &[#(#slots),*], pieces: &[#(#pieces),*] }))
+        Ok(
+            quote!(__p::Line { text: #text, name_length: #name_length, slots: &[#(#slots),*], pieces: &[#(#pieces),*] }),
+        )
     }
 
     fn piece(&mut self, piece: &Piece, destination: bool) -> Result<TokenStream> {
         let holds = match &piece.holds {
-            Holds::Named(label) => self.operand(label).map(index).map(|field| quote!(Field(#field)))?,
+            Holds::Named(label) => {
+                self.operand(label).map(index).map(|field| quote!(Field(#field)))?
+            }
             Holds::Sink => quote!(Sink),
             Holds::Integer(value) => quote!(Integer(#value)),
         };
@@ -134,29 +164,46 @@ impl<'a> Table<'a> {
             Shape::Address => stated.push(quote!(shape: __p::Shape::Address)),
             Shape::List => stated.push(quote!(shape: __p::Shape::List)),
         }
-        let numbers = [("groups", piece.groups), ("bracket", piece.bracket.into()), ("brace", piece.brace.into())];
+        let numbers = [
+            ("groups", piece.groups),
+            ("bracket", piece.bracket.into()),
+            ("brace", piece.brace.into()),
+        ];
         for (name, number) in numbers.into_iter().filter(|(_, number)| *number != 0) {
             let (name, number) = (ident(name), index(number.into()));
             stated.push(quote!(#name: #number));
         }
-        let flags = [("piped", piece.piped), ("destination", destination), ("not", piece.not), ("minus", piece.minus), ("unified", piece.unified)];
+        let flags = [
+            ("piped", piece.piped),
+            ("destination", destination),
+            ("not", piece.not),
+            ("minus", piece.minus),
+            ("unified", piece.unified),
+        ];
         let flags = flags.into_iter().filter(|(_, set)| *set).map(|(name, _)| ident(name));
         if let Some((set, required)) = &piece.selector {
-            let Some(values) = self.model.set(set).and_then(|set| self.model.sets[set].values.as_ref()) else {
-                return self.fault(format!("the selector `{set}` names no set; define `{set} = {{ .b0, .b1 }};`"));
+            let Some(values) =
+                self.model.set(set).and_then(|set| self.model.sets[set].values.as_ref())
+            else {
+                return self.fault(format!(
+                    "the selector `{set}` names no set; define `{set} = {{ .b0, .b1 }};`"
+                ));
             };
             let patterns = values.iter().map(|value| value.trim_start_matches('.'));
             stated.push(quote!(selectors: &[#(#patterns),*], needs_selector: #required));
             self.mentioned.push(set.clone());
         }
-        Ok(quote!(__p::Piece { holds: __p::Holds::#holds, #(#stated,)* #(#flags: true,)* ..__p::Piece::PLAIN }))
+        Ok(
+            quote!(__p::Piece { holds: __p::Holds::#holds, #(#stated,)* #(#flags: true,)* ..__p::Piece::PLAIN }),
+        )
     }
 
     fn checks(&self) -> TokenStream {
         let (root, span) = (&self.context.root, self.context.arguments.span());
         let checks = self.word_checks.iter().map(|(word, types)| {
             let names: Vec<String> = types.iter().map(last_name).collect();
-            let message = format!("`{word}` is not a value of {}", listed(names.iter().map(String::as_str)));
+            let message =
+                format!("`{word}` is not a value of {}", listed(names.iter().map(String::as_str)));
             let found = quote!(#(__p::has_word(<#types as #root::Modifier>::WORDS, #word))||*);
             quote_spanned!(span=> if !(#found) { ::core::panic!(#message) })
         });
@@ -165,17 +212,23 @@ impl<'a> Table<'a> {
 
     /// A proc macro cannot warn on stable Rust, except by using something deprecated.
     fn unused_sets(&self) -> TokenStream {
-        let is_used = |name: &String| self.model.field_of_set(name).is_some() || self.mentioned.contains(name);
-        let unused = self.model.sets.iter().filter(|set| !set.subset && !is_used(&set.name)).map(|set| {
-            let note = format!("no line uses the set `{0}`; put `{0}` on a line, or remove the set", set.name);
-            quote_spanned! {self.context.arguments.span()=>
-                const _: () = {
-                    #[deprecated(note = #note)]
-                    const fn unused_set() {}
-                    unused_set()
-                };
-            }
-        });
+        let is_used = |name: &String| {
+            self.model.field_of_set(name).is_some() || self.mentioned.contains(name)
+        };
+        let unused =
+            self.model.sets.iter().filter(|set| !set.subset && !is_used(&set.name)).map(|set| {
+                let note = format!(
+                    "no line uses the set `{0}`; put `{0}` on a line, or remove the set",
+                    set.name
+                );
+                quote_spanned! {self.context.arguments.span()=>
+                    const _: () = {
+                        #[deprecated(note = #note)]
+                        const fn unused_set() {}
+                        unused_set()
+                    };
+                }
+            });
         unused.collect()
     }
 }

@@ -8,8 +8,31 @@ use crate::notation::{Line, Part, Result};
 /// Without a blank in the line, the name ends before the first of these. The list is part of the
 /// notation: adding to it would change what users' lines mean.
 const ENDS_NAME: [&str; 25] = [
-    ".aligned", ".approx", ".cc", ".ftz", ".sat", ".sync", ".uni", ".v2", ".v4", ".v8", ".rn", ".rz", ".rm", ".rp",
-    ".weak", ".volatile", ".relaxed", ".acquire", ".release", ".const", ".global", ".local", ".param", ".shared", ".pred",
+    ".aligned",
+    ".approx",
+    ".cc",
+    ".ftz",
+    ".sat",
+    ".sync",
+    ".uni",
+    ".v2",
+    ".v4",
+    ".v8",
+    ".rn",
+    ".rz",
+    ".rm",
+    ".rp",
+    ".weak",
+    ".volatile",
+    ".relaxed",
+    ".acquire",
+    ".release",
+    ".const",
+    ".global",
+    ".local",
+    ".param",
+    ".shared",
+    ".pred",
 ];
 
 impl Model {
@@ -17,7 +40,9 @@ impl Model {
         self.add_implied_sets(lines, written)?;
         let heads = lines.iter().map(|line| self.head(line)).collect::<Result<Vec<_>>>()?;
         let on_every_line = |kind: &Kind| {
-            heads.iter().all(|head| head.iter().any(|(other, slot)| other == kind && slot.group == 0))
+            heads
+                .iter()
+                .all(|head| head.iter().any(|(other, slot)| other == kind && slot.group == 0))
         };
         for (line, head) in lines.iter().zip(&heads) {
             let mut slots = Vec::new();
@@ -28,7 +53,8 @@ impl Model {
                 slots.push(Slot { field, ..slot.clone() });
             }
             let plain = |(kind, slot): &&(Kind, Slot)| matches!(kind, Kind::Flag(word, _) if slot.group == 0 && !ends_name(word));
-            let name_length = line.name_length.unwrap_or_else(|| 1 + head[1..].iter().take_while(plain).count());
+            let name_length =
+                line.name_length.unwrap_or_else(|| 1 + head[1..].iter().take_while(plain).count());
             self.heads.push((slots, name_length));
         }
         Ok(())
@@ -39,7 +65,8 @@ impl Model {
         for part in lines.iter().flat_map(|line| &line.parts[1..]) {
             let [word] = part.choices.as_slice() else { continue };
             let name = self.modifier_name(word);
-            let is_field = written.into_iter().flatten().any(|field| field.is(&name) && !field.is_bool);
+            let is_field =
+                written.into_iter().flatten().any(|field| field.is(&name) && !field.is_bool);
             if self.set(word).is_some() {
                 continue;
             } else if is_field {
@@ -57,20 +84,30 @@ impl Model {
                 opcodes.push(opcode.clone());
             }
         }
-        let defined = |opcode: &String| self.sets.iter().any(|set| set.name == *opcode || set.holds(opcode));
+        let defined =
+            |opcode: &String| self.sets.iter().any(|set| set.name == *opcode || set.holds(opcode));
         match opcodes.iter().find(|opcode| !defined(opcode)) {
-            Some(_) if opcodes.len() > 1 && !opcodes.iter().any(defined) => self.sets.push(Set::generated("opcode", opcodes)),
-            Some(opcode) if opcodes.len() > 1 => return Err(format!("add `{opcode}` to the set of opcodes that the other lines use")),
+            Some(_) if opcodes.len() > 1 && !opcodes.iter().any(defined) => {
+                self.sets.push(Set::generated("opcode", opcodes))
+            }
+            Some(opcode) if opcodes.len() > 1 => {
+                return Err(format!(
+                    "add `{opcode}` to the set of opcodes that the other lines use"
+                ));
+            }
             _ => {}
         }
         Ok(())
     }
 
     fn unknown_set(&self, word: &str) -> String {
-        let known = self.sets.iter().map(|set| set.name.as_str()).chain(SHARED.map(|(name, _)| name));
+        let known =
+            self.sets.iter().map(|set| set.name.as_str()).chain(SHARED.map(|(name, _)| name));
         match misspelling_of(word, known) {
             Some(set) => format!("`<{word}>` names no set; did you mean `<{set}>`?"),
-            None => format!("`<{word}>` names no set; write `{{{word}}}` for a flag, or define `{word} = {{ .a, .b }};`"),
+            None => format!(
+                "`<{word}>` names no set; write `{{{word}}}` for a flag, or define `{word} = {{ .a, .b }};`"
+            ),
         }
     }
 
@@ -84,29 +121,47 @@ impl Model {
         let mut head: Vec<(Kind, Slot)> = Vec::new();
         for (index, part) in line.parts.iter().enumerate() {
             let taken = |set: usize| head.iter().any(|(kind, _)| *kind == Kind::Set(set));
-            let mut optional = part.choices.iter().filter_map(|word| self.set(word)).any(|set| self.sets[set].optional);
+            let mut optional = part
+                .choices
+                .iter()
+                .filter_map(|word| self.set(word))
+                .any(|set| self.sets[set].optional);
             let (kind, words) = if let Some(set) = named[index] {
                 if taken(set) {
                     let name = &self.sets[set].name;
-                    return Err(format!("`{name}` stands twice in `{}`; define `{name}2 = {name} = {{ ... }}` for the second", line.text));
+                    return Err(format!(
+                        "`{name}` stands twice in `{}`; define `{name}2 = {name} = {{ ... }}` for the second",
+                        line.text
+                    ));
                 }
                 (Kind::Set(set), self.sets[set].values.clone().unwrap_or_default())
             } else {
                 let words = self.expand(&part.choices);
                 let fits = |(number, set): &(usize, &Set)| {
-                    !set.subset && !taken(*number) && !named.contains(&Some(*number)) && words.iter().all(|word| set.holds(word))
+                    !set.subset
+                        && !taken(*number)
+                        && !named.contains(&Some(*number))
+                        && words.iter().all(|word| set.holds(word))
                 };
-                match (self.sets.iter().enumerate().find(fits).map(|(number, _)| number), words.as_slice()) {
+                match (
+                    self.sets.iter().enumerate().find(fits).map(|(number, _)| number),
+                    words.as_slice(),
+                ) {
                     (Some(set), _) => (Kind::Set(set), words),
                     (None, [word]) => {
-                        let earlier = head.iter().filter(|(kind, _)| matches!(kind, Kind::Flag(other, _) if other == word));
+                        let earlier = head.iter().filter(
+                            |(kind, _)| matches!(kind, Kind::Flag(other, _) if other == word),
+                        );
                         (Kind::Flag(word.clone(), earlier.count()), words)
                     }
                     (None, _) => (Kind::Set(self.anonymous_set(line, part)?), words),
                 }
             };
             optional &= part.group == 0 && index > 0;
-            head.push((kind, Slot { field: None, words, group: if optional { index } else { part.group } }));
+            head.push((
+                kind,
+                Slot { field: None, words, group: if optional { index } else { part.group } },
+            ));
         }
         Ok(head)
     }
@@ -114,9 +169,15 @@ impl Model {
     /// A set for a choice such as `{.hi, .lo}` whose values no set has.
     fn anonymous_set(&mut self, line: &Line, part: &Part) -> Result<usize> {
         let choices = &part.choices;
-        if choices.iter().any(|word| self.sets.iter().any(|set| set.name == *word || set.holds(word))) {
+        if choices
+            .iter()
+            .any(|word| self.sets.iter().any(|set| set.name == *word || set.holds(word)))
+        {
             let words = listed(choices.iter().map(String::as_str));
-            return Err(format!("no set is left to hold {words} in `{}`; add the values to a set that the line does not use", line.text));
+            return Err(format!(
+                "no set is left to hold {words} in `{}`; add the values to a set that the line does not use",
+                line.text
+            ));
         }
         let name = match choices.iter().all(|word| word.starts_with(&choices[0])) {
             true => choices[0].clone(),
@@ -148,8 +209,8 @@ impl Model {
 
 fn ends_name(word: &str) -> bool {
     let base = word.split("::").next().unwrap_or(word);
-    let is_type = [".b", ".s", ".u", ".f", ".bf", ".tf", ".e", ".ue"]
-        .iter()
-        .any(|start| base.strip_prefix(start).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())));
+    let is_type = [".b", ".s", ".u", ".f", ".bf", ".tf", ".e", ".ue"].iter().any(|start| {
+        base.strip_prefix(start).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    });
     is_type || ENDS_NAME.contains(&base)
 }

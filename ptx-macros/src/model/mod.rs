@@ -79,9 +79,18 @@ impl Model {
                 Some(operand) if operand.shape == piece.shape => {}
                 Some(operand) => operand.shape = Shape::Value,
                 None => {
-                    let requires = |line: &Line| line.pieces.iter().any(|piece| piece.name() == Some(label) && piece.groups == 0);
+                    let requires = |line: &Line| {
+                        line.pieces
+                            .iter()
+                            .any(|piece| piece.name() == Some(label) && piece.groups == 0)
+                    };
                     let (name, required) = (names::field_name(label), lines.iter().all(requires));
-                    self.operands.push(Operand { name, label: label.to_owned(), shape: piece.shape, required });
+                    self.operands.push(Operand {
+                        name,
+                        label: label.to_owned(),
+                        shape: piece.shape,
+                        required,
+                    });
                 }
             }
         }

@@ -43,7 +43,9 @@ pub(crate) fn camel_case(word: &str) -> String {
     let mut name = String::new();
     for part in parts(word) {
         // Without it, `.sp::1:16` and `.sp::11:6` would be one name.
-        if name.ends_with(|c: char| c.is_ascii_digit()) && part.starts_with(|c: char| c.is_ascii_digit()) {
+        if name.ends_with(|c: char| c.is_ascii_digit())
+            && part.starts_with(|c: char| c.is_ascii_digit())
+        {
             name.push('_');
         }
         name.push_str(&part[..1].to_ascii_uppercase());
@@ -57,11 +59,15 @@ pub(crate) fn variant_name(word: &str) -> String {
 }
 
 /// The candidate that differs from `word` by one slip of the fingers.
-pub(crate) fn misspelling_of<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn misspelling_of<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     candidates.into_iter().find(|candidate| {
         let (a, b) = (word.as_bytes(), candidate.as_bytes());
         let head = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-        let tail = a[head..].iter().rev().zip(b[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let tail =
+            a[head..].iter().rev().zip(b[head..].iter().rev()).take_while(|(a, b)| a == b).count();
         let slip = match (&a[head..a.len() - tail], &b[head..b.len() - tail]) {
             ([], []) => false,
             ([p, q], [r, s]) => (p, q) == (s, r),

@@ -56,12 +56,17 @@ pub(super) fn resolve(definitions: &[notation::Set]) -> Result<Vec<Set>> {
     for definition in definitions {
         for name in &definition.names {
             if sets.iter().any(|set| set.name == *name) {
-                return Err(format!("the set `{name}` is defined twice; list all its values once, and name subsets for the lines"));
+                return Err(format!(
+                    "the set `{name}` is defined twice; list all its values once, and name subsets for the lines"
+                ));
             }
             let others = definitions.iter().filter(|other| !other.names.contains(name));
-            let subset = others.flat_map(|other| other.values.iter().flatten()).any(|value| value == name);
+            let subset =
+                others.flat_map(|other| other.values.iter().flatten()).any(|value| value == name);
             if subset && definition.path.is_some() {
-                return Err(format!("`{name}` is a subset, so it takes its type from the set that lists it; remove the `:` and the path"));
+                return Err(format!(
+                    "`{name}` is a subset, so it takes its type from the set that lists it; remove the `:` and the path"
+                ));
             }
             let mut values = None;
             if definition.values.is_some() {
@@ -81,9 +86,17 @@ pub(super) fn resolve(definitions: &[notation::Set]) -> Result<Vec<Set>> {
     Ok(sets)
 }
 
-fn expand(all: &[notation::Set], set: &notation::Set, values: &mut Vec<String>, depth: usize) -> Result<()> {
+fn expand(
+    all: &[notation::Set],
+    set: &notation::Set,
+    values: &mut Vec<String>,
+    depth: usize,
+) -> Result<()> {
     if depth > all.len().min(8) {
-        return Err(format!("the set `{}` contains itself, or its subsets nest too deeply", set.names[0]));
+        return Err(format!(
+            "the set `{}` contains itself, or its subsets nest too deeply",
+            set.names[0]
+        ));
     }
     for value in set.values.iter().flatten().filter(|value| *value != "none") {
         match all.iter().find(|other| other.names.contains(value) && !set.names.contains(value)) {
@@ -98,9 +111,12 @@ fn expand(all: &[notation::Set], set: &notation::Set, values: &mut Vec<String>, 
 /// Checks that these words can be the variants of one enum.
 pub(crate) fn check_variants(words: &[String]) -> Result<()> {
     if let Some(pattern) = words.iter().find(|word| word.contains('[')) {
-        return Err(format!("`{pattern}` has a digit range, which only a selector can; write `{{0..=3}}` instead"));
+        return Err(format!(
+            "`{pattern}` has a digit range, which only a selector can; write `{{0..=3}}` instead"
+        ));
     }
-    let mut names: Vec<(String, &String)> = words.iter().map(|word| (variant_name(word), word)).collect();
+    let mut names: Vec<(String, &String)> =
+        words.iter().map(|word| (variant_name(word), word)).collect();
     names.sort();
     match names.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         Some([(name, a), (_, b)]) => Err(format!(

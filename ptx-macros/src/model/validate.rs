@@ -8,8 +8,11 @@ const MAX_FIELDS: usize = 32;
 
 impl Model {
     pub(super) fn validate(&self, notation: &Notation, has_written_fields: bool) -> Result<()> {
-        if self.modifiers.len().max(self.operands.len()) > MAX_FIELDS || notation.lines.len() > 255 {
-            return Err(format!("a declaration has at most {MAX_FIELDS} modifiers, {MAX_FIELDS} operands and 255 lines; split it"));
+        if self.modifiers.len().max(self.operands.len()) > MAX_FIELDS || notation.lines.len() > 255
+        {
+            return Err(format!(
+                "a declaration has at most {MAX_FIELDS} modifiers, {MAX_FIELDS} operands and 255 lines; split it"
+            ));
         }
         self.distinct_names()?;
         for modifier in &self.modifiers {
@@ -30,55 +33,85 @@ impl Model {
 
     fn distinct_names(&self) -> Result<()> {
         let modifiers = self.modifiers.iter().map(|modifier| &modifier.name);
-        let mut names: Vec<&str> = modifiers.chain(self.operands.iter().map(|operand| &operand.name)).map(String::as_str).collect();
+        let mut names: Vec<&str> = modifiers
+            .chain(self.operands.iter().map(|operand| &operand.name))
+            .map(String::as_str)
+            .collect();
         names.push("span");
         names.sort_unstable();
         match names.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => Err(format!("two fields would be named `{}`; rename an operand or a set", pair[0])),
+            Some(pair) => {
+                Err(format!("two fields would be named `{}`; rename an operand or a set", pair[0]))
+            }
             None => Ok(()),
         }
     }
 
     fn no_misspelt_set(&self, lines: &[Line]) -> Result<()> {
-        let unused = self.sets.iter().filter(|set| !set.subset && self.field_of_set(&set.name).is_none());
-        let selectors = lines.iter().flat_map(|line| &line.pieces).filter_map(|piece| piece.selector.as_ref());
+        let unused =
+            self.sets.iter().filter(|set| !set.subset && self.field_of_set(&set.name).is_none());
+        let selectors =
+            lines.iter().flat_map(|line| &line.pieces).filter_map(|piece| piece.selector.as_ref());
         for set in unused.filter(|set| !selectors.clone().any(|(name, _)| *name == set.name)) {
             let words = lines.iter().flat_map(|line| &line.parts).flat_map(|part| &part.choices);
-            let literals = words.filter(|word| !self.sets.iter().any(|set| set.name == **word || set.holds(word)));
+            let literals = words
+                .filter(|word| !self.sets.iter().any(|set| set.name == **word || set.holds(word)));
             if let Some(word) = misspelling_of(&set.name, literals.map(String::as_str)) {
-                return Err(format!("no line uses the set `{0}`; did you mean `{0}` where a line has `{word}`?", set.name));
+                return Err(format!(
+                    "no line uses the set `{0}`; did you mean `{0}` where a line has `{word}`?",
+                    set.name
+                ));
             }
         }
         Ok(())
     }
 
-    fn tell_apart(&self, notation: &Notation, first: usize, second: usize, has_written_fields: bool) -> Result<()> {
+    fn tell_apart(
+        &self,
+        notation: &Notation,
+        first: usize,
+        second: usize,
+        has_written_fields: bool,
+    ) -> Result<()> {
         let (head_a, head_b) = (&self.heads[first].0, &self.heads[second].0);
         if !can_share_values(head_a, head_b) || !can_share_values(head_b, head_a) {
             return Ok(());
         }
         let (a, b) = (&notation.lines[first], &notation.lines[second]);
-        let fault = |reason: &str| Err(format!("the lines `{}` and `{}` cannot be told apart: {reason}", a.text, b.text));
+        let fault = |reason: &str| {
+            Err(format!("the lines `{}` and `{}` cannot be told apart: {reason}", a.text, b.text))
+        };
         let (choices_a, choices_b) = (choices(&a.pieces), choices(&b.pieces));
         for (a, b) in choices_a.iter().flat_map(|a| choices_b.iter().map(move |b| (a, b))) {
             if names(a) == names(b) && !alike(a, b, |a, b| a.holds == b.holds) {
-                return fault("they have the same fields but print differently; rename an operand of one");
+                return fault(
+                    "they have the same fields but print differently; rename an operand of one",
+                );
             }
         }
 
         // The first line would take every statement of the second, unless something narrows it.
         let has_rule = notation.rules.iter().any(|(line, _)| line.is_none_or(|line| line == first));
         let has_fact = |piece: &Piece| {
-            has_written_fields || notation.facts.iter().any(|fact| fact.operands.iter().any(|name| Some(name.as_str()) == piece.name()))
+            has_written_fields
+                || notation.facts.iter().any(|fact| {
+                    fact.operands.iter().any(|name| Some(name.as_str()) == piece.name())
+                })
         };
         let same_text = |a: &Piece, b: &Piece| {
             let unnarrowed = a.name().is_some() && b.name().is_some() && !has_fact(a) && !has_rule;
-            (a.shape, a.not, a.minus, a.unified, &a.selector) == (b.shape, b.not, b.minus, b.unified, &b.selector)
+            (a.shape, a.not, a.minus, a.unified, &a.selector)
+                == (b.shape, b.not, b.minus, b.unified, &b.selector)
                 && (a.holds == b.holds || unnarrowed)
         };
         let is_narrowed = notation.rules.iter().any(|(line, _)| *line == Some(first));
-        if head_a == head_b && !is_narrowed && choices_b.iter().all(|b| choices_a.iter().any(|a| alike(a, b, same_text))) {
-            return fault("the first takes every statement of the second; remove one, or give them different modifiers");
+        if head_a == head_b
+            && !is_narrowed
+            && choices_b.iter().all(|b| choices_a.iter().any(|a| alike(a, b, same_text)))
+        {
+            return fault(
+                "the first takes every statement of the second; remove one, or give them different modifiers",
+            );
         }
         Ok(())
     }
@@ -89,7 +122,9 @@ fn can_share_values(a: &[Slot], b: &[Slot]) -> bool {
     a.iter().filter(|slot| slot.group == 0 && slot.field.is_some()).all(|slot| {
         b.iter().any(|other| {
             other.field == slot.field
-                && (slot.words.is_empty() || other.words.is_empty() || slot.words.iter().any(|word| other.words.contains(word)))
+                && (slot.words.is_empty()
+                    || other.words.is_empty()
+                    || slot.words.iter().any(|word| other.words.contains(word)))
         })
     })
 }
@@ -103,7 +138,8 @@ fn choices(pieces: &[Piece]) -> Vec<Vec<&Piece>> {
 }
 
 fn names<'a>(pieces: &[&'a Piece]) -> Vec<&'a Holds> {
-    let mut named: Vec<&Piece> = pieces.iter().copied().filter(|piece| piece.name().is_some()).collect();
+    let mut named: Vec<&Piece> =
+        pieces.iter().copied().filter(|piece| piece.name().is_some()).collect();
     named.sort_by_key(|piece| piece.name());
     named.into_iter().map(|piece| &piece.holds).collect()
 }
@@ -111,5 +147,6 @@ fn names<'a>(pieces: &[&'a Piece]) -> Vec<&'a Holds> {
 /// Whether two lists have the same punctuation, and their pieces pass the test.
 fn alike(a: &[&Piece], b: &[&Piece], test: impl Fn(&Piece, &Piece) -> bool) -> bool {
     let punctuation = |piece: &Piece| (piece.piped, piece.bracket != 0, piece.brace != 0);
-    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| punctuation(a) == punctuation(b) && test(a, b))
+    a.len() == b.len()
+        && a.iter().zip(b).all(|(a, b)| punctuation(a) == punctuation(b) && test(a, b))
 }

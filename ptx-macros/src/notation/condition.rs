@@ -46,7 +46,12 @@ pub(super) fn rule(scanner: &mut Scanner<'_>) -> Result<Rule> {
     let left = condition(scanner)?;
     Ok(match ["needs", "excludes", "iff"].into_iter().find(|word| scanner.keyword(word)) {
         Some(relation) => Rule::Relation(left, relation, condition(scanner)?),
-        None if scanner.sees(";") || scanner.sees_keyword(&["where", "since", "until"]) || scanner.rest.is_empty() => Rule::Always(left),
+        None if scanner.sees(";")
+            || scanner.sees_keyword(&["where", "since", "until"])
+            || scanner.rest.is_empty() =>
+        {
+            Rule::Always(left)
+        }
         None => return Err(scanner.expected("`needs`, `excludes`, `iff` or `;`")),
     })
 }
@@ -61,7 +66,9 @@ fn gate_option(scanner: &mut Scanner<'_>) -> Result<GateOption> {
     let version = match scanner.take_while(|c| c.is_ascii_digit() || c == '.') {
         "" => None,
         text => {
-            let numbers = text.split_once('.').and_then(|(major, minor)| Some((major.parse().ok()?, minor.parse().ok()?)));
+            let numbers = text
+                .split_once('.')
+                .and_then(|(major, minor)| Some((major.parse().ok()?, minor.parse().ok()?)));
             Some(numbers.ok_or_else(|| before.expected("a version such as `7.0`"))?)
         }
     };
@@ -69,13 +76,16 @@ fn gate_option(scanner: &mut Scanner<'_>) -> Result<GateOption> {
     while !scanner.sees_keyword(&["if", "where", "since", "until"])
         && let Some(target) = scanner.name()
     {
-        let number = target.strip_prefix("sm").map(|rest| rest.strip_suffix(['a', 'f']).unwrap_or(rest));
+        let number =
+            target.strip_prefix("sm").map(|rest| rest.strip_suffix(['a', 'f']).unwrap_or(rest));
         let misspelt = |rest: &str| match rest.strip_prefix('_') {
             Some(digits) => digits.parse::<u32>().is_err(),
             None => rest.parse::<u32>().is_ok(),
         };
         if number.is_some_and(misspelt) || !target.chars().all(is_word_character) {
-            return Err(scanner.fault(&format!("`{target}` is no target; write one such as `sm_80`, `sm_90a` or `sm_100f`")));
+            return Err(scanner.fault(&format!(
+                "`{target}` is no target; write one such as `sm_80`, `sm_90a` or `sm_100f`"
+            )));
         }
         targets.push(target.to_owned());
     }
@@ -91,11 +101,13 @@ pub(super) fn proviso(scanner: &mut Scanner<'_>) -> Result<Option<Condition>> {
 }
 
 fn condition(scanner: &mut Scanner<'_>) -> Result<Condition> {
-    let joined = |mut parts: Vec<Condition>, join: fn(Vec<Condition>) -> Condition| match parts.len() {
-        1 => parts.remove(0),
-        _ => join(parts),
-    };
-    let alternatives = scanner.separated("|", |scanner| Ok(joined(scanner.separated("&", atom)?, Condition::All)))?;
+    let joined =
+        |mut parts: Vec<Condition>, join: fn(Vec<Condition>) -> Condition| match parts.len() {
+            1 => parts.remove(0),
+            _ => join(parts),
+        };
+    let alternatives = scanner
+        .separated("|", |scanner| Ok(joined(scanner.separated("&", atom)?, Condition::All)))?;
     Ok(joined(alternatives, Condition::Any))
 }
 
@@ -113,11 +125,16 @@ fn atom(scanner: &mut Scanner<'_>) -> Result<Condition> {
         let words = choices(scanner)?;
         return Ok(match words.as_slice() {
             [set] if scanner.eat("==") => Condition::Equals(set.clone(), choices(scanner)?),
-            [set] if scanner.eat("!=") => Condition::Not(Box::new(Condition::Equals(set.clone(), choices(scanner)?))),
+            [set] if scanner.eat("!=") => {
+                Condition::Not(Box::new(Condition::Equals(set.clone(), choices(scanner)?)))
+            }
             _ => Condition::Words(words),
         });
     }
-    let name = scanner.name().ok_or_else(|| scanner.expected("a modifier such as `.sat`, or an operand"))?.to_owned();
+    let name = scanner
+        .name()
+        .ok_or_else(|| scanner.expected("a modifier such as `.sat`, or an operand"))?
+        .to_owned();
     if scanner.keyword("in") {
         return Ok(Condition::Within(name, ranges(scanner)?));
     }
@@ -149,7 +166,8 @@ fn range(scanner: &mut Scanner<'_>) -> Result<Range> {
     let last = scanner.integer()?;
     let step = if scanner.keyword("by") { scanner.integer()? } else { 1 };
     if last < first || step < 1 {
-        return Err(scanner.fault("this range is empty; put the lower end first, and use a step of at least 1"));
+        return Err(scanner
+            .fault("this range is empty; put the lower end first, and use a step of at least 1"));
     }
     Ok(Range(first, last, step))
 }

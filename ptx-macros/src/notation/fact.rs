@@ -58,24 +58,29 @@ fn item(scanner: &mut Scanner<'_>) -> Result<Item> {
         let lengths = scanner.separated("|", sum)?;
         return scanner.expect("]").map(|()| Item::Lengths(lengths));
     }
-    Ok(match scanner.name().ok_or_else(|| scanner.expected("a role, a type, a length or a keyword"))? {
-        "in" if scanner.sees(".") => Item::Space(scanner.dotted()?),
-        "in" => match scanner.name() {
-            Some(memory) => Item::Memory(memory.to_owned()),
-            None => Item::Ranges(ranges(scanner)?),
+    Ok(
+        match scanner
+            .name()
+            .ok_or_else(|| scanner.expected("a role, a type, a length or a keyword"))?
+        {
+            "in" if scanner.sees(".") => Item::Space(scanner.dotted()?),
+            "in" => match scanner.name() {
+                Some(memory) => Item::Memory(memory.to_owned()),
+                None => Item::Ranges(ranges(scanner)?),
+            },
+            "only" => Item::Only(scanner.dotted()?),
+            "bytes" => {
+                scanner.expect("(")?;
+                let bytes = match scanner.name() {
+                    Some(operand) => Item::BytesIn(operand.to_owned()),
+                    None => Item::FixedBytes(sum(scanner)?),
+                };
+                scanner.expect(")")?;
+                bytes
+            }
+            word => Item::Word(word.to_owned()),
         },
-        "only" => Item::Only(scanner.dotted()?),
-        "bytes" => {
-            scanner.expect("(")?;
-            let bytes = match scanner.name() {
-                Some(operand) => Item::BytesIn(operand.to_owned()),
-                None => Item::FixedBytes(sum(scanner)?),
-            };
-            scanner.expect(")")?;
-            bytes
-        }
-        word => Item::Word(word.to_owned()),
-    })
+    )
 }
 
 fn ty(scanner: &mut Scanner<'_>) -> Result<(String, bool)> {
@@ -96,7 +101,11 @@ fn sum(scanner: &mut Scanner<'_>) -> Result<Number> {
     chain(scanner, ['+', '-'], |scanner| chain(scanner, ['*', '/'], factor))
 }
 
-fn chain(scanner: &mut Scanner<'_>, operators: [char; 2], side: fn(&mut Scanner<'_>) -> Result<Number>) -> Result<Number> {
+fn chain(
+    scanner: &mut Scanner<'_>,
+    operators: [char; 2],
+    side: fn(&mut Scanner<'_>) -> Result<Number>,
+) -> Result<Number> {
     let mut left = side(scanner)?;
     while let Some(op) = operators.into_iter().find(|op| scanner.eat(&op.to_string())) {
         scanner.deepen()?;

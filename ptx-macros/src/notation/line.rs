@@ -48,8 +48,12 @@ pub(super) fn line(scanner: &mut Scanner<'_>) -> Result<Line> {
     if parts.len() >= 64 {
         return Err(scanner.fault("a line has at most 63 words in its head"));
     }
-    if !scanner.rest.is_empty() && !scanner.rest.starts_with(|c: char| c.is_whitespace() || c == ';') {
-        return Err(scanner.expected("a modifier such as `.x` or `{.x}`, or a blank before the operands"));
+    if !scanner.rest.is_empty()
+        && !scanner.rest.starts_with(|c: char| c.is_whitespace() || c == ';')
+    {
+        return Err(
+            scanner.expected("a modifier such as `.x` or `{.x}`, or a blank before the operands")
+        );
     }
     let pieces = pieces(scanner)?;
     Ok(Line { text: format!("{};", scanner.read()), parts, name_length, pieces })

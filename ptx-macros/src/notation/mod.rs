@@ -42,7 +42,9 @@ pub(crate) fn declaration(text: &str) -> Result<Notation> {
         notation.statement(&mut scanner)?;
     }
     if notation.lines.is_empty() {
-        return Err("the notation has no syntax line; write one such as `acme.op.b32 d, a;`".to_owned());
+        return Err(
+            "the notation has no syntax line; write one such as `acme.op.b32 d, a;`".to_owned()
+        );
     }
     Ok(notation)
 }
@@ -56,8 +58,12 @@ impl Notation {
         if fact::follows(scanner) {
             self.facts.push(fact::fact(scanner)?);
         } else if scanner.keyword("flow") {
-            let kind = scanner.name().filter(|kind| matches!(*kind, "branch" | "call" | "return" | "exit"));
-            let kind = kind.ok_or_else(|| scanner.fault("`flow` takes `branch`, `call`, `return` or `exit`"))?;
+            let kind = scanner
+                .name()
+                .filter(|kind| matches!(*kind, "branch" | "call" | "return" | "exit"));
+            let kind = kind.ok_or_else(|| {
+                scanner.fault("`flow` takes `branch`, `call`, `return` or `exit`")
+            })?;
             if self.flow.replace(kind.to_owned()).is_some() {
                 return Err(scanner.fault("`flow` is given twice; keep one"));
             }

@@ -62,7 +62,8 @@ struct Reader<'s, 'a> {
 }
 
 pub(super) fn pieces(scanner: &mut Scanner<'_>) -> Result<Vec<Piece>> {
-    let mut reader = Reader { scanner, pieces: Vec::new(), separator: None, groups: 0, enclosures: 0 };
+    let mut reader =
+        Reader { scanner, pieces: Vec::new(), separator: None, groups: 0, enclosures: 0 };
     reader.sequence(Around::default())?;
     let Reader { scanner, pieces, separator, .. } = reader;
     if separator.is_some() {
@@ -70,7 +71,10 @@ pub(super) fn pieces(scanner: &mut Scanner<'_>) -> Result<Vec<Piece>> {
     }
     let names: Vec<&str> = pieces.iter().filter_map(Piece::name).collect();
     match names.iter().enumerate().find(|(index, name)| names[..*index].contains(name)) {
-        Some((_, name)) => Err(scanner.fault(&format!("the operand `{name}` appears twice; give each its own name"))),
+        Some((_, name)) => {
+            Err(scanner
+                .fault(&format!("the operand `{name}` appears twice; give each its own name")))
+        }
         None => Ok(pieces),
     }
 }
@@ -92,7 +96,9 @@ impl Reader<'_, '_> {
                 }
                 _ if self.scanner.sees("[|") => self.optional(around, "[", "]")?,
                 Some('[') => self.bracket(around)?,
-                Some('{') if self.scanner.sees("{!}") || self.scanner.sees("{-}") => self.piece(around)?,
+                Some('{') if self.scanner.sees("{!}") || self.scanner.sees("{-}") => {
+                    self.piece(around)?
+                }
                 Some('{') if self.opens_optional() => self.optional(around, "{", "}")?,
                 Some('{') => self.vector(around)?,
                 Some(_) => self.piece(around)?,
@@ -114,13 +120,20 @@ impl Reader<'_, '_> {
 
     fn optional(&mut self, around: Around, open: &str, close: &str) -> Result<()> {
         if self.groups == MAX_GROUPS {
-            return Err(self.scanner.fault(&format!("a line has at most {MAX_GROUPS} optional groups of operands")));
+            return Err(self
+                .scanner
+                .fault(&format!("a line has at most {MAX_GROUPS} optional groups of operands")));
         }
         let groups = around.groups | 1 << self.groups;
         self.groups += 1;
         let inside = self.enclosed(Around { groups, ..around }, open, close)?;
-        if !self.pieces[inside..].iter().any(|piece| piece.groups == groups && piece.name().is_some()) {
-            return Err(self.scanner.fault("an optional group needs a named operand, to record that it was written"));
+        if !self.pieces[inside..]
+            .iter()
+            .any(|piece| piece.groups == groups && piece.name().is_some())
+        {
+            return Err(self
+                .scanner
+                .fault("an optional group needs a named operand, to record that it was written"));
         }
         Ok(())
     }
@@ -135,22 +148,29 @@ impl Reader<'_, '_> {
 
     fn bracket(&mut self, around: Around) -> Result<()> {
         if around.brace != 0 || around.bracket != 0 || self.separator == Some('|') {
-            return Err(self.scanner.fault("an address stands on its own; for an alternative, write another line"));
+            return Err(self
+                .scanner
+                .fault("an address stands on its own; for an alternative, write another line"));
         }
         self.enclosures += 1;
         let inside = self.enclosed(Around { bracket: self.enclosures, ..around }, "[", "]")?;
         match &mut self.pieces[inside..] {
-            [piece] if piece.name().is_some() && piece.groups == around.groups && piece.brace == 0 => {
+            [piece]
+                if piece.name().is_some() && piece.groups == around.groups && piece.brace == 0 =>
+            {
                 (piece.shape, piece.bracket) = (Shape::Address, 0);
                 piece.unified = self.scanner.eat_here("{.unified}");
                 Ok(())
             }
             pieces => {
                 let required = |piece: &Piece| piece.groups == around.groups;
-                if required(&pieces[0]) && pieces[0].brace == 0 && pieces[1..].iter().any(required) {
+                if required(&pieces[0]) && pieces[0].brace == 0 && pieces[1..].iter().any(required)
+                {
                     return Ok(());
                 }
-                Err(self.scanner.fault("brackets hold one address, or a name and at least one more required operand"))
+                Err(self.scanner.fault(
+                    "brackets hold one address, or a name and at least one more required operand",
+                ))
             }
         }
     }
@@ -181,7 +201,9 @@ impl Reader<'_, '_> {
             Some(name) => Holds::Named(name.to_owned()),
             None if shape == Shape::List => return Err(scanner.expected("a name for the list")),
             None if scanner.eat("_") => Holds::Sink,
-            None => Holds::Integer(scanner.clone().integer().map_err(|_| scanner.expected("an operand"))?),
+            None => Holds::Integer(
+                scanner.clone().integer().map_err(|_| scanner.expected("an operand"))?,
+            ),
         };
         match (&holds, shape) {
             (Holds::Integer(_), _) => scanner.integer().map(drop)?,
@@ -198,7 +220,18 @@ impl Reader<'_, '_> {
         } else {
             None
         };
-        self.pieces.push(Piece { holds, shape, groups, piped, bracket, brace, not, minus, unified: false, selector });
+        self.pieces.push(Piece {
+            holds,
+            shape,
+            groups,
+            piped,
+            bracket,
+            brace,
+            not,
+            minus,
+            unified: false,
+            selector,
+        });
         Ok(())
     }
 }

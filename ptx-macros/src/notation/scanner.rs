@@ -14,7 +14,8 @@ pub(super) struct Scanner<'a> {
 }
 
 pub(super) fn without_comments(text: &str) -> String {
-    let lines: Vec<&str> = text.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code)).collect();
+    let lines: Vec<&str> =
+        text.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code)).collect();
     lines.join("\n")
 }
 
@@ -57,7 +58,8 @@ impl<'a> Scanner<'a> {
     }
 
     pub(super) fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.rest.split_at(self.rest.find(|c| !keep(c)).unwrap_or(self.rest.len()));
+        let (taken, rest) =
+            self.rest.split_at(self.rest.find(|c| !keep(c)).unwrap_or(self.rest.len()));
         self.rest = rest;
         taken
     }
@@ -162,7 +164,11 @@ impl<'a> Scanner<'a> {
         self.separated(",", item)
     }
 
-    pub(super) fn separated<T>(&mut self, separator: &str, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn separated<T>(
+        &mut self,
+        separator: &str,
+        item: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut items = vec![item(self)?];
         while self.eat(separator) {
             items.push(item(self)?);
@@ -173,12 +179,20 @@ impl<'a> Scanner<'a> {
     /// Counts a bracket or an operator against the statement's limit.
     pub(super) fn deepen(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > MAX_DEPTH { Err(self.fault("this is nested too deeply; split it")) } else { Ok(()) }
+        if self.depth > MAX_DEPTH {
+            Err(self.fault("this is nested too deeply; split it"))
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn expected(&self, what: &str) -> String {
-        let found: String = self.rest.trim_start().chars().take_while(|c| !c.is_whitespace()).take(24).collect();
-        match (found.is_empty(), self.rest.starts_with(char::is_whitespace) && self.read().ends_with(['.', ':'])) {
+        let found: String =
+            self.rest.trim_start().chars().take_while(|c| !c.is_whitespace()).take(24).collect();
+        match (
+            found.is_empty(),
+            self.rest.starts_with(char::is_whitespace) && self.read().ends_with(['.', ':']),
+        ) {
             (true, _) => self.fault(&format!("expected {what}, found the end")),
             (_, true) => self.fault(&format!("expected {what}, found a blank")),
             _ => self.fault(&format!("expected {what}, found `{found}`")),

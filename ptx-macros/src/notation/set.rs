@@ -30,7 +30,8 @@ pub(super) fn definition(scanner: &mut Scanner<'_>) -> Result<Set> {
             break;
         }
         if !scanner.eat("=") {
-            return Err(scanner.expected("`=` and the values of the set, or an opcode before the first dot"));
+            return Err(scanner
+                .expected("`=` and the values of the set, or an opcode before the first dot"));
         }
         if !scanner.sees(".") {
             break;
@@ -48,7 +49,9 @@ pub(crate) fn values(text: &str) -> Result<Vec<String>> {
     let values = braced(&mut scanner, true)?;
     scanner.end_statement()?;
     match values.iter().find(|value| *value == "none" || value.contains('[')) {
-        Some(value) => Err(scanner.fault(&format!("`{value}` cannot be a variant; write a plain word"))),
+        Some(value) => {
+            Err(scanner.fault(&format!("`{value}` cannot be a variant; write a plain word")))
+        }
         None if scanner.next_statement() => Err(scanner.expected("the end")),
         None => Ok(values),
     }
@@ -89,15 +92,21 @@ pub(super) fn expanded(scanner: &mut Scanner<'_>, prefix: &str) -> Result<Vec<St
         let endings: Vec<String> = match scanner.rest.as_bytes() {
             [b'{', b':', b':', ..] => {
                 scanner.expect("{")?;
-                let suffix = |scanner: &mut Scanner<'_>| scanner.expect("::").and_then(|()| scanner.word());
-                let suffixes = scanner.list(suffix)?.into_iter().map(|suffix| format!("::{suffix}"));
+                let suffix =
+                    |scanner: &mut Scanner<'_>| scanner.expect("::").and_then(|()| scanner.word());
+                let suffixes =
+                    scanner.list(suffix)?.into_iter().map(|suffix| format!("::{suffix}"));
                 scanner.expect("}")?;
                 [String::new()].into_iter().chain(suffixes).collect()
             }
             [b'{', b'0'..=b'9', ..] => {
                 let ranges = super::condition::ranges(scanner)?;
-                let numbers = ranges.iter().flat_map(|range| (range.0..=range.1).step_by(range.2 as usize));
-                numbers.take(MAX_VALUES + 1).map(|number| number.unsigned_abs().to_string()).collect()
+                let numbers =
+                    ranges.iter().flat_map(|range| (range.0..=range.1).step_by(range.2 as usize));
+                numbers
+                    .take(MAX_VALUES + 1)
+                    .map(|number| number.unsigned_abs().to_string())
+                    .collect()
             }
             [b'[', b'0'..=b'9', b'-', b'0'..=b'9', b']', ..] => {
                 let (class, rest) = scanner.rest.split_at(5);
@@ -111,7 +120,10 @@ pub(super) fn expanded(scanner: &mut Scanner<'_>, prefix: &str) -> Result<Vec<St
         if words.len() * endings.len() > MAX_VALUES {
             return Err(too_many(scanner));
         }
-        words = words.iter().flat_map(|word| endings.iter().map(move |ending| format!("{word}{ending}"))).collect();
+        words = words
+            .iter()
+            .flat_map(|word| endings.iter().map(move |ending| format!("{word}{ending}")))
+            .collect();
     }
 }
 

@@ -29,7 +29,9 @@ pub(crate) fn vendor(text: &str) -> Result<Vendor> {
         } else if scanner.keyword("special") {
             vendor.registers.push(register(&mut scanner)?);
         } else {
-            return Err(scanner.expected("`target name = sm_80` or `special %name: .u32`; syntax lines go on a struct"));
+            return Err(scanner.expected(
+                "`target name = sm_80` or `special %name: .u32`; syntax lines go on a struct",
+            ));
         }
         scanner.end_statement()?;
     }
@@ -46,7 +48,10 @@ fn register(scanner: &mut Scanner<'_>) -> Result<Register> {
     let name = format!("%{}", scanner.take_while(is_word_character));
     let mut count = None;
     if scanner.eat("<") {
-        count = Some(u32::try_from(scanner.integer()?).map_err(|_| scanner.fault("this count is out of range"))?);
+        count = Some(
+            u32::try_from(scanner.integer()?)
+                .map_err(|_| scanner.fault("this count is out of range"))?,
+        );
         scanner.expect(">")?;
     }
     scanner.expect(":")?;

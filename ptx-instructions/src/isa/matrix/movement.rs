@@ -5,7 +5,8 @@ use crate::isa::Repeat;
 use crate::{Space, Type, ptx};
 
 /// Loads matrices from shared memory. Each thread gives the address of one row.
-#[ptx("
+#[ptx(
+    "
     ldmatrix.sync.aligned.m8n8.num{.trans}{.space}.b16                    r, [p];
     ldmatrix.sync.aligned.m16n16.{x1, x2}.trans{.space}.b8                r, [p];
     ldmatrix.sync.aligned.m16n16.{x1, x2}.trans{.space}.b8x16.padded      r, [p];
@@ -29,12 +30,14 @@ use crate::{Space, Type, ptx};
     since 8.6 sm_100f sm_110f sm_120f if .{b8, b8x16};
     since 9.4 sm_90a sm_100f sm_110f sm_120f if .s4;
     example ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%r1, %r2}, [%r3];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Ldmatrix;
 
 /// Stores matrices to shared memory. Each thread gives the address of one row.
-#[ptx("
+#[ptx(
+    "
     stmatrix.sync.aligned.m8n8.num{.trans}{.space}.b16  [p], r  since 7.8 sm_90;
     stmatrix.sync.aligned.m16n8.num.trans{.space}.b8    [p], r  since 8.6 sm_100f sm_110f sm_120f;
 
@@ -47,12 +50,14 @@ pub struct Ldmatrix;
     r: .b32[.num] vector;
 
     example stmatrix.sync.aligned.m8n8.x2.shared.b16 [%r1], {%r2, %r3};
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Stmatrix;
 
 /// Transposes a matrix across the registers of a warp.
-#[ptx("
+#[ptx(
+    "
     movmatrix.sync.aligned.shape.trans.type  d, a;
 
     .shape: TileShape = { .m8n8 };
@@ -62,6 +67,7 @@ pub struct Stmatrix;
 
     since 7.8 sm_75;
     example movmatrix.sync.aligned.m8n8.trans.b16 %r1, %r2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Movmatrix;

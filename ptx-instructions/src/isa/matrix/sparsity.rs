@@ -5,7 +5,8 @@ use crate::isa::Repeat;
 use crate::{Fields, Type, ptx};
 
 /// Picks the elements of `data` to keep, giving them in `cdata` and their positions in `mdata`.
-#[ptx("
+#[ptx(
+    "
     spcompress.type.index_type.ratio.num  mdata, cdata, data, spdesc;
 
     .type: Type         = { .b8, .b16 };
@@ -20,12 +21,14 @@ use crate::{Fields, Type, ptx};
 
     since 9.4 sm_107a;
     example spcompress.b8.b2.sp::2:4.x1 {%r1}, {%r2}, {%r3, %r4}, %r5;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Spcompress;
 
 /// Spreads the elements of `cdata` to the positions that `mdata` gives.
-#[ptx("
+#[ptx(
+    "
     spdecompress.type.index_type.ratio.num  data, mdata, cdata;
 
     .type: Type       = { .b8, .b16 };
@@ -45,7 +48,8 @@ pub struct Spcompress;
 
     since 9.4 sm_107a;
     example spdecompress.b8.b2.sp::2:4.x2 {%r1, %r2}, {%r3}, {%r4};
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Spdecompress;
 

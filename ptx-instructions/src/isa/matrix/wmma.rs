@@ -6,7 +6,8 @@ use crate::isa::Op;
 use crate::{Rounding, Space, Type, ptx};
 
 /// Loads a matrix from memory into the fragments of a warp.
-#[ptx("
+#[ptx(
+    "
     wmma.load.{a, b} .sync{.aligned}.layout.k16{.space}.{f16, bf16, s8, u8}  r, [p]{, stride};
     wmma.load.c      .sync{.aligned}.layout.k16{.space}.{f16, f32, s32}      r, [p]{, stride};
     wmma.load.{a, b} .sync.aligned.layout.m16n16k8{.space}.tf32              r, [p]{, stride};
@@ -47,7 +48,8 @@ use crate::{Rounding, Space, Type, ptx};
     since 7.0 sm_80 if .{bf16, m16n16k8, m8n8k4};
     since 7.8 if .shared::cta;
     example wmma.load.a.sync.aligned.row.m16n16k16.global.s8 {%r1, %r2}, [%rd1], 64;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct WmmaLoad;
 

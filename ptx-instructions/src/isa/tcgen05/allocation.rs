@@ -4,7 +4,8 @@ use crate::isa::CtaGroup;
 use crate::{Space, Type, ptx};
 
 /// Allocates tensor memory and stores its address to shared memory.
-#[ptx("
+#[ptx(
+    "
     tcgen05.alloc {.exclusive}.cta_group.sync.aligned{.space}.type  [dst], n-cols;
 
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
@@ -18,12 +19,14 @@ use crate::{Space, Type, ptx};
     since 8.6 sm_100f sm_110f;
     since 9.4 if .exclusive;
     example tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [%r1], 128;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05Alloc;
 
 /// Frees tensor memory.
-#[ptx("
+#[ptx(
+    "
     tcgen05.dealloc {.exclusive}.cta_group.sync.aligned.type  taddr, n-cols;
 
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
@@ -36,18 +39,21 @@ pub struct Tcgen05Alloc;
     since 8.6 sm_100f sm_110f;
     since 9.4 if .exclusive;
     example tcgen05.dealloc.cta_group::1.sync.aligned.b32 %r1, 128;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05Dealloc;
 
 /// Promises that the CTA allocates no more tensor memory.
-#[ptx("
+#[ptx(
+    "
     tcgen05.relinquish_alloc_permit .cta_group.sync.aligned;
 
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
 
     since 8.6 sm_100f sm_110f;
     example tcgen05.relinquish_alloc_permit.cta_group::1.sync.aligned;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05RelinquishAllocPermit;

@@ -11,7 +11,8 @@ use crate::{Type, ptx};
 pub enum TmemShape {}
 
 /// Loads from tensor memory into the registers of a warp.
-#[ptx("
+#[ptx(
+    "
     tcgen05.ld.sync.aligned.shape.num{.pack}.type  r, [taddr]{, half-split-offset};
 
     .shape: TmemShape = { .16x64b, .16x128b, .16x256b, .32x32b, .16x32bx2 };
@@ -32,7 +33,8 @@ pub enum TmemShape {}
 
     since 8.6 sm_100f sm_110f;
     example tcgen05.ld.sync.aligned.32x32b.x2.b32 {%r1, %r2}, [%r3];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05Ld;
 
@@ -85,7 +87,8 @@ pub struct Tcgen05LdRed;
 pub struct Tcgen05LdSpcompress;
 
 /// Stores the registers of a warp to tensor memory.
-#[ptx("
+#[ptx(
+    "
     tcgen05.st.sync.aligned.shape.num{.unpack}.type  [taddr]{, half-split-offset}, r;
 
     .shape: TmemShape = { .16x64b, .16x128b, .16x256b, .32x32b, .16x32bx2 };
@@ -106,12 +109,14 @@ pub struct Tcgen05LdSpcompress;
 
     since 8.6 sm_100f sm_110f;
     example tcgen05.st.sync.aligned.32x32b.x2.b32 [%r1], {%r2, %r3};
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05St;
 
 /// Copies a matrix from shared memory to tensor memory, widening its elements if types are given.
-#[ptx("
+#[ptx(
+    "
     tcgen05.cp .cta_group.shape{.multicast}{.type.src_type}  [taddr], s-desc;
 
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
@@ -128,12 +133,14 @@ pub struct Tcgen05St;
 
     since 8.6 sm_100f sm_110f;
     example tcgen05.cp.cta_group::1.128x256b [%r1], %rd1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05Cp;
 
 /// Moves the rows of a matrix in tensor memory by one.
-#[ptx("
+#[ptx(
+    "
     tcgen05.shift .cta_group.direction  [taddr];
 
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
@@ -143,6 +150,7 @@ pub struct Tcgen05Cp;
 
     since 8.6 sm_100a sm_103a sm_107a sm_110a;
     example tcgen05.shift.cta_group::1.down [%r1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05Shift;

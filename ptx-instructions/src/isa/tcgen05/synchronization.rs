@@ -4,26 +4,30 @@ use crate::isa::{Completion, CtaGroup, Multicast, SyncRestrict};
 use crate::{Space, Type, ptx};
 
 /// Waits for the thread's earlier loads from, or stores to, tensor memory.
-#[ptx("
+#[ptx(
+    "
     tcgen05.operation .sync.aligned;
 
     .operation = { .wait::ld, .wait::st };
 
     since 8.6 sm_100f sm_110f;
     example tcgen05.wait::ld.sync.aligned;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05Wait;
 
 /// Orders tensor core operations against a synchronization of threads.
-#[ptx("
+#[ptx(
+    "
     tcgen05.position ;
 
     .position = { .fence::before_thread_sync, .fence::after_thread_sync };
 
     since 8.6 sm_100f sm_110f;
     example tcgen05.fence::before_thread_sync;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05Fence;
 

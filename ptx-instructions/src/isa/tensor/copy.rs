@@ -2,7 +2,9 @@
 
 use super::{ExtentOverride, TensorMode};
 use crate::Space;
-use crate::isa::{CacheHint, CacheLevel, Completion, CtaGroup, Eviction, Geometry, Multicast, Op, Report};
+use crate::isa::{
+    CacheHint, CacheLevel, Completion, CtaGroup, Eviction, Geometry, Multicast, Op, Report,
+};
 
 /// Declares an operation on a tensor in global memory, whose address an operand may replace.
 macro_rules! global_tensor_operation {

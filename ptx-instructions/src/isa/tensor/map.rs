@@ -41,7 +41,8 @@ use crate::{Space, Type, ptx};
 pub struct TensormapReplace;
 
 /// Tests whether a tensor map has the large allocation class.
-#[ptx("
+#[ptx(
+    "
     tensormap.query.property {.space}.map_type  p, [addr];
 
     .property       = { .alloc_class_large };
@@ -53,6 +54,7 @@ pub struct TensormapReplace;
 
     since 9.5 sm_90a sm_100f sm_110f sm_120f;
     example tensormap.query.alloc_class_large.global.b1024 %p1, [%rd1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct TensormapQuery;

@@ -17,5 +17,7 @@ pub enum Tiny {
 #[test]
 fn reads_a_module() {
     let text = ".version 9.0 .target sm_90 .entry k() { tiny.add.x2.gpu a, b, 1; }";
-    assert!(ptx_core::parse_as::<Tiny>(text).unwrap().to_string().contains("tiny.add.gpu.x2 a, b, 1;"));
+    assert!(
+        ptx_core::parse_as::<Tiny>(text).unwrap().to_string().contains("tiny.add.gpu.x2 a, b, 1;")
+    );
 }

@@ -26,7 +26,10 @@ fn one_attribute_gives_fields_parser_printer_and_span() {
     let wait: TestWait = " mbarrier.test_wait.cta.acquire.b64 %p1, [%rd1], %rd2; ".parse().unwrap();
     assert_eq!(wait.to_string(), "mbarrier.test_wait.acquire.cta.b64 %p1, [%rd1], %rd2;");
     assert_eq!((wait.sem, wait.scope), (Some(Sem::Acquire), Some(Scope::Cta)));
-    assert_eq!([wait.d.to_string(), wait.a.to_string(), wait.s.to_string()], ["%p1", "[%rd1]", "%rd2"]);
+    assert_eq!(
+        [wait.d.to_string(), wait.a.to_string(), wait.s.to_string()],
+        ["%p1", "[%rd1]", "%rd2"]
+    );
     assert_eq!(wait.span().range(), 1..54);
 }
 
