@@ -29,7 +29,7 @@ use crate::diagnostic::Result;
 use crate::isa::target::Target;
 use crate::{
     Diagnostic, Function, InstructionSet, Item, Module, Names, Recovered, Resolution, Span,
-    Spanned, Statement, Version,
+    Statement, Version,
 };
 use lost::Lost;
 use need::{Need, Platform};

@@ -62,7 +62,10 @@ impl Set {
 
     #[inline]
     pub fn index(&'static self) -> &'static Index {
-        self.index.get().map_or_else(|| self.build_index(), |index| index)
+        match self.index.get() {
+            Some(index) => index,
+            None => self.build_index(),
+        }
     }
 
     #[cold]

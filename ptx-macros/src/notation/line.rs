@@ -45,6 +45,9 @@ pub(super) fn line(scanner: &mut Scanner<'_>) -> Result<Line> {
             parts.push(Part { choices: choices(scanner)?, group: 0, angled: false });
         }
     }
+    if scanner.rest.starts_with(" ;") {
+        name_length.get_or_insert(parts.len());
+    }
     if parts.len() >= 64 {
         return Err(scanner.fault("a line has at most 63 words in its head"));
     }
