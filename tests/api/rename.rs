@@ -204,6 +204,27 @@ fn damaged_dwarf_is_no_panic() {
 }
 
 #[test]
+fn a_dwarf_block_longer_than_its_section_is_left_alone() {
+    // The block's length takes it to the last address, and a reference follows it.
+    let sections = ".section .debug_abbrev { .b8 1,52,0,2,9,73,19,0,0, 0 }
+        .section .debug_info { .b32 22 .b8 2, 0 .b32 .debug_abbrev .b8 8, 1
+            .b8 233,255,255,255,255,255,255,255,255,1 .b32 0 }";
+    let source = format!("{} {sections}", kernel(".reg .b32 a; neg.s32 a, a;"));
+    assert!(renamed(&source, &[("a", "sum")]).unwrap().contains("neg.s32 sum, sum;"));
+}
+
+#[test]
+fn embedded_source_hides_no_name_from_fresh_names() {
+    let embedded = ".nv_intermediate_source_section { .code_block {
+        .ir_name: \"tile\" .sourceFileName: 1 .source_begin
+        a lone \" and an open /*
+        .source_end
+    } }";
+    let module = parse(&format!("{HEADER}{embedded} .global .u32 g; .file 1 \"a\"")).unwrap();
+    assert_eq!(FreshNames::new(&module).name("g").unwrap(), "g_a");
+}
+
+#[test]
 fn fresh_names_are_new() {
     let body = kernel(".reg .b32 %r<9>, t, t_a7; { inner: mov.u32 undeclared, v.x; }");
     let module = parse(&format!("{HEADER}{body} .section .debug_str {{ text: }}")).unwrap();

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::isa::special;
 use crate::lexer::Kind;
-use crate::{Diagnostic, InstructionSet, Module, Name, Span, Unparse};
+use crate::{Diagnostic, InstructionSet, Item, Module, Name, Printer, Span, Unparse};
 
 /// A source of names that clash with nothing in a module, in any scope, nor with each other.
 ///
@@ -36,7 +36,14 @@ impl FreshNames {
     /// Notes every name that the module declares or mentions now, and the special registers.
     pub fn new<I: InstructionSet>(module: &Module<I>) -> Self {
         // The tokens hold every name of every kind of node, undeclared ones and debug labels too.
-        let text = module.to_text();
+        // Embedded source is left out: a quote or a `/*` in it would hide the names after it.
+        let mut out = Printer::default();
+        for item in module.items.iter().filter(|item| !matches!(item, Item::IntermediateSource(_)))
+        {
+            item.unparse(&mut out);
+            out.push("\n");
+        }
+        let text = out.finish();
         let tokens = Kind::lexer(&text)
             .spanned()
             .filter(|(kind, _)| matches!(kind, Ok(Kind::Name | Kind::Dotted)));

@@ -282,7 +282,7 @@ impl<'s, 'r> Scan<'s, 'r> {
                 _ => break,
             }
         }
-        (from.at <= bytes.end).then(|| from.at = bytes.end)
+        from.take(bytes.end.checked_sub(from.at)?).map(drop)
     }
 
     /// One table of `.debug_pubnames` or `.debug_pubtypes`.
