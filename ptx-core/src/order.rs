@@ -1,7 +1,7 @@
 //! The crate's one sort.
 
-/// A stable sort by two numbers. `sort_by_key` would compile a whole sort for each caller, and together
-/// those were an eighth of the crate's machine code. This way all callers share one.
+/// A stable sort by two numbers. `sort_by_key` would compile a whole sort for each caller. This way
+/// all callers share one.
 pub(crate) fn sort_by<T>(items: &mut [T], key: impl FnMut(&T) -> (usize, usize)) {
     items.sort_by_cached_key(key);
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Checker;
 use super::need::{Need, Platform, since};
-use crate::diagnostic::{Code, Result, clipped, nearest};
+use crate::diagnostic::{Code, Result, clipped};
 use crate::isa::target::{Arch, KNOWN, Target};
 use crate::{
     DataValue, DebugSymbol, Diagnostic, InstructionSet, Item, MetadataValue, Module, Name,
@@ -99,13 +99,9 @@ impl Checker<'_> {
         }
         let error =
             Diagnostic::error(Code::UnknownTarget, name.span(), format!("unknown target {shown}"));
-        let options = ["debug", "texmode_unified", "texmode_independent", "map_f64_to_f32"];
+        let known = KNOWN.iter().rev().map(|(name, _)| *name);
         let vendors = self.vendors.iter().map(|vendor| vendor.name);
-        match nearest(name, KNOWN.iter().rev().map(|(name, _)| *name).chain(options).chain(vendors))
-        {
-            Some(meant) => error.with_help(format!("did you mean {meant}?")),
-            None => error,
-        }
+        error.suggesting(name, &mut known.chain(TargetDirective::OPTIONS).chain(vendors))
     }
 
     pub(super) fn pragma(&self, strings: &[StringLiteral], span: Span) -> Result<()> {

@@ -4,7 +4,7 @@ use super::Checker;
 use super::names::describe;
 use super::need::since;
 use super::types::is_integer_or_bits;
-use crate::diagnostic::{Code, Result, clipped, count, nearest};
+use crate::diagnostic::{Code, Result, clipped, count};
 use crate::modifier::TypeClass;
 use crate::{
     Diagnostic, Dimension, FieldList, FieldValue, Initializer, Modifier, Name, Names, Space, Span,
@@ -168,10 +168,7 @@ impl Checker<'_> {
                 name.span(),
                 format!("unknown {what} {}", clipped(name)),
             );
-            Err(match nearest(name, words.iter().copied()) {
-                Some(meant) => error.with_help(format!("did you mean {meant}?")),
-                None => error,
-            })
+            Err(error.suggesting(name, &mut words.iter().copied()))
         };
         list.fields.iter().try_for_each(|field| {
             known(&field.name, FIELDS, "field")?;

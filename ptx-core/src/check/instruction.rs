@@ -221,7 +221,7 @@ impl Site<'_> {
     /// That of the operand's first name: the base of an address, or the first register of a vector.
     fn meaning(&self, operand: &Operand) -> Meaning {
         let mut first = None;
-        crate::resolve::operand_names(operand, &mut |name| first = first.or(Some(name)));
+        operand.each_name(&mut |name| first = first.or(Some(name)));
         let Some(symbol) = first.and_then(|name| self.names.lookup(name)) else {
             return Meaning::Other;
         };

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::need::Need;
-use crate::diagnostic::{Code, Result, clipped, nearest};
+use crate::diagnostic::{Code, Result, clipped};
 use crate::resolve::{Direction, Source, split_number};
 use crate::{Diagnostic, Modifier, Name, Names, Span, Spanned, Symbol, SymbolKind};
 
@@ -47,11 +47,8 @@ impl Checker<'_> {
             return error;
         };
         self.suggestions.set(left);
-        match nearest(name, names.plain().take(4096).filter(|other| names.lookup(other).is_some()))
-        {
-            Some(meant) => error.with_help(format!("did you mean {meant}?")),
-            None => error,
-        }
+        let mut visible = names.plain().take(4096).filter(|other| names.lookup(other).is_some());
+        error.suggesting(name, &mut visible)
     }
 }
 

@@ -52,15 +52,3 @@ impl<T> FormCache<T> {
         })
     }
 }
-
-impl Form {
-    /// Whether an instruction with this form's fields is one that the parser would have made.
-    pub(crate) fn fits(&self, node: &dyn Declared) -> bool {
-        let operand = |field: u8| node.get(field);
-        self.places.iter().all(|place| {
-            place.field().and_then(operand).is_none_or(|operand| place.fit(&operand, false).is_ok())
-        }) && self
-            .rule_broken_by(&super::Fields { operands: Some(&operand), ..self.fields() })
-            .is_none()
-    }
-}

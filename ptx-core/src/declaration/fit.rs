@@ -103,7 +103,7 @@ impl Place {
         }
         unless(spec.takes_scalar() && !spec.has(Keyword::Braced), Misfit::Length)?;
         match operand {
-            Operand::Constant(expr) => self.constant(expr, spec.types.iter().copied()),
+            Operand::Constant(expr) => self.constant(expr, &spec.types),
             Operand::Component(part) => {
                 unless(!spec.has(Keyword::Const), Misfit::Kind)?;
                 unless(may_be_special || special::find(&part.register).is_none(), Misfit::Special)?;
@@ -154,9 +154,9 @@ impl Place {
                 Operand::Component(part) => unless(part.lane().is_some(), Misfit::Selector),
                 Operand::Sink(_) => unless(spec.has(Keyword::Sink) || spec.is_free(), Misfit::Kind),
                 Operand::Constant(expr) if listed && !has_register => {
-                    self.constant(expr, spec.types.iter().copied())
+                    self.constant(expr, &spec.types)
                 }
-                Operand::Constant(expr) => self.constant(expr, std::iter::empty()),
+                Operand::Constant(expr) => self.constant(expr, &[]),
                 _ => Err(Misfit::Kind),
             }?;
         }
@@ -164,11 +164,11 @@ impl Place {
         unless(elements.iter().any(|element| !matches!(element, Operand::Sink(_))), Misfit::Kind)
     }
 
-    fn constant(&self, expr: &Expr, mut types: impl ExactSizeIterator<Item = Type>) -> Fit {
+    fn constant(&self, expr: &Expr, types: &[Type]) -> Fit {
         let spec = &self.spec;
         unless(!spec.is_destination() && !spec.has(Keyword::Reg), Misfit::Kind)?;
         unless(!self.piece.needs_selector, Misfit::Selector)?;
-        let untyped = types.len() == 0;
+        let (untyped, mut types) = (types.is_empty(), types.iter().copied());
         match expr.evaluate().map(Value::as_integer) {
             Ok(Some(value)) => {
                 unless(untyped || types.any(|ty| spec.takes_integer(ty)), Misfit::ConstantType)?;

@@ -9,7 +9,7 @@ use super::fit::Misfit;
 use super::glue::{NO_SOURCES, Sources};
 use super::head::holds_values;
 use super::table::{Declaration, Filter, Holds, Line, Piece, Rule, Values};
-use super::{Fields, Outline, Spec};
+use super::{Declared, Fields, Outline, Spec};
 use crate::{Operand, Span, Version};
 
 /// An operand as the parser read it, in a flat list: `d|p, [a, b]` gives four.
@@ -231,6 +231,14 @@ impl Form {
             }
             _ => Some((place, None)),
         })
+    }
+
+    /// Whether an instruction with this form's fields is one that the parser would have made.
+    pub(crate) fn fits(&self, node: &dyn Declared) -> bool {
+        let operand = |field: u8| node.get(field);
+        self.places.iter().all(|place| {
+            place.field().and_then(operand).is_none_or(|operand| place.fit(&operand, false).is_ok())
+        }) && self.rule_broken_by(&Fields { operands: Some(&operand), ..self.fields() }).is_none()
     }
 
     pub(crate) fn rule_broken_by(&self, fields: &Fields<'_>) -> Option<&'static Rule> {

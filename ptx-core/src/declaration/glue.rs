@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::Arg;
-use super::Set;
 use super::table::{Declaration, MAX_FIELDS, Values};
+use super::{Arg, Set};
 use crate::{Operand, OperandType, Span, Unknown};
 
 /// The plumbing of an instruction set. A declared struct is a set of one.

@@ -9,10 +9,9 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserializer, Serializer};
 
-use super::Arg;
 use super::glue::{NO_SOURCES, Sources};
 use super::table::{Declaration, MAX_FIELDS, Values};
-use super::{Declared, Match, Member};
+use super::{Arg, Declared, Match, Member};
 use crate::{Modifier, Operand, Span};
 
 pub fn serialize<S: Serializer>(node: &dyn Declared, serializer: S) -> Result<S::Ok, S::Error> {

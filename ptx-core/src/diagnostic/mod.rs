@@ -65,6 +65,14 @@ impl Diagnostic {
         self
     }
 
+    /// With help that names the candidate that `word` is a misspelling of, if there is one.
+    pub(crate) fn suggesting(self, word: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
+        match nearest(word, candidates) {
+            Some(meant) => self.with_help(format!("did you mean {meant}?")),
+            None => self,
+        }
+    }
+
     /// The same fault at another place, for one that was found in printed text.
     pub(crate) fn moved_to(mut self, span: Span) -> Self {
         (self.0.span, self.0.position) = (span, None);

@@ -6,7 +6,7 @@ use std::fmt::Display;
 /// The candidate that `word` is most likely a misspelling of.
 pub(crate) fn nearest<'a>(
     word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
+    candidates: &mut dyn Iterator<Item = &'a str>,
 ) -> Option<&'a str> {
     let allowed = (word.len() / 3).clamp(1, 3);
     let distance = |candidate: &str| match candidate.eq_ignore_ascii_case(word) {
@@ -14,7 +14,6 @@ pub(crate) fn nearest<'a>(
         false => strsim::osa_distance(word, candidate),
     };
     candidates
-        .into_iter()
         .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= allowed)
         .map(|candidate| (distance(candidate), candidate))
         .filter(|(distance, _)| *distance <= allowed)
@@ -24,8 +23,12 @@ pub(crate) fn nearest<'a>(
 
 /// `a, b or c`, cut short when there are many.
 pub(crate) fn one_of<T: Display>(choices: impl IntoIterator<Item = T>) -> String {
+    listed(&mut choices.into_iter().map(|choice| choice.to_string()))
+}
+
+fn listed(choices: &mut dyn Iterator<Item = String>) -> String {
     const MOST: usize = 16;
-    let mut choices: Vec<String> = choices.into_iter().map(|c| c.to_string()).collect();
+    let mut choices: Vec<String> = choices.collect();
     if choices.len() > MOST {
         let more = choices.len() - MOST / 2;
         choices.truncate(MOST / 2);

@@ -238,7 +238,10 @@ impl<'r> Pass<'_, 'r> {
             if !changed {
                 list.targets.push(target);
             } else if members.len() == count as usize {
-                self.edits.push((target.span, members.join(", ")));
+                self.edits.push((
+                    target.span,
+                    Vec::from_iter(members.iter().map(Name::as_str)).join(", "),
+                ));
                 list.targets.extend(members.into_iter().map(|name| ListedTarget {
                     name,
                     count: None,

@@ -19,7 +19,7 @@ pub(crate) fn head(index: &Index, head: &HeadWords<'_>, source: &str, span: Span
         .map(|(entry, _, line)| Attempt::new(entry.declaration, line, words))
         .collect();
     let Some(best) = attempts.iter().min_by_key(|attempt| attempt.cost()) else {
-        let guess = did_you_mean(nearest(words[0], index.opcodes()));
+        let guess = did_you_mean(nearest(words[0], &mut index.opcodes()));
         let start = span.range().start;
         let message = format!("unknown instruction {}{guess}", clipped(words[0]));
         return Diagnostic::error(
@@ -126,7 +126,8 @@ impl Diagnosis<'_> {
         let word = self.words[position];
         let mut lines: Vec<&Attempt> = self.attempts.iter().collect();
         crate::order::sort_by(&mut lines, |line| (line.cost(), 0));
-        let guess = did_you_mean(nearest(word, lines.into_iter().flat_map(Attempt::vocabulary)));
+        let guess =
+            did_you_mean(nearest(word, &mut lines.into_iter().flat_map(Attempt::vocabulary)));
         let message = format!("unknown modifier {} for {}{guess}", clipped(word), self.name());
         Some((Code::UnknownModifier, Some(position), message))
     }

@@ -1,8 +1,7 @@
 //! Finding operands that two forms both take.
 
-use crate::declaration::Outline;
 use crate::declaration::table::{Holds, Range};
-use crate::declaration::{Arg, Form, Place, Punctuation};
+use crate::declaration::{Arg, Form, Outline, Place, Punctuation};
 use crate::parse::parse_instruction;
 use crate::{
     Address, Component, List, Name, Negated, Operand, Parser, Span, Unknown, Unparse, Vector,

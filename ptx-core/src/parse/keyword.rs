@@ -109,7 +109,7 @@ impl Parser<'_> {
             }
             None if self.kind == Kind::Directive => {
                 let known = DIRECTIVES.iter().flat_map(|(_, words)| words.iter().copied());
-                let message = match nearest(word, known.filter(|_| !self.is_flooded())) {
+                let message = match nearest(word, &mut known.filter(|_| !self.is_flooded())) {
                     Some(meant) => format!("unknown directive {word}; did you mean {meant}?"),
                     None => format!("unknown directive {}", clipped(word)),
                 };

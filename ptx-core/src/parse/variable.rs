@@ -3,7 +3,7 @@
 use super::function::bad_declaration;
 use super::keyword::{Place, place};
 use super::{Parse, Parser};
-use crate::diagnostic::{Code, Result, clipped, nearest};
+use crate::diagnostic::{Code, Result, clipped};
 use crate::isa::special;
 use crate::lexer::{Kind, words};
 use crate::tree::is_keyword;
@@ -154,10 +154,9 @@ impl Parser<'_> {
             );
         }
         let error = self.unexpected("a type such as `.b32`");
-        match nearest(word, TYPES.map(|(known, _)| known)).filter(|_| self.kind == Kind::Directive)
-        {
-            Some(meant) => error.with_help(format!("did you mean {meant}?")),
-            None => error,
+        match self.kind {
+            Kind::Directive => error.suggesting(word, &mut TYPES.iter().map(|(known, _)| *known)),
+            _ => error,
         }
     }
 

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 pub(crate) use declare::Redeclaration;
-pub(crate) use occurrences::{initializer_names, node_names, operand_names};
+pub(crate) use occurrences::{initializer_names, node_names};
 pub(crate) use symbol::{Direction, Entry, Signature, Source};
 pub use symbol::{Symbol, SymbolKind};
 pub use table::Names;

@@ -6,8 +6,8 @@ use super::{Names, Resolution, Symbol, SymbolKind};
 use crate::declaration::Node;
 use crate::declaration::glue::Held;
 use crate::{
-    Address, Alias, Data, DataValue, DebugAddress, DebugSymbol, DwarfLine, Function, Initializer,
-    InstructionSet, Item, Name, Operand, SectionLine, Statement, VariableDeclaration,
+    Alias, Data, DataValue, DebugAddress, DebugSymbol, DwarfLine, Function, Initializer,
+    InstructionSet, Item, Name, SectionLine, Statement, VariableDeclaration,
 };
 
 type Visit<'v, 'r> = &'v mut dyn FnMut(&'r Name, Symbol<'r>);
@@ -131,7 +131,7 @@ pub(crate) fn node_names<'a>(node: Node<'a>, visit: &mut dyn FnMut(&'a Name)) {
     let declared = match node {
         Node::Declared(declared) => declared,
         Node::Unknown(unknown) => {
-            return unknown.operands().for_each(|operand| operand_names(operand, visit));
+            return unknown.operands().for_each(|operand| operand.each_name(visit));
         }
     };
     for stored in
@@ -139,32 +139,13 @@ pub(crate) fn node_names<'a>(node: Node<'a>, visit: &mut dyn FnMut(&'a Name)) {
     {
         match stored.held() {
             Held::Operands(operands) => {
-                operands.iter().for_each(|operand| operand_names(operand, visit))
+                operands.iter().for_each(|operand| operand.each_name(visit))
             }
             Held::Name(name) => visit(name),
-            Held::Address(address) => address_names(address, visit),
+            Held::Address(address) => address.each_name(visit),
             Held::Made => {}
         }
     }
-}
-
-pub(crate) fn operand_names<'a>(operand: &'a Operand, visit: &mut dyn FnMut(&'a Name)) {
-    match operand {
-        Operand::Name(name) => visit(name),
-        Operand::Component(part) => visit(&part.register),
-        Operand::Offset(sum) => visit(&sum.base),
-        Operand::Not(negated) | Operand::Minus(negated) => operand_names(&negated.operand, visit),
-        Operand::Address(address) => address_names(address, visit),
-        Operand::Vector(crate::Vector { elements, .. })
-        | Operand::List(crate::List { elements, .. }) => {
-            elements.iter().for_each(|element| operand_names(element, visit));
-        }
-        Operand::Constant(_) | Operand::Sink(_) => {}
-    }
-}
-
-fn address_names<'a>(address: &'a Address, visit: &mut dyn FnMut(&'a Name)) {
-    address.array.as_deref().into_iter().chain(&address.base).for_each(visit);
 }
 
 pub(crate) fn initializer_names<'a>(initializer: &'a Initializer, visit: &mut dyn FnMut(&'a Name)) {

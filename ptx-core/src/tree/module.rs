@@ -73,13 +73,16 @@ pub struct TargetDirective {
 }
 
 impl TargetDirective {
+    pub(crate) const OPTIONS: [&str; 4] =
+        ["debug", "texmode_unified", "texmode_independent", "map_f64_to_f32"];
+
     /// The names that are not options: as a rule just one, such as `sm_90`.
     pub fn architectures(&self) -> impl Iterator<Item = &Name> {
         self.names.iter().filter(|name| !Self::is_option(name))
     }
 
     pub(crate) fn is_option(name: &str) -> bool {
-        matches!(name, "debug" | "map_f64_to_f32" | "texmode_independent" | "texmode_unified")
+        Self::OPTIONS.contains(&name)
     }
 }
 

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Address, Expr, Integer, List, Name, Operand, Vector};
-use crate::declaration::glue::Held;
-use crate::declaration::glue::{Match, Stored, required};
+use crate::declaration::glue::{Held, Match, Stored, required};
 use crate::declaration::table::Filter;
 
 /// A type that an operand field of a `#[ptx]` struct can have.

@@ -1,6 +1,6 @@
 //! The names within an operand.
 
-use crate::{Name, Operand};
+use crate::{Address, List, Name, Operand, Vector};
 
 impl Operand {
     /// The names in it, in the order written: `a` and `i` for `a[i+1]`, and `%tid` for `%tid.x`.
@@ -17,24 +17,21 @@ impl Operand {
         names.into_iter()
     }
 
-    pub(crate) fn each_name<'a>(&'a self, visit: &mut impl FnMut(&'a Name)) {
+    pub(crate) fn each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a Name)) {
         match self {
             Self::Name(name) => visit(name),
             Self::Constant(_) | Self::Sink(_) => {}
             Self::Component(part) => visit(&part.register),
             Self::Offset(sum) => visit(&sum.base),
             Self::Not(negated) | Self::Minus(negated) => negated.operand.each_name(visit),
-            Self::Address(address) => {
-                address.array.as_deref().into_iter().chain(&address.base).for_each(visit)
+            Self::Address(address) => address.each_name(visit),
+            Self::Vector(Vector { elements, .. }) | Self::List(List { elements, .. }) => {
+                elements.iter().for_each(|element| element.each_name(visit))
             }
-            Self::Vector(vector) => {
-                vector.elements.iter().for_each(|element| element.each_name(visit))
-            }
-            Self::List(list) => list.elements.iter().for_each(|element| element.each_name(visit)),
         }
     }
 
-    pub(crate) fn each_name_mut<'a>(&'a mut self, visit: &mut impl FnMut(&'a mut Name)) {
+    pub(crate) fn each_name_mut<'a>(&'a mut self, visit: &mut dyn FnMut(&'a mut Name)) {
         match self {
             Self::Name(name) => visit(name),
             Self::Constant(_) | Self::Sink(_) => {}
@@ -44,12 +41,15 @@ impl Operand {
             Self::Address(address) => {
                 address.array.as_deref_mut().into_iter().chain(&mut address.base).for_each(visit);
             }
-            Self::Vector(vector) => {
-                vector.elements.iter_mut().for_each(|element| element.each_name_mut(visit))
-            }
-            Self::List(list) => {
-                list.elements.iter_mut().for_each(|element| element.each_name_mut(visit))
+            Self::Vector(Vector { elements, .. }) | Self::List(List { elements, .. }) => {
+                elements.iter_mut().for_each(|element| element.each_name_mut(visit))
             }
         }
+    }
+}
+
+impl Address {
+    pub(crate) fn each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a Name)) {
+        self.array.as_deref().into_iter().chain(&self.base).for_each(visit);
     }
 }
