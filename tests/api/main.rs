@@ -21,5 +21,7 @@ mod rename;
 mod resolution;
 mod rewriting_with_ptxas;
 mod roles;
+mod suggestions;
+mod traits;
 mod traversal;
 mod vendor_sets;

@@ -18,7 +18,7 @@ pub struct Requirements {
 }
 
 /// The first use of an instruction, directive, type or special register that not every version and target has.
-#[derive(Clone, Debug, PartialEq, Eq, Spanned)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
 #[non_exhaustive]
 pub struct Feature {
     /// What is used, such as `wgmma.mma_async` or `%clusterid`.

@@ -1,14 +1,19 @@
 //! Phrases that messages share.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::fmt::Display;
 
-/// The candidate that `word` is most likely a misspelling of.
+/// The candidate that `word` is most likely a misspelling of. Of those that are as near, the one that starts
+/// most like it wins: `ad` is `add` sooner than `ld`.
 pub(crate) fn nearest<'a>(
     word: &str,
     candidates: &mut dyn Iterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let allowed = (word.len() / 3).clamp(1, 3);
+    // Every name of one letter is one edit from every other.
+    let allowed = (word.len() / 3).clamp(1, 3).min(word.len().saturating_sub(1));
+    let same_start =
+        |candidate: &str| word.bytes().zip(candidate.bytes()).take_while(|(a, b)| a == b).count();
     let distance = |candidate: &str| match candidate.eq_ignore_ascii_case(word) {
         true => 0,
         false => strsim::osa_distance(word, candidate),
@@ -17,7 +22,7 @@ pub(crate) fn nearest<'a>(
         .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= allowed)
         .map(|candidate| (distance(candidate), candidate))
         .filter(|(distance, _)| *distance <= allowed)
-        .min_by_key(|(distance, _)| *distance)
+        .min_by_key(|(distance, candidate)| (*distance, Reverse(same_start(candidate))))
         .map(|(_, candidate)| candidate)
 }
 

@@ -18,7 +18,7 @@ pub(crate) fn head(index: &Index, head: &HeadWords<'_>, source: &str, span: Span
         .lines(words[0])
         .map(|(entry, _, line)| Attempt::new(entry.declaration, line, words))
         .collect();
-    let Some(best) = attempts.iter().min_by_key(|attempt| attempt.cost()) else {
+    let Some(best) = attempts.iter().min_by_key(|attempt| attempt.rank()) else {
         let guess = did_you_mean(nearest(words[0], &mut index.opcodes()));
         let start = span.range().start;
         let message = format!("unknown instruction {}{guess}", clipped(words[0]));
@@ -80,6 +80,22 @@ impl Attempt {
     /// A word that was written counts for more than one that was left out.
     fn cost(&self) -> usize {
         3 * self.slots.iter().filter(|slot| slot.is_none()).count() + 2 * self.missing().count()
+    }
+
+    /// Of lines that cost the same, those come first that take the types in their written order.
+    fn rank(&self) -> (usize, bool) {
+        let slots = || self.slots.iter().flatten().copied();
+        let swapped = slots().enumerate().any(|(position, slot)| {
+            slots().take(position).any(|earlier| {
+                earlier > slot
+                    && keep_order(
+                        self.declaration,
+                        &self.line.slots[slot],
+                        &self.line.slots[earlier],
+                    )
+            })
+        });
+        (self.cost(), swapped)
     }
 
     fn vocabulary(&self) -> impl Iterator<Item = &'static str> {
@@ -156,7 +172,7 @@ impl Diagnosis<'_> {
         let wanted = self.best.missing().next()?;
         // Every line that is as near offers its own words.
         let mut words = Vec::new();
-        for line in self.attempts.iter().filter(|line| line.cost() == self.best.cost()) {
+        for line in self.attempts.iter().filter(|line| line.rank() == self.best.rank()) {
             for word in line.missing().take(1).flat_map(|slot| line.declaration.words_of(slot)) {
                 if !words.contains(word) {
                     words.push(*word);

@@ -145,9 +145,10 @@ fn misfit(form: &Form, head: &str, args: &[Arg], span: Span, by_spelling: bool) 
             Code::OperandKind,
             format!("cannot be the special register {found}; mov it to a register first"),
         ),
-        Misfit::Selector if place.piece.selectors.is_empty() => {
-            (Code::OperandKind, format!("takes no selector, found {found}"))
-        }
+        Misfit::Selector if place.piece.selectors.is_empty() => (
+            Code::OperandKind,
+            format!("takes no selector other than a vector's .x, .y, .z or .w, found {found}"),
+        ),
         Misfit::Selector => {
             let selectors =
                 one_of(place.piece.selectors.iter().map(|selector| format!(".{selector}")));

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Where one parameter of a kernel lies in the buffer that a launch passes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ParameterLayout {
     /// Its declaration. One that stands in the body, as before ISA 1.4, is given as if it stood in the list.
