@@ -12,6 +12,7 @@ pub use crate::declaration::serde::{deserialize, deserialize_modifier, serialize
 pub use crate::declaration::set::{Contents, Set, Variant, VendorTarget};
 pub use crate::declaration::spec::Spec;
 pub use crate::declaration::table::*;
+pub use crate::declaration::word_check::unknown_word;
 pub use crate::isa::special::SpecialRegister;
 pub use crate::lexer::count_tokens;
 pub use crate::parse::{parse_instruction, parse_whole};

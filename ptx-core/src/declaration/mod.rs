@@ -15,6 +15,7 @@ pub(crate) mod serde;
 pub(crate) mod set;
 pub(crate) mod spec;
 pub(crate) mod table;
+pub(crate) mod word_check;
 
 pub(crate) use cache::FormCache;
 pub use condition::{Condition, Fields};

@@ -281,23 +281,3 @@ impl Line {
         &self.slots[..usize::from(self.name_length)]
     }
 }
-
-/// Whether `words` holds `word`. The macro checks narrowed sets with it at compile time.
-pub const fn has_word(words: Words, word: &str) -> bool {
-    let mut index = 0;
-    while index < words.len() {
-        let (mut known, mut wanted) = (words[index].as_bytes(), word.as_bytes());
-        if known.len() == wanted.len() {
-            while let ([known_rest @ .., a], [wanted_rest @ .., b]) = (known, wanted)
-                && *a == *b
-            {
-                (known, wanted) = (known_rest, wanted_rest);
-            }
-            if known.is_empty() {
-                return true;
-            }
-        }
-        index += 1;
-    }
-    false
-}

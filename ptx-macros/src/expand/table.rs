@@ -14,10 +14,17 @@ pub(super) struct Table<'a> {
     pub(super) context: &'a Context,
     pub(super) model: &'a Model,
     pub(super) fields: &'a Fields,
-    /// What only rustc can check: a word, and the types of which one must have it.
-    word_checks: Vec<(String, Vec<TokenStream>)>,
+    word_checks: Vec<WordCheck>,
     /// The sets that selectors and conditions name.
     pub(super) mentioned: Vec<String>,
+}
+
+/// What only rustc can check: that each word is a value of one of the types.
+struct WordCheck {
+    /// The types as text, to compare.
+    key: String,
+    types: Vec<TokenStream>,
+    words: Vec<String>,
 }
 
 impl<'a> Table<'a> {
@@ -30,13 +37,11 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn check_word(&mut self, word: &str, types: Vec<TokenStream>) {
-        let text = |types: &[TokenStream]| quote!(#(#types)*).to_string();
-        if !self
-            .word_checks
-            .iter()
-            .any(|(known, others)| known == word && text(others) == text(&types))
-        {
-            self.word_checks.push((word.to_owned(), types));
+        let key = quote!(#(#types)*).to_string();
+        match self.word_checks.iter_mut().find(|check| check.key == key) {
+            Some(check) if check.words.iter().any(|known| known == word) => {}
+            Some(check) => check.words.push(word.to_owned()),
+            None => self.word_checks.push(WordCheck { key, types, words: vec![word.to_owned()] }),
         }
     }
 
@@ -200,12 +205,16 @@ impl<'a> Table<'a> {
 
     fn checks(&self) -> TokenStream {
         let (root, span) = (&self.context.root, self.context.arguments.span());
-        let checks = self.word_checks.iter().map(|(word, types)| {
+        let checks = self.word_checks.iter().map(|WordCheck { types, words, .. }| {
             let names: Vec<String> = types.iter().map(last_name).collect();
-            let message =
-                format!("`{word}` is not a value of {}", listed(names.iter().map(String::as_str)));
-            let found = quote!(#(__p::has_word(<#types as #root::Modifier>::WORDS, #word))||*);
-            quote_spanned!(span=> if !(#found) { ::core::panic!(#message) })
+            let names = listed(names.iter().map(String::as_str));
+            let messages = words.iter().map(|word| format!("`{word}` is not a value of {names}"));
+            let known = quote!(&[#(<#types as #root::Modifier>::WORDS),*]);
+            quote_spanned! {span=>
+                if let __p::Some(index) = __p::unknown_word(#known, &[#(#words),*]) {
+                    ::core::panic!("{}", [#(#messages),*][index])
+                }
+            }
         });
         quote!(const _: () = { #(#checks)* };)
     }
