@@ -9,27 +9,30 @@ use std::ops::Range;
 /// **All spans compare equal**, so that a node built in code equals the same node parsed. To compare
 /// positions, compare [`Span::range`]. A built node has the empty [`Span::default`].
 #[derive(Clone, Copy, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Span(u32, u32);
+// One word, the end in its high half: a span that is stored in halves stalls the load that copies it.
+#[repr(Rust, packed(4))]
+pub struct Span(u64);
 
 impl Span {
+    pub(crate) const EMPTY: Self = Self(0);
+
     /// The span of these bytes. Offsets are held in 32 bits, and larger ones saturate.
     #[inline]
     pub fn new(range: Range<usize>) -> Self {
         let offset = |at: usize| u32::try_from(at).unwrap_or(u32::MAX);
-        Self(offset(range.start), offset(range.end))
+        Self::between(offset(range.start), offset(range.end))
     }
 
     /// The bytes, for slicing the source text.
     #[inline]
     pub fn range(self) -> Range<usize> {
-        self.0 as usize..self.1 as usize
+        self.start() as usize..self.end() as usize
     }
 
     /// Whether it covers no text, as for a node built in code.
     #[inline]
     pub fn is_empty(self) -> bool {
-        self.0 >= self.1
+        self.start() >= self.end()
     }
 
     /// The smallest span that covers both. An empty span adds nothing.
@@ -39,26 +42,55 @@ impl Span {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,
             (_, true) => self,
-            _ => Self(self.0.min(other.0), self.1.max(other.1)),
+            _ => Self::between(self.start().min(other.start()), self.end().max(other.end())),
         }
     }
 
     /// The span of a token. The parser's size limit keeps its offsets within 32 bits.
     #[inline]
     pub(crate) fn of_token(range: Range<usize>) -> Self {
-        Self(range.start as u32, range.end as u32)
+        Self::between(range.start as u32, range.end as u32)
     }
 
     /// From the start of this span to the end of a later one.
     #[inline]
     pub(crate) fn to(self, last: Self) -> Self {
-        Self(self.0, last.1)
+        Self::between(self.start(), last.end())
+    }
+
+    #[inline]
+    fn between(start: u32, end: u32) -> Self {
+        Self(u64::from(start) | u64::from(end) << 32)
+    }
+
+    #[inline]
+    fn start(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline]
+    fn end(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Span {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.start(), self.end()).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Span {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <(u32, u32)>::deserialize(deserializer).map(|(start, end)| Self::between(start, end))
     }
 }
 
 impl fmt::Debug for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}..{}", self.0, self.1)
+        self.range().fmt(f)
     }
 }
 

@@ -164,9 +164,8 @@ impl Match<'_> {
     }
 
     #[inline]
-    pub(crate) fn take(&mut self, field: u8) -> Option<Operand> {
-        let arg = self.args.get_mut(usize::from(self.sources[usize::from(field) % MAX_FIELDS]))?;
-        Some(arg.take())
+    pub(crate) fn arg(&mut self, field: u8) -> Option<&mut Arg> {
+        self.args.get_mut(usize::from(self.sources[usize::from(field) % MAX_FIELDS]))
     }
 }
 

@@ -4,6 +4,7 @@
 //! [`form`] turns that into the operands to expect, and [`fit`] judges each of them.
 
 mod cache;
+mod candidates;
 pub(crate) mod condition;
 pub(crate) mod fit;
 pub(crate) mod form;
@@ -18,6 +19,7 @@ pub(crate) mod table;
 pub(crate) mod word_check;
 
 pub(crate) use cache::FormCache;
+pub(crate) use candidates::Candidates;
 pub use condition::{Condition, Fields};
 pub use form::{Arg, Form, Place, Punctuation};
 pub use glue::{Declared, Match, Member, Node, NodeMut};

@@ -41,6 +41,7 @@ pub struct Index {
     /// The least flattened come first, so that where two vendors' sets both flatten NVIDIA's, both win over it.
     pub entries: Vec<Entry>,
     by_opcode: FxHashMap<&'static str, Vec<usize>>,
+    pub(super) heads: super::candidates::Shared,
     /// The path to the variant that keeps unknown instructions.
     pub(crate) unknown: Option<Vec<u16>>,
     pub(crate) targets: Vec<&'static VendorTarget>,

@@ -5,7 +5,7 @@ use super::cursor::missing_semicolon;
 use crate::declaration::glue::NO_SOURCES;
 use crate::declaration::set::Index;
 use crate::declaration::table::MAX_FIELDS;
-use crate::declaration::{Arg, Match, Member, Outline};
+use crate::declaration::{Arg, Match, Member, Outline, Punctuation};
 use crate::diagnostic::Result;
 use crate::lexer::Kind;
 use crate::tree::is_keyword;
@@ -121,10 +121,12 @@ impl<'a> Parser<'a> {
             if is_alone && self.kind == Kind::Name && !is_keyword(self.text()) {
                 let (text, span) = (self.text(), self.span);
                 outline.add_name(text);
-                self.args.push(Arg::plain(Operand::Name(Name::lexed(text, span))));
+                let slot = self.next_arg();
+                Name::lexed_into(text, span, |name| fill(slot, Operand::Name(name)));
             } else if is_alone && self.kind == Kind::Integer {
                 outline.add_integer();
-                self.args.push(Arg::plain(self.integer_here()?.into()));
+                let integer = self.integer_here()?;
+                fill(self.next_arg(), integer.into());
             } else {
                 let before = self.args.len();
                 self.arg(lists)?;
@@ -139,6 +141,16 @@ impl<'a> Parser<'a> {
             }
             self.bump_with_mark(", ".len());
         }
+    }
+
+    /// Adds a sink for [`fill`] to replace. `push` would build the operand on the stack in small stores,
+    /// and stall on copying it.
+    #[inline(always)]
+    fn next_arg(&mut self) -> &mut Operand {
+        const SINK: Arg = Arg { operand: Operand::Sink(Span::EMPTY), punctuation: Punctuation::Comma };
+        let position = self.args.len();
+        self.args.push(SINK);
+        &mut self.args[position].operand
     }
 
     #[inline]
@@ -190,6 +202,11 @@ impl<'a> Parser<'a> {
         }
         self.matcher.look_up(index, &text)
     }
+}
+
+#[inline(always)]
+fn fill(sink: &mut Operand, operand: Operand) {
+    std::mem::forget(std::mem::replace(sink, operand));
 }
 
 /// Reads an instruction without a guard. The generated `Parse` impls call this.

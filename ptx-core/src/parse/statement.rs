@@ -111,11 +111,9 @@ impl Parser<'_> {
             return self.pass_instruction(I::__set().index(), head);
         }
         let instruction = self.instruction(head)?;
-        statements.push(Statement::Instruction(Guarded {
-            guard,
-            instruction,
-            span: self.since(start),
-        }));
+        let span = self.since(start);
+        // Unlike `push`, this builds the statement where it will stay.
+        statements.extend(std::iter::once_with(|| Statement::Instruction(Guarded { guard, instruction, span })));
         Ok(())
     }
 

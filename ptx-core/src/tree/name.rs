@@ -46,16 +46,22 @@ impl Name {
 
     /// For text that the lexer has vouched for.
     pub(crate) fn lexed(text: &str, span: Span) -> Self {
-        // With a length that the compiler knows, the copy is a few moves instead of two calls.
-        let text = match text.len() {
-            3 => inline::<3>(text),
-            4 => inline::<4>(text),
-            5 => inline::<5>(text),
-            6 => inline::<6>(text),
-            7 => inline::<7>(text),
-            _ => SmolStr::new(text),
-        };
+        let text = SmolStr::new(text);
         Self { text, span }
+    }
+
+    /// Makes a name where `put` stores it. With a length that the compiler knows, that is a few moves
+    /// instead of two calls and a copy, and registers have few lengths.
+    #[inline(always)]
+    pub(crate) fn lexed_into(text: &str, span: Span, put: impl FnOnce(Self)) {
+        match text.len() {
+            3 => put(Self { text: SmolStr::new_inline(&text[..3]), span }),
+            4 => put(Self { text: SmolStr::new_inline(&text[..4]), span }),
+            5 => put(Self { text: SmolStr::new_inline(&text[..5]), span }),
+            6 => put(Self { text: SmolStr::new_inline(&text[..6]), span }),
+            7 => put(Self { text: SmolStr::new_inline(&text[..7]), span }),
+            _ => put(Self::lexed(text, span)),
+        }
     }
 
     /// The text.
@@ -63,11 +69,6 @@ impl Name {
     pub fn as_str(&self) -> &str {
         &self.text
     }
-}
-
-#[inline(always)]
-fn inline<const LENGTH: usize>(text: &str) -> SmolStr {
-    SmolStr::new_inline(&text[..LENGTH])
 }
 
 /// The only words that ptxas does not take as names.

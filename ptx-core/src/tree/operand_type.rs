@@ -63,13 +63,13 @@ pub trait OperandType: Sized {
     #[doc(hidden)]
     #[inline(never)]
     fn __take(found: &mut Match<'_>, field: u8) -> Option<Self> {
-        Self::from_operand(found.take(field)?)
+        Self::from_operand(found.arg(field)?.take())
     }
 
     #[doc(hidden)]
     #[inline(never)]
     fn __take_required(found: &mut Match<'_>, field: u8) -> Self {
-        required(found.take(field).and_then(Self::from_operand))
+        required(Self::from_operand(required(found.arg(field)).take()))
     }
 
     #[doc(hidden)]
@@ -105,6 +105,12 @@ impl OperandType for Operand {
     #[inline]
     fn to_operand(&self) -> Cow<'_, Operand> {
         Cow::Borrowed(self)
+    }
+
+    // Passing through an `Option` would cost a copy.
+    #[inline(never)]
+    fn __take_required(found: &mut Match<'_>, field: u8) -> Self {
+        required(found.arg(field)).take()
     }
 }
 
