@@ -71,13 +71,13 @@ impl<I: InstructionSet> Module<I> {
     /// ```
     /// use ptx_core::{Module, Version, ptx};
     ///
-    /// #[ptx("acme.sync;  since 8.0 sm_90a;")]
-    /// pub struct Sync;
+    /// #[ptx("acme.park;  since 8.0 sm_90a;")]
+    /// pub struct Park;
     ///
-    /// let module: Module<Sync> = ".version 9.0 .target sm_80 .entry k() { acme.sync; }".parse()?;
+    /// let module: Module<Park> = ".version 9.0 .target sm_80 .entry k() { acme.park; }".parse()?;
     /// let needed = module.requirements();
     /// assert_eq!(Vec::from_iter(needed.targets()), [("sm_90a", Version::new(8, 0))]);
-    /// assert_eq!(needed.target_cause().unwrap().name, "acme.sync");
+    /// assert_eq!(needed.target_cause().unwrap().name, "acme.park");
     /// # Ok::<(), ptx_core::Diagnostic>(())
     /// ```
     pub fn requirements(&self) -> Requirements {

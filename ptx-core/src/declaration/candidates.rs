@@ -51,7 +51,8 @@ impl Candidates {
             }
             known = true;
         }
-        let has_list = |line: &super::table::Line| line.pieces.iter().any(|piece| piece.shape == Shape::List);
+        let has_list =
+            |line: &super::table::Line| line.pieces.iter().any(|piece| piece.shape == Shape::List);
         let lists = index.lines(head.words[0]).any(|(.., line)| has_list(line));
         Self { text: text.into(), forms, known, lists }
     }

@@ -41,8 +41,22 @@ impl<'a> Parser<'a> {
     /// The rest of an instruction, through its `;`.
     #[inline]
     pub(super) fn instruction<I: Member>(&mut self, head: Head<'a>) -> Result<I> {
-        let (path, mut found) = self.match_instruction(I::__set().index(), head)?;
-        Ok(I::__build(path, &mut found))
+        let index = I::__set().index();
+        let (position, chosen) = self.match_instruction(index, head)?;
+        let (candidates, span) = (&self.matcher.heads[position], self.since(head.span));
+        let (path, values, sources) = match candidates.forms.get(chosen) {
+            Some((path, form)) => {
+                if form.has_elements {
+                    form.spread(&mut self.args);
+                }
+                (*path, &form.values, &form.sources)
+            }
+            None => (index.unknown.as_deref().unwrap_or_default(), &[0; MAX_FIELDS], &NO_SOURCES),
+        };
+        Ok(I::__build(
+            path,
+            &mut Match { head: &candidates.text, values, sources, args: &mut self.args, span },
+        ))
     }
 
     /// Judges the rest of an instruction, and keeps nothing of it.
@@ -53,12 +67,13 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// The path to the struct, and what to fill it with. After an error the `;` is still ahead.
+    /// Reads the operands into `self.args`, and gives the position of the head and of its form. An
+    /// unknown instruction has a form past the end. After an error the `;` is still ahead.
     fn match_instruction(
         &mut self,
         index: &'static Index,
         head: Head<'a>,
-    ) -> Result<(&'static [u16], Match<'_>)> {
+    ) -> Result<(usize, usize)> {
         let position = match self.kind {
             Kind::Directive => self.spaced_head(index, head.text),
             _ => self.matcher.look_up(index, head.text),
@@ -92,18 +107,7 @@ impl<'a> Parser<'a> {
             (_, [b';', b'\n', b'\t', ..]) => self.bump_with_mark(3),
             _ => self.bump_with_mark(1),
         }
-
-        let (candidates, span) = (&self.matcher.heads[position], self.since(head.span));
-        let (path, values, sources) = match chosen.map(|form| &candidates.forms[form]) {
-            Some((path, form)) => {
-                if form.has_elements {
-                    form.spread(&mut self.args);
-                }
-                (*path, &form.values, &form.sources)
-            }
-            None => (index.unknown.as_deref().unwrap_or_default(), &[0; MAX_FIELDS], &NO_SOURCES),
-        };
-        Ok((path, Match { head: &candidates.text, values, sources, args: &mut self.args, span }))
+        Ok((position, chosen.unwrap_or(usize::MAX)))
     }
 
     /// Reads the operands into `self.args`. It stops at the `;`, or at a last operand directly before it.
@@ -121,12 +125,13 @@ impl<'a> Parser<'a> {
             if is_alone && self.kind == Kind::Name && !is_keyword(self.text()) {
                 let (text, span) = (self.text(), self.span);
                 outline.add_name(text);
-                let slot = self.next_arg();
-                Name::lexed_into(text, span, |name| fill(slot, Operand::Name(name)));
+                if let Operand::Name(name) = self.next_arg() {
+                    name.fill(text, span);
+                }
             } else if is_alone && self.kind == Kind::Integer {
                 outline.add_integer();
                 let integer = self.integer_here()?;
-                fill(self.next_arg(), integer.into());
+                std::mem::forget(std::mem::replace(self.next_arg(), integer.into()));
             } else {
                 let before = self.args.len();
                 self.arg(lists)?;
@@ -143,13 +148,14 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Adds a sink for [`fill`] to replace. `push` would build the operand on the stack in small stores,
-    /// and stall on copying it.
+    /// Adds a blank name, to be filled or replaced where it lies. `push` would build the operand on the
+    /// stack in small stores, and stall on copying it.
     #[inline(always)]
     fn next_arg(&mut self) -> &mut Operand {
-        const SINK: Arg = Arg { operand: Operand::Sink(Span::EMPTY), punctuation: Punctuation::Comma };
+        const BLANK: Arg =
+            Arg { operand: Operand::Name(Name::BLANK), punctuation: Punctuation::Comma };
         let position = self.args.len();
-        self.args.push(SINK);
+        self.args.push(BLANK);
         &mut self.args[position].operand
     }
 
@@ -202,11 +208,6 @@ impl<'a> Parser<'a> {
         }
         self.matcher.look_up(index, &text)
     }
-}
-
-#[inline(always)]
-fn fill(sink: &mut Operand, operand: Operand) {
-    std::mem::forget(std::mem::replace(sink, operand));
 }
 
 /// Reads an instruction without a guard. The generated `Parse` impls call this.

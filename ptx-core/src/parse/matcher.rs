@@ -22,8 +22,13 @@ pub(super) struct Matcher {
 fn short_key(text: &str) -> Option<(u64, u64, usize)> {
     let bytes = text.as_bytes();
     let (start, end) = match bytes.len() {
-        8..=16 => (u64::from_le_bytes(*bytes.first_chunk()?), u64::from_le_bytes(*bytes.last_chunk()?)),
-        4..8 => (u32::from_le_bytes(*bytes.first_chunk()?).into(), u32::from_le_bytes(*bytes.last_chunk()?).into()),
+        8..=16 => {
+            (u64::from_le_bytes(*bytes.first_chunk()?), u64::from_le_bytes(*bytes.last_chunk()?))
+        }
+        4..8 => (
+            u32::from_le_bytes(*bytes.first_chunk()?).into(),
+            u32::from_le_bytes(*bytes.last_chunk()?).into(),
+        ),
         _ => return None,
     };
     Some((start, end, bytes.len()))

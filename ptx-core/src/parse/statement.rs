@@ -112,8 +112,12 @@ impl Parser<'_> {
         }
         let instruction = self.instruction(head)?;
         let span = self.since(start);
-        // Unlike `push`, this builds the statement where it will stay.
-        statements.extend(std::iter::once_with(|| Statement::Instruction(Guarded { guard, instruction, span })));
+        // Pushing the statement itself would build it on the stack, and stall on copying it.
+        let position = statements.len();
+        statements
+            .push(const { Statement::Block(Block { statements: Vec::new(), span: Span::EMPTY }) });
+        let statement = Statement::Instruction(Guarded { guard, instruction, span });
+        std::mem::forget(std::mem::replace(&mut statements[position], statement));
         Ok(())
     }
 

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+use std::sync::Arc;
 
-use smol_str::SmolStr;
+use arrayvec::ArrayString;
 
 use crate::diagnostic::{Code, clipped};
 use crate::lexer::{Kind, is_token};
@@ -27,8 +28,25 @@ use crate::{Diagnostic, Span, Spanned};
 #[cfg_attr(feature = "serde", serde(try_from = "Stored"))]
 pub struct Name {
     #[cfg_attr(feature = "serde", serde(serialize_with = "as_text"))]
-    text: SmolStr,
+    text: Text,
     span: Span,
+}
+
+/// Text that fits is always `Short`, so equal texts are equal values.
+#[derive(Clone, PartialEq, Eq)]
+enum Text {
+    Short(ArrayString<16>),
+    Long(Arc<str>),
+}
+
+impl Text {
+    #[inline]
+    fn as_str(&self) -> &str {
+        match self {
+            Self::Short(text) => text,
+            Self::Long(text) => text,
+        }
+    }
 }
 
 impl Name {
@@ -46,28 +64,32 @@ impl Name {
 
     /// For text that the lexer has vouched for.
     pub(crate) fn lexed(text: &str, span: Span) -> Self {
-        let text = SmolStr::new(text);
+        let text = ArrayString::from(text).map_or_else(|_| Text::Long(text.into()), Text::Short);
         Self { text, span }
     }
 
-    /// Makes a name where `put` stores it. With a length that the compiler knows, that is a few moves
-    /// instead of two calls and a copy, and registers have few lengths.
+    /// A name without text, for [`Name::fill`].
+    pub(crate) const BLANK: Self =
+        Self { text: Text::Short(ArrayString::new_const()), span: Span::EMPTY };
+
+    /// Gives a blank name its text where it lies. Copying a name that was just made stalls the processor.
     #[inline(always)]
-    pub(crate) fn lexed_into(text: &str, span: Span, put: impl FnOnce(Self)) {
-        match text.len() {
-            3 => put(Self { text: SmolStr::new_inline(&text[..3]), span }),
-            4 => put(Self { text: SmolStr::new_inline(&text[..4]), span }),
-            5 => put(Self { text: SmolStr::new_inline(&text[..5]), span }),
-            6 => put(Self { text: SmolStr::new_inline(&text[..6]), span }),
-            7 => put(Self { text: SmolStr::new_inline(&text[..7]), span }),
-            _ => put(Self::lexed(text, span)),
+    pub(crate) fn fill(&mut self, text: &str, span: Span) {
+        self.span = span;
+        // With a length that the compiler knows, the copy needs no call. Registers have few lengths.
+        match (&mut self.text, text.len()) {
+            (Text::Short(short), 4) => short.push_str(&text[..4]),
+            (Text::Short(short), 5) => short.push_str(&text[..5]),
+            (Text::Short(short), 6) => short.push_str(&text[..6]),
+            (Text::Short(short), ..=16) => short.push_str(text),
+            _ => self.text = Text::Long(text.into()),
         }
     }
 
     /// The text.
     #[inline]
     pub fn as_str(&self) -> &str {
-        &self.text
+        self.text.as_str()
     }
 }
 
@@ -82,7 +104,7 @@ impl Deref for Name {
 
     #[inline]
     fn deref(&self) -> &str {
-        &self.text
+        self.text.as_str()
     }
 }
 
@@ -112,7 +134,7 @@ impl PartialOrd for Name {
 
 impl Ord for Name {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        self.text.cmp(&other.text)
+        self.as_str().cmp(other)
     }
 }
 
@@ -161,6 +183,6 @@ impl TryFrom<Stored> for Name {
 }
 
 #[cfg(feature = "serde")]
-fn as_text<S: serde::Serializer>(text: &SmolStr, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(text)
+fn as_text<S: serde::Serializer>(text: &Text, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(text.as_str())
 }

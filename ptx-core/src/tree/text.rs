@@ -3,8 +3,6 @@
 use std::fmt;
 use std::ops::Deref;
 
-use smol_str::SmolStr;
-
 use crate::diagnostic::{Code, clipped};
 use crate::lexer::{Kind, is_token};
 use crate::{DataWidth, Diagnostic, Modifier, Space, Span, Spanned, Type};
@@ -16,7 +14,7 @@ macro_rules! text {
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[cfg_attr(feature = "serde", serde(try_from = "Stored", into = "Stored"))]
         pub struct $node {
-            text: SmolStr,
+            text: Box<str>,
             span: Span,
         }
 
