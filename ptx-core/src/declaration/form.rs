@@ -46,7 +46,7 @@ pub enum Punctuation {
     CloseBracket,
 }
 
-/// Where an operand lies among the [`Arg`]s.
+/// Where an operand lies among the `Arg`s.
 #[derive(Clone, Copy)]
 pub struct Position {
     pub arg: u8,
@@ -73,7 +73,7 @@ impl Position {
 pub struct Place {
     pub piece: &'static Piece,
     pub position: Position,
-    /// That of its [`Arg`].
+    /// That of its `Arg`.
     pub punctuation: Punctuation,
     pub spec: Spec,
     pub(super) filter: Option<&'static Filter>,
@@ -99,9 +99,9 @@ pub struct Form {
     pub places: Vec<Place>,
     /// The place of each operand field.
     pub(crate) sources: Sources,
-    /// Whether some places are elements of a vector, so that places and [`Arg`]s differ.
+    /// Whether some places are elements of a vector, so that places and `Arg`s differ.
     pub(crate) has_elements: bool,
-    /// The number of [`Arg`]s.
+    /// The number of `Arg`s.
     pub(crate) args: usize,
     outline: Outline,
     /// The version from which no target has the form.
@@ -246,7 +246,7 @@ impl Form {
         self.broken.or_else(|| self.open_rules.iter().copied().find(breaks))
     }
 
-    /// Turns operands that fit into one [`Arg`] for each place.
+    /// Turns operands that fit into one `Arg` for each place.
     #[cold]
     pub(crate) fn spread(&self, args: &mut Vec<Arg>) {
         let operands = self.places.iter().filter_map(|place| place.position.find(args).cloned());

@@ -123,10 +123,10 @@ impl<'a> Parser<'a> {
             let is_last = after.first() == Some(&b';');
             let is_alone = is_last || after.starts_with(b", ");
             if is_alone && self.kind == Kind::Name && !is_keyword(self.text()) {
-                let (text, span) = (self.text(), self.span);
-                outline.add_name(text);
+                let (source, bytes) = (self.source, self.lexer.span());
+                outline.add_name(self.text());
                 if let Operand::Name(name) = self.next_arg() {
-                    name.fill(text, span);
+                    name.fill(source, bytes);
                 }
             } else if is_alone && self.kind == Kind::Integer {
                 outline.add_integer();

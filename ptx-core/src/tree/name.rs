@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use arrayvec::ArrayString;
@@ -32,10 +32,12 @@ pub struct Name {
     span: Span,
 }
 
+const SHORT: usize = 16;
+
 /// Text that fits is always `Short`, so equal texts are equal values.
 #[derive(Clone, PartialEq, Eq)]
 enum Text {
-    Short(ArrayString<16>),
+    Short(ArrayString<SHORT>),
     Long(Arc<str>),
 }
 
@@ -72,17 +74,18 @@ impl Name {
     pub(crate) const BLANK: Self =
         Self { text: Text::Short(ArrayString::new_const()), span: Span::EMPTY };
 
-    /// Gives a blank name its text where it lies. Copying a name that was just made stalls the processor.
+    /// Gives a blank name these bytes of `source` where it lies. Copying a name that was just made stalls
+    /// the processor.
     #[inline(always)]
-    pub(crate) fn fill(&mut self, text: &str, span: Span) {
-        self.span = span;
-        // With a length that the compiler knows, the copy needs no call. Registers have few lengths.
-        match (&mut self.text, text.len()) {
-            (Text::Short(short), 4) => short.push_str(&text[..4]),
-            (Text::Short(short), 5) => short.push_str(&text[..5]),
-            (Text::Short(short), 6) => short.push_str(&text[..6]),
-            (Text::Short(short), ..=16) => short.push_str(text),
-            _ => self.text = Text::Long(text.into()),
+    pub(crate) fn fill(&mut self, source: &str, bytes: Range<usize>) {
+        self.span = Span::of_token(bytes.clone());
+        match (&mut self.text, source.get(bytes.start..bytes.start + SHORT)) {
+            // A copy of fixed length needs no call, and no branch on the name's length.
+            (Text::Short(short), Some(window)) if bytes.len() <= SHORT => {
+                short.push_str(window);
+                short.truncate(bytes.len());
+            }
+            _ => *self = Self::lexed(&source[bytes], self.span),
         }
     }
 
