@@ -90,3 +90,14 @@ fn a_fragment_takes_a_constant_beside_a_register() {
     assert!(format!("{mma}, {{0, 0}}, {{%r3}}, {{%r0, %r1}};").parse::<Mma>().is_err());
     assert!(format!("{mma}, {{%r2, 0}}, %r3, {{%r0, %r1}};").parse::<Mma>().is_err());
 }
+
+#[test]
+fn a_load_from_tensor_memory_discards_nothing() {
+    let load = "tcgen05.ld.sync.aligned.32x32b.x2.b32 {%r1, %r2}, [%r3];";
+    let reducing = "tcgen05.ld.red.sync.aligned.32x32b.x2.min.s32 {%r1, %r2}, %r4, [%r3];";
+    for text in [load, reducing] {
+        let parse = str::parse::<ptx_instructions::Instruction>;
+        assert!(parse(text).is_ok());
+        assert_eq!(parse(&text.replace("%r2", "_")).unwrap_err().code(), "operand-kind");
+    }
+}

@@ -20,7 +20,7 @@ pub enum TmemShape {}
     .pack             = { .pack::16b };
     .type: Type       = { .b32 };
 
-    r: vector sink;
+    r: vector;
     taddr: load in tmem;
     r, taddr: .type[.num];
     r, taddr: [2 * .num] if .16x128b;
@@ -47,7 +47,7 @@ pub struct Tcgen05Ld;
     .op: Op           = { .min, .max };
     .type: Type       = { .f32, .u32, .s32 };
 
-    r: .b32[.num] vector sink;
+    r: .b32[.num] vector;
     redval: write .b32[1];
     taddr: load .type[.num] in tmem;
     half-split-offset: .u32 const;
