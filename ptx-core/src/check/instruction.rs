@@ -90,9 +90,8 @@ impl Checker<'_> {
                 && !super::operand::is_opaque(spec);
             if settles { TypeSet::taken_by(spec) } else { TypeSet::EMPTY }
         };
-        let gates = form.declaration.gates.iter().filter(|gate| {
-            gate.line.is_none_or(|line| line == form.line)
-                && form.fields().holds(&gate.when) != Some(false)
+        let gates = form.declaration.gates_of(form.line).filter(|gate| {
+            form.fields().holds(&gate.when) != Some(false)
                 && (self.uses.is_some() || !self.platform().meets(Need::Gate(GateRef(gate))))
         });
         Plan { plain: form.places.iter().map(plain).collect(), gates: gates.collect() }

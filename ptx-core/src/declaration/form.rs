@@ -261,11 +261,10 @@ impl Form {
 }
 
 fn removal(fields: &Fields<'_>, line: u8) -> Option<Version> {
-    let gates = fields.declaration.gates.iter().filter(|gate| {
-        gate.removed
-            && gate.line.is_none_or(|only| only == line)
-            && fields.holds(&gate.when) == Some(true)
-    });
+    let gates = fields
+        .declaration
+        .gates_of(line)
+        .filter(|gate| gate.removed && fields.holds(&gate.when) == Some(true));
     let everywhere = gates.flat_map(|gate| gate.options).filter(|option| option.targets.is_empty());
     everywhere.filter_map(|option| option.version).min()
 }

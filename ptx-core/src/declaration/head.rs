@@ -96,7 +96,7 @@ impl Search<'_> {
 }
 
 /// Whether position gives these two slots their meaning, so that their words cannot be swapped.
-pub fn keep_order(declaration: &Declaration, a: &Slot, b: &Slot) -> bool {
+pub(crate) fn keep_order(declaration: &Declaration, a: &Slot, b: &Slot) -> bool {
     let (a, b) = (declaration.words_of(a), declaration.words_of(b));
     (class(a[0]).is_some() && class(a[0]) == class(b[0])) || a.iter().any(|word| b.contains(word))
 }

@@ -239,6 +239,11 @@ pub struct GateOption {
 }
 
 impl Declaration {
+    /// The gates of the whole declaration, and those of this line alone.
+    pub(crate) fn gates_of(&self, line: u8) -> impl Iterator<Item = &'static Gate> + use<> {
+        self.gates.iter().filter(move |gate| gate.line.is_none_or(|only| only == line))
+    }
+
     /// The word that a modifier field holds.
     #[inline]
     pub fn word(&self, values: &Values, field: u8) -> Option<&'static str> {
