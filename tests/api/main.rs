@@ -18,6 +18,7 @@ mod modules;
 mod properties;
 mod recovery;
 mod rename;
+mod repetition;
 mod resolution;
 mod rewriting_with_ptxas;
 mod roles;

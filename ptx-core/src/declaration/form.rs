@@ -8,9 +8,9 @@ use std::borrow::Cow;
 use super::fit::Misfit;
 use super::glue::{NO_SOURCES, Sources};
 use super::head::holds_values;
-use super::table::{Declaration, Filter, Holds, Line, Piece, Rule, Values};
+use super::table::{Declaration, Filter, Holds, Line, Piece, Rule, Shape, Test, Values};
 use super::{Declared, Fields, Outline, Spec};
-use crate::{Operand, Span, Version};
+use crate::{Address, Name, Operand, Span, Version};
 
 /// An operand as the parser read it, in a flat list: `d|p, [a, b]` gives four.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -104,6 +104,8 @@ pub struct Form {
     /// The number of `Arg`s.
     pub(crate) args: usize,
     outline: Outline,
+    /// Whether operands that the outline admits keep the open rules too.
+    is_settled: bool,
     /// The version from which no target has the form.
     pub(crate) until: Option<Version>,
     /// A rule that the form breaks, whatever its operands are.
@@ -146,6 +148,8 @@ impl Form {
                 {
                     sources[usize::from(field)] = source;
                 }
+                let open_rules: Vec<_> =
+                    rules.filter(|rule| fields.keeps(&rule.test).is_none()).collect();
                 forms.push(Self {
                     declaration,
                     line,
@@ -154,11 +158,12 @@ impl Form {
                     args: places.last().map_or(0, |last| usize::from(last.position.arg) + 1),
                     until: removal(&fields, line),
                     outline: Outline::of_places(&places),
+                    is_settled: open_rules.iter().all(|rule| settles(&fields, &places, rule)),
                     has_elements: places.iter().any(|place| place.position.element.is_some()),
                     places,
                     sources,
                     broken,
-                    open_rules: rules.filter(|rule| fields.keeps(&rule.test).is_none()).collect(),
+                    open_rules,
                 });
             }
         }
@@ -207,8 +212,21 @@ impl Form {
     #[inline]
     pub(crate) fn takes(&self, args: &[Arg], outline: Outline, by_spelling: bool) -> bool {
         args.len() == self.args
-            && (self.outline.admits(outline) || self.misfit(args, by_spelling).is_none())
-            && (self.open_rules.is_empty() || self.keeps_open_rules(args))
+            && (self.surely_takes(outline)
+                || (self.misfit(args, by_spelling).is_none() && self.keeps_open_rules(args)))
+    }
+
+    /// Whether the right number of operands with this outline make an instruction of this form, whatever
+    /// their values are.
+    #[inline]
+    pub(crate) fn surely_takes(&self, outline: Outline) -> bool {
+        self.is_settled && self.outline.admits(outline)
+    }
+
+    /// Whether a module of this version can have the form. A text without one can have any.
+    #[inline]
+    pub(crate) fn is_in(&self, version: Option<Version>) -> bool {
+        self.until.is_none_or(|until| version < Some(until))
     }
 
     #[inline(never)]
@@ -258,6 +276,17 @@ impl Form {
         let operand = |field: u8| place(field)?.position.find(args).map(Cow::Borrowed);
         work(&Fields { operands: Some(&operand), ..self.fields() })
     }
+}
+
+/// Whether a rule holds once the addresses are known to be simple. No condition tells two of those apart.
+fn settles(fields: &Fields<'_>, places: &[Place], rule: &Rule) -> bool {
+    let address = |field: u8| {
+        let place = places.iter().find(|place| place.field() == Some(field))?;
+        let any = || Cow::Owned(Address::new(Name::lexed("a", Span::EMPTY)).into());
+        (place.piece.shape == Shape::Address).then(any)
+    };
+    !matches!(rule.test, Test::Call(_))
+        && Fields { operands: Some(&address), ..*fields }.keeps(&rule.test) == Some(true)
 }
 
 fn removal(fields: &Fields<'_>, line: u8) -> Option<Version> {

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::plain::PlainOperand;
 use super::table::{Declaration, MAX_FIELDS, Values};
 use super::{Arg, Set};
-use crate::{Operand, OperandType, Span, Unknown};
+use crate::{Address, Name, Operand, OperandType, Span, Unknown};
 
 /// The plumbing of an instruction set. A declared struct is a set of one.
 #[diagnostic::on_unimplemented(
@@ -31,7 +32,8 @@ impl<T: Member> Member for Box<T> {
 
     #[inline]
     fn __build(path: &[u16], found: &mut Match<'_>) -> Self {
-        Self::new(T::__build(path, found))
+        // With the box there first, the struct is built in it.
+        Box::write(Self::new_uninit(), T::__build(path, found))
     }
 
     #[inline]
@@ -100,8 +102,8 @@ impl dyn Declared + '_ {
 pub enum Held<'a> {
     /// One operand, or the elements of a vector or a list.
     Operands(&'a [Operand]),
-    Name(&'a crate::Name),
-    Address(&'a crate::Address),
+    Name(&'a Name),
+    Address(&'a Address),
     /// Nothing that can be borrowed.
     Made,
 }
@@ -143,10 +145,23 @@ pub struct Match<'a> {
     pub(crate) sources: &'a Sources,
     /// Taking an operand leaves a sink.
     pub(crate) args: &'a mut [Arg],
+    /// The operands of a plain instruction, which has no `args`, and the text that they stand in.
+    pub(crate) plain: &'a [PlainOperand],
+    pub(crate) source: &'a str,
     pub(crate) span: Span,
 }
 
-impl Match<'_> {
+impl<'a> Match<'a> {
+    #[inline]
+    pub(crate) fn new(
+        values: &'a Values,
+        sources: &'a Sources,
+        args: &'a mut [Arg],
+        span: Span,
+    ) -> Self {
+        Self { head: "", values, sources, args, plain: &[], source: "", span }
+    }
+
     #[inline]
     pub fn span(&self) -> Span {
         self.span
@@ -164,8 +179,52 @@ impl Match<'_> {
     }
 
     #[inline]
-    pub(crate) fn arg(&mut self, field: u8) -> Option<&mut Arg> {
-        self.args.get_mut(usize::from(self.sources[usize::from(field) % MAX_FIELDS]))
+    fn position(&self, field: u8) -> usize {
+        usize::from(self.sources[usize::from(field) % MAX_FIELDS])
+    }
+
+    #[inline]
+    fn plain(&self, field: u8) -> Option<&'a PlainOperand> {
+        self.plain.get(self.position(field))
+    }
+}
+
+// These cannot unwind. So a struct needs no code to drop the fields that it has so far, and each can be
+// made where it will stay.
+#[allow(improper_ctypes_definitions)]
+impl Match<'_> {
+    #[inline(never)]
+    pub(crate) extern "C" fn optional(&mut self, field: u8) -> Option<Operand> {
+        if self.position(field) == usize::from(u8::MAX) { None } else { Some(self.operand(field)) }
+    }
+
+    #[inline(never)]
+    pub(crate) extern "C" fn operand(&mut self, field: u8) -> Operand {
+        match self.plain(field) {
+            Some(PlainOperand::Name(span)) => match Name::short_at(self.source, *span) {
+                Some(name) => Operand::Name(name),
+                None => self.any_operand(field),
+            },
+            Some(PlainOperand::Integer(integer)) => Operand::Constant(integer.make(self.source)),
+            _ => self.any_operand(field),
+        }
+    }
+
+    #[inline(never)]
+    extern "C" fn any_operand(&mut self, field: u8) -> Operand {
+        match self.plain(field) {
+            Some(plain) => plain.make(self.source),
+            None => required(self.args.get_mut(self.position(field))).take(),
+        }
+    }
+
+    /// Passing through an `Operand` would cost a box.
+    #[inline(never)]
+    pub(crate) extern "C" fn address(&mut self, field: u8) -> Address {
+        match self.plain(field) {
+            Some(PlainOperand::Address(address)) => address.make(self.source),
+            _ => required(Address::from_operand(self.any_operand(field))),
+        }
     }
 }
 

@@ -11,6 +11,7 @@ pub(crate) mod form;
 pub(crate) mod glue;
 pub(crate) mod head;
 mod outline;
+pub(crate) mod plain;
 #[cfg(feature = "serde")]
 pub(crate) mod serde;
 pub(crate) mod set;

@@ -29,7 +29,7 @@ impl Outline {
     }
 
     #[inline]
-    pub(crate) fn add_name(&mut self, name: &str) {
+    pub(crate) fn add_name(&mut self, name: &[u8]) {
         self.add(if special::may_be_named(name) { Self::OTHER } else { Self::NAME });
     }
 
@@ -38,13 +38,18 @@ impl Outline {
         self.add(Self::INTEGER);
     }
 
-    pub(crate) fn add_arg(&mut self, arg: &Arg) {
+    #[inline]
+    pub(crate) fn add_address(&mut self) {
+        self.add(Self::ADDRESS);
+    }
+
+    fn add_arg(&mut self, arg: &Arg) {
         match &arg.operand {
             _ if arg.punctuation != Punctuation::Comma => self.add(Self::OTHER),
-            Operand::Name(name) => self.add_name(name),
+            Operand::Name(name) => self.add_name(name.as_bytes()),
             Operand::Constant(Expr::Integer(_)) => self.add_integer(),
             Operand::Address(address) if address.base.is_some() && !address.unified => {
-                self.add(Self::ADDRESS)
+                self.add_address()
             }
             _ => self.add(Self::OTHER),
         }

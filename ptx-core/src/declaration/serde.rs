@@ -39,7 +39,7 @@ pub fn deserialize<'de, T: Member, D: Deserializer<'de>>(deserializer: D) -> Res
     let mut read =
         deserializer.deserialize_map(Read::new(T::__set().index().entries[0].declaration))?;
     let Read { values, sources, args, span, .. } = &mut *read;
-    Ok(T::__build(&[], &mut Match { head: "", values, sources, args, span: *span }))
+    Ok(T::__build(&[], &mut Match::new(values, sources, args, *span)))
 }
 
 pub fn deserialize_modifier<'de, M: Modifier, D: Deserializer<'de>>(

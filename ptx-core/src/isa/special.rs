@@ -60,14 +60,14 @@ const fn scalar(name: &'static str, ty: Type, since: (u32, u32), sm: u32) -> Spe
 /// NVIDIA's special register of this name.
 #[inline]
 pub(crate) fn find(name: &str) -> Option<&'static SpecialRegister> {
-    if may_be_named(name) { search(name) } else { None }
+    if may_be_named(name.as_bytes()) { search(name) } else { None }
 }
 
 /// A quick test that the registers of compilers fail, such as `%r1` and `%rd1`. Among the special
 /// ones, only `%pm0` looks like those.
 #[inline]
-pub(crate) fn may_be_named(name: &str) -> bool {
-    matches!(name.as_bytes(), [b'%', b'p', b'm', ..] | [b'%', _, _, b'_'..=b'z', ..])
+pub(crate) fn may_be_named(name: &[u8]) -> bool {
+    matches!(name, [b'%', b'p', b'm', ..] | [b'%', _, _, b'_'..=b'z', ..])
 }
 
 fn search(name: &str) -> Option<&'static SpecialRegister> {

@@ -144,16 +144,6 @@ impl<'a> Parser<'a> {
         Ok(nodes)
     }
 
-    /// Consumes the current token, and the `,` or `;` that the caller has seen right after it. `length`
-    /// counts that mark and any blanks to pass over with it. This spares the lexer half of its work.
-    #[inline]
-    pub(super) fn bump_with_mark(&mut self, length: usize) {
-        let end = self.lexer.span().end;
-        self.span = Span::of_token(end..end + 1);
-        self.lexer.bump(length);
-        self.bump();
-    }
-
     /// The bytes after the current token.
     #[inline]
     pub(super) fn after(&self) -> &'a [u8] {

@@ -5,11 +5,10 @@ use super::cursor::missing_semicolon;
 use crate::declaration::glue::NO_SOURCES;
 use crate::declaration::set::Index;
 use crate::declaration::table::MAX_FIELDS;
-use crate::declaration::{Arg, Match, Member, Outline, Punctuation};
+use crate::declaration::{Match, Member, Outline};
 use crate::diagnostic::Result;
 use crate::lexer::Kind;
-use crate::tree::is_keyword;
-use crate::{Diagnostic, Guard, Name, Operand, Span, explain};
+use crate::{Diagnostic, Guard, Span, explain};
 
 /// The first token of an instruction.
 #[derive(Clone, Copy)]
@@ -53,18 +52,14 @@ impl<'a> Parser<'a> {
             }
             None => (index.unknown.as_deref().unwrap_or_default(), &[0; MAX_FIELDS], &NO_SOURCES),
         };
-        Ok(I::__build(
-            path,
-            &mut Match { head: &candidates.text, values, sources, args: &mut self.args, span },
-        ))
+        let found = Match::new(values, sources, &mut self.args, span);
+        Ok(I::__build(path, &mut Match { head: &candidates.text, ..found }))
     }
 
     /// Judges the rest of an instruction, and keeps nothing of it.
     #[inline]
     pub(super) fn pass_instruction(&mut self, index: &'static Index, head: Head<'a>) -> Result<()> {
-        self.match_instruction(index, head)?;
-        self.args.clear();
-        Ok(())
+        self.match_instruction(index, head).map(drop)
     }
 
     /// Reads the operands into `self.args`, and gives the position of the head and of its form. An
@@ -86,89 +81,49 @@ impl<'a> Parser<'a> {
             });
         }
 
-        // The last instruction left only sinks, which own nothing.
-        while let Some(sink) = self.args.pop() {
-            std::mem::forget(sink);
+        if let Err(error) = self.operands(candidates.lists) {
+            return Err(self.unread(error, position, head_span));
         }
-        let outline = match self.operands(candidates.lists) {
-            Ok(outline) => outline,
-            Err(error) => return Err(self.unread(error, position, head_span)),
-        };
         let (candidates, by_spelling) = (&self.matcher.heads[position], !self.specials_shadowed);
-        let chosen = candidates.forms.iter().position(|(_, form)| {
-            form.takes(&self.args, outline, by_spelling)
-                && form.until.is_none_or(|until| self.version < Some(until))
-        });
-        if chosen.is_none() && candidates.known {
-            return Err(self.unmatched(index, position, head.span));
+        let (outline, mut removed) = (Outline::of(&self.args), None);
+        for (chosen, (_, form)) in candidates.forms.iter().enumerate() {
+            match form.takes(&self.args, outline, by_spelling) {
+                true if form.is_in(self.version) => {
+                    self.bump();
+                    return Ok((position, chosen));
+                }
+                true => removed = removed.or(Some(form)),
+                false => {}
+            }
         }
-        match (self.kind, self.after()) {
-            (Kind::Semicolon, _) => drop(self.bump()),
-            (_, [b';', b'\n', b'\t', ..]) => self.bump_with_mark(3),
-            _ => self.bump_with_mark(1),
+        if !candidates.known {
+            self.bump();
+            return Ok((position, usize::MAX));
         }
-        Ok((position, chosen.unwrap_or(usize::MAX)))
+        let (words, span) = (candidates.words(), head.span.to(self.span));
+        Err(match removed.zip(self.version) {
+            Some((form, version)) => explain::removed(form, version, span),
+            None if self.is_flooded() => explain::briefly(index, &words, span),
+            None => explain::operands(index, &words, &self.args, span, by_spelling),
+        })
     }
 
-    /// Reads the operands into `self.args`. It stops at the `;`, or at a last operand directly before it.
-    #[inline]
-    fn operands(&mut self, lists: bool) -> Result<Outline> {
-        let mut outline = Outline::default();
-        if matches!(self.kind, Kind::Semicolon | Kind::CloseBrace | Kind::End) {
-            return self.at_semicolon().map(|()| outline);
-        }
-        loop {
-            // Most operands are one token, directly before their mark.
-            let after = self.after();
-            let is_last = after.first() == Some(&b';');
-            let is_alone = is_last || after.starts_with(b", ");
-            if is_alone && self.kind == Kind::Name && !is_keyword(self.text()) {
-                let (source, bytes) = (self.source, self.lexer.span());
-                outline.add_name(self.text());
-                if let Operand::Name(name) = self.next_arg() {
-                    name.fill(source, bytes);
-                }
-            } else if is_alone && self.kind == Kind::Integer {
-                outline.add_integer();
-                let integer = self.integer_here()?;
-                std::mem::forget(std::mem::replace(self.next_arg(), integer.into()));
-            } else {
-                let before = self.args.len();
+    /// Reads the operands into `self.args`. It stops at the `;`.
+    fn operands(&mut self, lists: bool) -> Result<()> {
+        self.args.clear();
+        if !matches!(self.kind, Kind::Semicolon | Kind::CloseBrace | Kind::End) {
+            self.arg(lists)?;
+            while self.eat(Kind::Comma) {
                 self.arg(lists)?;
-                self.args[before..].iter().for_each(|arg| outline.add_arg(arg));
-                if self.eat(Kind::Comma) {
-                    continue;
-                }
-                return self.at_semicolon().map(|()| outline);
             }
-            if is_last {
-                return Ok(outline);
-            }
-            self.bump_with_mark(", ".len());
         }
-    }
-
-    /// Adds a blank name, to be filled or replaced where it lies. `push` would build the operand on the
-    /// stack in small stores, and stall on copying it.
-    #[inline(always)]
-    fn next_arg(&mut self) -> &mut Operand {
-        const BLANK: Arg =
-            Arg { operand: Operand::Name(Name::BLANK), punctuation: Punctuation::Comma };
-        let position = self.args.len();
-        self.args.push(BLANK);
-        &mut self.args[position].operand
-    }
-
-    #[inline]
-    fn at_semicolon(&self) -> Result<()> {
         if self.kind == Kind::Semicolon { Ok(()) } else { Err(self.no_semicolon("`,` or `;`")) }
     }
 
     /// The error for operands that could not be read. After an instruction that takes none, what went
     /// wrong is the missing `;`.
     #[cold]
-    fn unread(&mut self, error: Diagnostic, position: usize, head: Span) -> Diagnostic {
-        self.args.clear();
+    fn unread(&self, error: Diagnostic, position: usize, head: Span) -> Diagnostic {
         let forms = &self.matcher.heads[position].forms;
         let after = self.source.get(head.range().end..).unwrap_or_default();
         let ends_line = after.trim_start_matches([' ', '\t', '\r']).starts_with(['\n', '/']);
@@ -176,26 +131,6 @@ impl<'a> Parser<'a> {
             return missing_semicolon(head);
         }
         error
-    }
-
-    /// The error for operands that no form takes.
-    #[cold]
-    fn unmatched(&mut self, index: &Index, position: usize, start: Span) -> Diagnostic {
-        if self.kind != Kind::Semicolon {
-            self.bump();
-        }
-        let (args, head) = (std::mem::take(&mut self.args), self.matcher.heads[position].words());
-        let mut forms = self.matcher.heads[position].forms.iter().map(|(_, form)| form);
-        if let Some(version) = self.version
-            && let Some(form) =
-                forms.find(|form| form.takes(&args, Outline::of(&args), !self.specials_shadowed))
-        {
-            return explain::removed(form, version, start.to(self.span));
-        }
-        if self.is_flooded() {
-            return explain::briefly(index, &head, start.to(self.span));
-        }
-        explain::operands(index, &head, &args, start.to(self.span), !self.specials_shadowed)
     }
 
     /// Looks up a head that has modifiers after a blank or a comment.

@@ -20,7 +20,7 @@ impl Parser<'_> {
 
     /// The value of the current token, which is an integer. It is not consumed.
     #[inline]
-    pub(super) fn integer_here(&self) -> Result<Integer> {
+    fn integer_here(&self) -> Result<Integer> {
         let text = self.text().as_bytes();
         let is_short_decimal =
             text.len() < 19 && (text.len() == 1 || text[0] != b'0') && !text.ends_with(b"U");

@@ -13,14 +13,13 @@ pub(super) struct Matcher {
     index: Option<&'static Index>,
     /// The position in `heads` of each head that is short enough to be its own key, and of the others.
     short: FxHashMap<(u64, u64, usize), usize>,
-    long: FxHashMap<Box<str>, usize>,
+    long: FxHashMap<Box<[u8]>, usize>,
     pub(super) heads: Vec<Arc<Candidates>>,
 }
 
 /// A head of 4 to 16 bytes as its start, its end and its length, which compare without a call.
 #[inline]
-fn short_key(text: &str) -> Option<(u64, u64, usize)> {
-    let bytes = text.as_bytes();
+fn short_key(bytes: &[u8]) -> Option<(u64, u64, usize)> {
     let (start, end) = match bytes.len() {
         8..=16 => {
             (u64::from_le_bytes(*bytes.first_chunk()?), u64::from_le_bytes(*bytes.last_chunk()?))
@@ -36,20 +35,29 @@ fn short_key(text: &str) -> Option<(u64, u64, usize)> {
 
 impl Matcher {
     /// The position of this head in `heads`.
-    #[inline(always)]
     pub(super) fn look_up(&mut self, index: &'static Index, text: &str) -> usize {
-        let position = match short_key(text) {
-            Some(key) => self.short.get(&key),
-            None => self.long.get(text),
-        };
-        match position {
-            Some(position) if self.is_for(index) => *position,
+        match self.position(text.as_bytes()) {
+            Some(position) if self.is_for(index) => position,
             _ => self.add(index, text),
         }
     }
 
+    /// What became of this head, if it was looked up before.
+    #[inline(always)]
+    pub(super) fn met(&self, text: &[u8]) -> Option<&Candidates> {
+        Some(self.heads.get(self.position(text)?)?)
+    }
+
+    #[inline(always)]
+    fn position(&self, text: &[u8]) -> Option<usize> {
+        match short_key(text) {
+            Some(key) => self.short.get(&key).copied(),
+            None => self.long.get(text).copied(),
+        }
+    }
+
     #[inline]
-    fn is_for(&self, index: &Index) -> bool {
+    pub(super) fn is_for(&self, index: &Index) -> bool {
         self.index.is_some_and(|cached| std::ptr::eq(cached, index))
     }
 
@@ -60,9 +68,9 @@ impl Matcher {
         }
         let position = self.heads.len();
         self.heads.push(Candidates::of(index, text));
-        match short_key(text) {
+        match short_key(text.as_bytes()) {
             Some(key) => self.short.insert(key, position),
-            None => self.long.insert(text.into(), position),
+            None => self.long.insert(text.as_bytes().into(), position),
         };
         position
     }

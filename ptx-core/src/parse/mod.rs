@@ -15,7 +15,9 @@ mod matcher;
 mod metadata;
 mod module;
 mod operand;
+mod plain;
 mod recovery;
+mod scan;
 mod statement;
 mod variable;
 

@@ -71,6 +71,9 @@ impl Parser<'_> {
     fn statements<I: InstructionSet>(&mut self, waiting: usize) -> Result<Vec<Statement<I>>> {
         let mut statements = Vec::new();
         loop {
+            if self.hash_lines.len() <= waiting {
+                self.plain_run(I::__set().index(), &mut statements);
+            }
             if self.hash_lines.len() > waiting {
                 self.line_markers(waiting, &mut |marker| {
                     statements.push(Statement::LineMarker(marker))
@@ -112,12 +115,7 @@ impl Parser<'_> {
         }
         let instruction = self.instruction(head)?;
         let span = self.since(start);
-        // Pushing the statement itself would build it on the stack, and stall on copying it.
-        let position = statements.len();
-        statements
-            .push(const { Statement::Block(Block { statements: Vec::new(), span: Span::EMPTY }) });
-        let statement = Statement::Instruction(Guarded { guard, instruction, span });
-        std::mem::forget(std::mem::replace(&mut statements[position], statement));
+        statements.push(Statement::Instruction(Guarded { guard, instruction, span }));
         Ok(())
     }
 

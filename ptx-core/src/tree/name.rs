@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use arrayvec::ArrayString;
@@ -70,23 +70,22 @@ impl Name {
         Self { text, span }
     }
 
-    /// A name without text, for [`Name::fill`].
-    pub(crate) const BLANK: Self =
-        Self { text: Text::Short(ArrayString::new_const()), span: Span::EMPTY };
-
-    /// Gives a blank name these bytes of `source` where it lies. Copying a name that was just made stalls
-    /// the processor.
+    /// The name that stands there in `source`.
     #[inline(always)]
-    pub(crate) fn fill(&mut self, source: &str, bytes: Range<usize>) {
-        self.span = Span::of_token(bytes.clone());
-        match (&mut self.text, source.get(bytes.start..bytes.start + SHORT)) {
-            // A copy of fixed length needs no call, and no branch on the name's length.
-            (Text::Short(short), Some(window)) if bytes.len() <= SHORT => {
-                short.push_str(window);
-                short.truncate(bytes.len());
-            }
-            _ => *self = Self::lexed(&source[bytes], self.span),
-        }
+    pub(crate) fn at(source: &str, span: Span) -> Self {
+        Self::short_at(source, span).unwrap_or_else(|| Self::lexed(&source[span.range()], span))
+    }
+
+    /// The same for most names, without a call: it copies a fixed number of bytes, and cuts off the rest.
+    #[inline(always)]
+    pub(crate) fn short_at(source: &str, span: Span) -> Option<Self> {
+        let (start, length) = (span.range().start, span.range().end - span.range().start);
+        let window = source.get(start..)?.get(..SHORT)?;
+        window.as_bytes().get(length).filter(|next| next.is_ascii())?;
+        let mut short = ArrayString::new_const();
+        short.push_str(window);
+        short.truncate(length);
+        Some(Self { text: Text::Short(short), span })
     }
 
     /// The text.
@@ -98,8 +97,8 @@ impl Name {
 
 /// The only words that ptxas does not take as names.
 #[inline]
-pub(crate) fn is_keyword(text: &str) -> bool {
-    matches!(text, "WARP_SZ" | "function_name" | "inlined_at")
+pub(crate) fn is_keyword(text: impl AsRef<[u8]>) -> bool {
+    matches!(text.as_ref(), b"WARP_SZ" | b"function_name" | b"inlined_at")
 }
 
 impl Deref for Name {

@@ -63,13 +63,13 @@ pub trait OperandType: Sized {
     #[doc(hidden)]
     #[inline(never)]
     fn __take(found: &mut Match<'_>, field: u8) -> Option<Self> {
-        Self::from_operand(found.arg(field)?.take())
+        Self::from_operand(found.optional(field)?)
     }
 
     #[doc(hidden)]
     #[inline(never)]
     fn __take_required(found: &mut Match<'_>, field: u8) -> Self {
-        required(Self::from_operand(required(found.arg(field)).take()))
+        required(Self::__take(found, field))
     }
 
     #[doc(hidden)]
@@ -107,15 +107,19 @@ impl OperandType for Operand {
         Cow::Borrowed(self)
     }
 
-    // Passing through an `Option` would cost a copy.
-    #[inline(never)]
+    #[inline(always)]
+    fn __take(found: &mut Match<'_>, field: u8) -> Option<Self> {
+        found.optional(field)
+    }
+
+    #[inline(always)]
     fn __take_required(found: &mut Match<'_>, field: u8) -> Self {
-        required(found.arg(field)).take()
+        found.operand(field)
     }
 }
 
 macro_rules! operand_types {
-    ($($ty:ty, $expected:literal, $pattern:pat => $value:expr, $held:expr;)*) => {$(
+    ($($ty:ty, $expected:literal, $pattern:pat => $value:expr, $held:expr $(, $more:item)?;)*) => {$(
         impl OperandType for $ty {
             const EXPECTED: &'static str = $expected;
 
@@ -135,6 +139,8 @@ macro_rules! operand_types {
                 let held: fn(&Self) -> Held<'_> = $held;
                 held(self)
             }
+
+            $($more)?
         }
     )*};
 }
@@ -143,7 +149,11 @@ operand_types! {
     Name, "a name", Operand::Name(name) => name, |name| Held::Name(name);
     Expr, "a constant", Operand::Constant(expr) => expr, |_| Held::Made;
     Integer, "an integer literal", Operand::Constant(Expr::Integer(integer)) => integer, |_| Held::Made;
-    Address, "an address", Operand::Address(address) => *address, |address| Held::Address(address);
+    Address, "an address", Operand::Address(address) => *address, |address| Held::Address(address),
+        #[inline(always)]
+        fn __take_required(found: &mut Match<'_>, field: u8) -> Self {
+            found.address(field)
+        };
     Vector, "a vector in braces", Operand::Vector(vector) => vector, |vector| Held::Operands(&vector.elements);
     List, "a list in parentheses", Operand::List(list) => list, |list| Held::Operands(&list.elements);
 }

@@ -1,0 +1,183 @@
+//! Runs of instructions and labels as compilers write them, read straight from the bytes.
+//!
+//! An instruction is plain when the parser has met its head before, its operands are names, decimal
+//! integers and simple addresses, and their kinds alone settle its form. This reader refuses nothing:
+//! it stops before any other statement, and leaves that to the one that works on tokens.
+
+use super::{Parser, scan};
+use crate::declaration::plain::{PlainAddress, PlainInteger, PlainOperand};
+use crate::declaration::set::Index;
+use crate::declaration::{Match, Member, Outline};
+use crate::lexer::Kind;
+use crate::{Guard, Guarded, Label, Name, Span, Statement};
+
+const MOST_OPERANDS: usize = 8;
+
+type Operands = [PlainOperand; MOST_OPERANDS];
+
+/// The statements of a block, without their instruction set.
+pub(super) trait Body {
+    fn add_instruction(&mut self, guard: Option<Box<Guard>>, path: &[u16], found: &mut Match<'_>);
+
+    fn add_label(&mut self, label: Label);
+}
+
+impl<I: Member> Body for Vec<Statement<I>> {
+    fn add_instruction(&mut self, guard: Option<Box<Guard>>, path: &[u16], found: &mut Match<'_>) {
+        let span = guard.as_ref().map_or(found.span, |guard| guard.span.to(found.span));
+        // `push` would build the statement on the stack in small stores, and stall on copying it.
+        self.extend(std::iter::once_with(|| {
+            let instruction = I::__build(path, found);
+            Statement::Instruction(Guarded { guard, instruction, span })
+        }));
+    }
+
+    fn add_label(&mut self, label: Label) {
+        self.push(Statement::Label(label));
+    }
+}
+
+impl Parser<'_> {
+    /// Appends the plain statements that start at the current token.
+    pub(super) fn plain_run(&mut self, index: &Index, body: &mut dyn Body) {
+        if !matches!(self.kind, Kind::Name | Kind::Dotted | Kind::At) || !self.matcher.is_for(index)
+        {
+            return;
+        }
+        let (bytes, first) = (self.lexer.source().as_bytes(), self.span.range().start);
+        let mut operands = [PlainOperand::Name(Span::EMPTY); MOST_OPERANDS];
+        let mut end = first;
+        while let Some(rest) = scan::after_gap(&bytes[end..]) {
+            let text = Text { rest, length: bytes.len() };
+            let instruction = self.plain_instruction(text, &mut operands, body);
+            match instruction.or_else(|| self.plain_label(text, body)) {
+                Some(next) => end = next,
+                None => break,
+            }
+        }
+        if end > first {
+            self.span = Span::of_token(end - 1..end);
+            self.seek(end);
+        }
+    }
+
+    /// Gives the end of the instruction, if it is plain.
+    #[inline(always)]
+    fn plain_instruction(
+        &self,
+        mut text: Text<'_>,
+        operands: &mut Operands,
+        body: &mut dyn Body,
+    ) -> Option<usize> {
+        let start = text.position();
+        let guard = if text.eat(b"@") { Some(text.guard()?) } else { None };
+        let head = text.position();
+        let (word, rest) = text.rest.split_at(scan::word(text.rest)?);
+        let candidates = self.matcher.met(word)?;
+        text.rest = scan::after_blanks(rest);
+        let (count, outline) = text.operands(operands)?;
+        let (path, form) = candidates.forms.iter().find(|(_, form)| form.args == count)?;
+        if !form.surely_takes(outline) || !form.is_in(self.version) {
+            return None;
+        }
+        if self.keeps_instructions {
+            let guard = guard.map(|(predicate, negated)| {
+                let span = Span::of_token(start..predicate.range().end);
+                Box::new(Guard { predicate: Name::at(self.source, predicate), negated, span })
+            });
+            let span = Span::of_token(head..text.position());
+            let mut found = Match::new(&form.values, &form.sources, &mut [], span);
+            (found.source, found.plain) = (self.source, &operands[..count]);
+            body.add_instruction(guard, path, &mut found);
+        }
+        Some(text.position())
+    }
+
+    /// Gives the end of the label, if what follows cannot be a directive that takes it as its name.
+    #[inline(never)]
+    fn plain_label(&mut self, mut text: Text<'_>, body: &mut dyn Body) -> Option<usize> {
+        let name = text.take(scan::name(text.rest)?);
+        if !text.eat(b":")
+            || matches!(scan::after_gap(text.rest)?, [b'.' | b'/' | b'#' | 0..b' ', ..])
+        {
+            return None;
+        }
+        let span = Span::of_token(name.range().start..text.position());
+        let name = Name::at(self.source, name);
+        self.declare(&name, false);
+        body.add_label(Label { name, span });
+        Some(text.position())
+    }
+}
+
+/// What is left of a text.
+#[derive(Clone, Copy)]
+struct Text<'a> {
+    rest: &'a [u8],
+    /// That of the whole text.
+    length: usize,
+}
+
+impl Text<'_> {
+    #[inline(always)]
+    fn position(&self) -> usize {
+        self.length - self.rest.len()
+    }
+
+    #[inline(always)]
+    fn eat<const N: usize>(&mut self, mark: &[u8; N]) -> bool {
+        self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
+    }
+
+    #[inline(always)]
+    fn take(&mut self, length: usize) -> Span {
+        let start = self.position();
+        self.rest = &self.rest[length..];
+        Span::of_token(start..start + length)
+    }
+
+    /// After the `@`: the predicate, and whether it is negated.
+    #[inline(always)]
+    fn guard(&mut self) -> Option<(Span, bool)> {
+        let negated = self.eat(b"!");
+        let predicate = self.take(scan::name(self.rest)?);
+        let head = scan::after_blanks(self.rest);
+        (std::mem::replace(&mut self.rest, head).len() > head.len()).then_some((predicate, negated))
+    }
+
+    /// Notes the operands, through the `;`. It gives their number and their outline.
+    #[inline(always)]
+    fn operands(&mut self, operands: &mut [PlainOperand]) -> Option<(usize, Outline)> {
+        let mut outline = Outline::default();
+        for (before, operand) in operands.iter_mut().enumerate() {
+            if let Some(length) = scan::name(self.rest) {
+                outline.add_name(self.rest);
+                *operand = PlainOperand::Name(self.take(length));
+            } else if self.eat(b"[") {
+                outline.add_address();
+                *operand = PlainOperand::Address(self.address()?);
+            } else {
+                outline.add_integer();
+                *operand = PlainOperand::Integer(self.integer()?);
+            }
+            if !self.eat(b", ") && !self.eat(b",") {
+                return self.eat(b";").then_some((before + 1, outline));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn integer(&mut self) -> Option<PlainInteger> {
+        let (length, magnitude) = scan::integer(self.rest)?;
+        Some(PlainInteger { magnitude, span: self.take(length) })
+    }
+
+    /// After the `[`.
+    #[inline(always)]
+    fn address(&mut self) -> Option<PlainAddress> {
+        let base = self.take(scan::name(self.rest)?);
+        let offset = if self.eat(b"+") { Some(self.integer()?) } else { None };
+        self.eat(b"]").then_some(PlainAddress { base, offset })
+    }
+}

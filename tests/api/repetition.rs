@@ -1,0 +1,115 @@
+//! A block reads the instructions whose heads it has met straight from the bytes. A lone statement is
+//! always read from tokens, so it is the judge here.
+
+use ptx_instructions::{Diagnostic, Instruction, Parser, Spanned, Statement, Statements};
+use serde_json::Value;
+
+const MET: &str = "add.s32 a, b, c; mov.u32 a, b; ld.shared.u32 a, [b]; bar.sync 0; bra a; \
+    cvta.to.global.u64 a, b; ld.global.v2.u32 {a, b}, [c];\n\t";
+const PADDING: &str = "\n\tmov.u32 %r1, %clock; add.s32 a, %clock, 1; ret; ret; ret;";
+
+/// The tree with its spans, or the error with its place.
+fn outcome(read: Result<Vec<Statement<Instruction>>, Diagnostic>) -> Value {
+    match read {
+        Ok(statements) => serde_json::to_value(statements).unwrap(),
+        Err(error) => format!("{} at {:?}", error.message(), error.span()).into(),
+    }
+}
+
+/// Whether the text is accepted.
+#[track_caller]
+fn reads_alike(text: &str) -> bool {
+    let mut parser = Parser::new(text);
+    let alone = std::iter::from_fn(|| (!parser.is_empty()).then(|| parser.parse())).collect();
+    let (alone, together) = (outcome(alone), outcome(text.parse().map(|Statements(all)| all)));
+    assert_eq!(together, alone, "{text:?}");
+    together.is_array()
+}
+
+fn assert_all_read_alike(statements: impl Iterator<Item = String>) {
+    let verdicts: Vec<bool> = statements
+        .inspect(|statement| _ = reads_alike(&format!("{MET}{statement}{PADDING}")))
+        .inspect(|statement| _ = reads_alike(&format!("{MET}{statement}")))
+        .map(|statement| reads_alike(&format!("{MET}{statement}\nret; // é é é é é é é é")))
+        .collect();
+    assert!(verdicts.contains(&true) && verdicts.contains(&false));
+}
+
+#[test]
+fn every_spelling_of_an_operand_in_every_place() {
+    let operands = "a %r1 %rd1234 %rd12345 %r123456789abcde %r123456789abcdef %r123456789abcdefg \
+        %r_1 %r$ % _ $ _a $L__BB0_1 WARP_SZ WARP_SZ1 function_name inlined_at %clock %pm0 %tid.x a.x \
+        %é aé %r1é a` a{ a@ a: a[1] a+1 a|b !a -a 0 7 16 00 010 08 -0 -1 --1 - +1 1U 0x1F 0b1 1.5 1e3 \
+        0f3F800000 1a 1+2 9223372036854775808 9999999999999999999 18446744073709551615 \
+        99999999999999999999999 {a,b} (a) \"a\"";
+    let places = [
+        "add.s32 ?, b, c;",
+        "add.s32 a,?,c;",
+        "add.s32 a, b, ?;",
+        "add.s32 a, b, c, ?;",
+        "mov.u32 a, ?;",
+        "bar.sync ?;",
+        "bra ?;",
+        "ld.shared.u32 a, ?;",
+        "ld.shared.u32 a, [?];",
+        "ld.shared.u32 a, [b+?];",
+        "ld.shared.u32 a, [?+4].unified;",
+        "ld.global.v2.u32 ?, [c];",
+        "cvta.to.global.u64 a, [?];",
+        "@? bra a;",
+        "@!?\tbra a;",
+        "@?bra a;",
+        "?:",
+        "@p ?: bra a;",
+        "?: .branchtargets a;",
+    ];
+    assert_all_read_alike(
+        places.iter().flat_map(|place| {
+            operands.split_whitespace().map(|operand| place.replace('?', operand))
+        }),
+    );
+}
+
+#[test]
+fn every_gap_between_any_two_tokens() {
+    let gaps = [
+        "",
+        " ",
+        " \t",
+        "  \t ",
+        "\n",
+        "\r\n\t",
+        "\x0c",
+        "\x1a",
+        "\x7f",
+        "\0",
+        "\u{a0}",
+        "/",
+        "/**/",
+        "//\n",
+        "// a; b\r\n",
+        "// é\n",
+        "// \0\n",
+        "// \r bra b;\n",
+        "/* bra b; */",
+    ];
+    let statements = [
+        "@ ! p ~ld.shared.u32 ~a , [ b + - 4 ] ; bra ~a ;",
+        "add.s32 ~a , b , 1 ; L : .calltargets ~f ; M : bra ~M ;",
+    ];
+    let cases = statements.iter().flat_map(|statement| {
+        let tokens: Vec<String> =
+            statement.split(' ').map(|token| token.replace('~', " ")).collect();
+        (0..tokens.len()).flat_map(move |at| {
+            let after = tokens[at..].concat();
+            gaps.map(|gap| format!("{}{gap}{}", tokens[..at].concat(), after.trim_start()))
+        })
+    });
+    assert_all_read_alike(cases);
+}
+
+#[test]
+fn line_markers_keep_their_place() {
+    let marked = "bra a;\n# 1 \"a.cu\"\nbra b; bra\n# 2 \"a.cu\"\nc; bra d; L:\n# 3 \"a.cu\"\n";
+    assert!(reads_alike(&format!("{MET}{marked}bra e; bra f; bra g; bra h;")));
+}
