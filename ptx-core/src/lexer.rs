@@ -1,15 +1,17 @@
 //! Text to tokens. The lexer knows no opcodes and reserves no words.
+//!
+//! Free text and counted digits are left to callbacks. As patterns they would make up most of the
+//! state machine, and so of its time to compile.
 
-use logos::Logos;
+use logos::{Filter, Lexer, Logos};
 
 /// The kind of a token.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(subpattern name = r"[a-zA-Z][a-zA-Z0-9_$]*|[_$%][a-zA-Z0-9_$]+")]
 #[logos(subpattern more = r"[a-zA-Z0-9_$]*(::[a-zA-Z0-9_]+(:[0-9]+)?)*")]
-// ptxas takes Ctrl-Z as a blank, ends a line comment only at LF, and refuses NUL even in a comment.
+// ptxas takes Ctrl-Z as a blank.
 #[logos(skip r"[ \t\r\n\x0c\x1a]+")]
-#[logos(skip(r"//[^\n\x00]*", allow_greedy = true))]
-#[logos(skip r"/\*[^*\x00]*\*+([^/*\x00][^*\x00]*\*+)*/")]
+#[logos(skip("//", callback = rest_of_line))]
 pub(crate) enum Kind {
     #[regex("(?&name)")]
     Name,
@@ -20,22 +22,24 @@ pub(crate) enum Kind {
     #[regex(r"\.[0-9]*[a-zA-Z_$](?&more)", priority = 1)]
     Directive,
     #[regex("([0-9]+|0[xX][0-9a-fA-F]+|0[bB][01]+)U?")]
+    #[token("0", zero, priority = 3)]
     Integer,
     #[regex(r"([0-9]+\.[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+")]
     Decimal,
-    #[regex("0[fF][0-9a-fA-F]{8}")]
+    /// `0f` and 8 hexadecimal digits.
     Single,
-    #[regex("0[dD][0-9a-fA-F]{16}")]
+    /// `0d` and 16 hexadecimal digits.
     Double,
     /// There are no escapes, and a string may span lines.
-    #[regex(r#""[^"\x00]*""#)]
+    #[token("\"", string)]
     String,
     /// A line marker, or a line for the C preprocessor.
-    #[regex(r"#[^\n\x00]*", allow_greedy = true)]
+    #[token("#", rest_of_line)]
     Hash,
     #[token("@@DWARF")]
     Dwarf,
-    #[token("/*")]
+    /// The start of a comment that is never closed.
+    #[token("/*", block_comment)]
     OpenComment,
     #[token("_")]
     Sink,
@@ -106,6 +110,56 @@ pub(crate) enum Kind {
     /// Text that starts no token.
     Invalid,
     End,
+}
+
+/// Passes over free text up to `end`, and says whether that is there. ptxas refuses NUL even in a comment.
+#[inline(never)]
+fn free_text(lexer: &mut Lexer<'_, Kind>, end: u8) -> bool {
+    let rest = lexer.remainder().as_bytes();
+    let length = rest.iter().position(|byte| *byte == end || *byte == 0).unwrap_or(rest.len());
+    lexer.bump(length);
+    rest.get(length) == Some(&end)
+}
+
+/// ptxas ends a line only at LF.
+fn rest_of_line(lexer: &mut Lexer<'_, Kind>) {
+    free_text(lexer, b'\n');
+}
+
+#[inline(never)]
+fn string(lexer: &mut Lexer<'_, Kind>) -> bool {
+    let is_closed = free_text(lexer, b'"');
+    lexer.bump(is_closed.into());
+    is_closed
+}
+
+#[inline(never)]
+fn block_comment(lexer: &mut Lexer<'_, Kind>) -> Filter<()> {
+    let mut pairs = lexer.remainder().as_bytes().windows(2).take_while(|pair| pair[0] != 0);
+    match pairs.position(|pair| pair == b"*/") {
+        Some(length) => {
+            lexer.bump(length + "*/".len());
+            Filter::Skip
+        }
+        None => Filter::Emit(()),
+    }
+}
+
+/// A lone `0`, or the start of a float that is written as its bits.
+#[inline(never)]
+fn zero(lexer: &mut Lexer<'_, Kind>) -> Kind {
+    let (kind, digits) = match lexer.remainder().as_bytes() {
+        [b'f' | b'F', rest @ ..] => (Kind::Single, rest.get(..8)),
+        [b'd' | b'D', rest @ ..] => (Kind::Double, rest.get(..16)),
+        _ => return Kind::Integer,
+    };
+    match digits {
+        Some(digits) if digits.iter().all(u8::is_ascii_hexdigit) => {
+            lexer.bump(1 + digits.len());
+            kind
+        }
+        _ => Kind::Integer,
+    }
 }
 
 /// The lexer on its own, for the benchmark.
