@@ -14,6 +14,7 @@ use crate::{
 };
 
 impl Site<'_> {
+    #[inline]
     pub(super) fn address(&self, place: &Place, address: &Address) -> Result<()> {
         let (symbol, span) = match (self.array_element(address)?, &address.base) {
             (Some(array), _) => (array, address.span),
@@ -84,11 +85,13 @@ impl Site<'_> {
     }
 
     /// ptxas has never had 32-bit addressing for sm_90 and later, but some instructions take the register anyway.
+    #[inline]
     fn needs_long_pointer(&self, place: &Place) -> bool {
         !place.spec.has(Keyword::Relaxed) && self.checker.lacks_short_addresses()
     }
 
     /// A variable whose address is a value, as in `mov` and `cvta`.
+    #[inline]
     pub(super) fn address_taken(
         &self,
         place: &Place,
@@ -105,6 +108,7 @@ impl Site<'_> {
         self.space(place, symbol, span)
     }
 
+    #[inline]
     fn space(&self, place: &Place, symbol: Symbol<'_>, span: Span) -> Result<()> {
         let Some(own) = symbol.space().map(Space::base) else { return Ok(()) };
         let is_kernel_parameter =
@@ -131,6 +135,7 @@ impl Site<'_> {
         Err(Diagnostic::error(Code::StateSpace, span, message))
     }
 
+    #[inline]
     fn access(
         &self,
         place: &Place,
@@ -169,6 +174,7 @@ fn pointer_bits(symbol: Symbol<'_>) -> Option<u32> {
 }
 
 /// Whether it is a `.param` that a body declares to pass an argument or take a result.
+#[inline]
 pub(super) fn is_call_parameter(symbol: Symbol<'_>) -> bool {
     symbol.kind() == SymbolKind::Variable && symbol.space().map(Space::base) == Some(Space::Param)
 }

@@ -71,6 +71,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn guard(&self, guard: &Guard, names: Names<'_>) -> Result<()> {
         let symbol = self.symbol(&guard.predicate, names)?;
         if symbol.ty() == Some(Type::Pred) {
@@ -80,6 +81,7 @@ impl Checker<'_> {
         Err(Diagnostic::error(Code::OperandType, guard.predicate.span(), message))
     }
 
+    #[inline]
     fn plan(&self, form: &Form) -> Plan {
         let plain = |place: &Place| {
             let spec = &place.spec;
@@ -98,6 +100,7 @@ impl Checker<'_> {
     }
 
     /// The first form that takes the operands counts. `None` if none has even their shape.
+    #[inline]
     fn declared(
         &self,
         node: &dyn Declared,
@@ -197,6 +200,7 @@ impl Site<'_> {
     }
 
     /// The part of the instruction that a gate is about.
+    #[inline]
     fn feature(&self, gate: &Gate, fields: &Fields<'_>) -> String {
         let name = self.form.name();
         match &gate.when {
@@ -218,6 +222,7 @@ impl Site<'_> {
     }
 
     /// That of the operand's first name: the base of an address, or the first register of a vector.
+    #[inline]
     fn meaning(&self, operand: &Operand) -> Meaning {
         let mut first = None;
         operand.each_name(&mut |name| first = first.or(Some(name)));
@@ -237,6 +242,7 @@ impl Site<'_> {
     }
 
     /// ``operand `a` of ld``.
+    #[inline]
     pub(super) fn label(&self, place: &Place) -> String {
         let label = place
             .field()

@@ -18,6 +18,7 @@ impl Checker<'_> {
     }
 
     #[cold]
+    #[inline]
     pub(super) fn undeclared(&self, name: &str, span: Span, names: Names<'_>) -> Diagnostic {
         let shown = clipped(name);
         let error = |message: String| Diagnostic::error(Code::Undeclared, span, message);
@@ -53,6 +54,7 @@ impl Checker<'_> {
 }
 
 /// `%f1 is a .f32 register`.
+#[inline]
 pub(super) fn describe(symbol: Symbol<'_>) -> String {
     let vector = symbol.vector().map_or("", |vector| vector.word());
     let ty = symbol.ty().map_or("", |ty| ty.word());

@@ -43,6 +43,7 @@ impl<'r> Names<'r> {
     /// What this name stands for here, or `None` if it is not declared.
     ///
     /// A name is visible from its declaration to the end of its block, and a label in all of its block.
+    #[inline]
     pub fn lookup(self, name: &str) -> Option<Symbol<'r>> {
         let (numbered, initial) = (split_number(name), initial(name));
         let mut later_label = None;
@@ -66,6 +67,7 @@ impl<'r> Names<'r> {
     }
 
     /// The innermost range with this prefix.
+    #[inline]
     pub(crate) fn range(self, prefix: &str) -> Option<Symbol<'r>> {
         let ranges = self.chain().filter_map(|table| self.entry(table.ranges.get(prefix)));
         ranges
@@ -74,11 +76,13 @@ impl<'r> Names<'r> {
     }
 
     /// The same blocks, with the names that they declare further on.
+    #[inline]
     pub(crate) fn with_later(self) -> Self {
         Self { at: Point { time: u32::MAX, ..self.at }, ..self }
     }
 
     /// The names outside ranges, innermost block first.
+    #[inline]
     pub(crate) fn plain(self) -> impl Iterator<Item = &'r str> {
         self.chain().flat_map(|table| table.plain.keys().copied())
     }
@@ -100,6 +104,7 @@ impl<'r> Names<'r> {
 }
 
 impl std::fmt::Debug for Names<'_> {
+    #[inline]
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Names").finish_non_exhaustive()
     }
