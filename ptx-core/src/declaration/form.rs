@@ -172,6 +172,7 @@ impl Form {
 
     /// The forms that have exactly these fields, the legal ones first. There are none if a value was
     /// changed in code to a combination that no line has.
+    #[inline]
     pub(crate) fn with_fields(
         declaration: &'static Declaration,
         values: &Values,
@@ -252,6 +253,7 @@ impl Form {
     }
 
     /// Whether an instruction with this form's fields is one that the parser would have made.
+    #[inline]
     pub(crate) fn fits(&self, node: &dyn Declared) -> bool {
         let operand = |field: u8| node.get(field);
         self.places.iter().all(|place| {

@@ -32,8 +32,7 @@ impl<T: Member> Member for Box<T> {
 
     #[inline]
     fn __build(path: &[u16], found: &mut Match<'_>) -> Self {
-        // With the box there first, the struct is built in it.
-        Box::write(Self::new_uninit(), T::__build(path, found))
+        Self::new(T::__build(path, found))
     }
 
     #[inline]

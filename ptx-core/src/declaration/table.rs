@@ -269,6 +269,7 @@ impl Declaration {
     }
 
     /// The head of values that no line has: the nearest line's words, then those that it has no slot for.
+    #[inline]
     pub(crate) fn spell_without_line(&self, values: &Values) -> Vec<&'static str> {
         let slots = self.lines.iter().rev().map(|line| line.slots);
         let slots = slots.max_by_key(|slots| self.spell(slots, values).count()).unwrap_or_default();

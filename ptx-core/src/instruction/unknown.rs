@@ -60,6 +60,7 @@ impl Member for Unknown {
         &SET
     }
 
+    #[inline]
     fn __build(_: &[u16], found: &mut Match<'_>) -> Self {
         let args = found
             .args

@@ -111,6 +111,7 @@ macro_rules! from_str {
         impl$(<$set: InstructionSet>)? std::str::FromStr for $node$(<$set>)? {
             type Err = Diagnostic;
 
+            #[inline]
             fn from_str(source: &str) -> Result<Self> {
                 parse_whole(source)
             }

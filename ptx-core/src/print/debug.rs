@@ -7,6 +7,7 @@ use crate::{
 };
 
 impl Unparse for File {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.enclosed(".file ", Some(self.index), " ");
         self.path.unparse(out);
@@ -16,6 +17,7 @@ impl Unparse for File {
 }
 
 impl Printer {
+    #[inline]
     pub(super) fn loc(&mut self, directive: &str, loc: &Loc) {
         self.position(directive, loc.position);
         if let Some(inlined) = &loc.inlined {
@@ -34,6 +36,7 @@ impl Printer {
 }
 
 impl Unparse for DebugAddress {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         match &self.base {
             DebugSymbol::Name(name) => out.push(name),
@@ -44,6 +47,7 @@ impl Unparse for DebugAddress {
 }
 
 impl Unparse for LineMarker {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.enclosed(if self.keyword { "#line " } else { "# " }, Some(self.line), " ");
         self.path.unparse(out);
@@ -52,6 +56,7 @@ impl Unparse for LineMarker {
 }
 
 impl Unparse for Section {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(".section ");
         out.push(&self.name);
@@ -72,6 +77,7 @@ impl Unparse for Section {
 }
 
 impl Unparse for Data {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(self.width.word());
         out.push(" ");
@@ -96,6 +102,7 @@ impl Unparse for Data {
 }
 
 impl Unparse for Dwarf {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push("@@DWARF ");
         match &self.line {
@@ -112,6 +119,7 @@ impl Unparse for Dwarf {
 }
 
 impl Unparse for IntermediateSource {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(".nv_intermediate_source_section\n{\n");
         for block in &self.blocks {

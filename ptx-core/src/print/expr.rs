@@ -6,6 +6,7 @@ use crate::{Expr, Float, FloatFormat, Integer, Radix, UnaryOp};
 const PREFIX: u8 = u8::MAX;
 
 impl Unparse for Integer {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         if self.negative {
             out.push("-");
@@ -24,6 +25,7 @@ impl Unparse for Integer {
 }
 
 impl Unparse for Float {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         let value = self.value();
         match self.format {
@@ -40,6 +42,7 @@ impl Unparse for Float {
 }
 
 impl Unparse for Expr {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         match self {
             Self::Integer(integer) => integer.unparse(out),
@@ -77,6 +80,7 @@ impl Unparse for Expr {
 impl Printer {
     /// Appends an expression so that it binds at least this tightly. A parsed tree has its own
     /// parentheses, but one changed in code may need more to keep its value.
+    #[inline]
     fn binding(&mut self, expr: &Expr, needed: u8) {
         let precedence = match expr {
             Expr::Binary(binary) => binary.op.syntax().1,
@@ -86,6 +90,7 @@ impl Printer {
         if precedence < needed { self.parenthesized(expr) } else { expr.unparse(self) }
     }
 
+    #[inline]
     fn parenthesized(&mut self, expr: &Expr) {
         self.push("(");
         expr.unparse(self);

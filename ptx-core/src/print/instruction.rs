@@ -6,6 +6,7 @@ use crate::declaration::{Declared, Form, Node, Punctuation};
 use crate::{Guard, Guarded, Integer, Unknown};
 
 /// Appends an instruction and its `;`. The generated `Unparse` impls call this.
+#[inline]
 pub fn print_instruction(node: Node<'_>, out: &mut Printer) {
     match node {
         Node::Declared(node) => {
@@ -25,6 +26,7 @@ pub fn print_instruction(node: Node<'_>, out: &mut Printer) {
 }
 
 impl Printer {
+    #[inline]
     fn operands(&mut self, form: &Form, node: &dyn Declared) {
         for place in &form.places {
             let (index, count) = place.position.element.unwrap_or((0, 1));
@@ -75,6 +77,7 @@ impl Printer {
     /// For fields that were changed in code so that no line has them: every field, so that nothing is
     /// lost and `validate` can say what is wrong.
     #[cold]
+    #[inline]
     fn without_form(&mut self, node: &dyn Declared) {
         let declaration = node.declaration();
         let (values, _) = node.key();
@@ -86,6 +89,7 @@ impl Printer {
         }
     }
 
+    #[inline]
     fn unknown(&mut self, unknown: &Unknown) {
         self.push(unknown.head());
         for (index, arg) in unknown.args.iter().enumerate() {
@@ -97,6 +101,7 @@ impl Printer {
 }
 
 impl Unparse for Guard {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(if self.negated { "@!" } else { "@" });
         out.push(&self.predicate);

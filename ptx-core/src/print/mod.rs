@@ -57,6 +57,7 @@ impl Printer {
     }
 
     /// The text written so far.
+    #[inline]
     pub fn finish(self) -> String {
         self.text
     }
@@ -71,6 +72,7 @@ impl Printer {
         }
     }
 
+    #[inline]
     fn number(&mut self, value: u64) {
         self.push(itoa::Buffer::new().format(value));
     }
@@ -100,12 +102,14 @@ impl Printer {
         }
     }
 
+    #[inline]
     fn format(&mut self, text: fmt::Arguments<'_>) {
         fmt::Write::write_fmt(&mut self.text, text).expect("writing to a string cannot fail");
     }
 }
 
 impl fmt::Debug for Printer {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Printer").field("text", &self.text).finish_non_exhaustive()
     }
@@ -121,6 +125,7 @@ impl<T: Unparse + ?Sized> Unparse for Box<T> {
 macro_rules! display {
     ($($node:ident $(<$set:ident>)?),*) => {$(
         impl$(<$set: InstructionSet>)? fmt::Display for $node$(<$set>)? {
+            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.pad(&self.to_text())
             }

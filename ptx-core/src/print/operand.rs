@@ -11,6 +11,7 @@ impl Unparse for Name {
 }
 
 impl Unparse for Operand {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         match self {
             Self::Name(name) => out.push(name),
@@ -42,6 +43,7 @@ impl Unparse for Operand {
 }
 
 impl Unparse for Address {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         if let Some(array) = &self.array {
             out.push(array);
@@ -61,6 +63,7 @@ impl Unparse for Address {
 }
 
 impl Unparse for Vector {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push("{");
         out.list(&self.elements);
@@ -69,6 +72,7 @@ impl Unparse for Vector {
 }
 
 impl Unparse for List {
+    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push("(");
         out.list(&self.elements);
