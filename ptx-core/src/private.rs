@@ -5,7 +5,9 @@
 pub use crate::__ptx_if_serde as if_serde;
 pub use crate::declaration::condition::{Condition, Quality};
 pub use crate::declaration::form::{Form, Place, Punctuation};
-pub use crate::declaration::glue::{Declared, Match, Member, Node, NodeMut, Stored, required};
+pub use crate::declaration::glue::{
+    Declared, DeclaredMut, Match, Member, Node, NodeMut, Stored, required,
+};
 #[cfg(feature = "serde")]
 pub use crate::declaration::serde::{deserialize, deserialize_modifier, serialize};
 pub use crate::declaration::set::{Contents, Set, Variant, VendorTarget};
@@ -15,7 +17,7 @@ pub use crate::declaration::word_check::unknown_word;
 pub use crate::isa::special::SpecialRegister;
 pub use crate::lexer::count_tokens;
 pub use crate::parse::{parse_instruction, parse_whole};
-pub use crate::print::print_instruction;
+pub use crate::print::{display, print_instruction};
 pub use core::option::Option::{None, Some};
 pub use ptx_macros::{SpannedInInstructions, ptx_in_instructions};
 #[cfg(feature = "serde")]

@@ -296,8 +296,15 @@ fn removal(fields: &Fields<'_>, line: u8) -> Option<Version> {
         .declaration
         .gates_of(line)
         .filter(|gate| gate.removed && fields.holds(&gate.when) == Some(true));
-    let everywhere = gates.flat_map(|gate| gate.options).filter(|option| option.targets.is_empty());
-    everywhere.filter_map(|option| option.version).min()
+    let mut earliest = None;
+    for gate in gates {
+        for option in gate.options.iter().filter(|option| option.targets.is_empty()) {
+            if option.version.is_some() && (earliest.is_none() || option.version < earliest) {
+                earliest = option.version;
+            }
+        }
+    }
+    earliest
 }
 
 fn places(fields: &Fields<'_>, pieces: &[&'static Piece]) -> Vec<Place> {

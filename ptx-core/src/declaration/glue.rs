@@ -64,7 +64,7 @@ impl Node<'_> {
 }
 
 pub enum NodeMut<'a> {
-    Declared(&'a mut dyn Declared),
+    Declared(&'a mut dyn DeclaredMut),
     Unknown(&'a mut Unknown),
 }
 
@@ -78,7 +78,10 @@ pub trait Declared {
     fn describe(&self, values: &mut Values) -> u32;
 
     fn operand(&self, field: u8) -> Option<&dyn Stored>;
+}
 
+/// A trait of its own, so that only programs that change operands compile it.
+pub trait DeclaredMut: Declared {
     fn operand_mut(&mut self, field: u8) -> Option<&mut dyn Stored>;
 }
 

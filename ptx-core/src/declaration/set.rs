@@ -40,7 +40,8 @@ pub struct VendorTarget {
 pub struct Index {
     /// The least flattened come first, so that where two vendors' sets both flatten NVIDIA's, both win over it.
     pub entries: Vec<Entry>,
-    by_opcode: FxHashMap<&'static str, Vec<usize>>,
+    /// The entry and the number of each line.
+    by_opcode: FxHashMap<&'static str, Vec<(usize, u8)>>,
     pub(super) heads: super::candidates::Shared,
     /// The path to the variant that keeps unknown instructions.
     pub(crate) unknown: Option<Vec<u16>>,
@@ -74,7 +75,6 @@ impl Set {
         self.index.get_or_init(|| {
             let mut index = Box::<Index>::default();
             index.add(self, &mut Vec::new(), 0);
-            crate::order::sort_by(&mut index.entries, |entry| (entry.depth, 0));
             index.list_opcodes();
             index
         })
@@ -85,7 +85,8 @@ impl Index {
     fn add(&mut self, set: &'static Set, path: &mut Vec<u16>, depth: usize) {
         match set.contents {
             Contents::One(declaration) => {
-                self.entries.push(Entry { declaration, path: path.clone(), depth })
+                let place = self.entries.partition_point(|entry| entry.depth <= depth);
+                self.entries.insert(place, Entry { declaration, path: path.clone(), depth });
             }
             Contents::Unknown => {
                 self.unknown.get_or_insert_with(|| path.clone());
@@ -108,25 +109,22 @@ impl Index {
 
     fn list_opcodes(&mut self) {
         for (number, Entry { declaration, .. }) in self.entries.iter().enumerate() {
-            for opcode in
-                declaration.lines.iter().flat_map(|line| declaration.words_of(&line.slots[0]))
-            {
-                let numbers = self.by_opcode.entry(opcode).or_default();
-                if numbers.last() != Some(&number) {
-                    numbers.push(number);
+            for (line, syntax) in (0..).zip(declaration.lines) {
+                for opcode in declaration.words_of(&syntax.slots[0]) {
+                    self.by_opcode.entry(opcode).or_default().push((number, line));
                 }
             }
         }
     }
 
-    /// The syntax lines of the declarations that have this opcode, each with its number.
+    /// The syntax lines that have this opcode, each with its number.
     pub(crate) fn lines(
         &self,
         opcode: &str,
     ) -> impl Iterator<Item = (&Entry, u8, &'static Line)> + use<'_> {
-        let numbers = self.by_opcode.get(opcode).into_iter().flatten();
-        numbers.map(|number| &self.entries[*number]).flat_map(|entry| {
-            (0..).zip(entry.declaration.lines).map(move |(number, line)| (entry, number, line))
+        self.by_opcode.get(opcode).map_or(&[][..], Vec::as_slice).iter().map(|&(entry, line)| {
+            let entry = &self.entries[entry];
+            (entry, line, &entry.declaration.lines[usize::from(line)])
         })
     }
 

@@ -17,22 +17,24 @@ impl<'a> Locator<'a> {
     }
 
     /// Sorts diagnostics, and gives each its position. None lies before those of an earlier call.
+    #[inline]
     pub(crate) fn locate(&mut self, diagnostics: &mut [Diagnostic]) {
         Diagnostic::sort(diagnostics);
-        for diagnostic in diagnostics {
-            let start = diagnostic.0.span.range().start.max(self.at);
-            let Some(passed) = self.source.get(self.at..start) else {
-                continue;
-            };
-            match passed.rsplit_once('\n') {
-                Some((above, last)) => {
-                    self.line += 1 + above.matches('\n').count();
-                    self.column = 1 + last.chars().count();
-                }
-                None => self.column += passed.chars().count(),
+        diagnostics.iter_mut().for_each(|diagnostic| self.place(diagnostic));
+    }
+
+    pub(super) fn place(&mut self, diagnostic: &mut Diagnostic) {
+        let start = diagnostic.0.span.range().start.max(self.at);
+        let Some(passed) = self.source.get(self.at..start) else {
+            return;
+        };
+        for character in passed.chars() {
+            self.column += 1;
+            if character == '\n' {
+                (self.line, self.column) = (self.line + 1, 1);
             }
-            self.at = start;
-            diagnostic.0.position = Some((self.line, self.column));
         }
+        self.at = start;
+        diagnostic.0.position = Some((self.line, self.column));
     }
 }

@@ -98,12 +98,8 @@ impl Attempt {
         (self.cost(), swapped)
     }
 
-    fn vocabulary(&self) -> impl Iterator<Item = &'static str> {
-        self.line.slots.iter().flat_map(|slot| self.declaration.words_of(slot)).copied()
-    }
-
     fn knows(&self, word: &str) -> bool {
-        self.vocabulary().any(|known| known == word)
+        self.line.slots.iter().any(|slot| self.declaration.words_of(slot).contains(&word))
     }
 }
 
@@ -140,10 +136,16 @@ impl Diagnosis<'_> {
             .iter()
             .position(|word| !self.attempts.iter().any(|line| line.knows(word)))?;
         let word = self.words[position];
-        let mut lines: Vec<&Attempt> = self.attempts.iter().collect();
-        crate::order::sort_by(&mut lines, |line| (line.cost(), 0));
-        let guess =
-            did_you_mean(nearest(word, &mut lines.into_iter().flat_map(Attempt::vocabulary)));
+        // Among words that are as near, those of the nearest lines come first.
+        let mut vocabulary = Vec::new();
+        for cost in 0..=self.attempts.iter().fold(0, |most, line| most.max(line.cost())) {
+            for line in self.attempts.iter().filter(|line| line.cost() == cost) {
+                for slot in line.line.slots {
+                    vocabulary.extend_from_slice(line.declaration.words_of(slot));
+                }
+            }
+        }
+        let guess = did_you_mean(nearest(word, &mut vocabulary.into_iter()));
         let message = format!("unknown modifier {} for {}{guess}", clipped(word), self.name());
         Some((Code::UnknownModifier, Some(position), message))
     }
@@ -173,7 +175,9 @@ impl Diagnosis<'_> {
         // Every line that is as near offers its own words.
         let mut words = Vec::new();
         for line in self.attempts.iter().filter(|line| line.rank() == self.best.rank()) {
-            for word in line.missing().take(1).flat_map(|slot| line.declaration.words_of(slot)) {
+            for word in
+                line.missing().next().map_or(&[][..], |slot| line.declaration.words_of(slot))
+            {
                 if !words.contains(word) {
                     words.push(*word);
                 }

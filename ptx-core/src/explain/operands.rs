@@ -18,10 +18,10 @@ pub(crate) fn operands(
     span: Span,
     by_spelling: bool,
 ) -> Diagnostic {
-    let forms: Vec<Form> = index
-        .matches(head)
-        .flat_map(|(entry, line, values)| Form::all(entry.declaration, line, &values, &|_, _| true))
-        .collect();
+    let mut forms = Vec::new();
+    for (entry, line, values) in index.matches(head) {
+        forms.append(&mut Form::all(entry.declaration, line, &values, &|_, _| true));
+    }
     let written = head.words.concat();
     let found = top_level(args.iter().map(|arg| arg.punctuation));
     let legal = || forms.iter().filter(|form| form.broken.is_none());
@@ -35,24 +35,29 @@ pub(crate) fn operands(
         (form.args == args.len(), reached)
     };
 
-    let (form, error) = if let Some(form) = legal().chain(&forms).find(fitting) {
-        (form, broken_rule(form, args, span))
-    } else if let Some(form) =
-        legal().filter(|form| operand_count(form) == found).rev().max_by_key(progress)
-    {
-        (form, misfit(form, &written, args, span, by_spelling))
-    } else if let Some(form) = legal().min_by_key(|form| operand_count(form).abs_diff(found)) {
-        let mut counts: Vec<usize> = legal().map(operand_count).collect();
-        crate::order::sort_by(&mut counts, |count| (*count, 0));
-        counts.dedup();
-        let most = count(counts.pop().unwrap_or(0), "operand");
-        let counts = one_of(counts.iter().map(usize::to_string).chain([most]));
-        let message = format!("{written} takes {counts}, found {found}");
-        (form, Diagnostic::error(Code::OperandCount, span, message))
-    } else {
-        let form = forms.iter().find(|form| operand_count(form) == found).unwrap_or(&forms[0]);
-        (form, broken_rule(form, args, span))
-    };
+    let (form, error) =
+        if let Some(form) = legal().find(fitting).or_else(|| forms.iter().find(fitting)) {
+            (form, broken_rule(form, args, span))
+        } else if let Some(form) =
+            legal().filter(|form| operand_count(form) == found).rev().max_by_key(progress)
+        {
+            (form, misfit(form, &written, args, span, by_spelling))
+        } else if let Some(form) = legal().min_by_key(|form| operand_count(form).abs_diff(found)) {
+            let most = legal().fold(0, |most, form| most.max(operand_count(form)));
+            let mut counts = Vec::new();
+            for fewer in 0..most {
+                if legal().any(|form| operand_count(form) == fewer) {
+                    counts.push(fewer.to_string());
+                }
+            }
+            counts.push(count(most, "operand"));
+            let counts = one_of(counts);
+            let message = format!("{written} takes {counts}, found {found}");
+            (form, Diagnostic::error(Code::OperandCount, span, message))
+        } else {
+            let form = forms.iter().find(|form| operand_count(form) == found).unwrap_or(&forms[0]);
+            (form, broken_rule(form, args, span))
+        };
     error.with_help(syntax_help(form.syntax()))
 }
 

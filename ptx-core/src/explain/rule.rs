@@ -2,7 +2,7 @@
 
 use super::{choices, ranges};
 use crate::declaration::condition::Quality;
-use crate::declaration::table::{Rule, Test};
+use crate::declaration::table::{Rule, Slot, Test};
 use crate::declaration::{Condition, Fields};
 
 /// What is wrong with an instruction of this name that breaks the rule.
@@ -72,13 +72,12 @@ pub(crate) fn phrase(condition: &Condition, fields: &Fields<'_>) -> String {
 /// The words of a field that some line takes. A shared enum has others too.
 fn used_words(fields: &Fields<'_>, field: u8) -> Vec<&'static str> {
     let declaration = fields.declaration;
-    let slots = declaration
-        .lines
-        .iter()
-        .flat_map(|line| line.slots)
-        .filter(|slot| slot.field == Some(field));
+    let takes = |slot: &Slot, word: &str| {
+        slot.field == Some(field) && declaration.words_of(slot).contains(&word)
+    };
     let words = declaration.modifiers[usize::from(field)].words.iter().copied();
-    words
-        .filter(|word| slots.clone().any(|slot| declaration.words_of(slot).contains(word)))
-        .collect()
+    let is_used = |word: &&str| {
+        declaration.lines.iter().any(|line| line.slots.iter().any(|slot| takes(slot, word)))
+    };
+    words.filter(is_used).collect()
 }

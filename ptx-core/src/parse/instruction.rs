@@ -146,6 +146,7 @@ impl<'a> Parser<'a> {
 }
 
 /// Reads an instruction without a guard. The generated `Parse` impls call this.
+#[inline(never)]
 pub fn parse_instruction<I: Member>(parser: &mut Parser<'_>) -> Result<I> {
     if parser.kind == Kind::At {
         let error = parser.unexpected("an instruction");

@@ -55,6 +55,7 @@ impl Parser<'_> {
 }
 
 /// Reads a text that holds one node and nothing else.
+#[inline(never)]
 pub fn parse_whole<T: Parse>(source: &str) -> Result<T> {
     let mut parser = Parser::new(source);
     let node = parser.parse()?;

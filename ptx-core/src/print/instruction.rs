@@ -2,12 +2,17 @@
 
 use super::{Printer, Unparse};
 use crate::declaration::table::Holds;
-use crate::declaration::{Declared, Form, Node, Punctuation};
+use crate::declaration::{Declared, Form, Member, Node, Punctuation};
 use crate::{Guard, Guarded, Integer, Unknown};
 
 /// Appends an instruction and its `;`. The generated `Unparse` impls call this.
+#[inline(never)]
+pub fn print_instruction(instruction: &impl Member, out: &mut Printer) {
+    print_node(instruction.__node(), out);
+}
+
 #[inline]
-pub fn print_instruction(node: Node<'_>, out: &mut Printer) {
+fn print_node(node: Node<'_>, out: &mut Printer) {
     match node {
         Node::Declared(node) => {
             let mut cache = std::mem::take(&mut out.forms);

@@ -121,13 +121,19 @@ impl<T: Unparse + ?Sized> Unparse for Box<T> {
     }
 }
 
+/// `Display` for any node. The generated impls call this.
+#[inline(never)]
+pub fn display(node: &impl Unparse, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    f.pad(&node.to_text())
+}
+
 /// Implements `Display` through [`Unparse`].
 macro_rules! display {
     ($($node:ident $(<$set:ident>)?),*) => {$(
         impl$(<$set: InstructionSet>)? fmt::Display for $node$(<$set>)? {
             #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(&self.to_text())
+                display(self, f)
             }
         }
     )*};

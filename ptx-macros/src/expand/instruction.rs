@@ -227,7 +227,10 @@ fn glue(context: &Context, name: &Ident, fields: &Fields) -> TokenStream {
             fn operand(&self, field: u8) -> ::core::option::Option<&dyn __p::Stored> {
                 match field { #(#shared)* _ => __p::None }
             }
+        }
 
+        impl __p::DeclaredMut for #name {
+            #[inline]
             fn operand_mut(&mut self, field: u8) -> ::core::option::Option<&mut dyn __p::Stored> {
                 match field { #(#exclusive)* _ => __p::None }
             }
@@ -275,6 +278,8 @@ fn stand_in(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed
                 fn whole_span(&self) -> #root::Span { #never }
                 fn describe(&self, _: &mut __p::Values) -> u32 { #never }
                 fn operand(&self, _: u8) -> ::core::option::Option<&dyn __p::Stored> { #never }
+            }
+            impl __p::DeclaredMut for #name {
                 fn operand_mut(&mut self, _: u8) -> ::core::option::Option<&mut dyn __p::Stored> { #never }
             }
             #traits

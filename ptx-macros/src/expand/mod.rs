@@ -150,14 +150,14 @@ impl Context {
             impl #root::Unparse for #name {
                 #[inline]
                 fn unparse(&self, out: &mut #root::Printer) {
-                    __p::print_instruction(__p::Member::__node(self), out)
+                    __p::print_instruction(self, out)
                 }
             }
 
             impl ::core::fmt::Display for #name {
                 #[inline]
                 fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    f.pad(&#root::Unparse::to_text(self))
+                    __p::display(self, f)
                 }
             }
         }

@@ -183,6 +183,7 @@ fn implementation(
                     match self { #(Self::#names(inner) => #members::__node(inner),)* #rest }
                 }
 
+                #[inline]
                 fn __node_mut(&mut self) -> __p::NodeMut<'_> {
                     match self { #(Self::#names(inner) => #members::__node_mut(inner),)* #rest }
                 }
