@@ -1,31 +1,19 @@
 //! Finding the form of an instruction that is already in a tree.
 
-use std::hash::{Hash, Hasher};
-
 use rustc_hash::FxHashMap;
 
-use super::table::Values;
+use super::table::{Declaration, Values};
 use super::{Declared, Form};
 
-/// The forms of the instructions met so far, each with what its user works out from it.
-pub(crate) struct FormCache<T>(FxHashMap<Key, Vec<(Form, T)>>);
+/// The forms of the instructions met so far, each with what its user works out from it. They are filed
+/// by a hash of the fields, which is cheaper to move and compare than the fields are.
+pub(crate) struct FormCache<T>(FxHashMap<u64, Vec<Met<T>>>);
 
-#[derive(PartialEq, Eq)]
-struct Key {
-    declaration: usize,
+struct Met<T> {
+    declaration: &'static Declaration,
     present: u32,
     values: Values,
-    /// How many of the values are in use, and so worth hashing.
-    length: usize,
-}
-
-impl Hash for Key {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let mix = |hash: usize, value: &u16| hash.rotate_left(5) ^ usize::from(*value);
-        state.write_usize(self.declaration);
-        state.write_usize(self.values[..self.length].iter().fold(self.present as usize, mix));
-    }
+    forms: Vec<(Form, T)>,
 }
 
 impl<T> Default for FormCache<T> {
@@ -44,11 +32,21 @@ impl<T> FormCache<T> {
     ) -> &mut [(Form, T)] {
         let declaration = node.declaration();
         let (values, present) = node.key();
-        let (address, length) =
-            (std::ptr::from_ref(declaration).addr(), declaration.modifiers.len());
-        self.0.entry(Key { declaration: address, present, values, length }).or_insert_with(|| {
+        let used = &values[..declaration.modifiers.len()];
+        let seed = std::ptr::from_ref(declaration).addr() as u64 ^ u64::from(present) << 32;
+        let hash = used.iter().fold(seed, |hash, value| hash.rotate_left(7) ^ u64::from(*value));
+        let alike = self.0.entry(hash).or_default();
+        let position = alike.iter().position(|met| {
+            std::ptr::eq(met.declaration, declaration)
+                && met.present == present
+                && used.iter().zip(&met.values).all(|(a, b)| a == b)
+        });
+        let position = position.unwrap_or_else(|| {
             let forms = Form::with_fields(declaration, &values, present).into_iter();
-            forms.map(|form| (extra(&form), form)).map(|(extra, form)| (form, extra)).collect()
-        })
+            let forms = forms.map(|form| (extra(&form), form)).map(|(extra, form)| (form, extra));
+            alike.push(Met { declaration, present, values, forms: forms.collect() });
+            alike.len() - 1
+        });
+        &mut alike[position].forms
     }
 }

@@ -1,7 +1,8 @@
 //! Instructions, from their declarations.
 
 use super::{Printer, Unparse};
-use crate::declaration::table::Holds;
+use crate::declaration::glue::{Held, Stored};
+use crate::declaration::table::{Holds, Shape};
 use crate::declaration::{Declared, Form, Member, Node, Punctuation};
 use crate::{Guard, Guarded, Integer, Unknown};
 
@@ -45,9 +46,10 @@ impl Printer {
                 }
             }
             match place.piece.holds {
-                Holds::Field(field) => {
-                    node.get(field).iter().for_each(|operand| operand.unparse(self))
-                }
+                Holds::Field(field) => node
+                    .operand(field)
+                    .into_iter()
+                    .for_each(|stored| self.field(stored, place.piece.shape)),
                 Holds::Sink => self.push("_"),
                 Holds::Integer(value) => Integer::from(value).unparse(self),
             }
@@ -57,6 +59,15 @@ impl Printer {
                 }
                 self.after_arg(place.punctuation);
             }
+        }
+    }
+
+    #[inline]
+    fn field(&mut self, stored: &dyn Stored, shape: Shape) {
+        match if shape == Shape::Address { stored.held() } else { Held::Made } {
+            // As an operand, it would be cloned into a box.
+            Held::Address(address) => address.unparse(self),
+            _ => stored.get().unparse(self),
         }
     }
 
