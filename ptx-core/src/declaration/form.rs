@@ -6,8 +6,8 @@
 use std::borrow::Cow;
 
 use super::fit::Misfit;
-use super::glue::{NO_SOURCES, Sources};
 use super::head::holds_values;
+use super::matched::{NO_SOURCES, Sources};
 use super::table::{Declaration, Filter, Holds, Line, Piece, Rule, Shape, Test, Values};
 use super::{Declared, Fields, Outline, Spec};
 use crate::{Address, Name, Operand, Span, Version};

@@ -10,6 +10,7 @@ pub(crate) mod fit;
 pub(crate) mod form;
 pub(crate) mod glue;
 pub(crate) mod head;
+pub(crate) mod matched;
 mod outline;
 pub(crate) mod plain;
 #[cfg(feature = "serde")]
@@ -23,7 +24,8 @@ pub(crate) use cache::FormCache;
 pub(crate) use candidates::Candidates;
 pub use condition::{Condition, Fields};
 pub use form::{Arg, Form, Place, Punctuation};
-pub use glue::{Declared, Match, Member, Node, NodeMut};
+pub use glue::{Declared, Member, Node, NodeMut};
+pub use matched::Match;
 pub(crate) use outline::Outline;
 pub use set::Set;
 pub use spec::Spec;

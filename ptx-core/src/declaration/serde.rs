@@ -9,7 +9,7 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserializer, Serializer};
 
-use super::glue::{NO_SOURCES, Sources};
+use super::matched::{NO_SOURCES, Sources};
 use super::table::{Declaration, MAX_FIELDS, Values};
 use super::{Arg, Declared, Match, Member};
 use crate::{Modifier, Operand, Span};

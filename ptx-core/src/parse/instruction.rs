@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::cursor::missing_semicolon;
-use crate::declaration::glue::NO_SOURCES;
+use crate::declaration::matched::NO_SOURCES;
 use crate::declaration::set::Index;
 use crate::declaration::table::MAX_FIELDS;
 use crate::declaration::{Match, Member, Outline};

@@ -18,7 +18,7 @@ impl Parser<'_> {
         Ok(integer)
     }
 
-    /// The value of the current token, which is an integer. It is not consumed.
+    /// The value of the current token, which is an integer.
     #[inline]
     fn integer_here(&self) -> Result<Integer> {
         let text = self.text().as_bytes();

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::{Address, Expr, Integer, List, Name, Operand, Vector};
-use crate::declaration::glue::{Held, Match, Stored, required};
+use crate::declaration::glue::{Held, Stored};
+use crate::declaration::matched::{Match, required};
 use crate::declaration::table::Filter;
 
 /// A type that an operand field of a `#[ptx]` struct can have.
