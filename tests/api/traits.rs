@@ -33,9 +33,9 @@ const _: &[fn()] = &[
     cloned::<Symbol<'_>>,
     cloned::<Syntax>,
     shared::<Resolution<'_, Instruction>>,
-    shared::<ptx_instructions::Items<'_, Instruction>>,
-    shared::<ptx_instructions::Parser<'_>>,
-    shared::<ptx_instructions::Printer>,
+    shared::<Items<'_, Instruction>>,
+    shared::<Parser<'_>>,
+    shared::<Printer>,
 ];
 
 #[test]
