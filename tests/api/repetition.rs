@@ -113,3 +113,9 @@ fn line_markers_keep_their_place() {
     let marked = "bra a;\n# 1 \"a.cu\"\nbra b; bra\n# 2 \"a.cu\"\nc; bra d; L:\n# 3 \"a.cu\"\n";
     assert!(reads_alike(&format!("{MET}{marked}bra e; bra f; bra g; bra h;")));
 }
+
+#[test]
+fn statements_without_a_blank_between_them_are_each_read_once() {
+    let Statements::<Instruction>(all) = "ret;L:".repeat(100_000).parse().unwrap();
+    assert_eq!(all.len(), 200_000);
+}

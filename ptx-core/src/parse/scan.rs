@@ -35,7 +35,9 @@ fn run(mut text: &[u8], takes: impl Fn(u64) -> u64) -> Option<usize> {
 /// Visible ASCII characters.
 #[inline(always)]
 pub(super) fn word(text: &[u8]) -> Option<usize> {
-    run(text, |word| within(word, b'!', b'~'))
+    /// Without a bound, each statement of a text without blanks would look at all the others.
+    const MOST: usize = 128;
+    run(text.get(..MOST).unwrap_or(text), |word| within(word, b'!', b'~'))
 }
 
 /// A name. It is whole only if a blank or punctuation follows.
