@@ -264,3 +264,19 @@ fn the_required_version_is_the_lowest_that_passes() {
         );
     }
 }
+
+/// ptxas 13.0 assembles these at its newest version, and 13.1 refuses them.
+#[test]
+fn mmio_with_gpu_scope_ends_with_the_last_ptxas_that_takes_it() {
+    for head in ["st.async.mmio.release.gpu.b32", "red.async.mmio.release.gpu.add.u32"] {
+        let fault = |version: &str| {
+            let text = format!(
+                ".version {version} .target sm_100a .address_size 64
+                 .entry k() {{ .reg .b64 a; .reg .b32 r; {head} [a], r; }}"
+            );
+            let faults = ptx_instructions::parse_recovering(&text).check(&text);
+            faults.first().map(|fault| fault.code())
+        };
+        assert_eq!((fault("9.0"), fault("9.1")), (None, Some("removed")));
+    }
+}

@@ -111,7 +111,7 @@ atomic! {
     where .{u64, s64} needs .add;
 
     since 8.1 sm_90;
-    until 9.3 if .mmio & .gpu;
+    until 9.1 if .mmio & .gpu;
     example red.async.relaxed.cluster.mbarrier::complete_tx::bytes.add.u32 [%rd1], %r1, [%rd2];
 "
 )]

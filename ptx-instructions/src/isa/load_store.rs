@@ -186,7 +186,7 @@ pub struct St;
     since 8.1 sm_90;
     since 8.7 sm_100 if .release;
     since 9.2        if .b128;
-    until 9.3        if .mmio & .gpu;
+    until 9.1        if .mmio & .gpu;
     example st.async.shared::cluster.mbarrier::complete_tx::bytes.u32 [%r1], %r2, [%r3];
 "
 )]
