@@ -39,7 +39,8 @@ fn assert_all_read_alike(statements: impl Iterator<Item = String>) {
 fn every_spelling_of_an_operand_in_every_place() {
     let operands = "a %r1 %rd1234 %rd12345 %r123456789abcde %r123456789abcdef %r123456789abcdefg \
         %r_1 %r$ % _ $ _a $L__BB0_1 WARP_SZ WARP_SZ1 function_name inlined_at %clock %pm0 %tid.x a.x \
-        %é aé %r1é a` a{ a@ a: a[1] a+1 a|b !a -a 0 7 16 00 010 08 -0 -1 --1 - +1 1U 0x1F 0b1 1.5 1e3 \
+        %é aé %r1é a` a{ a@ a: a[1] a+1 a|b !a -a 0 7 16 00 010 08 -0 -1 --1 - +1 1U 0x1F 0x 0xg 0x1U 0X1 -0x1 1x1 0xffffffffffffffff \
+        0x1ffffffffffffffff %rA %rm1 %tmp1 %1 0b1 1.5 1e3 \
         0f3F800000 1a 1+2 9223372036854775808 9999999999999999999 18446744073709551615 \
         99999999999999999999999 {a,b} (a) \"a\"";
     let places = [

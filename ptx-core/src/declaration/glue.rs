@@ -16,7 +16,18 @@ pub trait Member: Sized {
     fn __set() -> &'static Set;
 
     /// `path` holds the variant to take in each enum on the way down to the struct.
-    fn __build(path: &[u16], found: &mut Match<'_>) -> Self;
+    #[inline]
+    fn __build(path: &[u16], found: &mut Match<'_>) -> Self {
+        let mut built = Self::__start(path, found);
+        built.__finish(found);
+        built
+    }
+
+    /// A struct leaves most operands blank at first, so that they are made where they will stay.
+    fn __start(path: &[u16], found: &mut Match<'_>) -> Self;
+
+    #[inline]
+    fn __finish(&mut self, _: &mut Match<'_>) {}
 
     fn __node(&self) -> Node<'_>;
 
@@ -31,7 +42,15 @@ impl<T: Member> Member for Box<T> {
 
     #[inline]
     fn __build(path: &[u16], found: &mut Match<'_>) -> Self {
-        Self::new(T::__build(path, found))
+        // With the box there first, the struct needs no copy.
+        let mut built = Box::write(Self::new_uninit(), T::__start(path, found));
+        T::__finish(&mut built, found);
+        built
+    }
+
+    #[inline]
+    fn __start(path: &[u16], found: &mut Match<'_>) -> Self {
+        Self::__build(path, found)
     }
 
     #[inline]

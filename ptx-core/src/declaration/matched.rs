@@ -63,42 +63,63 @@ impl<'a> Match<'a> {
     }
 }
 
-// `extern "C"` says that these cannot unwind, so no struct needs code to drop the fields that it has so far.
-#[allow(improper_ctypes_definitions)]
+/// What [`Match::fill`] replaces.
+pub const BLANK: Operand = Operand::Name(Name::BLANK);
+
+/// What [`Match::fill_address`] replaces.
+pub const BLANK_ADDRESS: Address =
+    Address { array: None, base: None, offset: None, unified: false, span: Span::EMPTY };
+
+// `extern "C"` says that these cannot unwind, so no struct needs code to drop itself half made.
 impl Match<'_> {
     #[inline(never)]
-    pub(crate) extern "C" fn optional(&mut self, field: u8) -> Option<Operand> {
-        if self.position(field) == usize::from(ABSENT) { None } else { Some(self.operand(field)) }
+    pub extern "C" fn fill(&mut self, blank: &mut Operand, field: u8) {
+        if let (Some(PlainOperand::Name(span)), Operand::Name(name)) =
+            (self.plain(field), &mut *blank)
+            && name.fill(self.source, *span)
+        {
+            return;
+        }
+        self.fill_slowly(blank, field);
     }
 
     #[inline(never)]
-    pub(crate) extern "C" fn operand(&mut self, field: u8) -> Operand {
+    extern "C" fn fill_slowly(&mut self, blank: &mut Operand, field: u8) {
         match self.plain(field) {
-            Some(PlainOperand::Name(span)) => match Name::short_at(self.source, *span) {
-                Some(name) => Operand::Name(name),
-                None => self.any_operand(field),
-            },
-            Some(PlainOperand::Integer(integer)) => Operand::Constant(integer.make(self.source)),
-            _ => self.any_operand(field),
+            Some(PlainOperand::Integer(integer)) => put(blank, integer.make().into()),
+            _ => put(blank, required(self.take(field))),
         }
     }
 
     #[inline(never)]
-    extern "C" fn any_operand(&mut self, field: u8) -> Operand {
-        match self.plain(field) {
-            Some(plain) => plain.make(self.source),
-            None => required(self.args.get_mut(self.position(field))).take(),
+    pub extern "C" fn fill_optional(&mut self, none: &mut Option<Operand>, field: u8) {
+        if self.position(field) != usize::from(ABSENT) {
+            self.fill(none.insert(BLANK), field);
         }
     }
 
-    /// Passing through an `Operand` would cost a box.
     #[inline(never)]
-    pub(crate) extern "C" fn address(&mut self, field: u8) -> Address {
+    pub extern "C" fn fill_address(&mut self, blank: &mut Address, field: u8) {
         match self.plain(field) {
-            Some(PlainOperand::Address(address)) => address.make(self.source),
-            _ => required(Address::from_operand(self.any_operand(field))),
+            Some(PlainOperand::Address(address)) => address.fill(blank, self.source),
+            _ => *blank = Address::__take_required(self, field),
         }
     }
+
+    /// The operand of a field, if it is present.
+    #[inline(never)]
+    pub(crate) fn take(&mut self, field: u8) -> Option<Operand> {
+        match self.plain(field) {
+            Some(plain) => Some(plain.make(self.source)),
+            None => self.args.get_mut(self.position(field)).map(Arg::take),
+        }
+    }
+}
+
+/// Replaces a blank, which owns nothing, without the call that would drop it.
+#[inline(always)]
+pub(super) fn put<T>(blank: &mut T, value: T) {
+    std::mem::forget(std::mem::replace(blank, value));
 }
 
 /// The value of a field that every line has.

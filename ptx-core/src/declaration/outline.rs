@@ -34,6 +34,11 @@ impl Outline {
     }
 
     #[inline]
+    pub(crate) fn add_ordinary_name(&mut self) {
+        self.add(Self::NAME);
+    }
+
+    #[inline]
     pub(crate) fn add_integer(&mut self) {
         self.add(Self::INTEGER);
     }

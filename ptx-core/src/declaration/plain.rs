@@ -1,18 +1,22 @@
 //! The operands that most instructions have, noted by position so that each is made only once, in its field.
 
+use super::matched::{BLANK_ADDRESS, put};
 use crate::{Address, Expr, Integer, Name, Operand, Radix, Span};
 
 #[derive(Clone, Copy)]
+#[repr(u8)]
 pub(crate) enum PlainOperand {
     Name(Span),
     Integer(PlainInteger),
     Address(PlainAddress),
 }
 
-/// A decimal integer. Its span starts with `-` if it is negative.
+/// An integer without a suffix.
 #[derive(Clone, Copy)]
 pub(crate) struct PlainInteger {
     pub(crate) magnitude: u64,
+    pub(crate) negative: bool,
+    pub(crate) radix: Radix,
     pub(crate) span: Span,
 }
 
@@ -28,36 +32,37 @@ impl PlainOperand {
     pub(crate) fn make(&self, source: &str) -> Operand {
         match self {
             Self::Name(span) => Operand::Name(Name::at(source, *span)),
-            Self::Integer(integer) => Operand::Constant(integer.make(source)),
-            Self::Address(address) => address.boxed(source),
+            Self::Integer(integer) => Operand::Constant(integer.make()),
+            Self::Address(address) => {
+                let mut made = BLANK_ADDRESS;
+                address.fill(&mut made, source);
+                made.into()
+            }
         }
     }
 }
 
 impl PlainInteger {
     #[inline(always)]
-    pub(crate) fn make(self, source: &str) -> Expr {
-        let Self { magnitude, span } = self;
-        let negative = source.as_bytes().get(span.range().start) == Some(&b'-');
-        Expr::Integer(Integer { magnitude, negative, unsigned: false, radix: Radix::Decimal, span })
+    pub(crate) fn make(self) -> Expr {
+        let Self { magnitude, negative, radix, span } = self;
+        Expr::Integer(Integer { magnitude, negative, unsigned: false, radix, span })
     }
 }
 
 impl PlainAddress {
     #[inline(always)]
-    pub(crate) fn make(&self, source: &str) -> Address {
-        let last = self.offset.map_or(self.base, |offset| offset.span);
-        Address {
-            array: None,
-            base: Some(Name::at(source, self.base)),
-            offset: self.offset.map(|offset| offset.make(source)),
-            unified: false,
-            span: Span::of_token(self.base.range().start - 1..last.range().end + 1),
+    pub(super) fn fill(&self, blank: &mut Address, source: &str) {
+        put(&mut blank.base, Some(Name::BLANK));
+        if let Some(base) = &mut blank.base
+            && !base.fill(source, self.base)
+        {
+            *base = Name::at(source, self.base);
         }
-    }
-
-    #[inline(never)]
-    fn boxed(&self, source: &str) -> Operand {
-        self.make(source).into()
+        if let Some(offset) = self.offset {
+            put(&mut blank.offset, Some(offset.make()));
+        }
+        let last = self.offset.map_or(self.base, |offset| offset.span);
+        blank.span = Span::of_token(self.base.range().start - 1..last.range().end + 1);
     }
 }

@@ -65,7 +65,7 @@ impl Member for Unknown {
     }
 
     #[inline]
-    fn __build(_: &[u16], found: &mut Match<'_>) -> Self {
+    fn __start(_: &[u16], found: &mut Match<'_>) -> Self {
         let args = found
             .args
             .iter_mut()

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::scan;
 use crate::declaration::Candidates;
 use crate::declaration::set::Index;
 
@@ -11,49 +12,53 @@ use crate::declaration::set::Index;
 pub(super) struct Matcher {
     /// The set that the cache is for.
     index: Option<&'static Index>,
-    /// The position in `heads` of each head that is short enough to be its own key, and of the others.
-    short: FxHashMap<(u64, u64, usize), usize>,
-    long: FxHashMap<Box<[u8]>, usize>,
+    /// The position of each head in `heads`.
+    positions: FxHashMap<Box<[u8]>, usize>,
+    /// The same for the short head that was last seen with each hash. Empty until one is.
+    recent: Vec<(u128, usize)>,
     pub(super) heads: Vec<Arc<Candidates>>,
 }
 
-/// A head of 4 to 16 bytes as its start, its end and its length, which compare without a call.
-#[inline]
-fn short_key(bytes: &[u8]) -> Option<(u64, u64, usize)> {
-    let (start, end) = match bytes.len() {
-        8..=16 => {
-            (u64::from_le_bytes(*bytes.first_chunk()?), u64::from_le_bytes(*bytes.last_chunk()?))
-        }
-        4..8 => (
-            u32::from_le_bytes(*bytes.first_chunk()?).into(),
-            u32::from_le_bytes(*bytes.last_chunk()?).into(),
-        ),
-        _ => return None,
-    };
-    Some((start, end, bytes.len()))
+const RECENT_BITS: u32 = 8;
+
+#[inline(always)]
+fn slot(head: u128) -> usize {
+    let folded = head as u64 ^ (head >> 64) as u64;
+    (folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT_BITS)) as usize
 }
 
 impl Matcher {
     /// The position of this head in `heads`.
     pub(super) fn look_up(&mut self, index: &'static Index, text: &str) -> usize {
-        match self.position(text.as_bytes()) {
-            Some(position) if self.is_for(index) => position,
+        match self.positions.get(text.as_bytes()) {
+            Some(position) if self.is_for(index) => *position,
             _ => self.add(index, text),
         }
     }
 
-    /// What became of this head, if it was looked up before.
+    /// The length and the position of the word that starts the text, if it was looked up before.
     #[inline(always)]
-    pub(super) fn met(&self, text: &[u8]) -> Option<&Candidates> {
-        Some(self.heads.get(self.position(text)?)?)
+    pub(super) fn met(&mut self, text: &[u8]) -> Option<(usize, usize)> {
+        let short = scan::short_word(text);
+        if let Some((length, head)) = short
+            && let Some(&(known, position)) = self.recent.get(slot(head))
+            && known == head
+        {
+            return Some((length, position));
+        }
+        self.met_earlier(text)
     }
 
-    #[inline(always)]
-    fn position(&self, text: &[u8]) -> Option<usize> {
-        match short_key(text) {
-            Some(key) => self.short.get(&key).copied(),
-            None => self.long.get(text).copied(),
+    #[inline(never)]
+    fn met_earlier(&mut self, text: &[u8]) -> Option<(usize, usize)> {
+        let length = scan::word(text)?;
+        let position = *self.positions.get(&text[..length])?;
+        if let Some((_, head)) = scan::short_word(text) {
+            // No word has bytes outside ASCII, so none is found in a slot that is not in use.
+            self.recent.resize(1 << RECENT_BITS, (u128::MAX, 0));
+            self.recent[slot(head)] = (head, position);
         }
+        Some((length, position))
     }
 
     #[inline]
@@ -66,12 +71,8 @@ impl Matcher {
         if !self.is_for(index) {
             *self = Self { index: Some(index), ..Self::default() };
         }
-        let position = self.heads.len();
+        self.positions.insert(text.as_bytes().into(), self.heads.len());
         self.heads.push(Candidates::of(index, text));
-        match short_key(text.as_bytes()) {
-            Some(key) => self.short.insert(key, position),
-            None => self.long.insert(text.as_bytes().into(), position),
-        };
-        position
+        self.heads.len() - 1
     }
 }

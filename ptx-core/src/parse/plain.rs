@@ -1,7 +1,7 @@
 //! Runs of instructions and labels as compilers write them, read straight from the bytes.
 //!
-//! An instruction is plain when the parser has met its head before, its operands are names, decimal
-//! integers and simple addresses, and their kinds alone settle its form. This reader refuses nothing:
+//! An instruction is plain when the parser has met its head before, its operands are names, integers
+//! and simple addresses, and their kinds alone settle its form. This reader refuses nothing:
 //! it stops before any other statement, and leaves that to the one that works on tokens.
 
 use super::{Parser, scan};
@@ -49,7 +49,12 @@ impl Parser<'_> {
         let mut end = first;
         while let Some(rest) = scan::after_gap(&bytes[end..]) {
             let text = Text { rest, length: bytes.len() };
-            let instruction = self.plain_instruction(text, &mut operands, body);
+            // Compilers start their labels with `$`. That spares them the search for a head.
+            let instruction = if rest.starts_with(b"$") {
+                None
+            } else {
+                self.plain_instruction(text, &mut operands, body)
+            };
             match instruction.or_else(|| self.plain_label(text, body)) {
                 Some(next) => end = next,
                 None => break,
@@ -64,7 +69,7 @@ impl Parser<'_> {
     /// Gives the end of the instruction, if it is plain.
     #[inline(always)]
     fn plain_instruction(
-        &self,
+        &mut self,
         mut text: Text<'_>,
         operands: &mut Operands,
         body: &mut dyn Body,
@@ -72,9 +77,9 @@ impl Parser<'_> {
         let start = text.position();
         let guard = if text.eat(b"@") { Some(text.guard()?) } else { None };
         let head = text.position();
-        let (word, rest) = text.rest.split_at(scan::word(text.rest)?);
-        let candidates = self.matcher.met(word)?;
-        text.rest = scan::after_blanks(rest);
+        let (length, position) = self.matcher.met(text.rest)?;
+        let candidates = &self.matcher.heads[position];
+        text.rest = scan::after_blanks(&text.rest[length..]);
         let (count, outline) = text.operands(operands)?;
         let (path, form) = candidates.forms.iter().find(|(_, form)| form.args == count)?;
         if !form.surely_takes(outline) || !form.is_in(self.version) {
@@ -136,11 +141,16 @@ impl Text<'_> {
         Span::of_token(start..start + length)
     }
 
+    #[inline(always)]
+    fn name(&mut self) -> Option<Span> {
+        Some(self.take(scan::register(self.rest).or_else(|| scan::name(self.rest))?))
+    }
+
     /// After the `@`: the predicate, and whether it is negated.
     #[inline(always)]
     fn guard(&mut self) -> Option<(Span, bool)> {
         let negated = self.eat(b"!");
-        let predicate = self.take(scan::name(self.rest)?);
+        let predicate = self.name()?;
         let head = scan::after_blanks(self.rest);
         (std::mem::replace(&mut self.rest, head).len() > head.len()).then_some((predicate, negated))
     }
@@ -150,12 +160,15 @@ impl Text<'_> {
     fn operands(&mut self, operands: &mut [PlainOperand]) -> Option<(usize, Outline)> {
         let mut outline = Outline::default();
         for (before, operand) in operands.iter_mut().enumerate() {
-            if let Some(length) = scan::name(self.rest) {
-                outline.add_name(self.rest);
+            if let Some(length) = scan::register(self.rest) {
+                outline.add_ordinary_name();
                 *operand = PlainOperand::Name(self.take(length));
             } else if self.eat(b"[") {
                 outline.add_address();
                 *operand = PlainOperand::Address(self.address()?);
+            } else if let Some(length) = scan::name(self.rest) {
+                outline.add_name(self.rest);
+                *operand = PlainOperand::Name(self.take(length));
             } else {
                 outline.add_integer();
                 *operand = PlainOperand::Integer(self.integer()?);
@@ -169,14 +182,19 @@ impl Text<'_> {
 
     #[inline(always)]
     fn integer(&mut self) -> Option<PlainInteger> {
-        let (length, magnitude) = scan::integer(self.rest)?;
-        Some(PlainInteger { magnitude, span: self.take(length) })
+        let (length, magnitude, radix) = scan::integer(self.rest)?;
+        Some(PlainInteger {
+            magnitude,
+            negative: self.rest[0] == b'-',
+            radix,
+            span: self.take(length),
+        })
     }
 
     /// After the `[`.
     #[inline(always)]
     fn address(&mut self) -> Option<PlainAddress> {
-        let base = self.take(scan::name(self.rest)?);
+        let base = self.name()?;
         let offset = if self.eat(b"+") { Some(self.integer()?) } else { None };
         self.eat(b"]").then_some(PlainAddress { base, offset })
     }

@@ -1,6 +1,7 @@
 //! The lengths of common tokens, found eight bytes at a time. Each function takes a part of what the
 //! lexer takes, and gives `None` for the rest, and near the end of the text.
 
+use crate::Radix;
 use crate::tree::is_keyword;
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
@@ -40,15 +41,31 @@ pub(super) fn word(text: &[u8]) -> Option<usize> {
     run(text.get(..MOST).unwrap_or(text), |word| within(word, b'!', b'~'))
 }
 
-/// A name. It is whole only if a blank or punctuation follows.
+/// The same if there are fewer than 16, and also their bytes with zeros after them.
+#[inline(always)]
+pub(super) fn short_word(text: &[u8]) -> Option<(usize, u128)> {
+    let window = u128::from_le_bytes(*text.first_chunk()?);
+    let others = |word: u64| u128::from(!within(word, b'!', b'~') & TOPS);
+    let others = others(window as u64) | others((window >> 64) as u64) << 64;
+    let before = (others.checked_sub(1)? ^ others) >> 8;
+    Some((others.trailing_zeros() as usize / 8, window & before))
+}
+
+/// A register as compilers name them: `%`, one or two small letters and a number, within seven bytes.
+/// It is never a special one, since `%pm0` and its kin are left out. It is whole only if a blank or
+/// punctuation follows.
+#[inline(always)]
+pub(super) fn register(text: &[u8]) -> Option<usize> {
+    let window @ [b'%', ..] = *text.first_chunk::<8>()? else { return None };
+    let word = u64::from_le_bytes(window);
+    let taken = within(word, b'a', b'z') & 0x80_80_00 | within(word, b'0', b'9');
+    let length = (!taken & TOPS << 8).trailing_zeros() as usize / 8;
+    ((2..8).contains(&length) && window[2] != b'm').then_some(length)
+}
+
+/// A name.
 #[inline(always)]
 pub(super) fn name(text: &[u8]) -> Option<usize> {
-    if let Some(window @ [b'%', ..]) = text.first_chunk::<8>() {
-        let others = !letters_and_digits(u64::from_le_bytes(*window)) & (TOPS << 8);
-        if let length @ 2..8 = others.trailing_zeros() as usize / 8 {
-            return Some(length);
-        }
-    }
     match text.first()? {
         b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | b'%' => any_name(text),
         _ => None,
@@ -64,9 +81,9 @@ fn any_name(text: &[u8]) -> Option<usize> {
     (is_name && !is_keyword(&text[..=rest])).then_some(rest + 1)
 }
 
-/// A decimal integer with its sign, and its magnitude. It is whole only if punctuation follows.
+/// A decimal integer with its sign, or a hexadecimal one. It is whole only if punctuation follows.
 #[inline(always)]
-pub(super) fn integer(text: &[u8]) -> Option<(usize, u64)> {
+pub(super) fn integer(text: &[u8]) -> Option<(usize, u64, Radix)> {
     /// More could overflow.
     const MOST_DIGITS: usize = 19;
     let first = usize::from(*text.first()? == b'-');
@@ -75,10 +92,20 @@ pub(super) fn integer(text: &[u8]) -> Option<(usize, u64)> {
         (magnitude, length) = (magnitude.wrapping_mul(10).wrapping_add(digit.into()), length + 1);
     }
     match length - first {
-        1 => Some((length, magnitude)),
-        2..=MOST_DIGITS if text[first] != b'0' => Some((length, magnitude)),
+        1 if text[length] == b'x' => hexadecimal(text.strip_prefix(b"0x")?),
+        1 => Some((length, magnitude, Radix::Decimal)),
+        2..=MOST_DIGITS if text[first] != b'0' => Some((length, magnitude, Radix::Decimal)),
         _ => None,
     }
+}
+
+#[inline(never)]
+fn hexadecimal(digits: &[u8]) -> Option<(usize, u64, Radix)> {
+    let (mut magnitude, mut length) = (0, 0);
+    while let Some(digit) = char::from(*digits.get(length)?).to_digit(16) {
+        (magnitude, length) = (magnitude << 4 | u64::from(digit), length + 1);
+    }
+    (1..=16).contains(&length).then_some(("0x".len() + length, magnitude, Radix::Hexadecimal))
 }
 
 /// The text after the blanks at its start.

@@ -71,21 +71,30 @@ impl Name {
     }
 
     /// The name that stands there in `source`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn at(source: &str, span: Span) -> Self {
-        Self::short_at(source, span).unwrap_or_else(|| Self::lexed(&source[span.range()], span))
+        Self::lexed(&source[span.range()], span)
     }
 
-    /// The same for most names, without a call: it copies a fixed number of bytes, and cuts off the rest.
+    /// A name without text, for [`Name::fill`].
+    pub(crate) const BLANK: Self =
+        Self { text: Text::Short(ArrayString::new_const()), span: Span::EMPTY };
+
+    /// Makes a blank name the one that stands there in `source`, if that needs no call: it copies a
+    /// fixed number of bytes, and cuts off the rest.
     #[inline(always)]
-    pub(crate) fn short_at(source: &str, span: Span) -> Option<Self> {
+    pub(crate) fn fill(&mut self, source: &str, span: Span) -> bool {
         let (start, length) = (span.range().start, span.range().end - span.range().start);
-        let window = source.get(start..)?.get(..SHORT)?;
-        window.as_bytes().get(length).filter(|next| next.is_ascii())?;
-        let mut short = ArrayString::new_const();
-        short.push_str(window);
-        short.truncate(length);
-        Some(Self { text: Text::Short(short), span })
+        match (&mut self.text, source.get(start..start + SHORT)) {
+            (Text::Short(short), Some(window)) if length < SHORT => {
+                short.clear();
+                short.push_str(window);
+                short.truncate(length);
+                self.span = span;
+                true
+            }
+            _ => false,
+        }
     }
 
     /// The text.

@@ -64,7 +64,7 @@ pub trait OperandType: Sized {
     #[doc(hidden)]
     #[inline(never)]
     fn __take(found: &mut Match<'_>, field: u8) -> Option<Self> {
-        Self::from_operand(found.optional(field)?)
+        Self::from_operand(found.take(field)?)
     }
 
     #[doc(hidden)]
@@ -107,20 +107,10 @@ impl OperandType for Operand {
     fn to_operand(&self) -> Cow<'_, Operand> {
         Cow::Borrowed(self)
     }
-
-    #[inline(always)]
-    fn __take(found: &mut Match<'_>, field: u8) -> Option<Self> {
-        found.optional(field)
-    }
-
-    #[inline(always)]
-    fn __take_required(found: &mut Match<'_>, field: u8) -> Self {
-        found.operand(field)
-    }
 }
 
 macro_rules! operand_types {
-    ($($ty:ty, $expected:literal, $pattern:pat => $value:expr, $held:expr $(, $more:item)?;)*) => {$(
+    ($($ty:ty, $expected:literal, $pattern:pat => $value:expr, $held:expr;)*) => {$(
         impl OperandType for $ty {
             const EXPECTED: &'static str = $expected;
 
@@ -140,8 +130,6 @@ macro_rules! operand_types {
                 let held: fn(&Self) -> Held<'_> = $held;
                 held(self)
             }
-
-            $($more)?
         }
     )*};
 }
@@ -150,11 +138,7 @@ operand_types! {
     Name, "a name", Operand::Name(name) => name, |name| Held::Name(name);
     Expr, "a constant", Operand::Constant(expr) => expr, |_| Held::Made;
     Integer, "an integer literal", Operand::Constant(Expr::Integer(integer)) => integer, |_| Held::Made;
-    Address, "an address", Operand::Address(address) => *address, |address| Held::Address(address),
-        #[inline(always)]
-        fn __take_required(found: &mut Match<'_>, field: u8) -> Self {
-            found.address(field)
-        };
+    Address, "an address", Operand::Address(address) => *address, |address| Held::Address(address);
     Vector, "a vector in braces", Operand::Vector(vector) => vector, |vector| Held::Operands(&vector.elements);
     List, "a list in parentheses", Operand::List(list) => list, |list| Held::Operands(&list.elements);
 }

@@ -8,7 +8,7 @@ use super::fields::{Field, Fields, describe};
 use super::table::Table;
 use super::{Context, index, modifier, standard_derives};
 use crate::model::Model;
-use crate::notation::{self, Notation};
+use crate::notation::{self, Notation, Shape};
 
 pub(super) fn expand(context: &Context, input: &DeriveInput, fields: &syn::Fields) -> TokenStream {
     let written = match fields {
@@ -60,7 +60,7 @@ fn declared(
         )
     });
     let allowed = input.attrs.iter().filter(|attribute| attribute.path().is_ident("allow"));
-    let (constructor, glue) = (constructor(input, &fields), glue(context, name, &fields));
+    let (constructor, glue) = (constructor(input, &fields), glue(context, name, &model, &fields));
     let traits = traits(context, input);
     Ok(quote! {
         #definition
@@ -150,7 +150,7 @@ fn constructor(DeriveInput { vis, ident: name, .. }: &DeriveInput, fields: &Fiel
     }
 }
 
-fn glue(context: &Context, name: &Ident, fields: &Fields) -> TokenStream {
+fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> TokenStream {
     let root = &context.root;
     let (mut build, mut describe, mut shared, mut exclusive) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -171,14 +171,23 @@ fn glue(context: &Context, name: &Ident, fields: &Fields) -> TokenStream {
         build.push(quote!(#name: #take));
         describe.push(quote!(values[#number] = #value;));
     }
-    let mut present = Vec::new();
+    let (mut present, mut fill) = (Vec::new(), Vec::new());
     for (bit, Field { name, optional, ty, .. }) in fields.operands.iter().enumerate() {
         let (number, ty) = (index(bit), ty.as_ref().map(|ty| context.through(ty, "OperandType")));
         let (take, unwrap, unwrap_mut) = match optional {
             true => (quote!(__take), quote!(self.#name.as_ref()?), quote!(self.#name.as_mut()?)),
             false => (quote!(__take_required), quote!(&self.#name), quote!(&mut self.#name)),
         };
-        build.push(quote!(#name: #ty::#take(found, #number)));
+        let (start, finish) = match (fields.are_written, model.operands[bit].shape, optional) {
+            (false, Shape::Value, false) => (quote!(__p::BLANK), Some(quote!(fill))),
+            (false, Shape::Value, true) => (quote!(__p::None), Some(quote!(fill_optional))),
+            (false, Shape::Address, false) => {
+                (quote!(__p::BLANK_ADDRESS), Some(quote!(fill_address)))
+            }
+            _ => (quote!(#ty::#take(found, #number)), None),
+        };
+        build.push(quote!(#name: #start));
+        fill.extend(finish.map(|finish| quote!(found.#finish(&mut self.#name, #number);)));
         shared.push(quote!(#number => __p::Some(#ty::__stored(#unwrap)),));
         exclusive.push(quote!(#number => __p::Some(#ty::__stored_mut(#unwrap_mut)),));
         match optional {
@@ -194,8 +203,14 @@ fn glue(context: &Context, name: &Ident, fields: &Fields) -> TokenStream {
             }
 
             #[inline]
-            fn __build(_: &[u16], found: &mut __p::Match<'_>) -> Self {
+            fn __start(_: &[u16], found: &mut __p::Match<'_>) -> Self {
                 Self { #(#build,)* span: found.span() }
+            }
+
+            #[inline]
+            #[allow(unused_variables)]
+            fn __finish(&mut self, found: &mut __p::Match<'_>) {
+                #(#fill)*
             }
 
             #[inline]
@@ -269,7 +284,7 @@ fn stand_in(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed
             use #root::__private as __p;
             impl __p::Member for #name {
                 fn __set() -> &'static __p::Set { #never }
-                fn __build(_: &[u16], _: &mut __p::Match<'_>) -> Self { #never }
+                fn __start(_: &[u16], _: &mut __p::Match<'_>) -> Self { #never }
                 fn __node(&self) -> __p::Node<'_> { #never }
                 fn __node_mut(&mut self) -> __p::NodeMut<'_> { #never }
             }
