@@ -17,7 +17,6 @@ pub enum Value {
 
 impl Value {
     /// The bits of an integer as a signed number, or `None` for a float.
-    #[inline]
     pub fn as_integer(self) -> Option<i64> {
         match self {
             Self::Signed(value) => Some(value),

@@ -113,7 +113,6 @@ pub(crate) enum Kind {
 }
 
 /// Passes over free text up to `end`, and says whether that is there. ptxas refuses NUL even in a comment.
-#[inline(never)]
 fn free_text(lexer: &mut Lexer<'_, Kind>, end: u8) -> bool {
     let rest = lexer.remainder().as_bytes();
     let length = rest.iter().position(|byte| *byte == end || *byte == 0).unwrap_or(rest.len());
@@ -126,14 +125,12 @@ fn rest_of_line(lexer: &mut Lexer<'_, Kind>) {
     free_text(lexer, b'\n');
 }
 
-#[inline(never)]
 fn string(lexer: &mut Lexer<'_, Kind>) -> bool {
     let is_closed = free_text(lexer, b'"');
     lexer.bump(is_closed.into());
     is_closed
 }
 
-#[inline(never)]
 fn block_comment(lexer: &mut Lexer<'_, Kind>) -> Filter<()> {
     let mut pairs = lexer.remainder().as_bytes().windows(2).take_while(|pair| pair[0] != 0);
     match pairs.position(|pair| pair == b"*/") {
@@ -146,7 +143,6 @@ fn block_comment(lexer: &mut Lexer<'_, Kind>) -> Filter<()> {
 }
 
 /// A lone `0`, or the start of a float that is written as its bits.
-#[inline(never)]
 fn zero(lexer: &mut Lexer<'_, Kind>) -> Kind {
     let (kind, digits) = match lexer.remainder().as_bytes() {
         [b'f' | b'F', rest @ ..] => (Kind::Single, rest.get(..8)),

@@ -6,7 +6,7 @@ pub use crate::__ptx_if_serde as if_serde;
 pub use crate::declaration::condition::{Condition, Quality};
 pub use crate::declaration::form::{Form, Place, Punctuation};
 pub use crate::declaration::glue::{Declared, DeclaredMut, Member, Node, NodeMut, Stored};
-pub use crate::declaration::matched::{BLANK, BLANK_ADDRESS, Match, required};
+pub use crate::declaration::matched::{Match, required};
 #[cfg(feature = "serde")]
 pub use crate::declaration::serde::{deserialize, deserialize_modifier, serialize};
 pub use crate::declaration::set::{Contents, Set, Variant, VendorTarget};

@@ -17,26 +17,22 @@ impl Span {
     pub(crate) const EMPTY: Self = Self(0);
 
     /// The span of these bytes. Offsets are held in 32 bits, and larger ones saturate.
-    #[inline]
     pub fn new(range: Range<usize>) -> Self {
         let offset = |at: usize| u32::try_from(at).unwrap_or(u32::MAX);
         Self::between(offset(range.start), offset(range.end))
     }
 
     /// The bytes, for slicing the source text.
-    #[inline]
     pub fn range(self) -> Range<usize> {
         self.start() as usize..self.end() as usize
     }
 
     /// Whether it covers no text, as for a node built in code.
-    #[inline]
     pub fn is_empty(self) -> bool {
         self.start() >= self.end()
     }
 
     /// The smallest span that covers both. An empty span adds nothing.
-    #[inline]
     #[must_use]
     pub fn join(self, other: Self) -> Self {
         match (self.is_empty(), other.is_empty()) {
@@ -47,28 +43,23 @@ impl Span {
     }
 
     /// The span of a token. The parser's size limit keeps its offsets within 32 bits.
-    #[inline]
     pub(crate) fn of_token(range: Range<usize>) -> Self {
         Self::between(range.start as u32, range.end as u32)
     }
 
     /// From the start of this span to the end of a later one.
-    #[inline]
     pub(crate) fn to(self, last: Self) -> Self {
         Self::between(self.start(), last.end())
     }
 
-    #[inline]
     fn between(start: u32, end: u32) -> Self {
         Self(u64::from(start) | u64::from(end) << 32)
     }
 
-    #[inline]
     fn start(self) -> u32 {
         self.0 as u32
     }
 
-    #[inline]
     fn end(self) -> u32 {
         (self.0 >> 32) as u32
     }
@@ -95,7 +86,6 @@ impl fmt::Debug for Span {
 }
 
 impl PartialEq for Span {
-    #[inline]
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -104,7 +94,6 @@ impl PartialEq for Span {
 impl Eq for Span {}
 
 impl Hash for Span {
-    #[inline]
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
@@ -118,7 +107,6 @@ pub trait Spanned {
 }
 
 impl Spanned for Span {
-    #[inline]
     fn span(&self) -> Span {
         *self
     }

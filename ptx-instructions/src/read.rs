@@ -28,7 +28,6 @@ pub fn parse(source: &str) -> Result<Module<Instruction>, Diagnostic> {
 /// assert_eq!(lines, [3, 5]);
 /// assert_eq!(parsed.module.kernels().count(), 1);
 /// ```
-#[inline]
 pub fn parse_recovering(source: &str) -> Recovered<Instruction> {
     parse_recovering_as(source)
 }
@@ -48,7 +47,6 @@ pub fn parse_recovering(source: &str) -> Recovered<Instruction> {
 /// assert_eq!(names, ["f", "k"]);
 /// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
-#[inline]
 pub fn items(source: &str) -> Items<'_, Instruction> {
     items_as(source)
 }

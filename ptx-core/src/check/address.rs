@@ -14,7 +14,6 @@ use crate::{
 };
 
 impl Site<'_> {
-    #[inline]
     pub(super) fn address(&self, place: &Place, address: &Address) -> Result<()> {
         let (symbol, span) = match (self.array_element(address)?, &address.base) {
             (Some(array), _) => (array, address.span),
@@ -40,7 +39,6 @@ impl Site<'_> {
     }
 
     /// The array of `array[index]`, once both are checked. `None` for any other address.
-    #[inline]
     pub(super) fn array_element(&self, address: &Address) -> Result<Option<Symbol<'_>>> {
         let Some(name) = &address.array else { return Ok(None) };
         let array = self.symbol(name)?;
@@ -63,7 +61,6 @@ impl Site<'_> {
         Ok(Some(array))
     }
 
-    #[inline]
     fn pointer(&self, place: &Place, symbol: Symbol<'_>, span: Span) -> Result<()> {
         let bits = pointer_bits(symbol);
         let wanted = match place.spec.memory {
@@ -85,13 +82,11 @@ impl Site<'_> {
     }
 
     /// ptxas has never had 32-bit addressing for sm_90 and later, but some instructions take the register anyway.
-    #[inline]
     fn needs_long_pointer(&self, place: &Place) -> bool {
         !place.spec.has(Keyword::Relaxed) && self.checker.lacks_short_addresses()
     }
 
     /// A variable whose address is a value, as in `mov` and `cvta`.
-    #[inline]
     pub(super) fn address_taken(
         &self,
         place: &Place,
@@ -108,7 +103,6 @@ impl Site<'_> {
         self.space(place, symbol, span)
     }
 
-    #[inline]
     fn space(&self, place: &Place, symbol: Symbol<'_>, span: Span) -> Result<()> {
         let Some(own) = symbol.space().map(Space::base) else { return Ok(()) };
         let is_kernel_parameter =
@@ -135,7 +129,6 @@ impl Site<'_> {
         Err(Diagnostic::error(Code::StateSpace, span, message))
     }
 
-    #[inline]
     fn access(
         &self,
         place: &Place,
@@ -164,7 +157,6 @@ impl Site<'_> {
 }
 
 /// The width of a register that can hold an address.
-#[inline]
 fn pointer_bits(symbol: Symbol<'_>) -> Option<u32> {
     let is_register = matches!(symbol.kind(), SymbolKind::Register | SymbolKind::SpecialRegister);
     let ty = symbol
@@ -174,7 +166,6 @@ fn pointer_bits(symbol: Symbol<'_>) -> Option<u32> {
 }
 
 /// Whether it is a `.param` that a body declares to pass an argument or take a result.
-#[inline]
 pub(super) fn is_call_parameter(symbol: Symbol<'_>) -> bool {
     symbol.kind() == SymbolKind::Variable && symbol.space().map(Space::base) == Some(Space::Param)
 }

@@ -15,7 +15,6 @@ use crate::{Diagnostic, Name, Operand, Parameter, Role, Spanned, Symbol, SymbolK
 const MOST_TARGETS: usize = 32;
 
 impl Site<'_> {
-    #[inline]
     pub(super) fn call(&self) -> Result<()> {
         let operand = |wanted: &dyn Fn(&crate::declaration::Place) -> bool| {
             self.form
@@ -91,7 +90,6 @@ impl Site<'_> {
         targets.into_iter().filter_map(|name| self.names.lookup(name)).try_for_each(compare)
     }
 
-    #[inline]
     fn signature(
         &self,
         callee: Symbol<'_>,
@@ -125,7 +123,6 @@ impl Site<'_> {
     }
 
     /// What the argument is, if it does not suit the parameter.
-    #[inline]
     fn misfit(&self, formal: &Parameter, actual: &Operand) -> Option<String> {
         let wanted = Extent::of_parameter(formal);
         let symbol = match actual {
@@ -160,7 +157,6 @@ impl Site<'_> {
     }
 }
 
-#[inline]
 fn is_float(ty: Type) -> bool {
     ty.class() == TypeClass::Float
 }

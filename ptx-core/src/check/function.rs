@@ -52,13 +52,11 @@ impl Checker<'_> {
         self.directives(Signature::of(function))
     }
 
-    #[inline]
     pub(super) fn call_prototype(&self, prototype: &CallPrototype) -> Result<()> {
         self.require(since(2, 1, 20), ".callprototype", prototype.label.span())?;
         self.callable(Signature::of_prototype(prototype))
     }
 
-    #[inline]
     fn callable(&self, signature: Signature<'_>) -> Result<()> {
         for parameter in signature.returns {
             self.parameter(parameter, Direction::Return, false)?;
@@ -72,7 +70,6 @@ impl Checker<'_> {
         self.directives(signature)
     }
 
-    #[inline]
     fn parameter(
         &self,
         parameter: &Parameter,
@@ -113,7 +110,6 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
     fn directives(&self, signature: Signature<'_>) -> Result<()> {
         let words: Vec<&str> =
             signature.directives.iter().fold(Vec::new(), |mut words, directive| {
@@ -154,7 +150,6 @@ impl Checker<'_> {
         Ok(())
     }
 
-    #[inline]
     pub(super) fn target_list(
         &self,
         list: &TargetList,
@@ -187,7 +182,6 @@ impl Checker<'_> {
     }
 }
 
-#[inline]
 fn need(kind: &DirectiveKind) -> Need {
     use DirectiveKind::*;
     match kind {

@@ -53,7 +53,6 @@ impl Checker<'_> {
     }
 
     /// Of several architectures the last one counts, from there to the end of the module.
-    #[inline]
     pub(super) fn target_directive(&mut self, directive: &TargetDirective) -> Result<()> {
         for name in directive.architectures() {
             let target = Target::named(name, self.vendors);
@@ -90,7 +89,6 @@ impl Checker<'_> {
         Ok(())
     }
 
-    #[inline]
     fn unknown_target(&self, name: &Name) -> Diagnostic {
         let shown = clipped(name);
         // NVIDIA still adds targets between the recent ones.
@@ -106,7 +104,6 @@ impl Checker<'_> {
         error.suggesting(name, &mut known.chain(TargetDirective::OPTIONS).chain(vendors))
     }
 
-    #[inline]
     pub(super) fn pragma(&self, strings: &[StringLiteral], span: Span) -> Result<()> {
         self.require(since(2, 0, 10), ".pragma", span)?;
         match strings.iter().find(|string| string.as_str() == "mma_throughput") {
@@ -117,7 +114,6 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
     fn section(&self, section: &Section) -> Result<()> {
         self.require(since(2, 0, 10), ".section", section.name.span())?;
         // Unpacking the numbers costs as much as parsing them, and a recent module may have any.
@@ -202,7 +198,6 @@ impl Checker<'_> {
     }
 }
 
-#[inline]
 fn version(&VersionDirective { version, span }: &VersionDirective) -> Result<()> {
     if version > Version::LATEST {
         let message = format!(

@@ -37,7 +37,6 @@ fn refuse(span: Span, message: impl Into<String>) -> Result<()> {
 }
 
 impl Checker<'_> {
-    #[inline]
     pub(super) fn initializer(
         &self,
         initializer: &Initializer,
@@ -86,7 +85,6 @@ impl Checker<'_> {
         verdict
     }
 
-    #[inline]
     fn scalar(&self, initializer: &Initializer, ty: Type, names: Names<'_>) -> Result<()> {
         let mismatch = |what: &str| {
             refuse(initializer.span(), format!("a {} cannot be initialised with {what}", ty.word()))
@@ -129,7 +127,6 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
     fn initial_address(&self, address: &SymbolAddress, names: Names<'_>) -> Result<()> {
         let (symbol, span) = (self.symbol(&address.name, names)?, address.name.span());
         if address.generic {
@@ -161,7 +158,6 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn fields(&self, list: &FieldList) -> Result<()> {
         let known = |name: &Name, words: &[&'static str], what: &str| {
             if words.contains(&name.as_str()) || self.is_from_the_future() {

@@ -34,7 +34,6 @@ pub(super) struct Site<'a> {
 }
 
 impl Checker<'_> {
-    #[inline]
     pub(super) fn instruction<I: InstructionSet>(
         &self,
         guarded: &Guarded<I>,
@@ -71,7 +70,6 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
     fn guard(&self, guard: &Guard, names: Names<'_>) -> Result<()> {
         let symbol = self.symbol(&guard.predicate, names)?;
         if symbol.ty() == Some(Type::Pred) {
@@ -81,7 +79,6 @@ impl Checker<'_> {
         Err(Diagnostic::error(Code::OperandType, guard.predicate.span(), message))
     }
 
-    #[inline]
     fn plan(&self, form: &Form) -> Plan {
         let plain = |place: &Place| {
             let spec = &place.spec;
@@ -100,7 +97,6 @@ impl Checker<'_> {
     }
 
     /// The first form that takes the operands counts. `None` if none has even their shape.
-    #[inline]
     fn declared(
         &self,
         node: &dyn Declared,
@@ -127,7 +123,6 @@ impl Checker<'_> {
 
 impl Site<'_> {
     /// `None` if an operand does not have the shape of its place.
-    #[inline]
     fn operands(&self, plan: &Plan) -> Option<Result<()>> {
         for (place, plain) in self.form.places.iter().zip(&plan.plain) {
             let Some(stored) = place.field().and_then(|field| self.node.operand(field)) else {
@@ -158,7 +153,6 @@ impl Site<'_> {
         Some(if self.form.declaration.flow == Flow::Call { self.call() } else { Ok(()) })
     }
 
-    #[inline]
     fn rules(&self) -> Result<()> {
         if self.form.open_rules.is_empty() {
             return Ok(());
@@ -173,7 +167,6 @@ impl Site<'_> {
         })
     }
 
-    #[inline]
     fn gates(&self, plan: &Plan) -> Result<()> {
         if plan.gates.is_empty() {
             return Ok(());
@@ -200,7 +193,6 @@ impl Site<'_> {
     }
 
     /// The part of the instruction that a gate is about.
-    #[inline]
     fn feature(&self, gate: &Gate, fields: &Fields<'_>) -> String {
         let name = self.form.name();
         match &gate.when {
@@ -222,7 +214,6 @@ impl Site<'_> {
     }
 
     /// That of the operand's first name: the base of an address, or the first register of a vector.
-    #[inline]
     fn meaning(&self, operand: &Operand) -> Meaning {
         let mut first = None;
         operand.each_name(&mut |name| first = first.or(Some(name)));
@@ -242,7 +233,6 @@ impl Site<'_> {
     }
 
     /// ``operand `a` of ld``.
-    #[inline]
     pub(super) fn label(&self, place: &Place) -> String {
         let label = place
             .field()

@@ -50,7 +50,6 @@ impl<'s> Lost<'s> {
     }
 
     /// Notes what the text from `at` to the next node may have declared, and moves past that node.
-    #[inline]
     fn gap(&mut self, at: &mut usize, next: Range<usize>, body: Option<usize>) {
         let text = self.source.and_then(|source| source.get(*at..next.start)).unwrap_or_default();
         *at = next.end.max(*at);
@@ -79,13 +78,11 @@ impl<'s> Lost<'s> {
     }
 
     /// Whether any of the text did not parse.
-    #[inline]
     pub(super) fn any(&self) -> bool {
         self.source.is_some()
     }
 
     /// Whether the fault is about a name that may have been declared in the lost text.
-    #[inline]
     pub(super) fn explains(&self, fault: &Diagnostic) -> bool {
         let range = fault.span().range();
         let Some(text) = self.source.and_then(|source| source.get(range.clone())) else {

@@ -164,7 +164,6 @@ impl<'m> Checker<'m> {
         }
     }
 
-    #[inline]
     fn report(&mut self, verdict: Result<()>) {
         if let Err(fault) = verdict
             && !self.lost.explains(&fault)
@@ -173,24 +172,20 @@ impl<'m> Checker<'m> {
         }
     }
 
-    #[inline]
     fn platform(&self) -> Platform<'_> {
         Platform { version: self.version, target: self.target.as_ref() }
     }
 
     /// Whether the module may use things that this release has never heard of.
-    #[inline]
     fn is_from_the_future(&self) -> bool {
         self.version > Some(Version::LATEST)
     }
 
     /// No release of ptxas has 32-bit addressing for these targets.
-    #[inline]
     fn lacks_short_addresses(&self) -> bool {
         self.target.as_ref().is_some_and(|target| target.number() >= 90)
     }
 
-    #[inline]
     fn require(&self, need: Need, feature: &str, span: Span) -> Result<()> {
         self.require_with(need, span, || feature.to_owned())
     }

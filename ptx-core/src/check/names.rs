@@ -8,7 +8,6 @@ use crate::{Diagnostic, Modifier, Name, Names, Span, Spanned, Symbol, SymbolKind
 
 impl Checker<'_> {
     /// The symbol of a name that is used, if this version and target have it.
-    #[inline]
     pub(super) fn symbol<'r>(&self, name: &Name, names: Names<'r>) -> Result<Symbol<'r>> {
         let symbol = names.lookup(name).ok_or_else(|| self.undeclared(name, name.span(), names))?;
         if let Source::Special(register) = symbol.entry.source {
@@ -18,7 +17,6 @@ impl Checker<'_> {
     }
 
     #[cold]
-    #[inline]
     pub(super) fn undeclared(&self, name: &str, span: Span, names: Names<'_>) -> Diagnostic {
         let shown = clipped(name);
         let error = |message: String| Diagnostic::error(Code::Undeclared, span, message);
@@ -54,7 +52,6 @@ impl Checker<'_> {
 }
 
 /// `%f1 is a .f32 register`.
-#[inline]
 pub(super) fn describe(symbol: Symbol<'_>) -> String {
     let vector = symbol.vector().map_or("", |vector| vector.word());
     let ty = symbol.ty().map_or("", |ty| ty.word());

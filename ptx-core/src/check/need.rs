@@ -29,7 +29,6 @@ pub(super) const fn before(major: u32, minor: u32) -> Need {
 pub(super) struct GateRef(pub(super) &'static Gate);
 
 impl PartialEq for GateRef {
-    #[inline]
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.0, other.0)
     }
@@ -51,7 +50,6 @@ pub(super) struct Platform<'a> {
 }
 
 impl Platform<'_> {
-    #[inline]
     pub(super) fn meets(self, need: Need) -> bool {
         match need {
             Need::Since(version, sm) => {
@@ -68,18 +66,15 @@ impl Platform<'_> {
         }
     }
 
-    #[inline]
     fn reaches(self, version: Option<Version>) -> bool {
         self.version.is_none() || self.version >= version
     }
 
-    #[inline]
     fn is_among(self, option: &GateOption) -> bool {
         option.targets.is_empty()
             || self.target.is_none_or(|own| option.targets.iter().any(|name| own.has(name)))
     }
 
-    #[inline]
     fn closes(self, option: &GateOption) -> bool {
         self.version >= option.version
             && (option.targets.is_empty() || self.target.is_some())
@@ -88,7 +83,6 @@ impl Platform<'_> {
 
     /// The error for a need that is not met.
     #[cold]
-    #[inline]
     pub(super) fn refusal(self, need: Need, feature: &str, span: Span) -> Diagnostic {
         let own_version = self.version.unwrap_or(Version::LATEST);
         let own_target = self.target.map_or("", |target| &target.name);
@@ -156,7 +150,6 @@ impl Platform<'_> {
 }
 
 /// The targets of a gate, without those that another of them includes.
-#[inline]
 fn describe(targets: &[&str]) -> String {
     let includes = |wide: &str, narrow: &str| {
         Target::named(narrow, &[]).is_some_and(|narrow| narrow.has(wide))

@@ -21,7 +21,6 @@ const OPAQUE: [(Keyword, Type); 3] = [
 ];
 
 /// Whether the only variables that the operand takes are textures, samplers or surfaces.
-#[inline]
 pub(super) fn is_opaque(spec: &Spec) -> bool {
     !spec.has(Keyword::Symbol) && OPAQUE.iter().any(|(keyword, _)| spec.has(*keyword))
 }
@@ -36,7 +35,6 @@ enum Use {
 }
 
 impl Site<'_> {
-    #[inline]
     pub(super) fn operand(&self, place: &Place, operand: &Operand) -> Result<()> {
         match operand {
             Operand::Name(name) if place.spec.is_reference() => self.reference(place, name),
@@ -68,13 +66,11 @@ impl Site<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn symbol(&self, name: &Name) -> Result<Symbol<'_>> {
         self.checker.symbol(name, self.names)
     }
 
     /// The register of a component, if it has that component.
-    #[inline]
     fn component(&self, part: &Component) -> Result<Symbol<'_>> {
         let symbol = self.symbol(&part.register)?;
         let is_register =
@@ -92,7 +88,6 @@ impl Site<'_> {
         }
     }
 
-    #[inline]
     fn value(&self, place: &Place, symbol: Symbol<'_>, how: Use, span: Span) -> Result<()> {
         let spec = &place.spec;
         let is_source = !spec.is_destination();
@@ -147,7 +142,6 @@ impl Site<'_> {
         if fits { Ok(()) } else { Err(self.mismatch(place, &describe(symbol), span)) }
     }
 
-    #[inline]
     fn vector(&self, place: &Place, elements: &[Operand], span: Span) -> Result<()> {
         let spec = &place.spec;
         let length = u32::try_from(elements.len()).unwrap_or(u32::MAX);
@@ -214,7 +208,6 @@ impl Site<'_> {
     }
 
     /// The first element of an `indexed` vector.
-    #[inline]
     fn index(&self, place: &Place, index: &Operand) -> Result<()> {
         let ty = match index {
             Operand::Name(name) => self.symbol(name)?.ty(),
@@ -232,7 +225,6 @@ impl Site<'_> {
         Err(Diagnostic::error(Code::OperandType, index.span(), message))
     }
 
-    #[inline]
     fn describe_element(&self, element: &Operand) -> String {
         let name = match element {
             Operand::Component(part) => Some(&part.register),
@@ -245,7 +237,6 @@ impl Site<'_> {
         }
     }
 
-    #[inline]
     fn reference(&self, place: &Place, name: &Name) -> Result<()> {
         let spec = &place.spec;
         if spec.has(Keyword::Metadata) {
@@ -277,14 +268,12 @@ impl Site<'_> {
     }
 
     #[cold]
-    #[inline]
     pub(super) fn mismatch(&self, place: &Place, found: &str, span: Span) -> Diagnostic {
         let message = format!("{} must be {}; {found}", self.label(place), wanted(place));
         Diagnostic::error(Code::OperandType, span, message)
     }
 }
 
-#[inline]
 fn register_fits(spec: &Spec, symbol: Symbol<'_>, ty: Type, how: Use) -> bool {
     let lanes = if how == Use::Lane { 1 } else { symbol.entry.lanes };
     let scalar = spec.takes_scalar();
@@ -302,7 +291,6 @@ fn register_fits(spec: &Spec, symbol: Symbol<'_>, ty: Type, how: Use) -> bool {
     }
 }
 
-#[inline]
 fn vector_fits(spec: &Spec, element: Type, length: u32) -> bool {
     if spec.lengths.contains(&length) {
         return takes_elements(spec, element);
@@ -311,21 +299,18 @@ fn vector_fits(spec: &Spec, element: Type, length: u32) -> bool {
     spec.has(Keyword::Packed) && spec.types.iter().any(packs)
 }
 
-#[inline]
 pub(super) fn opaque_fits(spec: &Spec, symbol: Symbol<'_>) -> bool {
     let ty = if symbol.space() == Some(Space::Tex) { Some(Type::Texref) } else { symbol.ty() };
     OPAQUE.iter().any(|(keyword, opaque)| spec.has(*keyword) && ty == Some(*opaque))
 }
 
 /// Whether two elements of a vector may stand side by side, whatever their sizes.
-#[inline]
 fn go_together(a: Type, b: Type) -> bool {
     let float = |ty: Type| matches!(ty, Type::F16 | Type::F32 | Type::F64);
     (mixes(a, b) && mixes(b, a)) || (float(a) && float(b))
 }
 
 /// What a place takes, in words.
-#[inline]
 fn wanted(place: &Place) -> String {
     let spec = &place.spec;
     let references = [

@@ -51,7 +51,6 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn alias(&self, alias: &Alias, names: Names<'_>) -> Result<()> {
         self.require(since(6, 3, 30), ".alias", alias.span)?;
         let function = |name| {
@@ -107,7 +106,6 @@ fn aliases<'r, I: InstructionSet>(resolution: &'r Resolution<'_, I>) -> Vec<&'r 
 }
 
 /// Why the later declaration cannot follow the earlier one, if it cannot.
-#[inline]
 fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
     let [old, new] = [earlier, later].map(|entry| Symbol { entry, member: None });
     let name = clipped(&new.to_string()).into_owned();
@@ -152,7 +150,6 @@ fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
 }
 
 /// What two signatures differ in.
-#[inline]
 fn difference(a: Signature<'_>, b: Signature<'_>) -> Option<&'static str> {
     let shape = |parameter: &Parameter| (parameter.storage.space, Extent::of_parameter(parameter));
     let same = |a: &[Parameter], b: &[Parameter]| a.iter().map(shape).eq(b.iter().map(shape));

@@ -29,25 +29,21 @@ pub struct Feature {
 
 impl Requirements {
     /// The lowest version that will do on some target. `None` if no target has all that the module uses.
-    #[inline]
     pub fn version(&self) -> Option<Version> {
         self.targets.iter().map(|(_, version)| *version).min()
     }
 
     /// Each target that will do, with the lowest version for it: NVIDIA's from the oldest, then a vendor's.
-    #[inline]
     pub fn targets(&self) -> impl Iterator<Item = (&str, Version)> {
         self.targets.iter().copied()
     }
 
     /// What rules out a lower version, if anything does.
-    #[inline]
     pub fn version_cause(&self) -> Option<&Feature> {
         self.version_cause.as_ref()
     }
 
     /// What rules out the most targets, if anything rules out one.
-    #[inline]
     pub fn target_cause(&self) -> Option<&Feature> {
         self.target_cause.as_ref()
     }

@@ -17,20 +17,17 @@ impl TypeSet {
     pub(super) const EMPTY: Self = Self(0);
 
     /// The types of the scalar registers that an operand takes.
-    #[inline]
     pub(super) fn taken_by(spec: &Spec) -> Self {
         let all = (0..Type::WORDS.len()).filter_map(Type::from_index);
         Self(all.filter(|ty| takes(spec, *ty)).fold(0, |set, ty| set | 1 << ty.index()))
     }
 
-    #[inline]
     pub(super) fn contains(self, ty: Type) -> bool {
         self.0 >> ty.index() & 1 != 0
     }
 }
 
 /// Whether an operand, or each element of it, may be a register of this type.
-#[inline]
 pub(super) fn takes(spec: &Spec, register: Type) -> bool {
     let suits = |wanted: &Type| match spec.has(Keyword::Exact) {
         true => *wanted == register,
@@ -43,7 +40,6 @@ pub(super) fn takes(spec: &Spec, register: Type) -> bool {
 }
 
 /// The same for a vector whose elements have this type. ptxas takes a vector of integers for one of floats.
-#[inline]
 pub(super) fn takes_elements(spec: &Spec, element: Type) -> bool {
     let as_float =
         |wanted: &Type| matches!(wanted, Type::F32 | Type::F64) && wanted.bits() == element.bits();
@@ -52,7 +48,6 @@ pub(super) fn takes_elements(spec: &Spec, element: Type) -> bool {
 }
 
 /// Whether the kinds of two types go together, whatever their sizes.
-#[inline]
 pub(super) fn mixes(wanted: Type, found: Type) -> bool {
     match (wanted.class(), found.class()) {
         (Predicate | Opaque, _) | (_, Predicate | Opaque) => wanted == found,
@@ -66,19 +61,16 @@ pub(super) fn mixes(wanted: Type, found: Type) -> bool {
     }
 }
 
-#[inline]
 pub(super) fn is_integer(ty: Type) -> bool {
     matches!(ty.class(), Signed | Unsigned)
 }
 
 /// Whether it can hold an address or an index.
-#[inline]
 pub(super) fn is_integer_or_bits(ty: Type) -> bool {
     is_integer(ty) || ty.class() == TypeClass::Bits
 }
 
 /// The `.bN` of the same size.
-#[inline]
 pub(super) fn as_bits(ty: Type) -> Type {
     let sized = [Type::B8, Type::B16, Type::B32, Type::B64, Type::B128];
     sized.into_iter().find(|bits| bits.bits() == ty.bits()).unwrap_or(ty)

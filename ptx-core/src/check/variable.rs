@@ -15,7 +15,6 @@ pub(super) fn refuse(span: Span, message: impl Into<String>) -> Result<()> {
 }
 
 impl Checker<'_> {
-    #[inline]
     pub(super) fn variables(
         &self,
         declaration: &VariableDeclaration,
@@ -56,7 +55,6 @@ impl Checker<'_> {
         variables.iter().try_for_each(|variable| self.variable(declaration, variable, names))
     }
 
-    #[inline]
     fn variable(
         &self,
         declaration: &VariableDeclaration,
@@ -102,7 +100,6 @@ impl Checker<'_> {
     }
 
     /// The rules that variables and parameters share.
-    #[inline]
     pub(super) fn storage(&self, storage: &Storage) -> Result<()> {
         let Storage { space, ty, vector, span, .. } = *storage;
         match ty {
@@ -154,7 +151,6 @@ impl Checker<'_> {
         Ok(())
     }
 
-    #[inline]
     pub(super) fn linkage(&self, linkage: Option<Linkage>, span: Span) -> Result<()> {
         match linkage {
             Some(Linkage::Weak) => self.require(since(3, 1, 10), ".weak", span),
@@ -165,7 +161,6 @@ impl Checker<'_> {
 }
 
 /// Whether the state space can hold something of this shape.
-#[inline]
 pub(super) fn allocation(storage: &Storage, is_array: bool, span: Span) -> Result<()> {
     match storage.space {
         Space::Reg if is_array => refuse(span, "a register cannot be an array"),

@@ -24,7 +24,6 @@ impl<T> Default for FormCache<T> {
 
 impl<T> FormCache<T> {
     /// The result of [`Form::with_fields`] for this instruction.
-    #[inline]
     pub(crate) fn forms(
         &mut self,
         node: &dyn Declared,

@@ -29,7 +29,6 @@ fn unless(fits: bool, misfit: Misfit) -> Fit {
 
 impl Place {
     /// With `by_spelling`, a name that is spelled like a special register is taken to be one.
-    #[inline]
     pub(crate) fn fit(&self, operand: &Operand, by_spelling: bool) -> Fit {
         match operand {
             Operand::Name(name) if self.takes_name && special::find(name).is_none() => Ok(()),

@@ -21,13 +21,11 @@ pub struct Arg {
 }
 
 impl Arg {
-    #[inline]
     pub(crate) fn plain(operand: Operand) -> Self {
         Self { operand, punctuation: Punctuation::Comma }
     }
 
     /// Takes the operand, and leaves a sink.
-    #[inline]
     pub(crate) fn take(&mut self) -> Operand {
         std::mem::replace(&mut self.operand, Operand::Sink(Span::default()))
     }
@@ -55,7 +53,6 @@ pub struct Position {
 }
 
 impl Position {
-    #[inline]
     pub(crate) fn find(self, args: &[Arg]) -> Option<&Operand> {
         match (self.element, &args.get(usize::from(self.arg))?.operand) {
             (None, operand) => Some(operand),
@@ -81,7 +78,6 @@ pub struct Place {
 }
 
 impl Place {
-    #[inline]
     pub fn field(&self) -> Option<u8> {
         match self.piece.holds {
             Holds::Field(field) => Some(field),
@@ -172,7 +168,6 @@ impl Form {
 
     /// The forms that have exactly these fields, the legal ones first. There are none if a value was
     /// changed in code to a combination that no line has.
-    #[inline]
     pub(crate) fn with_fields(
         declaration: &'static Declaration,
         values: &Values,
@@ -210,7 +205,6 @@ impl Form {
     }
 
     /// Whether these operands make an instruction of this form.
-    #[inline]
     pub(crate) fn takes(&self, args: &[Arg], outline: Outline, by_spelling: bool) -> bool {
         args.len() == self.args
             && (self.surely_takes(outline)
@@ -219,24 +213,20 @@ impl Form {
 
     /// Whether the right number of operands with this outline make an instruction of this form, whatever
     /// their values are.
-    #[inline]
     pub(crate) fn surely_takes(&self, outline: Outline) -> bool {
         self.is_settled && self.outline.admits(outline)
     }
 
     /// Whether a module of this version can have the form. A text without one can have any.
-    #[inline]
     pub(crate) fn is_in(&self, version: Option<Version>) -> bool {
         self.until.is_none_or(|until| version < Some(until))
     }
 
-    #[inline(never)]
     fn keeps_open_rules(&self, args: &[Arg]) -> bool {
         self.with_args(args, |fields| self.rule_broken_by(fields).is_none())
     }
 
     /// The first place whose operand does not fit. No reason means that the punctuation differs.
-    #[inline(never)]
     pub(crate) fn misfit(
         &self,
         args: &[Arg],
@@ -253,7 +243,6 @@ impl Form {
     }
 
     /// Whether an instruction with this form's fields is one that the parser would have made.
-    #[inline]
     pub(crate) fn fits(&self, node: &dyn Declared) -> bool {
         let operand = |field: u8| node.get(field);
         self.places.iter().all(|place| {

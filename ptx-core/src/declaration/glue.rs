@@ -16,18 +16,7 @@ pub trait Member: Sized {
     fn __set() -> &'static Set;
 
     /// `path` holds the variant to take in each enum on the way down to the struct.
-    #[inline]
-    fn __build(path: &[u16], found: &mut Match<'_>) -> Self {
-        let mut built = Self::__start(path, found);
-        built.__finish(found);
-        built
-    }
-
-    /// A struct leaves most operands blank at first, so that they are made where they will stay.
-    fn __start(path: &[u16], found: &mut Match<'_>) -> Self;
-
-    #[inline]
-    fn __finish(&mut self, _: &mut Match<'_>) {}
+    fn __build(path: &[u16], found: &mut Match<'_>) -> Self;
 
     fn __node(&self) -> Node<'_>;
 
@@ -35,30 +24,18 @@ pub trait Member: Sized {
 }
 
 impl<T: Member> Member for Box<T> {
-    #[inline]
     fn __set() -> &'static Set {
         T::__set()
     }
 
-    #[inline]
     fn __build(path: &[u16], found: &mut Match<'_>) -> Self {
-        // With the box there first, the struct needs no copy.
-        let mut built = Box::write(Self::new_uninit(), T::__start(path, found));
-        T::__finish(&mut built, found);
-        built
+        Self::new(T::__build(path, found))
     }
 
-    #[inline]
-    fn __start(path: &[u16], found: &mut Match<'_>) -> Self {
-        Self::__build(path, found)
-    }
-
-    #[inline]
     fn __node(&self) -> Node<'_> {
         T::__node(self)
     }
 
-    #[inline]
     fn __node_mut(&mut self) -> NodeMut<'_> {
         T::__node_mut(self)
     }
@@ -72,7 +49,6 @@ pub enum Node<'a> {
 }
 
 impl Node<'_> {
-    #[inline]
     pub fn span(self) -> Span {
         match self {
             Self::Declared(node) => node.whole_span(),
@@ -105,14 +81,12 @@ pub trait DeclaredMut: Declared {
 
 impl dyn Declared + '_ {
     /// The modifier values, and a bit for each operand field that is present.
-    #[inline]
     pub(crate) fn key(&self) -> (Values, u32) {
         let mut values = [0; MAX_FIELDS];
         let present = self.describe(&mut values);
         (values, present)
     }
 
-    #[inline]
     pub(crate) fn get(&self, field: u8) -> Option<Cow<'_, Operand>> {
         self.operand(field).map(Stored::get)
     }

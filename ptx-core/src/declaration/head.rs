@@ -24,7 +24,6 @@ pub(crate) fn match_line(
 }
 
 /// Whether a line can print these values.
-#[inline]
 pub(crate) fn holds_values(declaration: &Declaration, line: &Line, values: &Values) -> bool {
     let (mut filled, mut fields) = (0, 0);
     for (index, slot) in line.slots.iter().enumerate() {

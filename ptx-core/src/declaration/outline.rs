@@ -28,22 +28,14 @@ impl Outline {
         outline
     }
 
-    #[inline]
     pub(crate) fn add_name(&mut self, name: &[u8]) {
         self.add(if special::may_be_named(name) { Self::OTHER } else { Self::NAME });
     }
 
-    #[inline]
-    pub(crate) fn add_ordinary_name(&mut self) {
-        self.add(Self::NAME);
-    }
-
-    #[inline]
     pub(crate) fn add_integer(&mut self) {
         self.add(Self::INTEGER);
     }
 
-    #[inline]
     pub(crate) fn add_address(&mut self) {
         self.add(Self::ADDRESS);
     }
@@ -60,7 +52,6 @@ impl Outline {
         }
     }
 
-    #[inline]
     fn add(&mut self, kinds: u64) {
         self.0 = self.0 << 4 | kinds;
     }
@@ -87,7 +78,6 @@ impl Outline {
     }
 
     /// Whether operands with this outline surely fit, given that their number is right. If not, they still may.
-    #[inline]
     pub(super) fn admits(self, args: Self) -> bool {
         args.0 & !self.0 == 0
     }

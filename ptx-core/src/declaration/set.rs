@@ -62,7 +62,6 @@ impl Set {
         Self { contents, index: OnceLock::new() }
     }
 
-    #[inline]
     pub fn index(&'static self) -> &'static Index {
         match self.index.get() {
             Some(index) => index,

@@ -80,13 +80,11 @@ impl Spec {
         }
     }
 
-    #[inline]
     pub fn has(&self, keyword: Keyword) -> bool {
         self.keywords >> keyword as u32 & 1 != 0
     }
 
     /// Whether the facts say nothing about what the operand looks like, so that anything goes.
-    #[inline]
     pub fn is_free(&self) -> bool {
         self.types.is_empty()
             && self.lengths.is_empty()
@@ -95,20 +93,17 @@ impl Spec {
     }
 
     /// Whether it must be the name of something other than a value.
-    #[inline]
     pub fn is_reference(&self) -> bool {
         use Keyword::*;
         [Label, Targets, Callee, Prototype, Metadata].iter().any(|keyword| self.has(*keyword))
     }
 
     /// Whether the instruction writes it, so that it must be a register.
-    #[inline]
     pub fn is_destination(&self) -> bool {
         self.role != Role::Read && (self.role_stated || !self.is_free())
     }
 
     /// Whether a single value without braces has the right length.
-    #[inline]
     pub fn takes_scalar(&self) -> bool {
         (self.lengths.is_empty() || self.lengths.contains(&1)) && !self.has(Keyword::Vector)
     }

@@ -245,14 +245,12 @@ impl Declaration {
     }
 
     /// The word that a modifier field holds.
-    #[inline]
     pub fn word(&self, values: &Values, field: u8) -> Option<&'static str> {
         let index = values[usize::from(field)].checked_sub(1)?;
         self.modifiers[usize::from(field)].words.get(usize::from(index)).copied()
     }
 
     /// The words that a slot takes.
-    #[inline]
     pub fn words_of(&self, slot: &Slot) -> Words {
         match slot.field {
             Some(field) if slot.words.is_empty() => self.modifiers[usize::from(field)].words,
@@ -269,7 +267,6 @@ impl Declaration {
     }
 
     /// The head of values that no line has: the nearest line's words, then those that it has no slot for.
-    #[inline]
     pub(crate) fn spell_without_line(&self, values: &Values) -> Vec<&'static str> {
         let slots = self.lines.iter().rev().map(|line| line.slots);
         let slots = slots.max_by_key(|slots| self.spell(slots, values).count()).unwrap_or_default();

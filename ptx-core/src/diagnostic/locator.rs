@@ -17,7 +17,6 @@ impl<'a> Locator<'a> {
     }
 
     /// Sorts diagnostics, and gives each its position. None lies before those of an earlier call.
-    #[inline]
     pub(crate) fn locate(&mut self, diagnostics: &mut [Diagnostic]) {
         Diagnostic::sort(diagnostics);
         diagnostics.iter_mut().for_each(|diagnostic| self.place(diagnostic));

@@ -42,7 +42,6 @@ struct Details {
 
 impl Diagnostic {
     #[cold]
-    #[inline(never)]
     pub(crate) fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             severity: Severity::Error,
@@ -61,14 +60,12 @@ impl Diagnostic {
         warning
     }
 
-    #[inline(never)]
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }
 
     /// With help that names the candidate that `word` is a misspelling of, if there is one.
-    #[inline]
     pub(crate) fn suggesting(self, word: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
         match nearest(word, candidates) {
             Some(meant) => self.with_help(format!("did you mean {meant}?")),
@@ -77,14 +74,12 @@ impl Diagnostic {
     }
 
     /// The same fault at another place, for one that was found in printed text.
-    #[inline]
     pub(crate) fn moved_to(mut self, span: Span) -> Self {
         (self.0.span, self.0.position) = (span, None);
         self
     }
 
     /// The same fault with the text that has it, for a node that has no source.
-    #[inline]
     pub(crate) fn quoting(mut self, text: &str) -> Self {
         if !text.is_empty() {
             self.0.message = format!("in `{}`: {}", clipped(text), self.0.message);
@@ -93,7 +88,6 @@ impl Diagnostic {
     }
 
     /// Into source order.
-    #[inline]
     pub(crate) fn sort(diagnostics: &mut [Self]) {
         crate::order::sort_by(diagnostics, |diagnostic| (diagnostic.0.span.range().start, 0));
     }
@@ -139,7 +133,6 @@ impl Diagnostic {
 
     /// Sorts diagnostics into source order and gives each its line and column in `source`, in one pass
     /// over the text. A tree does not hold its source, so the checker's diagnostics need this.
-    #[inline]
     pub fn locate(diagnostics: &mut [Self], source: &str) {
         Locator::new(source).locate(diagnostics);
     }

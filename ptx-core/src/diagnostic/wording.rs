@@ -27,7 +27,6 @@ pub(crate) fn nearest<'a>(
 }
 
 /// `a, b or c`, cut short when there are many.
-#[inline(never)]
 pub(crate) fn one_of<T: Display>(choices: impl IntoIterator<Item = T>) -> String {
     listed(&mut choices.into_iter().map(|choice| choice.to_string()))
 }
@@ -52,7 +51,6 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 }
 
 /// Source text cut to a length that a message can quote.
-#[inline(never)]
 pub(crate) fn clipped(text: &str) -> Cow<'_, str> {
     match text.char_indices().nth(120) {
         Some((at, _)) => format!("{}...", &text[..at]).into(),

@@ -62,7 +62,6 @@ impl FreshNames {
     ///
     /// # Errors
     /// `hint` is not a PTX identifier.
-    #[inline]
     pub fn name(&mut self, hint: &str) -> Result<Name, Diagnostic> {
         let mut name = Name::new(hint)?.to_string();
         let tried = self.suffixes.entry(name.clone()).or_default();
@@ -75,7 +74,6 @@ impl FreshNames {
 }
 
 /// `a` to `z`, then `aa`.
-#[inline]
 fn letters(number: usize) -> String {
     let mut text = (number / 26).checked_sub(1).map(letters).unwrap_or_default();
     text.push(char::from(b'a' + (number % 26) as u8));

@@ -25,33 +25,28 @@ pub(super) enum Following {
 }
 
 impl<'a> Lines<'a> {
-    #[inline]
     pub(super) fn new(source: &'a str) -> Self {
         let starts = source.match_indices('\n').map(|(at, _)| at + 1);
         Self { source, starts: std::iter::once(0).chain(starts).collect() }
     }
 
-    #[inline]
     fn number(&self, at: usize) -> usize {
         self.starts.partition_point(|start| *start <= at) - 1
     }
 
     /// The start of the line, if only blanks come before `at`.
-    #[inline]
     pub(super) fn blank_before(&self, at: usize) -> Option<usize> {
         let before = self.source[..at].trim_end_matches(BLANKS);
         (before.is_empty() || before.ends_with('\n')).then_some(before.len())
     }
 
     /// The start of the next line or the end of the text, if only blanks come after `at`.
-    #[inline]
     pub(super) fn blank_after(&self, at: usize) -> Option<usize> {
         let after = self.source[at..].trim_start_matches(BLANKS);
         let rest = if after.is_empty() { after } else { after.strip_prefix('\n')? };
         Some(self.source.len() - rest.len())
     }
 
-    #[inline]
     pub(super) fn following(&self, at: usize) -> Following {
         let mut rest = self.source[at..].trim_start_matches(BLANKS);
         while let Some((_, after)) =
@@ -67,7 +62,6 @@ impl<'a> Lines<'a> {
     }
 
     /// The indentation and line ending for text that goes beside this node.
-    #[inline]
     pub(super) fn style(&self, node: &Range<usize>) -> Style<'a> {
         let number = self.number(node.start);
         let next_start = self.starts.get(number + 1).unwrap_or(&self.starts[number]);
@@ -76,7 +70,6 @@ impl<'a> Lines<'a> {
     }
 
     /// Like [`Lines::style`], but a label is often set out to the left, and the code below it is not.
-    #[inline]
     pub(super) fn statement_style(&self, node: &Range<usize>) -> Style<'a> {
         let mut style = self.style(node);
         if self.source[node.clone()].ends_with(':')
@@ -91,7 +84,6 @@ impl<'a> Lines<'a> {
         style
     }
 
-    #[inline]
     fn indent(&self, line_start: usize) -> &'a str {
         let line = &self.source[line_start..];
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
@@ -106,7 +98,6 @@ pub(super) struct Style<'a> {
 
 impl Style<'_> {
     /// The text with this ending on its lines, and this indentation on all but the first.
-    #[inline]
     pub(super) fn fit(self, text: &str) -> String {
         let strings = Kind::lexer(text).spanned().filter(|(kind, _)| *kind == Ok(Kind::String));
         let mut strings = strings.map(|(_, bytes)| bytes).peekable();
@@ -130,7 +121,6 @@ impl Style<'_> {
 }
 
 /// Whether the text ends in a comment or a line marker, which would swallow code after it.
-#[inline]
 pub(super) fn takes_rest_of_line(text: &str) -> bool {
     if !text.contains(['/', '#']) {
         return false;

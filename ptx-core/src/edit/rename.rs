@@ -93,7 +93,6 @@ fn rename<'r, I: InstructionSet, N: AsRef<str>>(
 type Wishes<'r> = [(Symbol<'r>, Option<Name>)];
 
 /// The ranges whose members all keep their numbers and get one new prefix.
-#[inline]
 fn common_prefixes<'r>(wishes: &Wishes<'r>) -> FxHashMap<Symbol<'r>, Name> {
     let mut prefixes = FxHashMap::default();
     for (symbol, name) in wishes {
@@ -109,7 +108,6 @@ fn common_prefixes<'r>(wishes: &Wishes<'r>) -> FxHashMap<Symbol<'r>, Name> {
         .collect()
 }
 
-#[inline]
 fn plan<'r>(wishes: &Wishes<'r>, prefixes: FxHashMap<Symbol<'r>, Name>) -> Plan<'r> {
     let mut plan = Plan { names: prefixes, extracted: FxHashMap::default() };
     for (symbol, name) in wishes {
@@ -161,7 +159,6 @@ fn verify<I: InstructionSet>(
     }
 }
 
-#[inline]
 fn clash(mention: &Mention<'_>, other: Option<Symbol<'_>>) -> Diagnostic {
     let describe = |symbol: Symbol<'_>| format!("what was `{}`", clipped(&symbol.to_string()));
     let name = clipped(&mention.name);
@@ -175,7 +172,6 @@ fn clash(mention: &Mention<'_>, other: Option<Symbol<'_>>) -> Diagnostic {
     refusal(mention.name.span(), message)
 }
 
-#[inline]
 fn refusal(span: Span, message: String) -> Diagnostic {
     Diagnostic::error(Code::BadRename, span, message)
         .with_help("`FreshNames` gives names that clash with nothing")

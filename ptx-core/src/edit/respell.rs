@@ -84,7 +84,6 @@ type Scopes<'s, 'r> = &'s mut dyn Iterator<Item = Names<'r>>;
 
 impl<'r> Pass<'_, 'r> {
     /// Gives the name its new spelling, and tells whether it has one.
-    #[inline]
     fn respell(&mut self, name: &mut Name, symbol: Option<Symbol<'r>>) -> bool {
         let new = symbol.and_then(|symbol| self.plan.names.get(&symbol));
         if let Some(new) = new {
@@ -94,19 +93,16 @@ impl<'r> Pass<'_, 'r> {
         new.is_some()
     }
 
-    #[inline]
     fn mention(&mut self, name: &mut Name, symbol: Option<Symbol<'r>>) {
         if self.respell(name, symbol) {
             self.edits.push((name.span(), name.to_string()));
         }
     }
 
-    #[inline]
     fn name(&mut self, name: &mut Name, names: Names<'r>) {
         self.mention(name, names.lookup(name));
     }
 
-    #[inline]
     fn debug_name(&mut self, name: &mut Name) {
         self.mention(
             name,
@@ -173,13 +169,11 @@ impl<'r> Pass<'_, 'r> {
         })
     }
 
-    #[inline]
     fn alias(&mut self, alias: &mut Alias, names: Names<'r>) {
         self.name(&mut alias.alias, names);
         self.name(&mut alias.aliasee, names);
     }
 
-    #[inline]
     fn variables(&mut self, declaration: &mut VariableDeclaration, names: Names<'r>) {
         for mut variable in std::mem::take(&mut declaration.variables) {
             let symbol = if variable.count.is_some() {
@@ -209,7 +203,6 @@ impl<'r> Pass<'_, 'r> {
         }
     }
 
-    #[inline]
     fn initializer(&mut self, initializer: &mut Initializer, names: Names<'r>) {
         match initializer {
             Initializer::Address(address) => self.name(&mut address.name, names),
@@ -224,7 +217,6 @@ impl<'r> Pass<'_, 'r> {
     }
 
     /// A range such as `L<3>` is written out if one of its labels changes.
-    #[inline]
     fn targets(&mut self, list: &mut TargetList, names: Names<'r>) -> Result<(), Diagnostic> {
         self.name(&mut list.label, names);
         for mut target in std::mem::take(&mut list.targets) {
@@ -267,7 +259,6 @@ impl<'r> Pass<'_, 'r> {
         Ok(())
     }
 
-    #[inline]
     fn data(&mut self, data: &mut Data) {
         match &mut data.value {
             DataValue::Integers(_) => {}
@@ -278,7 +269,6 @@ impl<'r> Pass<'_, 'r> {
         }
     }
 
-    #[inline]
     fn address(&mut self, address: &mut DebugAddress) {
         if let DebugSymbol::Name(name) = &mut address.base {
             self.debug_name(name);

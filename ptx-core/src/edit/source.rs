@@ -79,7 +79,6 @@ enum Action {
 
 impl<'a> Edits<'a> {
     /// No edits yet, to this text.
-    #[inline]
     pub fn new(source: &'a str) -> Self {
         Self { source, edits: Vec::new() }
     }
@@ -104,7 +103,6 @@ impl<'a> Edits<'a> {
         self.add(Action::Remove, node.span(), String::new())
     }
 
-    #[inline]
     fn add(&mut self, action: Action, node: Span, text: String) -> &mut Self {
         self.edits.push(Edit { action, node, text });
         self
@@ -118,7 +116,6 @@ impl<'a> Edits<'a> {
     ///
     /// # Errors
     /// Two edits overlap, or a span is not part of this text, like that of a node built in code.
-    #[inline]
     pub fn apply(&self) -> Result<String, Diagnostic> {
         let lines = Lines::new(self.source);
         let mut splices = Vec::with_capacity(self.edits.len());
@@ -154,7 +151,6 @@ impl<'a> Edits<'a> {
 
 impl Edit {
     /// The bytes to take out, and what to put there.
-    #[inline]
     fn splice(&self, source: &str, lines: &Lines<'_>) -> (Range<usize>, String) {
         let node = self.node.range();
         let position = match self.action {

@@ -18,7 +18,6 @@ pub struct Argument<'a> {
 }
 
 impl<'a> Argument<'a> {
-    #[inline]
     fn new(operand: Cow<'a, Operand>, field: Option<&'static str>, mut facts: Facts) -> Self {
         if !can_be_written(&operand) {
             facts.role = Role::Read;
@@ -27,25 +26,21 @@ impl<'a> Argument<'a> {
     }
 
     /// The name of the struct's field that holds it. An [`Unknown`](crate::Unknown) has no fields.
-    #[inline]
     pub fn field(&self) -> Option<&'static str> {
         self.field
     }
 
     /// Whether the instruction reads it, writes it or both. A constant, an address and a label are read.
-    #[inline]
     pub fn role(&self) -> Role {
         self.facts.role
     }
 
     /// The operand itself.
-    #[inline]
     pub fn operand(&self) -> &Operand {
         &self.operand
     }
 }
 
-#[inline]
 fn can_be_written(operand: &Operand) -> bool {
     match operand {
         Operand::Name(_) | Operand::Component(_) | Operand::Sink(_) => true,
@@ -57,7 +52,6 @@ fn can_be_written(operand: &Operand) -> bool {
 }
 
 /// The operands in the order written.
-#[inline]
 pub(super) fn arguments(node: Node<'_>) -> impl Iterator<Item = Argument<'_>> {
     let (declared, unknown) = match node {
         Node::Declared(node) => (Some((node, Profile::of(node))), &[][..]),
@@ -82,7 +76,6 @@ pub(super) fn arguments(node: Node<'_>) -> impl Iterator<Item = Argument<'_>> {
 }
 
 /// Stores the operand of [`Facts::index`]. If the field's type cannot hold it, the field stays as it was.
-#[inline]
 pub(super) fn store(
     node: NodeMut<'_>,
     index: usize,
@@ -107,28 +100,24 @@ pub(super) fn store(
 impl Deref for Argument<'_> {
     type Target = Operand;
 
-    #[inline]
     fn deref(&self) -> &Operand {
         &self.operand
     }
 }
 
 impl Spanned for Argument<'_> {
-    #[inline]
     fn span(&self) -> Span {
         self.operand.span()
     }
 }
 
 impl fmt::Display for Argument<'_> {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.operand.fmt(f)
     }
 }
 
 impl fmt::Debug for Argument<'_> {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = f.debug_struct("Argument");
         out.field("operand", &self.operand)

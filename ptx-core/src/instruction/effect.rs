@@ -16,13 +16,11 @@ pub enum Role {
 
 impl Role {
     /// Whether the instruction uses the value that the operand had.
-    #[inline]
     pub fn reads(self) -> bool {
         self != Self::Write
     }
 
     /// Whether the instruction may change the operand.
-    #[inline]
     pub fn writes(self) -> bool {
         self != Self::Read
     }
@@ -44,13 +42,11 @@ pub enum Access {
 
 impl Access {
     /// Whether the memory may be read.
-    #[inline]
     pub fn reads(self) -> bool {
         self != Self::Store
     }
 
     /// Whether the memory may be written.
-    #[inline]
     pub fn writes(self) -> bool {
         self != Self::Load
     }

@@ -64,7 +64,6 @@ pub fn overlaps<I: InstructionSet>() -> Vec<Overlap> {
     find(I::__set())
 }
 
-#[inline]
 fn find(set: &'static Set) -> Vec<Overlap> {
     // Two flattened sets may both hold a third, and a declaration does not overlap itself.
     let mut declarations: Vec<&'static Declaration> = Vec::new();
@@ -92,14 +91,12 @@ struct Side {
     line: &'static Line,
 }
 
-#[inline]
 fn lines(declaration: &'static Declaration) -> impl Iterator<Item = Side> {
     (0..).zip(declaration.lines).map(move |(number, line)| Side { declaration, number, line })
 }
 
 impl Side {
     /// The words of a slot of this line that the other line takes too.
-    #[inline]
     fn shared(self, slot: &Slot, other: Self) -> impl Iterator<Item = &'static str> + use<> {
         let takes = move |word: &&str| {
             other.line.slots.iter().any(|slot| other.declaration.words_of(slot).contains(word))
@@ -107,7 +104,6 @@ impl Side {
         self.declaration.words_of(slot).iter().copied().filter(takes)
     }
 
-    #[inline]
     fn can_be_filled_by(self, other: Self) -> bool {
         self.line
             .slots
@@ -115,14 +111,12 @@ impl Side {
             .all(|slot| slot.group != 0 || self.shared(slot, other).next().is_some())
     }
 
-    #[inline]
     fn forms(self, head: &HeadWords<'_>) -> Option<Vec<Form>> {
         let values = match_line(self.declaration, self.line, head)?;
         Some(Form::all(self.declaration, self.number, &values, &|_, broken| !broken))
     }
 }
 
-#[inline]
 fn common_statement(a: Side, b: Side) -> Option<String> {
     if !a.can_be_filled_by(b) || !b.can_be_filled_by(a) {
         return None;
@@ -133,7 +127,6 @@ fn common_statement(a: Side, b: Side) -> Option<String> {
 }
 
 /// Tries every way to go on from `words` through these slots of `a`, the shortest first.
-#[inline]
 fn search(a: Side, b: Side, slots: &[Slot], words: &mut Vec<&'static str>) -> Option<String> {
     let Some((slot, rest)) = slots.split_first() else {
         let head = HeadWords { words: words.clone(), unbroken: words.len() };

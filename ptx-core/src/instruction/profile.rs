@@ -45,7 +45,6 @@ thread_local! {
 }
 
 impl Profile {
-    #[inline]
     pub(super) fn of(node: &dyn Declared) -> Arc<Self> {
         // Taken out while in use, because a declaration's own functions run below and may come back here.
         let mut cache = PROFILES.take();
@@ -60,7 +59,6 @@ impl Profile {
         profile
     }
 
-    #[inline]
     fn new(form: &Form) -> Self {
         let spell = |slots| form.declaration.spell(slots, &form.values);
         Self {
@@ -76,7 +74,6 @@ impl Profile {
 
     /// For fields that were changed in code so that no line has them.
     #[cold]
-    #[inline]
     fn without_form(node: &dyn Declared) -> Self {
         let declaration = node.declaration();
         let operands = (0..declaration.operands.len()).filter_map(|field| {
@@ -89,7 +86,6 @@ impl Profile {
 }
 
 impl Facts {
-    #[inline]
     fn new(place: &Place, flow: Flow) -> Option<Self> {
         let spec = &place.spec;
         let purpose = if spec.has(Keyword::Label) || spec.has(Keyword::Targets) {
@@ -134,7 +130,6 @@ impl Facts {
     }
 
     /// The most that an operand could do.
-    #[inline]
     pub(super) fn unknown(index: usize, is_address: bool) -> Self {
         Self {
             index,

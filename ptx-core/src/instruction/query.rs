@@ -8,7 +8,6 @@ use crate::lexer;
 use crate::{Address, Flow, MemoryAccess, Name, Names, Operand, Spanned, Symbol};
 
 /// The opcode, then the modifiers.
-#[inline]
 pub(super) fn words(node: Node<'_>) -> impl Iterator<Item = &str> {
     let (profile, head) = match node {
         Node::Declared(node) => (Some(Profile::of(node)), ""),
@@ -18,7 +17,6 @@ pub(super) fn words(node: Node<'_>) -> impl Iterator<Item = &str> {
     declared.chain(lexer::words(head).map(str::trim_end))
 }
 
-#[inline]
 pub(super) fn mnemonic(node: Node<'_>) -> String {
     let length = match node {
         Node::Declared(node) => Profile::of(node).name_length,
@@ -27,7 +25,6 @@ pub(super) fn mnemonic(node: Node<'_>) -> String {
     words(node).take(length).collect()
 }
 
-#[inline]
 pub(super) fn reads(node: Node<'_>) -> Vec<Name> {
     let mut names = Vec::new();
     for argument in arguments(node) {
@@ -46,7 +43,6 @@ pub(super) fn reads(node: Node<'_>) -> Vec<Name> {
     names
 }
 
-#[inline]
 pub(super) fn writes(node: Node<'_>) -> Vec<Name> {
     let mut names = Vec::new();
     for argument in arguments(node).filter(|argument| argument.role().writes()) {
@@ -62,7 +58,6 @@ pub(super) fn registers<'r>(
     used.filter_map(move |name| names.lookup(&name)).filter(|symbol| symbol.is_register())
 }
 
-#[inline]
 fn elements(operand: &Operand) -> &[Operand] {
     match operand {
         Operand::Vector(vector) => &vector.elements,
@@ -71,7 +66,6 @@ fn elements(operand: &Operand) -> &[Operand] {
     }
 }
 
-#[inline]
 pub(super) fn memory_accesses(node: Node<'_>) -> impl Iterator<Item = MemoryAccess> {
     arguments(node).filter_map(move |argument| {
         let (kind, memory) = argument.facts.access?;
@@ -87,7 +81,6 @@ pub(super) fn memory_accesses(node: Node<'_>) -> impl Iterator<Item = MemoryAcce
     })
 }
 
-#[inline]
 fn address(operand: &Operand) -> Address {
     let (base, offset) = match operand {
         Operand::Address(address) => return (**address).clone(),
@@ -98,7 +91,6 @@ fn address(operand: &Operand) -> Address {
     Address { array: None, base, offset, unified: false, span: operand.span() }
 }
 
-#[inline]
 pub(super) fn flow(node: Node<'_>) -> Flow {
     match node {
         Node::Declared(node) => node.declaration().flow,
@@ -106,7 +98,6 @@ pub(super) fn flow(node: Node<'_>) -> Flow {
     }
 }
 
-#[inline]
 pub(super) fn targets(node: Node<'_>) -> impl Iterator<Item = Name> {
     let leaves = matches!(flow(node), Flow::Branch | Flow::Call | Flow::Unknown);
     let with = move |wanted: fn(Purpose) -> bool| {

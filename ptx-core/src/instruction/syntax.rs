@@ -10,13 +10,11 @@ pub struct Syntax(pub(crate) &'static Declaration);
 
 impl Syntax {
     /// The name of the struct.
-    #[inline]
     pub fn type_name(&self) -> &'static str {
         self.0.name
     }
 
     /// The instruction names that it declares, such as `mul.lo` and `mul.hi`.
-    #[inline]
     pub fn mnemonics(&self) -> Vec<String> {
         let mut names = Vec::new();
         for name in self.0.lines.iter().flat_map(|line| self.spellings(line.name())) {
@@ -28,12 +26,10 @@ impl Syntax {
     }
 
     /// Its example statements.
-    #[inline]
     pub fn examples(&self) -> &'static [&'static str] {
         self.0.examples
     }
 
-    #[inline]
     fn spellings(&self, slots: &[Slot]) -> Vec<String> {
         slots.iter().fold(vec![String::new()], |starts, slot| {
             let absent = (slot.group != 0).then_some(&"");
@@ -47,14 +43,12 @@ impl Syntax {
 }
 
 impl fmt::Display for Syntax {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.0.notation)
     }
 }
 
 impl fmt::Debug for Syntax {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Syntax").field(&self.0.name).finish()
     }

@@ -39,33 +39,28 @@ pub struct Unknown {
 }
 
 impl Unknown {
-    #[inline]
     pub(super) fn new(head: &str, args: Vec<Arg>) -> Self {
         Self { head: head.to_owned(), args, span: Span::default() }
     }
 
     /// The opcode and the modifiers, in the order written.
-    #[inline]
     pub fn head(&self) -> &str {
         &self.head
     }
 
     /// The operands. `d|p` and `[a, b]` give two each.
-    #[inline]
     pub fn operands(&self) -> impl Iterator<Item = &Operand> {
         self.args.iter().map(|arg| &arg.operand)
     }
 }
 
 impl Member for Unknown {
-    #[inline]
     fn __set() -> &'static Set {
         static SET: Set = Set::new(Contents::Unknown);
         &SET
     }
 
-    #[inline]
-    fn __start(_: &[u16], found: &mut Match<'_>) -> Self {
+    fn __build(_: &[u16], found: &mut Match<'_>) -> Self {
         let args = found
             .args
             .iter_mut()
@@ -73,26 +68,22 @@ impl Member for Unknown {
         Self { head: found.head.to_owned(), args: args.collect(), span: found.span }
     }
 
-    #[inline]
     fn __node(&self) -> Node<'_> {
         Node::Unknown(self)
     }
 
-    #[inline]
     fn __node_mut(&mut self) -> NodeMut<'_> {
         NodeMut::Unknown(self)
     }
 }
 
 impl Unparse for Unknown {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         print_instruction(self, out);
     }
 }
 
 impl fmt::Display for Unknown {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.to_text())
     }

@@ -11,7 +11,6 @@ use crate::{
 const TRIES: usize = 4096;
 
 /// A statement with this head that both forms take.
-#[inline]
 pub(super) fn common_operands(head: &str, forms: [&Form; 2]) -> Option<String> {
     let marks = punctuation(forms[0]);
     if marks != punctuation(forms[1]) {
@@ -44,13 +43,11 @@ pub(super) fn common_operands(head: &str, forms: [&Form; 2]) -> Option<String> {
     Some(Unknown::new(head, args).to_text())
 }
 
-#[inline]
 fn punctuation(form: &Form) -> Vec<Punctuation> {
     let args = form.places.chunk_by(|a, b| a.position.arg == b.position.arg);
     args.map(|places| places[0].punctuation).collect()
 }
 
-#[inline]
 fn fits(place: &Place, operand: &Operand) -> bool {
     match (place.position.element, operand) {
         (None, _) => place.fit(operand, true).is_ok(),
@@ -63,13 +60,11 @@ fn fits(place: &Place, operand: &Operand) -> bool {
     }
 }
 
-#[inline]
 fn name(text: &str) -> Name {
     Name::lexed(text, Span::default())
 }
 
 /// One operand of each kind, and the constants and selectors that these places ask for.
-#[inline]
 fn samples(places: &[&Place]) -> Vec<Operand> {
     let a = || name("a");
     let mut samples = vec![a().into(), Address::new(a()).into(), List::from_iter([a()]).into()];
@@ -112,14 +107,12 @@ fn samples(places: &[&Place]) -> Vec<Operand> {
 }
 
 /// The first selector of a pattern: `h00` for `h[0-3][0-3]`.
-#[inline]
 fn selector(pattern: &str) -> Name {
     let parts = pattern.split(']').map(|part| part.split('-').next().unwrap_or(part));
     name(&parts.collect::<String>().replace('[', ""))
 }
 
 /// Vectors of each length that these places ask for.
-#[inline]
 fn vectors(places: &[&Place], borrowed: &[Operand]) -> Vec<Operand> {
     let stated = places.iter().flat_map(|place| place.spec.lengths.iter().copied()).chain([2, 4]);
     let mut vectors: Vec<Vector> = Vec::new();
@@ -145,7 +138,6 @@ fn vectors(places: &[&Place], borrowed: &[Operand]) -> Vec<Operand> {
     vectors.into_iter().map(Operand::Vector).collect()
 }
 
-#[inline]
 fn example_operands(example: &str) -> Vec<Operand> {
     let unknown = parse_instruction::<Unknown>(&mut Parser::new(example));
     unknown.into_iter().flat_map(|unknown| unknown.args).map(|arg| arg.operand).collect()

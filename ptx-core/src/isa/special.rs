@@ -58,14 +58,12 @@ const fn scalar(name: &'static str, ty: Type, since: (u32, u32), sm: u32) -> Spe
 }
 
 /// NVIDIA's special register of this name.
-#[inline]
 pub(crate) fn find(name: &str) -> Option<&'static SpecialRegister> {
     if may_be_named(name.as_bytes()) { search(name) } else { None }
 }
 
 /// A quick test that the registers of compilers fail, such as `%r1` and `%rd1`. Among the special
 /// ones, only `%pm0` looks like those.
-#[inline]
 pub(crate) fn may_be_named(name: &[u8]) -> bool {
     matches!(name, [b'%', b'p', b'm', ..] | [b'%', _, _, b'_'..=b'z', ..])
 }

@@ -79,7 +79,6 @@ enum Suffix {
 
 impl Arch {
     /// `sm_90a`, or its synonym `compute_90a`.
-    #[inline]
     pub(crate) fn parse(name: &str) -> Option<Self> {
         let rest = name.strip_prefix("sm_").or_else(|| name.strip_prefix("compute_"))?;
         let (digits, suffix) = match rest.split_at_checked(rest.len().checked_sub(1)?)? {
@@ -91,18 +90,15 @@ impl Arch {
     }
 
     /// The first version that has it, if this release knows it.
-    #[inline]
     pub(crate) fn since(self) -> Option<Version> {
         KNOWN.iter().find(|(name, _)| Self::parse(name) == Some(self)).map(|(_, since)| *since)
     }
 
     /// ISA 9.0 renamed sm_101 to sm_110.
-    #[inline]
     fn chip(self) -> u32 {
         if self.number == 101 { 110 } else { self.number }
     }
 
-    #[inline]
     fn has(self, wanted: Self) -> bool {
         let (chip, first) = (self.chip(), wanted.chip());
         match wanted.suffix {
@@ -125,7 +121,6 @@ pub(crate) struct Target {
 
 impl Target {
     /// The target of this name, with all that a vendor's includes.
-    #[inline]
     pub(crate) fn named(name: &str, vendors: &[&'static VendorTarget]) -> Option<Self> {
         let mut target = Self { name: name.to_owned(), ..Self::default() };
         let mut pending = vec![name];
@@ -145,7 +140,6 @@ impl Target {
     }
 
     /// Whether it is among the targets that a gate means by this name.
-    #[inline]
     pub(crate) fn has(&self, wanted: &str) -> bool {
         self.vendors.contains(&wanted)
             || Arch::parse(wanted)
@@ -153,13 +147,11 @@ impl Target {
     }
 
     /// The highest `sm_` number whose features it has. Every target has those of sm_10.
-    #[inline]
     pub(crate) fn number(&self) -> u32 {
         self.archs.iter().map(|arch| arch.chip()).max().unwrap_or(10)
     }
 
     /// The first version in which a module can name it.
-    #[inline]
     pub(crate) fn since(&self) -> Version {
         let own = Arch::parse(&self.name).filter(|_| self.vendors.is_empty());
         own.and_then(Arch::since).unwrap_or(Version::FIRST)

@@ -16,14 +16,12 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
-    #[inline]
     fn new(storage: &Storage, elements: Option<u64>) -> Self {
         let mut extent = Self { ty: storage.ty, vector: storage.vector, elements, align: 1 };
         extent.align = storage.align().unwrap_or(1).max(extent.element_size());
         extent
     }
 
-    #[inline]
     pub(crate) fn of_parameter(parameter: &Parameter) -> Self {
         Self::new(
             &parameter.storage,
@@ -32,7 +30,6 @@ impl Extent {
     }
 
     /// ptxas reads `[0]` as `[]`, and the initial values then give the size.
-    #[inline]
     pub(crate) fn of_variable(storage: &Storage, variable: &Variable) -> Self {
         let written = match variable.initializer.as_deref() {
             Some(Initializer::List(list)) => list.elements.len() as u64,
@@ -45,7 +42,6 @@ impl Extent {
         Self::new(storage, lengths.reduce(u64::saturating_mul))
     }
 
-    #[inline]
     pub(crate) fn of(symbol: Symbol<'_>) -> Option<Self> {
         match symbol.entry.source {
             Source::Variable(declaration, variable) => {
@@ -56,22 +52,18 @@ impl Extent {
         }
     }
 
-    #[inline]
     fn element_size(self) -> u32 {
         self.ty.bits().div_ceil(8) * self.vector.map_or(1, VectorWidth::elements)
     }
 
-    #[inline]
     pub(crate) fn size(self) -> u64 {
         self.elements.unwrap_or(1).saturating_mul(self.element_size().into())
     }
 
-    #[inline]
     pub(crate) fn is_array(self) -> bool {
         self.elements.is_some()
     }
 
-    #[inline]
     pub(crate) fn is_unsized(self) -> bool {
         self.elements == Some(0)
     }
@@ -79,7 +71,6 @@ impl Extent {
 
 /// `.align 8 .b8[16]`.
 impl fmt::Display for Extent {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.align != self.element_size() {
             write!(f, ".align {} ", self.align)?;
@@ -93,7 +84,6 @@ impl fmt::Display for Extent {
     }
 }
 
-#[inline]
 pub(crate) fn align_up(offset: u64, align: u32) -> u64 {
     offset.checked_next_multiple_of(align.into()).unwrap_or(u64::MAX)
 }

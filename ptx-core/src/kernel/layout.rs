@@ -23,7 +23,6 @@ pub struct ParameterLayout {
 }
 
 /// The offset, size and alignment of each parameter, when the buffer starts at `base` in the constant bank.
-#[inline]
 fn lay_out(parameters: &[Parameter], base: u64) -> impl Iterator<Item = (u64, u64, u32)> {
     parameters.iter().scan(base, move |end, parameter| {
         let extent = Extent::of_parameter(parameter);
@@ -39,7 +38,6 @@ fn lay_out(parameters: &[Parameter], base: u64) -> impl Iterator<Item = (u64, u6
 }
 
 /// The size of the buffer, but for the padding that depends on the architecture.
-#[inline]
 pub(crate) fn parameter_bytes(parameters: &[Parameter]) -> u64 {
     lay_out(parameters, 0).last().map_or(0, |(offset, size, _)| offset.saturating_add(size))
 }

@@ -61,7 +61,6 @@ impl<'r> References<'r> {
         }
     }
 
-    #[inline]
     fn used(&mut self, owner: Symbol<'r>, symbol: Symbol<'r>, is_call: bool) {
         match symbol.kind() {
             SymbolKind::Function if is_call => self.add(owner, symbol),
@@ -90,7 +89,6 @@ impl<'r> References<'r> {
     }
 
     /// ptxas allocates a function's own shared variables even if nothing uses them.
-    #[inline]
     fn variables(
         &mut self,
         declaration: &'r crate::VariableDeclaration,
@@ -113,7 +111,6 @@ impl<'r> References<'r> {
         }
     }
 
-    #[inline]
     fn alias(&mut self, alias: &crate::Alias) {
         if let (Some(alias), Some(aliasee)) =
             (self.module.lookup(&alias.alias), self.module.lookup(&alias.aliasee))
@@ -122,13 +119,11 @@ impl<'r> References<'r> {
         }
     }
 
-    #[inline]
     fn add(&mut self, owner: Symbol<'r>, symbol: Symbol<'r>) {
         self.of.entry(owner).or_default().insert(symbol);
     }
 
     /// The static bytes, laid out in order of declaration, and whether there is dynamic shared memory.
-    #[inline]
     pub(super) fn shared_memory(&self, kernel: &str) -> (u64, bool) {
         let mut pending = Vec::from_iter(self.module.lookup(kernel));
         let (mut reached, mut calls_indirectly) = (FxHashSet::default(), false);

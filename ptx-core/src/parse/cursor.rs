@@ -145,18 +145,15 @@ impl<'a> Parser<'a> {
     }
 
     /// The bytes after the current token.
-    #[inline]
     pub(super) fn after(&self) -> &'a [u8] {
         self.lexer.remainder().as_bytes()
     }
 
     /// The text of the current token.
-    #[inline]
     pub(super) fn text(&self) -> &'a str {
         self.lexer.slice()
     }
 
-    #[inline]
     pub(super) fn eat(&mut self, kind: Kind) -> bool {
         let found = self.kind == kind;
         if found {
@@ -166,7 +163,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Consumes the current token if it is this directive or word.
-    #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         self.text() == word && self.eat(self.kind)
     }
@@ -175,18 +171,15 @@ impl<'a> Parser<'a> {
         if self.eat_word(word) { Ok(self.last) } else { Err(self.unexpected(&format!("`{word}`"))) }
     }
 
-    #[inline]
     pub(super) fn expect(&mut self, kind: Kind, expected: &str) -> Result<Span> {
         if self.kind == kind { Ok(self.bump()) } else { Err(self.unexpected(expected)) }
     }
 
     /// From `start` to the last token consumed.
-    #[inline]
     pub(super) fn since(&self, start: Span) -> Span {
         start.to(self.last)
     }
 
-    #[inline]
     pub(super) fn name(&mut self, expected: &str) -> Result<Name> {
         let text = self.text();
         if self.kind != Kind::Name || is_keyword(text) {
@@ -244,7 +237,6 @@ impl<'a> Parser<'a> {
 
     /// Consumes the `;` that ends a statement. When the next token is on a later line, the error
     /// points at the place where the `;` belongs.
-    #[inline]
     pub(super) fn semicolon(&mut self, expected: &str) -> Result<Span> {
         if self.kind == Kind::Semicolon {
             Ok(self.bump())

@@ -96,7 +96,6 @@ impl Parser<'_> {
         Ok(Box::new(Section { name, lines, span: self.since(start) }))
     }
 
-    #[inline]
     fn section_line(&mut self, spare: &mut Packed<Integer>) -> Result<SectionLine> {
         if self.kind != Kind::Name {
             return self.data(spare).map(SectionLine::Data);
@@ -107,7 +106,6 @@ impl Parser<'_> {
     }
 
     /// A list of integers takes over the memory of `spare`.
-    #[inline]
     fn data(&mut self, spare: &mut Packed<Integer>) -> Result<Data> {
         let word = self.text();
         let Some(width) = DataWidth::ALL.into_iter().find(|width| width.word() == word) else {
@@ -127,7 +125,6 @@ impl Parser<'_> {
         Ok(Data { width, value, span: self.since(start) })
     }
 
-    #[inline]
     fn datum(&mut self, width: DataWidth) -> Result<Integer> {
         let (start, negative) = (self.span, self.eat(Kind::Minus));
         let integer =

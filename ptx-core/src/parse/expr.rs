@@ -14,7 +14,6 @@ const MAX_OPERATORS: u32 = 256;
 
 impl Parser<'_> {
     /// An expression that has a value: no division by zero, no mix of integers and floats.
-    #[inline]
     pub(super) fn expr(&mut self) -> Result<Expr> {
         let expr = self.conditional(&mut 0)?;
         if !matches!(expr, Expr::Integer(_) | Expr::Float(_)) {
@@ -128,7 +127,6 @@ fn computable(expr: Expr) -> Result<Expr> {
     }
 }
 
-#[inline]
 fn infix(kind: Kind) -> Option<BinaryOp> {
     Some(match kind {
         Kind::Star => BinaryOp::Multiply,

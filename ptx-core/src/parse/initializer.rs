@@ -19,7 +19,6 @@ impl Parse for Initializer {
 }
 
 impl Parser<'_> {
-    #[inline]
     pub(super) fn initializer(&mut self, depth: u32) -> Result<Initializer> {
         if self.kind == Kind::OpenBrace {
             return self.braces(depth + 1);

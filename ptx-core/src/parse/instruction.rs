@@ -18,7 +18,6 @@ pub(super) struct Head<'a> {
 }
 
 impl<'a> Parser<'a> {
-    #[inline]
     pub(super) fn guard(&mut self) -> Result<Option<Box<Guard>>> {
         if self.kind != Kind::At {
             return Ok(None);
@@ -29,7 +28,6 @@ impl<'a> Parser<'a> {
         Ok(Some(Box::new(Guard { predicate, negated, span: self.since(start) })))
     }
 
-    #[inline]
     pub(super) fn head(&mut self) -> Result<Head<'a>> {
         match self.kind {
             Kind::Name | Kind::Dotted => Ok(Head { text: self.text(), span: self.bump() }),
@@ -38,7 +36,6 @@ impl<'a> Parser<'a> {
     }
 
     /// The rest of an instruction, through its `;`.
-    #[inline]
     pub(super) fn instruction<I: Member>(&mut self, head: Head<'a>) -> Result<I> {
         let index = I::__set().index();
         let (position, chosen) = self.match_instruction(index, head)?;
@@ -57,7 +54,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Judges the rest of an instruction, and keeps nothing of it.
-    #[inline]
     pub(super) fn pass_instruction(&mut self, index: &'static Index, head: Head<'a>) -> Result<()> {
         self.match_instruction(index, head).map(drop)
     }
@@ -146,7 +142,6 @@ impl<'a> Parser<'a> {
 }
 
 /// Reads an instruction without a guard. The generated `Parse` impls call this.
-#[inline(never)]
 pub fn parse_instruction<I: Member>(parser: &mut Parser<'_>) -> Result<I> {
     if parser.kind == Kind::At {
         let error = parser.unexpected("an instruction");

@@ -19,7 +19,6 @@ impl Parser<'_> {
     }
 
     /// The value of the current token, which is an integer.
-    #[inline]
     fn integer_here(&self) -> Result<Integer> {
         let text = self.text().as_bytes();
         let is_short_decimal =
@@ -60,7 +59,6 @@ impl Parser<'_> {
     }
 
     /// The number in a directive: a literal or `WARP_SZ`, but no expression.
-    #[inline]
     pub(super) fn number(&mut self, expected: &str) -> Result<u64> {
         if self.kind == Kind::Name && self.eat_word("WARP_SZ") {
             return Ok(32);
@@ -68,7 +66,6 @@ impl Parser<'_> {
         Ok(self.integer(expected)?.magnitude)
     }
 
-    #[inline]
     pub(super) fn number32(&mut self, expected: &str) -> Result<u32> {
         let number = self.number(expected)?;
         u32::try_from(number).map_err(|_| {

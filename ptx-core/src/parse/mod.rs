@@ -55,7 +55,6 @@ impl Parser<'_> {
 }
 
 /// Reads a text that holds one node and nothing else.
-#[inline(never)]
 pub fn parse_whole<T: Parse>(source: &str) -> Result<T> {
     let mut parser = Parser::new(source);
     let node = parser.parse()?;
@@ -112,7 +111,6 @@ macro_rules! from_str {
         impl$(<$set: InstructionSet>)? std::str::FromStr for $node$(<$set>)? {
             type Err = Diagnostic;
 
-            #[inline]
             fn from_str(source: &str) -> Result<Self> {
                 parse_whole(source)
             }

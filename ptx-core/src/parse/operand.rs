@@ -20,7 +20,6 @@ enum Bracket {
 impl Parser<'_> {
     /// One operand as a reader counts them, flattened onto `self.args`: `d|p` and `[a, b]` give two each.
     /// With `lists`, parentheses hold a list as in `call`, not an expression.
-    #[inline(never)]
     pub(super) fn arg(&mut self, lists: bool) -> Result<()> {
         let operand = match self.kind {
             Kind::OpenBracket => match self.bracket(None)? {
@@ -53,7 +52,6 @@ impl Parser<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn operand(&mut self) -> Result<Operand> {
         match self.kind {
             Kind::Name if !is_keyword(self.text()) => {
@@ -219,7 +217,6 @@ impl Parser<'_> {
     }
 }
 
-#[inline]
 fn is_selector(word: &str) -> bool {
     matches!(word, "x" | "y" | "z" | "w") || (is_token(word, Kind::Name) && !is_keyword(word))
 }

@@ -5,10 +5,11 @@
 //! it stops before any other statement, and leaves that to the one that works on tokens.
 
 use super::{Parser, scan};
-use crate::declaration::plain::{PlainAddress, PlainInteger, PlainOperand};
+use crate::declaration::plain::{PlainAddress, PlainOperand};
 use crate::declaration::set::Index;
 use crate::declaration::{Match, Member, Outline};
 use crate::lexer::Kind;
+use crate::tree::Integer;
 use crate::{Guard, Guarded, Label, Name, Span, Statement};
 
 const MOST_OPERANDS: usize = 8;
@@ -25,11 +26,8 @@ pub(super) trait Body {
 impl<I: Member> Body for Vec<Statement<I>> {
     fn add_instruction(&mut self, guard: Option<Box<Guard>>, path: &[u16], found: &mut Match<'_>) {
         let span = guard.as_ref().map_or(found.span, |guard| guard.span.to(found.span));
-        // `push` would build the statement on the stack in small stores, and stall on copying it.
-        self.extend(std::iter::once_with(|| {
-            let instruction = I::__build(path, found);
-            Statement::Instruction(Guarded { guard, instruction, span })
-        }));
+        let instruction = I::__build(path, found);
+        self.push(Statement::Instruction(Guarded { guard, instruction, span }));
     }
 
     fn add_label(&mut self, label: Label) {
@@ -45,16 +43,11 @@ impl Parser<'_> {
             return;
         }
         let (bytes, first) = (self.lexer.source().as_bytes(), self.span.range().start);
-        let mut operands = [PlainOperand::Name(Span::EMPTY); MOST_OPERANDS];
+        let mut operands = [const { PlainOperand::Name(Span::EMPTY) }; MOST_OPERANDS];
         let mut end = first;
         while let Some(rest) = scan::after_gap(&bytes[end..]) {
             let text = Text { rest, length: bytes.len() };
-            // Compilers start their labels with `$`. That spares them the search for a head.
-            let instruction = if rest.starts_with(b"$") {
-                None
-            } else {
-                self.plain_instruction(text, &mut operands, body)
-            };
+            let instruction = self.plain_instruction(text, &mut operands, body);
             match instruction.or_else(|| self.plain_label(text, body)) {
                 Some(next) => end = next,
                 None => break,
@@ -67,7 +60,6 @@ impl Parser<'_> {
     }
 
     /// Gives the end of the instruction, if it is plain.
-    #[inline(always)]
     fn plain_instruction(
         &mut self,
         mut text: Text<'_>,
@@ -77,7 +69,8 @@ impl Parser<'_> {
         let start = text.position();
         let guard = if text.eat(b"@") { Some(text.guard()?) } else { None };
         let head = text.position();
-        let (length, position) = self.matcher.met(text.rest)?;
+        let length = scan::word(text.rest)?;
+        let position = self.matcher.met(&text.rest[..length])?;
         let candidates = &self.matcher.heads[position];
         text.rest = scan::after_blanks(&text.rest[length..]);
         let (count, outline) = text.operands(operands)?;
@@ -99,7 +92,6 @@ impl Parser<'_> {
     }
 
     /// Gives the end of the label, if what follows cannot be a directive that takes it as its name.
-    #[inline(never)]
     fn plain_label(&mut self, mut text: Text<'_>, body: &mut dyn Body) -> Option<usize> {
         let name = text.take(scan::name(text.rest)?);
         if !text.eat(b":")
@@ -124,30 +116,25 @@ struct Text<'a> {
 }
 
 impl Text<'_> {
-    #[inline(always)]
     fn position(&self) -> usize {
         self.length - self.rest.len()
     }
 
-    #[inline(always)]
     fn eat<const N: usize>(&mut self, mark: &[u8; N]) -> bool {
         self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
     }
 
-    #[inline(always)]
     fn take(&mut self, length: usize) -> Span {
         let start = self.position();
         self.rest = &self.rest[length..];
         Span::of_token(start..start + length)
     }
 
-    #[inline(always)]
     fn name(&mut self) -> Option<Span> {
         Some(self.take(scan::register(self.rest).or_else(|| scan::name(self.rest))?))
     }
 
     /// After the `@`: the predicate, and whether it is negated.
-    #[inline(always)]
     fn guard(&mut self) -> Option<(Span, bool)> {
         let negated = self.eat(b"!");
         let predicate = self.name()?;
@@ -156,19 +143,16 @@ impl Text<'_> {
     }
 
     /// Notes the operands, through the `;`. It gives their number and their outline.
-    #[inline(always)]
     fn operands(&mut self, operands: &mut [PlainOperand]) -> Option<(usize, Outline)> {
         let mut outline = Outline::default();
         for (before, operand) in operands.iter_mut().enumerate() {
-            if let Some(length) = scan::register(self.rest) {
-                outline.add_ordinary_name();
-                *operand = PlainOperand::Name(self.take(length));
+            let start = self.rest;
+            if let Some(name) = self.name() {
+                outline.add_name(start);
+                *operand = PlainOperand::Name(name);
             } else if self.eat(b"[") {
                 outline.add_address();
                 *operand = PlainOperand::Address(self.address()?);
-            } else if let Some(length) = scan::name(self.rest) {
-                outline.add_name(self.rest);
-                *operand = PlainOperand::Name(self.take(length));
             } else {
                 outline.add_integer();
                 *operand = PlainOperand::Integer(self.integer()?);
@@ -180,19 +164,18 @@ impl Text<'_> {
         None
     }
 
-    #[inline(always)]
-    fn integer(&mut self) -> Option<PlainInteger> {
+    fn integer(&mut self) -> Option<Integer> {
         let (length, magnitude, radix) = scan::integer(self.rest)?;
-        Some(PlainInteger {
+        Some(Integer {
             magnitude,
             negative: self.rest[0] == b'-',
+            unsigned: false,
             radix,
             span: self.take(length),
         })
     }
 
     /// After the `[`.
-    #[inline(always)]
     fn address(&mut self) -> Option<PlainAddress> {
         let base = self.name()?;
         let offset = if self.eat(b"+") { Some(self.integer()?) } else { None };

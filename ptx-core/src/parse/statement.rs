@@ -59,7 +59,6 @@ impl Parser<'_> {
         self.expect(Kind::OpenBrace, "`{`")
     }
 
-    #[inline]
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
         let node = read(self);
@@ -97,7 +96,6 @@ impl Parser<'_> {
     }
 
     /// Appends any statement but a block, so that the frames of nested blocks stay small.
-    #[inline]
     fn statement<I: InstructionSet>(&mut self, statements: &mut Vec<Statement<I>>) -> Result<()> {
         let start = self.span;
         let guard = match self.kind {
@@ -119,7 +117,6 @@ impl Parser<'_> {
         Ok(())
     }
 
-    #[inline(never)]
     fn directive<I>(&mut self) -> Result<Statement<I>> {
         Ok(match self.text() {
             ".loc" => Statement::Loc(self.loc(true)?),

@@ -279,7 +279,6 @@ impl Parser<'_> {
     }
 
     /// Notes when a declared name, or one of the range with this prefix, hides a special register.
-    #[inline]
     pub(super) fn declare(&mut self, name: &str, is_range: bool) {
         self.specials_shadowed |= match is_range {
             false => special::find(name).is_some(),

@@ -7,7 +7,6 @@ use crate::{
 };
 
 impl Unparse for File {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.enclosed(".file ", Some(self.index), " ");
         self.path.unparse(out);
@@ -17,7 +16,6 @@ impl Unparse for File {
 }
 
 impl Printer {
-    #[inline]
     pub(super) fn loc(&mut self, directive: &str, loc: &Loc) {
         self.position(directive, loc.position);
         if let Some(inlined) = &loc.inlined {
@@ -27,7 +25,6 @@ impl Printer {
         }
     }
 
-    #[inline]
     fn position(&mut self, before: &str, position: SourcePosition) {
         self.numbered(before, position.file);
         self.numbered(" ", position.line);
@@ -36,7 +33,6 @@ impl Printer {
 }
 
 impl Unparse for DebugAddress {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         match &self.base {
             DebugSymbol::Name(name) => out.push(name),
@@ -47,7 +43,6 @@ impl Unparse for DebugAddress {
 }
 
 impl Unparse for LineMarker {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.enclosed(if self.keyword { "#line " } else { "# " }, Some(self.line), " ");
         self.path.unparse(out);
@@ -56,7 +51,6 @@ impl Unparse for LineMarker {
 }
 
 impl Unparse for Section {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(".section ");
         out.push(&self.name);
@@ -77,7 +71,6 @@ impl Unparse for Section {
 }
 
 impl Unparse for Data {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(self.width.word());
         out.push(" ");
@@ -102,7 +95,6 @@ impl Unparse for Data {
 }
 
 impl Unparse for Dwarf {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push("@@DWARF ");
         match &self.line {
@@ -119,7 +111,6 @@ impl Unparse for Dwarf {
 }
 
 impl Unparse for IntermediateSource {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(".nv_intermediate_source_section\n{\n");
         for block in &self.blocks {

@@ -6,7 +6,6 @@ use crate::{Expr, Float, FloatFormat, Integer, Radix, UnaryOp};
 const PREFIX: u8 = u8::MAX;
 
 impl Unparse for Integer {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         if self.negative {
             out.push("-");
@@ -25,7 +24,6 @@ impl Unparse for Integer {
 }
 
 impl Unparse for Float {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         let value = self.value();
         match self.format {
@@ -42,7 +40,6 @@ impl Unparse for Float {
 }
 
 impl Unparse for Expr {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         match self {
             Self::Integer(integer) => integer.unparse(out),
@@ -80,7 +77,6 @@ impl Unparse for Expr {
 impl Printer {
     /// Appends an expression so that it binds at least this tightly. A parsed tree has its own
     /// parentheses, but one changed in code may need more to keep its value.
-    #[inline]
     fn binding(&mut self, expr: &Expr, needed: u8) {
         let precedence = match expr {
             Expr::Binary(binary) => binary.op.syntax().1,
@@ -90,7 +86,6 @@ impl Printer {
         if precedence < needed { self.parenthesized(expr) } else { expr.unparse(self) }
     }
 
-    #[inline]
     fn parenthesized(&mut self, expr: &Expr) {
         self.push("(");
         expr.unparse(self);

@@ -33,7 +33,6 @@ impl<I: InstructionSet> Unparse for Function<I> {
 }
 
 impl Unparse for CallPrototype {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(&self.label);
         out.push(": .callprototype ");
@@ -53,7 +52,6 @@ impl Unparse for CallPrototype {
 }
 
 impl Printer {
-    #[inline]
     fn returns(&mut self, returns: Option<&[Parameter]>) {
         if let Some(returns) = returns {
             self.push("(");
@@ -62,7 +60,6 @@ impl Printer {
         }
     }
 
-    #[inline]
     fn parameter_lines(&mut self, params: &[Parameter]) {
         self.push("(");
         for (index, param) in params.iter().enumerate() {
@@ -75,7 +72,6 @@ impl Printer {
 }
 
 impl Unparse for Parameter {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         if self.hidden {
             out.push(".hidden ");
@@ -103,7 +99,6 @@ impl Unparse for Parameter {
 }
 
 impl Unparse for FunctionDirective {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         use DirectiveKind::*;
         out.push(self.kind.word());
@@ -136,7 +131,6 @@ impl Unparse for FunctionDirective {
 }
 
 impl Unparse for Language {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         match self {
             Self::Number(number) => out.numbered("", *number),

@@ -7,12 +7,10 @@ use crate::declaration::{Declared, Form, Member, Node, Punctuation};
 use crate::{Guard, Guarded, Integer, Unknown};
 
 /// Appends an instruction and its `;`. The generated `Unparse` impls call this.
-#[inline(never)]
 pub fn print_instruction(instruction: &impl Member, out: &mut Printer) {
     print_node(instruction.__node(), out);
 }
 
-#[inline]
 fn print_node(node: Node<'_>, out: &mut Printer) {
     match node {
         Node::Declared(node) => {
@@ -32,7 +30,6 @@ fn print_node(node: Node<'_>, out: &mut Printer) {
 }
 
 impl Printer {
-    #[inline]
     fn operands(&mut self, form: &Form, node: &dyn Declared) {
         for place in &form.places {
             let (index, count) = place.position.element.unwrap_or((0, 1));
@@ -62,7 +59,6 @@ impl Printer {
         }
     }
 
-    #[inline]
     fn field(&mut self, stored: &dyn Stored, shape: Shape) {
         match if shape == Shape::Address { stored.held() } else { Held::Made } {
             // As an operand, it would be cloned into a box.
@@ -71,7 +67,6 @@ impl Printer {
         }
     }
 
-    #[inline]
     fn before_arg(&mut self, first: bool, punctuation: Punctuation) {
         match punctuation {
             _ if first => self.push(" "),
@@ -83,7 +78,6 @@ impl Printer {
         }
     }
 
-    #[inline]
     fn after_arg(&mut self, punctuation: Punctuation) {
         if punctuation == Punctuation::CloseBracket {
             self.push("]");
@@ -93,7 +87,6 @@ impl Printer {
     /// For fields that were changed in code so that no line has them: every field, so that nothing is
     /// lost and `validate` can say what is wrong.
     #[cold]
-    #[inline]
     fn without_form(&mut self, node: &dyn Declared) {
         let declaration = node.declaration();
         let (values, _) = node.key();
@@ -105,7 +98,6 @@ impl Printer {
         }
     }
 
-    #[inline]
     fn unknown(&mut self, unknown: &Unknown) {
         self.push(unknown.head());
         for (index, arg) in unknown.args.iter().enumerate() {
@@ -117,7 +109,6 @@ impl Printer {
 }
 
 impl Unparse for Guard {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(if self.negated { "@!" } else { "@" });
         out.push(&self.predicate);

@@ -51,13 +51,11 @@ pub struct Printer {
 
 impl Printer {
     /// Appends text as it is.
-    #[inline]
     pub fn push(&mut self, text: &str) {
         self.text.push_str(text);
     }
 
     /// The text written so far.
-    #[inline]
     pub fn finish(self) -> String {
         self.text
     }
@@ -72,20 +70,17 @@ impl Printer {
         }
     }
 
-    #[inline]
     fn number(&mut self, value: u64) {
         self.push(itoa::Buffer::new().format(value));
     }
 
     /// Appends `text` and then a number.
-    #[inline]
     fn numbered(&mut self, text: &str, value: impl Into<u64>) {
         self.push(text);
         self.number(value.into());
     }
 
     /// Appends a number between two texts, if there is one.
-    #[inline]
     fn enclosed(&mut self, before: &str, value: Option<impl Into<u64>>, after: &str) {
         if let Some(value) = value {
             self.numbered(before, value);
@@ -94,7 +89,6 @@ impl Printer {
     }
 
     /// Starts a line with this many tabs.
-    #[inline]
     fn line(&mut self, depth: usize) {
         self.text.push('\n');
         for _ in 0..depth {
@@ -102,14 +96,12 @@ impl Printer {
         }
     }
 
-    #[inline]
     fn format(&mut self, text: fmt::Arguments<'_>) {
         fmt::Write::write_fmt(&mut self.text, text).expect("writing to a string cannot fail");
     }
 }
 
 impl fmt::Debug for Printer {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Printer").field("text", &self.text).finish_non_exhaustive()
     }
@@ -122,7 +114,6 @@ impl<T: Unparse + ?Sized> Unparse for Box<T> {
 }
 
 /// `Display` for any node. The generated impls call this.
-#[inline(never)]
 pub fn display(node: &impl Unparse, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     f.pad(&node.to_text())
 }
@@ -131,7 +122,6 @@ pub fn display(node: &impl Unparse, f: &mut fmt::Formatter<'_>) -> fmt::Result {
 macro_rules! display {
     ($($node:ident $(<$set:ident>)?),*) => {$(
         impl$(<$set: InstructionSet>)? fmt::Display for $node$(<$set>)? {
-            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 display(self, f)
             }

@@ -50,7 +50,6 @@ impl<I: InstructionSet> Unparse for Item<I> {
 }
 
 impl Unparse for TargetDirective {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(".target ");
         out.list(&self.names);
@@ -58,14 +57,12 @@ impl Unparse for TargetDirective {
 }
 
 impl Unparse for Alias {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.format(format_args!(".alias {}, {};", self.alias.as_str(), self.aliasee.as_str()));
     }
 }
 
 impl Unparse for Pragma {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(".pragma ");
         out.list(&self.strings);
@@ -74,7 +71,6 @@ impl Unparse for Pragma {
 }
 
 impl Unparse for StringLiteral {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push("\"");
         out.push(self);
@@ -83,7 +79,6 @@ impl Unparse for StringLiteral {
 }
 
 impl Unparse for MetadataSection {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(".metadata_section\n{");
         if let Some(domain) = self.domain {
@@ -102,7 +97,6 @@ impl Unparse for MetadataSection {
 }
 
 impl Unparse for MetadataValue {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         match self {
             Self::String(string) => string.unparse(out),

@@ -4,14 +4,12 @@ use super::{Printer, Unparse};
 use crate::{Address, List, Name, Operand, Vector};
 
 impl Unparse for Name {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(self);
     }
 }
 
 impl Unparse for Operand {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         match self {
             Self::Name(name) => out.push(name),
@@ -43,7 +41,6 @@ impl Unparse for Operand {
 }
 
 impl Unparse for Address {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         if let Some(array) = &self.array {
             out.push(array);
@@ -63,7 +60,6 @@ impl Unparse for Address {
 }
 
 impl Unparse for Vector {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push("{");
         out.list(&self.elements);
@@ -72,7 +68,6 @@ impl Unparse for Vector {
 }
 
 impl Unparse for List {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push("(");
         out.list(&self.elements);

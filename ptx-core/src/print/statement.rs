@@ -57,7 +57,6 @@ impl<I: InstructionSet> Unparse for Statement<I> {
 }
 
 impl Printer {
-    #[inline]
     fn target_list(&mut self, directive: &str, list: &TargetList) {
         self.push(&list.label);
         self.push(directive);
@@ -67,7 +66,6 @@ impl Printer {
 }
 
 impl Unparse for ListedTarget {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(&self.name);
         out.enclosed("<", self.count, ">");

@@ -34,26 +34,22 @@ pub enum TokenKind {
 
 impl Token {
     /// What it is.
-    #[inline]
     pub fn kind(&self) -> TokenKind {
         self.kind
     }
 
     /// Its text.
-    #[inline]
     pub fn as_str(&self) -> &str {
         &self.text
     }
 }
 
 impl fmt::Display for Token {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.text)
     }
 }
 
-#[inline]
 pub(super) fn tokens(text: &str) -> Vec<Token> {
     let mut tokens = Vec::new();
     let mut push = |kind: TokenKind, text: &str| tokens.push(Token { kind, text: text.to_owned() });

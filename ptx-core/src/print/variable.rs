@@ -7,7 +7,6 @@ use crate::{
 };
 
 impl Unparse for VariableDeclaration {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.linkage(self.linkage);
         self.storage.unparse(out);
@@ -18,7 +17,6 @@ impl Unparse for VariableDeclaration {
 }
 
 impl Unparse for Storage {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.qualifiers(&self.leading);
         out.push(self.space.word());
@@ -34,7 +32,6 @@ impl Unparse for Storage {
 }
 
 impl Unparse for Attribute {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         match self.kind {
             AttributeKind::Managed => out.push(".managed"),
@@ -46,7 +43,6 @@ impl Unparse for Attribute {
 }
 
 impl Unparse for Variable {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(&self.name);
         out.enclosed("<", self.count, ">");
@@ -59,7 +55,6 @@ impl Unparse for Variable {
 }
 
 impl Unparse for Initializer {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         match self {
             Self::Constant(constant) => constant.unparse(out),
@@ -97,7 +92,6 @@ impl Unparse for Initializer {
 }
 
 impl Unparse for Field {
-    #[inline]
     fn unparse(&self, out: &mut Printer) {
         out.push(&self.name);
         out.push(" = ");
@@ -110,7 +104,6 @@ impl Unparse for Field {
 
 impl Printer {
     /// Appends the linkage and a blank, if there is one.
-    #[inline]
     pub(super) fn linkage(&mut self, linkage: Option<Linkage>) {
         if let Some(linkage) = linkage {
             self.push(linkage.word());
@@ -119,7 +112,6 @@ impl Printer {
     }
 
     /// Appends each qualifier and a blank.
-    #[inline]
     fn qualifiers(&mut self, qualifiers: &[Qualifier]) {
         for qualifier in qualifiers {
             match qualifier {
@@ -130,14 +122,12 @@ impl Printer {
     }
 
     /// Appends `.attribute(...)` and a blank.
-    #[inline]
     pub(super) fn attributes(&mut self, attributes: &[Attribute]) {
         self.push(".attribute(");
         self.list(attributes);
         self.push(") ");
     }
 
-    #[inline]
     pub(super) fn dimension(&mut self, dimension: Dimension) {
         match dimension {
             Dimension::Unsized => self.push("[]"),

@@ -83,7 +83,6 @@ impl<'m> Declarer<'m> {
         start
     }
 
-    #[inline]
     fn statement<I>(&mut self, statement: &'m Statement<I>, at: Point) {
         let (name, kind, source) = match statement {
             Statement::Label(label) => (&label.name, SymbolKind::Label, Source::Label),
@@ -109,7 +108,6 @@ impl<'m> Declarer<'m> {
         self.insert(Entry::new(name, kind, source, at));
     }
 
-    #[inline]
     fn open(&mut self, outside: Point) -> u32 {
         self.tables.tables.push(Table { parent: Some(outside.table), ..Table::default() });
         self.tables.tables.len() as u32 - 1
@@ -122,7 +120,6 @@ impl<'m> Declarer<'m> {
         self.insert(Entry::new(&function.name, kind, source, Point { time, ..Point::START }));
     }
 
-    #[inline]
     fn variables(&mut self, declaration: &'m VariableDeclaration, at: Point) {
         let is_parameter = self.parameters_in_body && declaration.storage.space == Space::Param;
         let kind = if is_parameter { SymbolKind::Parameter } else { SymbolKind::Variable };
@@ -136,7 +133,6 @@ impl<'m> Declarer<'m> {
     }
 
     /// Inserts a variable, and notes where `%r1` and `%r<4>` overlap.
-    #[inline]
     fn declare(&mut self, later: Entry<'m>) {
         let Tables { tables, entries } = &self.tables;
         let table = &tables[later.at.table as usize];
@@ -163,7 +159,6 @@ impl<'m> Declarer<'m> {
         self.insert(later);
     }
 
-    #[inline]
     fn insert(&mut self, later: Entry<'m>) {
         let Tables { tables, entries } = &mut self.tables;
         let table = &mut tables[later.at.table as usize];
@@ -197,7 +192,6 @@ impl<'m> Signature<'m> {
         Self { linkage: *linkage, returns, params, directives, has_body: body.is_some() }
     }
 
-    #[inline]
     pub(crate) fn of_prototype(prototype: &'m CallPrototype) -> Self {
         let CallPrototype { returns, params, directives, .. } = prototype;
         let (returns, params) =

@@ -129,7 +129,6 @@ impl<'m, I: InstructionSet> Resolution<'m, I> {
         self.module.items.iter().zip(&self.places).map(|(item, at)| (item, self.names(*at)))
     }
 
-    #[inline]
     fn names(&self, at: Point) -> Names<'_> {
         Names { tables: &self.tables, at }
     }

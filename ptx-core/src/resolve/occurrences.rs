@@ -101,18 +101,15 @@ impl<'m, I: InstructionSet> Resolution<'m, I> {
 }
 
 impl<'r> Names<'r> {
-    #[inline]
     fn name(self, name: &'r Name, visit: Visit<'_, 'r>) {
         self.lookup(name).into_iter().for_each(|symbol| visit(name, symbol));
     }
 
-    #[inline]
     fn alias(self, alias: &'r Alias, visit: Visit<'_, 'r>) {
         self.name(&alias.alias, visit);
         self.name(&alias.aliasee, visit);
     }
 
-    #[inline]
     fn variables(self, declaration: &'r VariableDeclaration, visit: Visit<'_, 'r>) {
         for variable in &declaration.variables {
             match variable.count {
@@ -130,7 +127,6 @@ impl<'r> Names<'r> {
 }
 
 /// The names in an instruction's operands.
-#[inline]
 pub(crate) fn node_names<'a>(node: Node<'a>, visit: &mut dyn FnMut(&'a Name)) {
     let declared = match node {
         Node::Declared(declared) => declared,
@@ -152,7 +148,6 @@ pub(crate) fn node_names<'a>(node: Node<'a>, visit: &mut dyn FnMut(&'a Name)) {
     }
 }
 
-#[inline]
 pub(crate) fn initializer_names<'a>(initializer: &'a Initializer, visit: &mut dyn FnMut(&'a Name)) {
     match initializer {
         Initializer::Address(address) => visit(&address.name),
@@ -164,7 +159,6 @@ pub(crate) fn initializer_names<'a>(initializer: &'a Initializer, visit: &mut dy
     }
 }
 
-#[inline]
 fn data_names<'a>(data: &'a Data, visit: &mut dyn FnMut(&'a Name)) {
     match &data.value {
         DataValue::Address(DebugAddress { base: DebugSymbol::Name(name), .. }) => visit(name),

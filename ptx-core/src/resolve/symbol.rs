@@ -90,7 +90,6 @@ pub(crate) struct Signature<'m> {
 }
 
 impl<'m> Entry<'m> {
-    #[inline]
     pub(super) fn new(
         name: &'m Name,
         kind: SymbolKind,
@@ -109,7 +108,6 @@ impl<'m> Entry<'m> {
         entry
     }
 
-    #[inline]
     pub(super) fn special(register: &'static SpecialRegister) -> Self {
         Self {
             name: register.name,
@@ -123,7 +121,6 @@ impl<'m> Entry<'m> {
         }
     }
 
-    #[inline]
     pub(crate) fn storage(&self) -> Option<&'m Storage> {
         match self.source {
             Source::Variable(declaration, _) => Some(&declaration.storage),
@@ -132,7 +129,6 @@ impl<'m> Entry<'m> {
         }
     }
 
-    #[inline]
     pub(crate) fn linkage(&self) -> Option<Linkage> {
         match self.source {
             Source::Variable(declaration, _) => declaration.linkage,
@@ -142,7 +138,6 @@ impl<'m> Entry<'m> {
     }
 
     /// Whether it only announces something that is defined elsewhere.
-    #[inline]
     pub(crate) fn is_announcement(&self) -> bool {
         match self.source {
             Source::Callable(signature) => !signature.has_body,
@@ -153,25 +148,21 @@ impl<'m> Entry<'m> {
 
 impl<'r> Symbol<'r> {
     /// What kind of thing it is.
-    #[inline]
     pub fn kind(self) -> SymbolKind {
         self.entry.kind
     }
 
     /// Whether the kind is [`SymbolKind::Register`].
-    #[inline]
     pub fn is_register(self) -> bool {
         self.entry.kind == SymbolKind::Register
     }
 
     /// The type of a register, variable or parameter: of one element, for a vector or an array.
-    #[inline]
     pub fn ty(self) -> Option<Type> {
         self.entry.ty
     }
 
     /// The width, if it is a vector.
-    #[inline]
     pub fn vector(self) -> Option<VectorWidth> {
         match self.entry.source {
             Source::Special(register) => register.vector.then_some(VectorWidth::V4),
@@ -180,7 +171,6 @@ impl<'r> Symbol<'r> {
     }
 
     /// The state space of a register, variable or parameter.
-    #[inline]
     pub fn space(self) -> Option<Space> {
         match self.entry.source {
             Source::Special(_) => Some(Space::Sreg),
@@ -190,13 +180,11 @@ impl<'r> Symbol<'r> {
 
     /// The name in its declaration, which is the prefix for a member of a range. For something that is
     /// announced and then defined, it is the definition's. A special register has none.
-    #[inline]
     pub fn declaration(self) -> Option<&'r Name> {
         self.entry.declared
     }
 
     /// The declaration of a register or a variable, and its own part of that.
-    #[inline]
     pub fn variable(self) -> Option<(&'r VariableDeclaration, &'r Variable)> {
         match self.entry.source {
             Source::Variable(declaration, variable) => Some((declaration, variable)),
@@ -205,7 +193,6 @@ impl<'r> Symbol<'r> {
     }
 
     /// The list that a [`SymbolKind::BranchTargets`] or [`SymbolKind::CallTargets`] names.
-    #[inline]
     pub fn targets(self) -> Option<&'r TargetList> {
         match self.entry.source {
             Source::Targets(list) => Some(list),
@@ -214,19 +201,16 @@ impl<'r> Symbol<'r> {
     }
 
     /// Its number in a range: 2 for `%r2` of `%r<4>`.
-    #[inline]
     pub fn member(self) -> Option<u32> {
         self.member
     }
 
     /// The whole range that it is a member of, which is what the `%r` of `%r<4>` resolves to.
-    #[inline]
     pub fn range(self) -> Option<Self> {
         self.entry.count.map(|_| Self { member: None, ..self })
     }
 
     /// Whether it is visible in the whole module, from its declaration on.
-    #[inline]
     pub fn is_module_scope(self) -> bool {
         self.entry.at.table == super::Point::START.table
     }
@@ -234,14 +218,12 @@ impl<'r> Symbol<'r> {
 
 /// The span of [`Symbol::declaration`].
 impl Spanned for Symbol<'_> {
-    #[inline]
     fn span(&self) -> Span {
         self.entry.declared.span()
     }
 }
 
 impl PartialEq for Symbol<'_> {
-    #[inline]
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.entry, other.entry) && self.member == other.member
     }
@@ -250,7 +232,6 @@ impl PartialEq for Symbol<'_> {
 impl Eq for Symbol<'_> {}
 
 impl Hash for Symbol<'_> {
-    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         std::ptr::hash(self.entry, state);
         self.member.hash(state);
@@ -258,7 +239,6 @@ impl Hash for Symbol<'_> {
 }
 
 impl fmt::Display for Symbol<'_> {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.member, self.entry.count) {
             (Some(member), _) => write!(f, "{}{member}", self.entry.name),
@@ -269,7 +249,6 @@ impl fmt::Display for Symbol<'_> {
 }
 
 impl fmt::Debug for Symbol<'_> {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}({self})", self.kind())
     }

@@ -43,7 +43,6 @@ impl<'r> Names<'r> {
     /// What this name stands for here, or `None` if it is not declared.
     ///
     /// A name is visible from its declaration to the end of its block, and a label in all of its block.
-    #[inline]
     pub fn lookup(self, name: &str) -> Option<Symbol<'r>> {
         let (numbered, initial) = (split_number(name), initial(name));
         let mut later_label = None;
@@ -67,7 +66,6 @@ impl<'r> Names<'r> {
     }
 
     /// The innermost range with this prefix.
-    #[inline]
     pub(crate) fn range(self, prefix: &str) -> Option<Symbol<'r>> {
         let ranges = self.chain().filter_map(|table| self.entry(table.ranges.get(prefix)));
         ranges
@@ -76,18 +74,15 @@ impl<'r> Names<'r> {
     }
 
     /// The same blocks, with the names that they declare further on.
-    #[inline]
     pub(crate) fn with_later(self) -> Self {
         Self { at: Point { time: u32::MAX, ..self.at }, ..self }
     }
 
     /// The names outside ranges, innermost block first.
-    #[inline]
     pub(crate) fn plain(self) -> impl Iterator<Item = &'r str> {
         self.chain().flat_map(|table| table.plain.keys().copied())
     }
 
-    #[inline]
     fn chain(self) -> impl Iterator<Item = &'r Table<'r>> {
         let mut next = Some(self.at.table);
         std::iter::from_fn(move || {
@@ -97,14 +92,12 @@ impl<'r> Names<'r> {
         })
     }
 
-    #[inline]
     fn entry(self, index: Option<&u32>) -> Option<&'r Entry<'r>> {
         Some(&self.tables.entries[*index? as usize])
     }
 }
 
 impl std::fmt::Debug for Names<'_> {
-    #[inline]
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Names").finish_non_exhaustive()
     }
@@ -112,7 +105,6 @@ impl std::fmt::Debug for Names<'_> {
 
 /// `%r12` as `%r` and 12. ptxas takes all the digits, so `%r1<4>` declares nothing that can be named, and
 /// it keeps the low 32 bits of their value.
-#[inline]
 pub(crate) fn split_number(name: &str) -> Option<(&str, u32)> {
     let (mut length, mut number, mut weight) = (name.len(), 0u32, 1u32);
     for byte in name.bytes().rev().take_while(u8::is_ascii_digit) {
@@ -124,7 +116,6 @@ pub(crate) fn split_number(name: &str) -> Option<(&str, u32)> {
 }
 
 /// One of 64 bits, chosen by the first two characters of a name.
-#[inline]
 pub(super) fn initial(name: &str) -> u64 {
     let byte = |index| name.as_bytes().get(index).map_or(0, |byte| u32::from(*byte));
     1 << ((byte(0) * 7 + byte(1)) % 64)

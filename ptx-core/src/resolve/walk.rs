@@ -20,7 +20,6 @@ impl<'m, I> Walk<'m, I> {
 impl<'m, I> Iterator for Walk<'m, I> {
     type Item = (&'m Statement<I>, Point);
 
-    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let (statements, table) = self.open.last_mut()?;

@@ -57,7 +57,6 @@ pub enum Radix {
 
 impl Integer {
     /// The value, wrapped to 64 signed bits.
-    #[inline]
     pub fn value(&self) -> i64 {
         let value = self.magnitude.cast_signed();
         if self.negative { value.wrapping_neg() } else { value }

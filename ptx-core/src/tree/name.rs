@@ -42,7 +42,6 @@ enum Text {
 }
 
 impl Text {
-    #[inline]
     fn as_str(&self) -> &str {
         match self {
             Self::Short(text) => text,
@@ -73,39 +72,24 @@ impl Name {
     /// The name that stands there in `source`.
     #[inline]
     pub(crate) fn at(source: &str, span: Span) -> Self {
-        Self::lexed(&source[span.range()], span)
-    }
-
-    /// A name without text, for [`Name::fill`].
-    pub(crate) const BLANK: Self =
-        Self { text: Text::Short(ArrayString::new_const()), span: Span::EMPTY };
-
-    /// Makes a blank name the one that stands there in `source`, if that needs no call: it copies a
-    /// fixed number of bytes, and cuts off the rest.
-    #[inline(always)]
-    pub(crate) fn fill(&mut self, source: &str, span: Span) -> bool {
-        let (start, length) = (span.range().start, span.range().end - span.range().start);
-        match (&mut self.text, source.get(start..start + SHORT)) {
-            (Text::Short(short), Some(window)) if length < SHORT => {
-                short.clear();
-                short.push_str(window);
-                short.truncate(length);
-                self.span = span;
-                true
+        let bytes = span.range();
+        // To copy a fixed number of bytes and cut off the rest is quicker than to copy the exact number.
+        match source.get(bytes.start..bytes.start + SHORT).map(ArrayString::from) {
+            Some(Ok(mut short)) if bytes.len() <= SHORT => {
+                short.truncate(bytes.len());
+                Self { text: Text::Short(short), span }
             }
-            _ => false,
+            _ => Self::lexed(&source[bytes], span),
         }
     }
 
     /// The text.
-    #[inline]
     pub fn as_str(&self) -> &str {
         self.text.as_str()
     }
 }
 
 /// The only words that ptxas does not take as names.
-#[inline]
 pub(crate) fn is_keyword(text: impl AsRef<[u8]>) -> bool {
     matches!(text.as_ref(), b"WARP_SZ" | b"function_name" | b"inlined_at")
 }
@@ -113,7 +97,6 @@ pub(crate) fn is_keyword(text: impl AsRef<[u8]>) -> bool {
 impl Deref for Name {
     type Target = str;
 
-    #[inline]
     fn deref(&self) -> &str {
         self.text.as_str()
     }

@@ -62,31 +62,26 @@ pub trait OperandType: Sized {
     });
 
     #[doc(hidden)]
-    #[inline(never)]
     fn __take(found: &mut Match<'_>, field: u8) -> Option<Self> {
-        Self::from_operand(found.take(field)?)
+        Self::from_operand(found.optional(field)?)
     }
 
     #[doc(hidden)]
-    #[inline(never)]
     fn __take_required(found: &mut Match<'_>, field: u8) -> Self {
         required(Self::__take(found, field))
     }
 
     #[doc(hidden)]
-    #[inline]
     fn __stored(&self) -> &dyn Stored {
         self
     }
 
     #[doc(hidden)]
-    #[inline]
     fn __stored_mut(&mut self) -> &mut dyn Stored {
         self
     }
 
     #[doc(hidden)]
-    #[inline]
     fn __held(&self) -> Held<'_> {
         match self.to_operand() {
             Cow::Borrowed(operand) => Held::Operands(std::slice::from_ref(operand)),
@@ -98,12 +93,10 @@ pub trait OperandType: Sized {
 impl OperandType for Operand {
     const EXPECTED: &'static str = "an operand";
 
-    #[inline]
     fn from_operand(operand: Operand) -> Option<Self> {
         Some(operand)
     }
 
-    #[inline]
     fn to_operand(&self) -> Cow<'_, Operand> {
         Cow::Borrowed(self)
     }
@@ -125,7 +118,6 @@ macro_rules! operand_types {
                 Cow::Owned(self.clone().into())
             }
 
-            #[inline]
             fn __held(&self) -> Held<'_> {
                 let held: fn(&Self) -> Held<'_> = $held;
                 held(self)

@@ -42,7 +42,6 @@ impl<T: Pack> Packed<T> {
     }
 
     /// Appends an element.
-    #[inline]
     pub fn push(&mut self, element: T) {
         if !self.push_packed(&element) {
             self.packed.bytes.push(LOOSE);
@@ -68,9 +67,8 @@ impl<T: Pack> Packed<T> {
     }
 
     /// Appends an element if it packs, so that the caller can use its memory again.
-    #[inline]
     pub(crate) fn push_packed(&mut self, element: &T) -> bool {
-        // Not `count += u32::from(is_some)`: with optimisation, rustc 1.95 loses that increment.
+        // Not `count += u32::from(is_some)`, which rustc miscompiles: see tests/rustc/lost_increment.rs.
         if element.pack(&mut self.packed).is_none() {
             return false;
         }
@@ -79,7 +77,6 @@ impl<T: Pack> Packed<T> {
     }
 
     /// Like [`Packed::iter`], without an allocation for each line of a section.
-    #[inline]
     pub(crate) fn each(&self, mut visit: impl FnMut(&T)) {
         let (mut reader, mut loose) = (Reader::new(&self.packed), self.loose.iter());
         for _ in 0..self.len() {
@@ -102,7 +99,6 @@ impl<T: Pack> Packed<T> {
     }
 }
 
-#[inline]
 fn next<'a, T: Pack>(reader: &mut Reader<'_>, loose: &mut std::slice::Iter<'a, T>) -> Cow<'a, T> {
     match reader.byte() {
         LOOSE => Cow::Borrowed(loose.next().expect("each mark was pushed with its element")),

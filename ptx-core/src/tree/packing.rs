@@ -43,7 +43,6 @@ impl Writer {
         (self.count, self.at) = (0, 0);
     }
 
-    #[inline]
     fn number(&mut self, mut value: u64) {
         while value >= 0x80 {
             self.bytes.push(value as u8 | 0x80);
@@ -52,13 +51,11 @@ impl Writer {
         self.bytes.push(value as u8);
     }
 
-    #[inline]
     fn position(&mut self, at: u32) {
         self.number(at.wrapping_sub(self.at).into());
         self.at = at;
     }
 
-    #[inline]
     fn literal(&mut self, tag: u8, value: u64, span: Span) -> Option<()> {
         self.bytes.push(tag);
         self.number(value);
@@ -74,7 +71,6 @@ impl Writer {
         self.literal(FLOAT | sign | float.format as u8, bits, float.span)
     }
 
-    #[inline]
     fn list<T>(&mut self, tag: u8, list: &Packed<T>, span: Span) -> Option<()> {
         let inner = list.loose.is_empty().then_some(&list.packed)?;
         self.literal(tag, inner.count.into(), span)?;
@@ -97,14 +93,12 @@ impl<'a> Reader<'a> {
         Self { bytes: &written.bytes, at: 0, spare: Vec::new() }
     }
 
-    #[inline]
     pub(super) fn byte(&mut self) -> u8 {
         let byte = self.bytes[0];
         self.bytes = &self.bytes[1..];
         byte
     }
 
-    #[inline]
     fn number(&mut self) -> u64 {
         let (mut value, mut shift) = (0, 0);
         loop {
@@ -117,7 +111,6 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
     fn literal(&mut self) -> (u64, Span) {
         let value = self.number();
         let start = self.at.wrapping_add(self.number() as u32);
@@ -125,7 +118,6 @@ impl<'a> Reader<'a> {
         (value, Span::of_token(start as usize..self.at as usize))
     }
 
-    #[inline]
     fn list<T>(&mut self) -> (Packed<T>, Span) {
         let (count, span) = self.literal();
         let at = self.at.wrapping_sub(self.number() as u32);
@@ -139,13 +131,11 @@ impl<'a> Reader<'a> {
 }
 
 impl Pack for Integer {
-    #[inline]
     fn pack(&self, out: &mut Writer) -> Option<()> {
         let flags = (u8::from(self.negative) * NEGATIVE) | (u8::from(self.unsigned) * UNSIGNED);
         out.literal(flags | self.radix as u8, self.magnitude, self.span)
     }
 
-    #[inline]
     fn unpack(tag: u8, from: &mut Reader<'_>) -> Self {
         let radix =
             [Radix::Binary, Radix::Octal, Radix::Decimal, Radix::Hexadecimal][usize::from(tag & 3)];
@@ -161,7 +151,6 @@ impl Pack for Integer {
 }
 
 impl Pack for Initializer {
-    #[inline]
     fn pack(&self, out: &mut Writer) -> Option<()> {
         match self {
             Self::Constant(Expr::Integer(integer)) => integer.pack(out),
@@ -179,7 +168,6 @@ impl Pack for Initializer {
         }
     }
 
-    #[inline]
     fn unpack(tag: u8, from: &mut Reader<'_>) -> Self {
         if tag == LIST {
             let (elements, span) = from.list();
@@ -206,7 +194,6 @@ fn signed(float: Span) -> Span {
 }
 
 impl Pack for SectionLine {
-    #[inline]
     fn pack(&self, out: &mut Writer) -> Option<()> {
         match self {
             Self::Data(Data { width, value: DataValue::Integers(list), span }) => {
@@ -216,7 +203,6 @@ impl Pack for SectionLine {
         }
     }
 
-    #[inline]
     fn unpack(tag: u8, from: &mut Reader<'_>) -> Self {
         let (list, span) = from.list();
         Self::Data(Data {
@@ -226,7 +212,6 @@ impl Pack for SectionLine {
         })
     }
 
-    #[inline]
     fn recycle(self, reader: &mut Reader<'_>) {
         if let Self::Data(Data { value: DataValue::Integers(list), .. }) = self {
             reader.spare = list.packed.bytes;

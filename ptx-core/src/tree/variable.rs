@@ -84,7 +84,6 @@ impl Storage {
     }
 
     /// The alignment in bytes, if one is written. Of several, the largest counts.
-    #[inline]
     pub fn align(&self) -> Option<u32> {
         let written =
             self.leading.iter().chain(&self.qualifiers).filter_map(|qualifier| match qualifier {
@@ -209,7 +208,6 @@ impl Variable {
     }
 
     /// Whether it is this name, or a range that has it.
-    #[inline]
     pub(crate) fn declares(&self, name: &str) -> bool {
         let Some(count) = self.count else { return self.name == name };
         crate::resolve::split_number(name)

@@ -4,7 +4,6 @@ use crate::{Address, List, Name, Operand, Vector};
 
 impl Operand {
     /// The names in it, in the order written: `a` and `i` for `a[i+1]`, and `%tid` for `%tid.x`.
-    #[inline]
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         let mut names = Vec::new();
         self.each_name(&mut |name| names.push(name));
@@ -12,14 +11,12 @@ impl Operand {
     }
 
     /// The names in it, to change them.
-    #[inline]
     pub fn names_mut(&mut self) -> impl Iterator<Item = &mut Name> {
         let mut names = Vec::new();
         self.each_name_mut(&mut |name| names.push(name));
         names.into_iter()
     }
 
-    #[inline]
     pub(crate) fn each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a Name)) {
         match self {
             Self::Name(name) => visit(name),
@@ -34,7 +31,6 @@ impl Operand {
         }
     }
 
-    #[inline]
     pub(crate) fn each_name_mut<'a>(&'a mut self, visit: &mut dyn FnMut(&'a mut Name)) {
         match self {
             Self::Name(name) => visit(name),
@@ -53,7 +49,6 @@ impl Operand {
 }
 
 impl Address {
-    #[inline]
     pub(crate) fn each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a Name)) {
         self.array.as_deref().into_iter().chain(&self.base).for_each(visit);
     }

@@ -66,7 +66,6 @@ macro_rules! traversal {
     ($node:ident, |$this:ident| $blocks:expr, $blocks_mut:expr) => {
         impl<I> $node<I> {
             /// Every statement in source order. A nested block comes just before the statements in it.
-            #[inline]
             pub fn walk(&self) -> impl Iterator<Item = &Statement<I>> {
                 let $this = self;
                 $blocks.flat_map(walk)
@@ -80,13 +79,11 @@ macro_rules! traversal {
             }
 
             /// Every instruction in source order, those of nested blocks included.
-            #[inline]
             pub fn instructions(&self) -> impl Iterator<Item = &Guarded<I>> {
                 self.walk().filter_map(Statement::as_instruction)
             }
 
             /// Every instruction, to change it.
-            #[inline]
             pub fn instructions_mut(&mut self) -> impl Iterator<Item = &mut Guarded<I>> {
                 let $this = self;
                 $blocks_mut.flat_map(instructions_mut)

@@ -171,23 +171,20 @@ fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> Toke
         build.push(quote!(#name: #take));
         describe.push(quote!(values[#number] = #value;));
     }
-    let (mut present, mut fill) = (Vec::new(), Vec::new());
+    let mut present = Vec::new();
     for (bit, Field { name, optional, ty, .. }) in fields.operands.iter().enumerate() {
         let (number, ty) = (index(bit), ty.as_ref().map(|ty| context.through(ty, "OperandType")));
         let (take, unwrap, unwrap_mut) = match optional {
             true => (quote!(__take), quote!(self.#name.as_ref()?), quote!(self.#name.as_mut()?)),
             false => (quote!(__take_required), quote!(&self.#name), quote!(&mut self.#name)),
         };
-        let (start, finish) = match (fields.are_written, model.operands[bit].shape, optional) {
-            (false, Shape::Value, false) => (quote!(__p::BLANK), Some(quote!(fill))),
-            (false, Shape::Value, true) => (quote!(__p::None), Some(quote!(fill_optional))),
-            (false, Shape::Address, false) => {
-                (quote!(__p::BLANK_ADDRESS), Some(quote!(fill_address)))
-            }
-            _ => (quote!(#ty::#take(found, #number)), None),
+        let take = match (fields.are_written, model.operands[bit].shape, optional) {
+            (false, Shape::Value, false) => quote!(found.operand(#number)),
+            (false, Shape::Value, true) => quote!(found.optional(#number)),
+            (false, Shape::Address, false) => quote!(found.address(#number)),
+            _ => quote!(#ty::#take(found, #number)),
         };
-        build.push(quote!(#name: #start));
-        fill.extend(finish.map(|finish| quote!(found.#finish(&mut self.#name, #number);)));
+        build.push(quote!(#name: #take));
         shared.push(quote!(#number => __p::Some(#ty::__stored(#unwrap)),));
         exclusive.push(quote!(#number => __p::Some(#ty::__stored_mut(#unwrap_mut)),));
         match optional {
@@ -203,15 +200,10 @@ fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> Toke
             }
 
             #[inline]
-            fn __start(_: &[u16], found: &mut __p::Match<'_>) -> Self {
+            fn __build(_: &[u16], found: &mut __p::Match<'_>) -> Self {
                 Self { #(#build,)* span: found.span() }
             }
 
-            #[inline]
-            #[allow(unused_variables)]
-            fn __finish(&mut self, found: &mut __p::Match<'_>) {
-                #(#fill)*
-            }
 
             #[inline]
             fn __node(&self) -> __p::Node<'_> {
@@ -284,7 +276,7 @@ fn stand_in(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed
             use #root::__private as __p;
             impl __p::Member for #name {
                 fn __set() -> &'static __p::Set { #never }
-                fn __start(_: &[u16], _: &mut __p::Match<'_>) -> Self { #never }
+                fn __build(_: &[u16], _: &mut __p::Match<'_>) -> Self { #never }
                 fn __node(&self) -> __p::Node<'_> { #never }
                 fn __node_mut(&mut self) -> __p::NodeMut<'_> { #never }
             }

@@ -171,7 +171,7 @@ fn implementation(
                     &__SET
                 }
 
-                fn __start(path: &[u16], found: &mut __p::Match<'_>) -> Self {
+                fn __build(path: &[u16], found: &mut __p::Match<'_>) -> Self {
                     let (variant, path) = (path[0], &path[1..]);
                     match variant {
                         #(#indices => Self::#names(#members::__build(path, found)),)*

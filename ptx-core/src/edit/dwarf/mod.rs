@@ -27,7 +27,6 @@ enum Part {
 impl Part {
     const ALL: [Self; 5] = [Self::Abbrev, Self::Info, Self::Loc, Self::PubNames, Self::PubTypes];
 
-    #[inline]
     fn named(name: &str) -> Option<Self> {
         let names =
             [".debug_abbrev", ".debug_info", ".debug_loc", ".debug_pubnames", ".debug_pubtypes"];
@@ -69,7 +68,6 @@ pub(super) fn respell<'r, I: InstructionSet>(
     )
 }
 
-#[inline]
 fn new_name<'r>(plan: &Plan<'r>, symbol: Symbol<'r>) -> Option<String> {
     match plan.names.get(&symbol) {
         Some(name) => Some(name.to_string()),
@@ -95,7 +93,6 @@ fn functions_by_label<'r, I: InstructionSet>(
     functions
 }
 
-#[inline]
 fn leb128(mut number: u64) -> Vec<u8> {
     let mut bytes = Vec::new();
     while number > 0x7f {

@@ -20,7 +20,6 @@ pub(super) struct Found<'r> {
 }
 
 /// `None` if the data is not DWARF that this reads.
-#[inline]
 pub(super) fn scan<'r>(
     streams: &[Stream; 5],
     functions: &FxHashMap<&str, Names<'r>>,
@@ -56,14 +55,12 @@ impl<'s> Cursor<'s> {
         self.at >= self.stream.bytes.len()
     }
 
-    #[inline]
     fn take(&mut self, size: usize) -> Option<&'s [u8]> {
         let bytes = self.stream.bytes.get(self.at..)?.get(..size)?;
         self.at += size;
         Some(bytes)
     }
 
-    #[inline]
     fn number(&mut self, size: usize) -> Option<usize> {
         Some(self.take(size)?.iter().rev().fold(0, |number, byte| number << 8 | usize::from(*byte)))
     }
@@ -73,7 +70,6 @@ impl<'s> Cursor<'s> {
         self.take(1 + self.stream.bytes.get(self.at..)?.iter().position(is_last)?)
     }
 
-    #[inline]
     fn leb128(&mut self) -> Option<u64> {
         Some(
             self.through(|byte| *byte < 0x80)?
@@ -83,7 +79,6 @@ impl<'s> Cursor<'s> {
         )
     }
 
-    #[inline]
     fn symbolic(&self) -> Option<&'s DataValue> {
         self.stream.symbolic.get(&self.at)
     }
@@ -92,7 +87,6 @@ impl<'s> Cursor<'s> {
 /// For each code: whether the entry has children, and the attribute and form of each of its values.
 type Abbreviations = FxHashMap<u64, (bool, Vec<(u64, u64)>)>;
 
-#[inline]
 fn abbreviations(mut table: Cursor<'_>) -> Abbreviations {
     let mut found = Abbreviations::default();
     while let Some(code @ 1..) = table.leb128() {
@@ -118,7 +112,6 @@ impl<'s, 'r> Scan<'s, 'r> {
     }
 
     /// Reads a field that counts bytes from `start` of a part, and gives the place that it reaches.
-    #[inline]
     fn distance(
         &mut self,
         from: &mut Cursor<'s>,
@@ -149,12 +142,10 @@ impl<'s, 'r> Scan<'s, 'r> {
     }
 
     /// Reads a length, and gives the end of what follows it.
-    #[inline]
     fn length(&mut self, from: &mut Cursor<'s>, size: usize) -> Option<usize> {
         self.distance(from, size, from.part, from.at + size)
     }
 
-    #[inline]
     fn unit(
         &mut self,
         info: &mut Cursor<'s>,
@@ -197,7 +188,6 @@ impl<'s, 'r> Scan<'s, 'r> {
     }
 
     /// One value in the `DW_FORM` of this number. With `location`, it locates a variable of that function.
-    #[inline]
     fn value(
         &mut self,
         info: &mut Cursor<'s>,
@@ -240,7 +230,6 @@ impl<'s, 'r> Scan<'s, 'r> {
         }
     }
 
-    #[inline]
     fn list(&mut self, mut list: Cursor<'s>, function: Option<Names<'r>>) -> Option<()> {
         while self.lists.insert(list.at)
             && list.take(2 * self.address_size)?.iter().any(|byte| *byte != 0)
@@ -252,7 +241,6 @@ impl<'s, 'r> Scan<'s, 'r> {
         Some(())
     }
 
-    #[inline]
     fn block(
         &mut self,
         from: &mut Cursor<'s>,
@@ -264,7 +252,6 @@ impl<'s, 'r> Scan<'s, 'r> {
     }
 
     /// The `DW_OP` operations in these bytes, as far as the first whose size is not known.
-    #[inline]
     fn expression(
         &mut self,
         from: &mut Cursor<'s>,
@@ -299,7 +286,6 @@ impl<'s, 'r> Scan<'s, 'r> {
     }
 
     /// One table of `.debug_pubnames` or `.debug_pubtypes`.
-    #[inline]
     fn name_index(&mut self, index: &mut Cursor<'s>) -> Option<()> {
         let (end, _version) = (self.length(index, 4)?, index.take(2)?);
         let unit = self.distance(index, 4, Part::Info, 0)?;

@@ -34,7 +34,6 @@ impl Stream {
         stream
     }
 
-    #[inline]
     fn line(&mut self, line: &SectionLine) {
         match line {
             SectionLine::Label(label) => {
@@ -50,14 +49,12 @@ impl Stream {
         }
     }
 
-    #[inline]
     fn value(&mut self, value: i64, data: &Data) {
         self.starts.push(self.bytes.len());
         self.bytes.extend(&value.to_le_bytes()[..size(data)]);
     }
 
     /// Whether one written value has exactly these bytes.
-    #[inline]
     fn is_value(&self, bytes: &Range<usize>) -> bool {
         let end = |index: usize| self.starts.get(index + 1).copied().unwrap_or(self.bytes.len());
         self.starts.binary_search(&bytes.start).is_ok_and(|index| end(index) == bytes.end)
@@ -86,13 +83,11 @@ pub(super) struct Patches<'s> {
 }
 
 impl<'s> Patches<'s> {
-    #[inline]
     pub(super) fn new(streams: &'s [Stream; 5]) -> Self {
         Self { streams, values: FxHashMap::default(), growth: Default::default(), fits: true }
     }
 
     /// Replaces bytes that are written one by one.
-    #[inline]
     pub(super) fn replace(&mut self, part: Part, old: Range<usize>, new: Vec<u8>) {
         if new.len() != old.len() {
             self.growth[part as usize]
@@ -174,7 +169,6 @@ impl<'s> Patches<'s> {
         Some(())
     }
 
-    #[inline]
     fn patch(&self, data: &mut Data, part: Part, at: &mut usize) {
         let size = size(data);
         let DataValue::Integers(integers) = &mut data.value else { return *at += size };
