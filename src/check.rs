@@ -67,7 +67,7 @@ fn check_file(file: &Path, args: &Args) -> (String, Option<Failure>) {
     };
     let input = match Input::read(file) {
         Ok(input) => input,
-        Err(unread) => return (format(&unread.report()), Some(unread.failure())),
+        Err(unread) => return (format(&Report::unread(&unread)), Some(unread.failure())),
     };
     let most = if most == 0 { usize::MAX } else { most };
     let (mut text, mut errors, mut warnings) = (String::new(), 0, 0);

@@ -1,14 +1,13 @@
-//! Files to text, and to trees.
+//! Files to text.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
-use ptx_instructions::{Instruction, Module, Parser};
+use ptx_instructions::Parser;
 
-use crate::outcome::{Failure, Outcome, tell};
-use crate::report::Report;
+use crate::outcome::Failure;
 
 /// The text of a file, under the name that the user gave it.
 pub struct Input {
@@ -18,8 +17,8 @@ pub struct Input {
 
 /// Why a file has no text.
 pub struct Unread {
-    name: String,
-    error: io::Error,
+    pub name: String,
+    pub error: io::Error,
 }
 
 impl Input {
@@ -31,22 +30,6 @@ impl Input {
             Err(error) => Err(Unread { name, error }),
         }
     }
-
-    /// Like [`Input::read`], and tells the user if that fails.
-    pub fn open(path: &Path) -> Outcome<Self> {
-        Self::read(path).map_err(|unread| {
-            tell(&unread.report().drawn());
-            unread.failure()
-        })
-    }
-
-    /// Parses the text, and tells the user of its first fault.
-    pub fn parse(&self) -> Outcome<Module<Instruction>> {
-        ptx_instructions::parse(&self.text).map_err(|error| {
-            tell(&Report::of(&error, self).drawn());
-            Failure::Faults
-        })
-    }
 }
 
 impl Unread {
@@ -56,11 +39,6 @@ impl Unread {
         } else {
             Failure::Call
         }
-    }
-
-    pub fn report(&self) -> Report<'_> {
-        let code = if self.failure() == Failure::Faults { "limit" } else { "unreadable" };
-        Report::about_file(&self.name, code, format!("cannot read the file: {}", self.error))
     }
 }
 

@@ -4,6 +4,7 @@ mod ast;
 mod check;
 mod info;
 mod input;
+mod open;
 mod outcome;
 mod parallel;
 mod print;

@@ -7,7 +7,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use ptx_instructions::{Diagnostic, Spanned};
 use serde::Serialize;
 
-use crate::input::Input;
+use crate::input::{Input, Unread};
+use crate::outcome::Failure;
 
 /// How many characters of a long line are shown before the fault, and from its start on.
 const BEFORE: usize = 50;
@@ -44,14 +45,14 @@ impl<'a> Report<'a> {
         }
     }
 
-    pub fn about_file(file: &'a str, code: &'static str, message: String) -> Self {
+    pub fn unread(unread: &'a Unread) -> Self {
         Self {
-            file,
+            file: &unread.name,
             line: 1,
             column: 1,
             severity: "error",
-            code,
-            message: message.into(),
+            code: if unread.failure() == Failure::Faults { "limit" } else { "unreadable" },
+            message: format!("cannot read the file: {}", unread.error).into(),
             help: None,
             place: None,
         }

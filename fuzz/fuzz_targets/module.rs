@@ -1,4 +1,4 @@
-//! Any bytes through the parser, its recovery, the check and the round trip.
+//! Any bytes through the parser, its byte reader, its recovery, the check and the round trip.
 //!
 //! ```sh
 //! mkdir -p fuzz/corpus/module
@@ -7,11 +7,17 @@
 
 #![no_main]
 
-use ptx_instructions::{Spanned, parse, parse_recovering};
+use ptx_instructions::__private::parse_both_ways;
+use ptx_instructions::{Instruction, Spanned, parse};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
-    let recovered = parse_recovering(&text);
+    let (by_tokens, recovered, _) = parse_both_ways::<Instruction>(&text);
+    // Equality ignores spans, and the stored form has them all.
+    let [whole, judge] = [&recovered, &by_tokens].map(|read| {
+        serde_json::to_string(&read.module).unwrap() + &format!("{:?}", read.diagnostics)
+    });
+    assert_eq!(whole, judge, "the byte reader differs from the parser proper");
     match parse(&text) {
         Ok(module) => {
             assert!(!recovered.has_errors() && recovered.module == module);

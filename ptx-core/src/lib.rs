@@ -14,37 +14,36 @@ mod check;
 mod declaration;
 mod diagnostic;
 mod edit;
-mod evaluate;
-mod explain;
-mod instruction;
 mod isa;
 mod kernel;
 mod lexer;
-mod modifier;
+#[allow(missing_docs, reason = "these items are public only for the macro's output")]
+mod matcher;
 mod order;
+mod overlap;
 mod parse;
 mod print;
+mod query;
 mod resolve;
 mod span;
 mod tree;
-mod visit;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
 
 pub use check::{Feature, Requirements};
-pub use declaration::Fields;
+pub use declaration::table::Fields;
+pub use declaration::{Access, Flow, Memory, OperandType, Role, Syntax, Unknown};
 pub use diagnostic::{Diagnostic, Severity};
 pub use edit::{Anchor, Edits, FreshNames};
-pub use evaluate::Value;
-pub use instruction::*;
-pub use isa::Version;
+pub use isa::{Comparison, Modifier, Rounding, Scope, Sem, Space, Type, VectorWidth, Version};
 pub use kernel::{KernelFacts, LaunchBounds, ParameterLayout};
-pub use modifier::{Comparison, Modifier, Rounding, Scope, Sem, Space, Type, VectorWidth};
+pub use overlap::{Overlap, overlaps};
 pub use parse::{Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as};
 pub use print::{Printer, Token, TokenKind, Unparse};
-pub use ptx_macros::{Spanned, ptx};
+pub use ptx_macros::ptx;
+pub use query::{Argument, InstructionSet, MemoryAccess};
 pub use resolve::{Names, Resolution, Symbol, SymbolKind};
 pub use span::{Span, Spanned};
 pub use tree::*;

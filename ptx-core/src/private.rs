@@ -2,27 +2,27 @@
 
 #![allow(missing_docs, missing_debug_implementations)]
 
-pub use crate::__ptx_if_serde as if_serde;
-pub use crate::declaration::condition::{Condition, Quality};
-pub use crate::declaration::form::{Form, Place, Punctuation};
-pub use crate::declaration::glue::{Declared, DeclaredMut, Member, Node, NodeMut, Stored};
+pub use crate::declaration::Punctuation;
+pub use crate::declaration::glue::{Declared, DeclaredMut, Member, Node, NodeMut};
 pub use crate::declaration::matched::{Match, required};
+pub use crate::declaration::operand_type::Stored;
 #[cfg(feature = "serde")]
 pub use crate::declaration::serde::{deserialize, deserialize_modifier, serialize};
-pub use crate::declaration::set::{Contents, Set, Variant, VendorTarget};
-pub use crate::declaration::spec::Spec;
+pub use crate::declaration::set::{Contents, Set, Variant};
 pub use crate::declaration::table::*;
 pub use crate::declaration::word_check::unknown_word;
 pub use crate::isa::special::SpecialRegister;
+pub use crate::isa::target::VendorTarget;
 pub use crate::lexer::count_tokens;
-pub use crate::parse::{parse_instruction, parse_whole};
+pub use crate::matcher::{Form, Place, Spec};
+pub use crate::parse::{parse_both_ways, parse_instruction, parse_whole};
 pub use crate::print::{display, print_instruction};
 pub use core::option::Option::{None, Some};
-pub use ptx_macros::{SpannedInInstructions, ptx_in_instructions};
+pub use ptx_macros::{SpannedInInstructions, manual_page, ptx_in_instructions};
 #[cfg(feature = "serde")]
 pub use serde;
 
-pub type Parsed<T> = Result<T, crate::Diagnostic>;
+pub type Parsed<T> = Result<T, crate::diagnostic::Diagnostic>;
 
 // A `cfg` in the macro's output would test the user's features, not this crate's.
 
@@ -39,3 +39,5 @@ macro_rules! __ptx_if_serde {
 macro_rules! __ptx_if_serde {
     ({ $($with_serde:tt)* } $($always:tt)*) => { $($always)* };
 }
+
+pub use __ptx_if_serde as if_serde;

@@ -4,6 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
+pub use ptx_macros::Spanned;
+
 /// A range of bytes in the text that was parsed.
 ///
 /// **All spans compare equal**, so that a node built in code equals the same node parsed. To compare
@@ -23,17 +25,20 @@ impl Span {
     }
 
     /// The bytes, for slicing the source text.
+    #[inline]
     pub fn range(self) -> Range<usize> {
         self.start() as usize..self.end() as usize
     }
 
     /// Whether it covers no text, as for a node built in code.
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.start() >= self.end()
     }
 
     /// The smallest span that covers both. An empty span adds nothing.
     #[must_use]
+    #[inline]
     pub fn join(self, other: Self) -> Self {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,
@@ -43,11 +48,13 @@ impl Span {
     }
 
     /// The span of a token. The parser's size limit keeps its offsets within 32 bits.
+    #[inline]
     pub(crate) fn of_token(range: Range<usize>) -> Self {
         Self::between(range.start as u32, range.end as u32)
     }
 
     /// From the start of this span to the end of a later one.
+    #[inline]
     pub(crate) fn to(self, last: Self) -> Self {
         Self::between(self.start(), last.end())
     }

@@ -24,7 +24,7 @@
 //! | Change the text and keep its comments | [`Edits`] |
 //! | Declare an instruction or a set of your own | [`ptx`], [`parse_as`] |
 //!
-//! The `serde` feature implements `Serialize` and `Deserialize` for the tree and for every declaration.
+//! The [`manual`] has the rest. The `serde` feature implements `Serialize` and `Deserialize` for the tree and for every declaration.
 
 #![deny(missing_docs)]
 
@@ -33,6 +33,9 @@ extern crate self as ptx_instructions;
 
 mod instruction;
 pub mod isa;
+// Its snippets run from the repository, where the files that they read are.
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 mod read;
 
 pub use instruction::Instruction;

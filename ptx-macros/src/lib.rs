@@ -4,10 +4,12 @@
 
 mod arguments;
 mod expand;
+mod manual;
 mod model;
 mod notation;
 
 use proc_macro::TokenStream;
+use quote::quote;
 use syn::parse_quote;
 
 // A proc macro has no `$crate`, so each crate that re-exports it has an entry point of its own.
@@ -22,7 +24,7 @@ use syn::parse_quote;
 /// | An enum whose variants hold instructions | `#[ptx]`, with `#[ptx(flatten)]` on a variant that holds a set | `InstructionSet`, for `parse_as` |
 ///
 /// A syntax line is written as in NVIDIA's manual: `.x` is required, `{.x}` is optional, and `<.x>` is an
-/// optional value of a set. `docs/notation.md` in the repository has the whole notation, with operand
+/// optional value of a set. `ptx_instructions::manual::notation` has the whole notation, with operand
 /// types, rules and version gates. Add `crate = path` if the dependency is renamed.
 #[proc_macro_attribute]
 pub fn ptx(arguments: TokenStream, item: TokenStream) -> TokenStream {
@@ -39,7 +41,7 @@ pub fn ptx(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// | An enum whose variants hold instructions | `#[ptx]`, with `#[ptx(flatten)]` on a variant that holds a set | `InstructionSet`, for `parse_as` |
 ///
 /// A syntax line is written as in NVIDIA's manual: `.x` is required, `{.x}` is optional, and `<.x>` is an
-/// optional value of a set. `docs/notation.md` in the repository has the whole notation, with operand
+/// optional value of a set. `ptx_instructions::manual::notation` has the whole notation, with operand
 /// types, rules and version gates. Add `crate = path` if the dependency is renamed.
 #[proc_macro_attribute]
 pub fn ptx_in_instructions(arguments: TokenStream, item: TokenStream) -> TokenStream {
@@ -56,4 +58,15 @@ pub fn spanned(item: TokenStream) -> TokenStream {
 #[proc_macro_derive(SpannedInInstructions, attributes(spanned))]
 pub fn spanned_in_instructions(item: TokenStream) -> TokenStream {
     expand::spanned(item.into(), parse_quote!(::ptx_instructions)).into()
+}
+
+/// The text of a page of the manual, for `#[doc = ...]`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn manual_page(name: TokenStream) -> TokenStream {
+    match manual::page(&name.to_string().replace('_', "-")) {
+        Ok(text) => quote!(#text),
+        Err(message) => quote!(::core::compile_error!(#message)),
+    }
+    .into()
 }

@@ -1,13 +1,11 @@
 //! The full check of whole modules, and what a module requires.
 
-use std::process::Command;
-
 use ptx_instructions::{
     Diagnostic, Instruction, Item, Module, Name, Rounding, Spanned, Statement, Type, Unknown,
     Version, parse, parse_as, parse_recovering, ptx,
 };
 
-use crate::harness::{data, kernel, module, ptx_files, required, text_of, tool};
+use crate::harness::{data, kernel, module, ptx_files, text_of, tool};
 
 /// Each row of `check.tsv`: the code of its error or `valid`, its target, and its module.
 fn rows() -> Vec<(String, String, String)> {
@@ -27,7 +25,9 @@ fn rows() -> Vec<(String, String, String)> {
             format!(".version {version}\n.target {target}\n{size}{text}\n"),
         )
     });
-    rows.collect()
+    let rows: Vec<_> = rows.collect();
+    assert!(rows.len() >= 509);
+    rows
 }
 
 /// `line: message` for every diagnostic of the text.
@@ -56,25 +56,17 @@ fn modules_get_the_recorded_verdict_and_one_error() {
 #[test]
 #[ignore = "needs ptxas"]
 fn the_recorded_verdicts_are_those_of_ptxas() {
-    let folder = tempfile::tempdir().unwrap();
     for (code, target, text) in rows() {
         let sm = target.split(',').next().unwrap().replace("compute", "sm").replace("101", "110");
         let number: u32 = sm[3..].trim_end_matches(['a', 'f']).parse().unwrap();
         let arch = if number < 90 || code == "unknown-target" { "sm_90" } else { &sm };
-        let separate = (number >= 20 && text.as_str() >= ".version 3.1").then_some("-c");
-        std::fs::write(folder.path().join("m.ptx"), &text).unwrap();
-        let mut ptxas = Command::new(required("PTXAS"));
-        let run = ptxas
-            .args(["-w", "-arch", arch, "m.ptx"])
-            .args(separate)
-            .current_dir(&folder)
-            .output()
-            .unwrap();
+        let separate = if number >= 20 && text.as_str() >= ".version 3.1" { "-c" } else { "" };
+        let verdict = support::assemble(&format!("-arch {arch} {separate}"), &text).err();
         assert_eq!(
-            run.status.success(),
+            verdict.is_none(),
             code == "valid",
-            "{text}\n{}",
-            String::from_utf8_lossy(&run.stderr)
+            "{text}
+{verdict:?}"
         );
     }
 }
@@ -240,16 +232,16 @@ fn the_required_version_is_the_lowest_that_passes() {
         module.items[1] = format!(".target {target}").parse().unwrap();
         module.check()
     };
-    for (_, _, text) in
-        rows().into_iter().filter(|(code, target, _)| code == "valid" && target == "sm_90")
-    {
+    let mut rows = rows();
+    rows.retain(|(code, target, text)| {
+        code == "valid" && target == "sm_90" && !text.contains(".target sm_80")
+    });
+    assert!(rows.len() >= 100, "{}", rows.len());
+    for (_, _, text) in rows {
         let module = parse(&text).unwrap();
         let needed = module.requirements();
-        let Some((target, version)) =
-            needed.targets().next().filter(|_| !text.contains(".target sm_80"))
-        else {
-            continue;
-        };
+        let (target, version) =
+            needed.targets().next().unwrap_or_else(|| panic!("no target for {text}"));
         assert!(
             with_header(&module, version, target).is_empty(),
             "{version} {target} will not do for {text}"

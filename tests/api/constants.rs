@@ -1,10 +1,8 @@
 //! The values of constant expressions.
 
-use std::process::Command;
-
 use ptx_instructions::{Expr, Value};
 
-use crate::harness::{module, required};
+use crate::harness::module;
 
 /// `x < 0` shows whether `x` is signed.
 const VALUES: &[(&str, i64)] = &[
@@ -70,20 +68,9 @@ fn expressions_have_the_recorded_values() {
 #[test]
 #[ignore = "needs ptxas"]
 fn the_recorded_values_are_those_of_ptxas() {
-    let folder = tempfile::tempdir().unwrap();
     let cubin = |value: &str| {
-        std::fs::write(
-            folder.path().join("m.ptx"),
-            module(&format!(".visible .global .s64 a = {value};")),
-        )
-        .unwrap();
-        let mut ptxas = Command::new(required("PTXAS"));
-        let run = ptxas
-            .args(["-arch=sm_90", "m.ptx", "-o", "m.cubin"])
-            .current_dir(&folder)
-            .output()
-            .unwrap();
-        run.status.success().then(|| std::fs::read(folder.path().join("m.cubin")).unwrap())
+        support::assemble("-arch=sm_90", &module(&format!(".visible .global .s64 a = {value};")))
+            .ok()
     };
     for (text, value) in VALUES {
         assert!(cubin(text).unwrap() == cubin(&value.to_string()).unwrap(), "{text}");

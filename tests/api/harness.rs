@@ -94,10 +94,7 @@ pub fn text_of(file: &Path) -> String {
     String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned()
 }
 
-/// A path from the environment, for an ignored test.
-pub fn required(variable: &str) -> PathBuf {
-    std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set")).into()
-}
+pub use support::required;
 
 pub const TOOL: &str = env!("CARGO_BIN_EXE_ptx-tools");
 

@@ -1,11 +1,9 @@
 //! Kernel facts, and `ptx-tools info`.
 
-use std::process::Command;
-
 use ptx_instructions::parse;
 use serde_json::json;
 
-use crate::harness::{module, required, tool};
+use crate::harness::{module, tool};
 
 const OVER_ALIGNED: &str = ".param .b8 a, .param .align 32 .b8 b[1], .param .align 64 .b8 c[1], .param .align 256 .b8 d[1], .param .b8 e";
 const LARGE: &str = ".param .b8 a, .param .align 64 .b8 b[5000], .param .b8 c";
@@ -92,18 +90,10 @@ fn kernels_have_the_recorded_shared_memory() {
 #[test]
 #[ignore = "needs ptxas"]
 fn the_recorded_facts_are_those_of_ptxas() {
-    let folder = tempfile::tempdir().unwrap();
     let assemble = |text: String, arch: &str| {
-        std::fs::write(folder.path().join("m.ptx"), text).unwrap();
-        let mut ptxas = Command::new(required("PTXAS"));
-        let run = ptxas
-            .args(["-v", "-arch", arch, "m.ptx", "-o", "m.cubin"])
-            .current_dir(&folder)
-            .output()
-            .unwrap();
-        let log = String::from_utf8(run.stderr).unwrap();
-        assert!(run.status.success(), "{log}");
-        (std::fs::read(folder.path().join("m.cubin")).unwrap(), log)
+        let support::Assembly { cubin, log } =
+            support::ptxas("13.5", &format!("-v -arch {arch}"), &text);
+        (cubin.unwrap_or_else(|| panic!("{log}")), log)
     };
     for (params, arch, offsets) in LAYOUTS {
         // A parameter's record is a tag of two bytes, its length 12, four zeros, an ordinal and the offset.

@@ -1,6 +1,7 @@
-//! Tests that see only the public API and the command. They are one binary, since each costs a link.
+//! The library, the command and the examples, as users meet them. They are one binary, since each costs a link.
 
 mod analysis;
+mod byte_reader;
 mod check;
 mod command;
 mod constants;
@@ -17,8 +18,10 @@ mod module_tree;
 mod modules;
 mod properties;
 mod recovery;
+#[allow(dead_code, reason = "it shared these with other tests of its release")]
+#[path = "../released/0.1/tests/api/examples.rs"]
+mod released_0_1;
 mod rename;
-mod repetition;
 mod resolution;
 mod rewriting_with_ptxas;
 mod roles;

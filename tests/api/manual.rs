@@ -1,7 +1,9 @@
 //! The manual is complete. Its snippets run as the doctests of `tests/crates/manual`.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use regex_lite::Regex;
 
 fn files(folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
@@ -9,23 +11,40 @@ fn files(folder: &str) -> Vec<PathBuf> {
 }
 
 #[test]
-fn every_page_is_in_the_readme_and_has_its_snippets_run() {
+fn every_page_is_in_the_readme_and_in_rustdoc_and_has_its_snippets_run() {
     for page in files("docs") {
         let path = format!("docs/{}", page.file_name().unwrap().display());
         assert!(include_str!("../../README.md").contains(&format!("]({path})")), "{path}");
-        assert!(include_str!("../crates/manual/src/lib.rs").contains(&path), "{path}");
+        assert!(
+            include_str!("../crates/manual/src/lib.rs").contains(&format!("\"{path}")),
+            "{path}"
+        );
+        let module = page.file_stem().unwrap().to_str().unwrap().replace('-', "_");
+        let rustdoc = include_str!("../../ptx-instructions/src/manual.rs");
+        assert!(rustdoc.contains(&format!("manual_page!({module})")), "{path}");
+        assert!(!fs::read_to_string(&page).unwrap().contains("\n# Ok"), "{path} hides a line");
     }
 }
 
 #[test]
-fn every_known_difference_from_ptxas_is_explained() {
-    let rows: String = files("tests/differential/known")
-        .iter()
-        .map(|file| fs::read_to_string(file).unwrap())
-        .collect();
-    for (reason, _) in
-        rows.lines().filter(|row| !row.starts_with('#')).filter_map(|row| row.split_once('\t'))
+fn every_link_between_pages_reaches_its_heading() {
+    let link = Regex::new(r"\]\(([\w./-]*)#([\w-]+)\)").unwrap();
+    let anchor = |heading: &str| {
+        let kept = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        kept.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+    };
+    let mut count = 0;
+    for page in
+        files("docs").into_iter().chain([Path::new(env!("CARGO_MANIFEST_DIR")).join("README.md")])
     {
-        assert!(include_str!("../../docs/isa.md").contains(&format!("`{reason}`")), "{reason}");
+        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
+            let target =
+                if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let text = fs::read_to_string(target).unwrap();
+            let mut headings = text.lines().filter(|line| line.starts_with('#'));
+            assert!(headings.any(|heading| anchor(heading) == found[2]), "{page:?}: {}", &found[0]);
+            count += 1;
+        }
     }
+    assert!(count >= 10);
 }

@@ -1,10 +1,8 @@
 //! The module language against ptxas's verdicts.
 
-use std::process::Command;
-
 use ptx_instructions::{items, parse, parse_recovering};
 
-use crate::harness::{assert_spans_nest, data, ptx_files, read, required, text_of};
+use crate::harness::{assert_spans_nest, data, ptx_files, read, text_of};
 
 #[test]
 fn valid_modules_round_trip_without_a_diagnostic() {
@@ -63,7 +61,9 @@ fn directives() -> Vec<(bool, String)> {
         };
         (verdict == "valid", module)
     });
-    rows.collect()
+    let rows: Vec<_> = rows.collect();
+    assert!(rows.len() >= 278);
+    rows
 }
 
 #[test]
@@ -80,24 +80,16 @@ fn directives_get_the_recorded_verdict() {
 #[test]
 #[ignore = "needs ptxas"]
 fn the_recorded_verdicts_are_those_of_ptxas() {
-    let folder = tempfile::tempdir().unwrap();
     for (valid, text) in directives() {
-        let flags =
-            if text.contains("sm_107f") { ["-arch=sm_107f", "-c"] } else { ["-arch=sm_90", "-w"] };
+        let flags = if text.contains("sm_107f") { "-arch=sm_107f -c" } else { "-arch=sm_90" };
         let printed = valid.then(|| read(&text).to_string());
         for text in printed.into_iter().chain([text]) {
-            std::fs::write(folder.path().join("m.ptx"), &text).unwrap();
-            let run = Command::new(required("PTXAS"))
-                .args(flags)
-                .arg("m.ptx")
-                .current_dir(&folder)
-                .output()
-                .unwrap();
+            let verdict = support::assemble(flags, &text).err();
             assert_eq!(
-                run.status.success(),
+                verdict.is_none(),
                 valid,
-                "{text}\n{}",
-                String::from_utf8_lossy(&run.stderr)
+                "{text}
+{verdict:?}"
             );
         }
     }

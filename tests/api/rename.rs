@@ -191,7 +191,10 @@ fn damaged_dwarf_is_no_panic() {
     let source = with_dwarf("%r<2>", "%r1");
     let sections = source.find(".section").unwrap();
     let numbers = source.match_indices(' ').map(|(at, _)| at + 1).filter(|at| *at > sections);
-    for at in numbers.filter(|at| source[*at..].starts_with(|c: char| c.is_ascii_digit())) {
+    let numbers: Vec<usize> =
+        numbers.filter(|at| source[*at..].starts_with(|c: char| c.is_ascii_digit())).collect();
+    assert!(numbers.len() > 20);
+    for at in numbers {
         for damage in ["0", "9", "127", "255"] {
             let rest = source[at..].trim_start_matches(|c: char| c.is_ascii_digit());
             let damaged = format!("{}{damage}{rest}", &source[..at]);

@@ -98,7 +98,9 @@ fn roles_are_those_of_the_manual() {
 
 #[test]
 fn every_example_reports_each_of_its_operands() {
-    for example in Instruction::syntax().flat_map(|syntax| syntax.examples()) {
+    let examples: Vec<_> = Instruction::syntax().flat_map(|syntax| syntax.examples()).collect();
+    assert!(examples.len() >= 204);
+    for example in examples {
         let instruction: Instruction = example.parse().unwrap();
         let is_register = |word: &&str| word.starts_with('%');
         let words = example.split(|c: char| !c.is_ascii_alphanumeric() && !"%_$".contains(c));

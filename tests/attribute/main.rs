@@ -1,6 +1,5 @@
 //! The `#[ptx]` attribute, on structs of a user's own.
 
-mod compile;
 mod manual_blocks;
 mod notation;
 mod written;

@@ -1,7 +1,7 @@
 //! The deliberate differences from ptxas, read from `known/*.tsv`.
 //!
-//! A row has four columns: the reason, which `docs/isa.md` explains; who refuses (`we` or `ptxas`); a
-//! regex for the statement; and a regex for the message of the side that refuses.
+//! A row has the reason, which `docs/isa.md` explains; who refuses (`we` or `ptxas`); a regex for the
+//! statement; a regex for the message of the side that refuses; and a setting and a statement that show it.
 
 use std::fs;
 use std::path::Path;
@@ -9,37 +9,49 @@ use std::path::Path;
 use regex_lite::Regex;
 
 use crate::oracle::Disagreement;
+use crate::setting::Setting;
 
 pub struct Known {
     pub reason: String,
     we_refuse: bool,
     statement: Regex,
     message: Regex,
+    pub setting: Setting,
+    pub example: String,
 }
 
 impl Known {
     pub fn covers(&self, disagreement: &Disagreement) -> bool {
         self.we_refuse == disagreement.we_refuse
+            && (disagreement.setting.is_unified() || !self.reason.ends_with("unified-mode"))
             && self.message.is_match(&disagreement.message)
             && self.statement.is_match(&disagreement.text)
     }
 }
 
 pub fn load() -> Vec<Known> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/differential/known");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("known");
     let mut files: Vec<_> =
         fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     files.sort();
     let text: String = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
     let rows = text.lines().filter(|row| !row.is_empty() && !row.starts_with('#'));
-    rows.map(|row| match row.split('\t').collect::<Vec<_>>()[..] {
-        [reason, side @ ("we" | "ptxas"), statement, message] => Known {
-            reason: reason.to_owned(),
-            we_refuse: side == "we",
-            statement: Regex::new(statement).unwrap(),
-            message: Regex::new(message).unwrap(),
-        },
-        _ => panic!("malformed row: {row}"),
-    })
-    .collect()
+    let known: Vec<Known> = rows
+        .map(|row| match row.split('\t').collect::<Vec<_>>()[..] {
+            [reason, side @ ("we" | "ptxas"), statement, message, setting, example] => Known {
+                setting: Setting::parse(setting),
+                example: example.to_owned(),
+                reason: reason.to_owned(),
+                we_refuse: side == "we",
+                statement: Regex::new(statement).unwrap(),
+                message: Regex::new(message).unwrap(),
+            },
+            _ => panic!("malformed row: {row}"),
+        })
+        .collect();
+    assert!(!known.is_empty());
+    for row in &known {
+        assert!(!row.message.is_match("any other fault"), "{} names no message", row.reason);
+    }
+    known
 }

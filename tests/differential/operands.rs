@@ -1,7 +1,9 @@
 //! Operands for a form, named as in the module that `oracle` puts around them.
 
 use fastrand::Rng;
-use ptx_instructions::__private::{Form, Holds, Keyword, Place, Punctuation, Range, Shape};
+use ptx_instructions::__private::{
+    Declaration, FactItem, Form, Holds, Keyword, Place, Punctuation, Range, Shape,
+};
 use ptx_instructions::{Access, Memory, Role, Space, Type};
 
 use crate::statement::Arg;
@@ -65,6 +67,7 @@ fn operand(place: &Place, rng: &mut Rng) -> Arg {
         _ if spec.has(Keyword::Callee) => pick(rng, &["fn0", "fn1", "fn2", "%rd1"]),
         _ if spec.has(Keyword::Prototype) => pick(rng, &["proto0", "proto2", "flist"]),
         _ if spec.has(Keyword::Metadata) => "event_label".to_owned(),
+        _ if sometimes(Keyword::Samplerref, rng) => "samp0".to_owned(),
         _ if sometimes(Keyword::Texref, rng) => "tex0".to_owned(),
         _ if sometimes(Keyword::Surfref, rng) => "surf0".to_owned(),
         _ if !spec.lengths.is_empty() => return vector(place, ty, rng),
@@ -165,10 +168,18 @@ fn address(place: &Place, rng: &mut Rng) -> String {
             _ => &["[kparam]"],
         },
         Some(Memory::Tensor) => &["[%r1]", "[%r1+16]"],
+        _ if spec.has(Keyword::Samplerref) => &["[%rd1]", "[tex0]", "[samp0]"],
         _ if spec.has(Keyword::Texref) => &["[%rd1]", "[tex0]"],
         _ if spec.has(Keyword::Surfref) => &["[%rd1]", "[surf0]"],
         Some(Memory::Texture | Memory::Surface) => &["[%rd1]"],
         _ => &["[%rd1]", "[%rd1+128]"],
     };
     pick(rng, choices) + if place.piece.unified && rng.u8(..8) == 0 { ".unified" } else { "" }
+}
+
+/// Whether it takes a texture, a sampler or a surface, so that the texturing mode may matter.
+pub fn has_handles(declaration: &Declaration) -> bool {
+    declaration.facts.iter().flat_map(|fact| fact.items).any(|item| {
+        matches!(item, FactItem::Keyword(Keyword::Texref | Keyword::Samplerref | Keyword::Surfref))
+    })
 }

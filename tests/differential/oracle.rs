@@ -1,69 +1,15 @@
 //! Our verdict and ptxas's on the same statements, in the same module.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Write};
-use std::process::Command;
-use std::sync::Mutex;
-use std::{env, fs, thread};
+use std::fmt;
 
-use ptx_instructions::{Instruction, Modifier, Type, parse_recovering};
+use ptx_instructions::{Instruction, parse_recovering};
 use regex_lite::Regex;
+use support::{in_parallel, ptxas};
 
-use crate::known::Known;
-use crate::operands::REGISTERS;
+use crate::setting::Setting;
 
-/// Each target, with the first version that has it.
-const TARGETS: [(&str, u32); 36] = [
-    ("sm_20", 23),
-    ("sm_30", 30),
-    ("sm_32", 40),
-    ("sm_35", 31),
-    ("sm_50", 40),
-    ("sm_52", 41),
-    ("sm_53", 42),
-    ("sm_60", 50),
-    ("sm_61", 50),
-    ("sm_70", 60),
-    ("sm_72", 61),
-    ("sm_75", 63),
-    ("sm_80", 70),
-    ("sm_86", 71),
-    ("sm_87", 74),
-    ("sm_89", 78),
-    ("sm_90", 78),
-    ("sm_90a", 80),
-    ("sm_100", 86),
-    ("sm_100f", 88),
-    ("sm_100a", 86),
-    ("sm_103", 88),
-    ("sm_103f", 88),
-    ("sm_103a", 88),
-    ("sm_107", 94),
-    ("sm_107f", 94),
-    ("sm_107a", 94),
-    ("sm_110", 90),
-    ("sm_110f", 90),
-    ("sm_110a", 90),
-    ("sm_120", 87),
-    ("sm_120f", 88),
-    ("sm_120a", 87),
-    ("sm_121", 88),
-    ("sm_121f", 88),
-    ("sm_121a", 88),
-];
-
-/// Versions are written without the dot.
-const VERSIONS: [u32; 39] = [
-    23, 30, 31, 32, 40, 41, 42, 43, 50, 60, 61, 62, 63, 64, 65, 70, 71, 72, 73, 74, 75, 76, 77, 78,
-    80, 81, 82, 83, 84, 85, 86, 87, 88, 90, 91, 92, 93, 94, 95,
-];
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Setting {
-    version: u32,
-    target: &'static str,
-}
-
+#[derive(Clone)]
 pub struct Case {
     /// The struct that the statement was generated from.
     pub owner: &'static str,
@@ -71,25 +17,6 @@ pub struct Case {
 }
 
 impl Setting {
-    /// Every target at the newest version, and every version with the most capable targets that it has.
-    pub fn grid() -> Vec<Self> {
-        let mut grid: Vec<Self> =
-            TARGETS.iter().map(|(target, _)| Self { version: 95, target }).collect();
-        for version in VERSIONS.into_iter().filter(|version| *version < 95) {
-            let known =
-                TARGETS.iter().filter(|(_, since)| *since <= version).map(|(target, _)| *target);
-            let mut targets: Vec<&str> = known
-                .clone()
-                .filter(|target| {
-                    ["sm_89", "sm_90a", "sm_100a", "sm_107a", "sm_120a"].contains(target)
-                })
-                .collect();
-            targets.extend(known.clone().next_back().filter(|_| version < 80));
-            grid.extend(targets.into_iter().map(|target| Self { version, target }));
-        }
-        grid
-    }
-
     /// A setting under which the statement passes its gates, so that its near misses fail for their own faults.
     pub fn home_of(text: &str) -> Self {
         let homes = [
@@ -102,49 +29,11 @@ impl Setting {
             (60, "sm_70"),
             (30, "sm_20"),
         ];
-        let homes = homes.map(|(version, target)| Self { version, target });
-        homes.into_iter().find(|home| home.ours(&[text])[0].is_none()).unwrap_or(homes[0])
-    }
-
-    fn sm(self) -> u32 {
-        self.target[3..].trim_end_matches(['a', 'f']).parse().unwrap()
-    }
-
-    /// A module with a statement on each line, and the line of the first.
-    fn module(self, statements: &[&str]) -> (String, usize) {
-        let Self { version, target } = self;
-        let mut text = format!(
-            ".version {}.{}\n.target {target}\n.address_size 64\n",
-            version / 10,
-            version % 10
-        );
-        text += ".global .align 128 .b8 gvar[1024]; .const .align 128 .b8 cvar[1024]; .shared .align 128 .b8 svar[1024];
-            .global .texref tex0; .global .surfref surf0;
-            .func fn0() { ret; } .func fn1(.reg .b32 a) { ret; }
-            .func (.reg .b32 r) fn2(.reg .b32 a, .reg .b32 b) { add.u32 r, a, b; ret; }\n";
-        if version >= 95
-            && ["sm_107f", "sm_107a"].contains(&target)
-            && statements.iter().any(|text| text.contains("event_label"))
-        {
-            text += ".metadata_section { .metadata_domain 1 .metadata 1 { \"event\", .b32 0, .metadata_label \"event_label\" } }\n";
-        }
-        text += ".visible .entry test(.param .align 16 .b8 kparam[128]) .maxnreg 128 {
-            .reg .v2 .b32 %v2; .reg .v4 .b32 %v4; .local .align 32 .b8 lvar[256]; .param .align 32 .b8 arg0[64];
-            flist: .calltargets fn0; proto0: .callprototype _ ();
-            proto2: .callprototype (.reg .b32 _) _ (.reg .b32 _, .reg .b32 _);\n";
-        if version >= 60 && self.sm() >= 30 {
-            text += "tlist: .branchtargets L0; ";
-        }
-        for (prefix, ty) in REGISTERS {
-            if (ty != Type::B128 || (version >= 83 && self.sm() >= 70))
-                && (ty != Type::F16x2 || (version >= 42 && self.sm() >= 53))
-            {
-                write!(text, ".reg {} {prefix}<260>; ", ty.word()).unwrap();
-            }
-        }
-        text += "\n";
-        let first = text.lines().count() + 1;
-        (text + &statements.join("\n") + "\nL0: ret; }\n", first)
+        let homes = homes.map(|(version, target)| Self::new(version, target));
+        let passes = |home: &Self| {
+            [*home, home.in_mode(true)].iter().any(|home| home.ours(&[text])[0].is_none())
+        };
+        homes.into_iter().find(passes).unwrap_or(homes[0])
     }
 
     /// Our first error for each statement.
@@ -171,27 +60,17 @@ impl Setting {
 
     /// ptxas's complaints as (line, message), and whether it succeeded.
     fn assemble(self, text: &str) -> (Vec<(usize, String)>, bool) {
-        let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join("m.ptx"), text).unwrap();
-        let arch = if self.sm() < 75 { "sm_75" } else { self.target };
-        let ptxas = env::var("PTXAS").expect("set PTXAS to the path of ptxas 13.5");
-        let run = Command::new(ptxas)
-            .args(["-w", "-O0", "-arch", arch, "m.ptx", "-o", "m.cubin"])
-            .current_dir(&folder)
-            .output()
-            .unwrap();
+        let run = ptxas("13.5", &format!("-w -O0 -arch {}", self.arch()), text);
         let complaint = |line: &str| {
             let (place, message) =
                 line.split_once(" : ").filter(|(_, message)| !message.starts_with("Advisory"))?;
+            // Lines of another text are those of a routine by which ptxas emulates an instruction.
             let number = place
-                .split_once("line ")
+                .split_once("m.ptx, line ")
                 .and_then(|(_, rest)| rest.split(';').next()?.parse().ok());
             Some((number.unwrap_or(0), message.to_owned()))
         };
-        (
-            String::from_utf8_lossy(&run.stderr).lines().filter_map(complaint).collect(),
-            run.status.success(),
-        )
+        (run.log.lines().filter_map(complaint).collect(), run.cubin.is_some())
     }
 
     /// The first error of ptxas's front end for each statement.
@@ -233,14 +112,8 @@ impl Setting {
 
 const CRASH: &str = "ptxas crashes";
 
-impl fmt::Display for Setting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{} {}", self.version / 10, self.version % 10, self.target)
-    }
-}
-
 pub struct Disagreement {
-    setting: Setting,
+    pub setting: Setting,
     owner: &'static str,
     pub text: String,
     pub we_refuse: bool,
@@ -249,6 +122,11 @@ pub struct Disagreement {
 }
 
 impl Disagreement {
+    /// Whether the verdicts still differ when ptxas compiles the statement alone, to the end.
+    pub fn stands_alone(&self) -> bool {
+        self.setting.compiled(&self.text).is_some() != self.setting.ours(&[&self.text])[0].is_some()
+    }
+
     /// The same for disagreements that likely have one cause.
     pub fn kind(&self) -> String {
         thread_local!(static DETAIL: Regex = Regex::new(r"\b[a-z]\w*(\.[\w:]+)+|found .*|%\w+|(targets|declares|target) .*").unwrap());
@@ -272,64 +150,27 @@ impl fmt::Display for Disagreement {
     }
 }
 
-#[derive(Default)]
-pub struct Outcome {
-    pub known: BTreeMap<String, usize>,
-    pub unknown: Vec<Disagreement>,
-    /// For each kind, how often compiling to the end has confirmed it.
-    confirmed: BTreeMap<String, usize>,
+pub fn compare(batches: &BTreeMap<Setting, Vec<Case>>) -> Vec<Disagreement> {
+    let work = batches
+        .iter()
+        .flat_map(|(setting, cases)| cases.chunks(1500).map(|cases| (*setting, cases)));
+    let found =
+        in_parallel(&Vec::from_iter(work), |(setting, cases)| compare_batch(*setting, cases));
+    found.into_iter().flatten().collect()
 }
 
-pub fn compare(batches: &BTreeMap<Setting, Vec<Case>>, known: &[Known]) -> Outcome {
-    let work = Mutex::new(
-        batches
-            .iter()
-            .flat_map(|(setting, cases)| cases.chunks(1500).map(|cases| (*setting, cases))),
-    );
-    let outcome = Mutex::new(Outcome::default());
-    let next = || work.lock().unwrap().next();
-    thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| {
-                while let Some((setting, cases)) = next() {
-                    compare_batch(setting, cases, known, &outcome);
-                }
-            });
-        }
-    });
-    outcome.into_inner().unwrap()
-}
-
-fn compare_batch(setting: Setting, cases: &[Case], known: &[Known], outcome: &Mutex<Outcome>) {
+pub fn compare_batch(setting: Setting, cases: &[Case]) -> Vec<Disagreement> {
     let texts: Vec<&str> = cases.iter().map(|case| case.text.as_str()).collect();
-    for ((case, ours), theirs) in cases.iter().zip(setting.ours(&texts)).zip(setting.theirs(&texts))
-    {
-        let we_refuse = ours.is_some();
-        let Some(message) = ours.xor(theirs) else { continue };
-        let disagreement = Disagreement {
+    let verdicts = cases.iter().zip(setting.ours(&texts)).zip(setting.theirs(&texts));
+    let differing = verdicts.filter_map(|((case, ours), theirs)| {
+        let (we_refuse, message) = (ours.is_some(), ours.xor(theirs)?);
+        Some(Disagreement {
             setting,
             owner: case.owner,
             text: case.text.clone(),
             we_refuse,
             message,
-        };
-        if let Some(known) = known.iter().find(|known| known.covers(&disagreement)) {
-            *outcome.lock().unwrap().known.entry(known.reason.clone()).or_default() += 1;
-            continue;
-        }
-        // ptxas finds some faults only while it generates code, and one statement of a batch can upset another.
-        let is_established = outcome
-            .lock()
-            .unwrap()
-            .confirmed
-            .get(&disagreement.kind())
-            .is_some_and(|count| *count >= 2);
-        if is_established
-            || setting.compiled(&case.text).is_some() != setting.ours(&[&case.text])[0].is_some()
-        {
-            let mut outcome = outcome.lock().unwrap();
-            *outcome.confirmed.entry(disagreement.kind()).or_default() += 1;
-            outcome.unknown.push(disagreement);
-        }
-    }
+        })
+    });
+    differing.collect()
 }

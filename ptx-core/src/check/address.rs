@@ -1,17 +1,16 @@
 //! Addresses: the registers in them, and the state spaces of the variables that they name.
 
-use super::instruction::Site;
 use super::names::describe;
-use super::operand::{is_opaque, opaque_fits};
-use super::types::is_integer_or_bits;
-use crate::declaration::Place;
+use super::site::Site;
+use super::types::{is_integer_or_bits, is_opaque, opaque_fits};
 use crate::declaration::table::Keyword;
-use crate::diagnostic::{Code, Result};
-use crate::resolve::{Direction, Source};
-use crate::{
-    Access, Address, AttributeKind, Diagnostic, Memory, Modifier, Space, Span, Spanned, Symbol,
-    SymbolKind,
-};
+use crate::declaration::{Access, Memory};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::isa::{Modifier, Space};
+use crate::matcher::Place;
+use crate::resolve::{Direction, Source, Symbol, SymbolKind};
+use crate::span::{Span, Spanned};
+use crate::tree::{Address, AttributeKind};
 
 impl Site<'_> {
     pub(super) fn address(&self, place: &Place, address: &Address) -> Result<()> {

@@ -1,22 +1,24 @@
 //! A call's arguments and results against the signature of what it calls.
 
 use super::address::is_call_parameter;
-use super::instruction::Site;
 use super::names::describe;
+use super::site::Site;
 use super::types::{is_integer, mixes};
+use crate::declaration::Role;
 use crate::declaration::table::{Keyword, Shape};
-use crate::diagnostic::{Code, Result, clipped, count};
-use crate::kernel::Extent;
-use crate::modifier::TypeClass;
-use crate::resolve::{Signature, Source, initializer_names};
-use crate::{Diagnostic, Name, Operand, Parameter, Role, Spanned, Symbol, SymbolKind, Type, Value};
+use crate::diagnostic::{Code, Diagnostic, Result, clipped, count};
+use crate::isa::{Type, TypeClass};
+use crate::matcher::Place;
+use crate::resolve::{Signature, Source, Symbol, SymbolKind, initializer_names};
+use crate::span::Spanned;
+use crate::tree::{Extent, Initializer, Name, Operand, Parameter, Value};
 
 /// How many functions of a list or a table each call is compared with, so that time stays linear.
 const MOST_TARGETS: usize = 32;
 
 impl Site<'_> {
     pub(super) fn call(&self) -> Result<()> {
-        let operand = |wanted: &dyn Fn(&crate::declaration::Place) -> bool| {
+        let operand = |wanted: &dyn Fn(&Place) -> bool| {
             self.form
                 .places
                 .iter()
@@ -71,7 +73,7 @@ impl Site<'_> {
             }
             Source::Variable(_, table) => {
                 let elements = match table.initializer.as_deref() {
-                    Some(crate::Initializer::List(list)) => list.elements.symbolic(),
+                    Some(Initializer::List(list)) => list.elements.symbolic(),
                     other => other.map_or(&[][..], std::slice::from_ref),
                 };
                 elements
@@ -145,7 +147,7 @@ impl Site<'_> {
             return Some(format!("{}, and must be copied to be passed on", describe(symbol)));
         }
         let Some(found) =
-            Extent::of(symbol).filter(|_| symbol.is_register() || is_call_parameter(symbol))
+            symbol.extent().filter(|_| symbol.is_register() || is_call_parameter(symbol))
         else {
             return Some(describe(symbol));
         };

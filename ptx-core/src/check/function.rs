@@ -1,23 +1,23 @@
 //! Signatures, the directives after them, and the lists that name labels and functions.
 
-use super::Checker;
+use super::checker::Checker;
 use super::names::describe;
 use super::need::{Need, before, since};
 use super::variable::{allocation, refuse};
-use crate::diagnostic::{Code, Result};
-use crate::kernel::{Extent, SMALL_BUFFER, parameter_bytes};
-use crate::modifier::TypeClass;
-use crate::resolve::{Direction, Signature};
-use crate::{
-    CallPrototype, Diagnostic, DirectiveKind, Function, FunctionDirective, Linkage, Names,
-    Parameter, Space, Spanned, SymbolKind, TargetList,
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::isa::{Space, TypeClass};
+use crate::kernel::{SMALL_BUFFER, parameter_bytes};
+use crate::resolve::{Direction, Names, Signature, SymbolKind};
+use crate::span::Spanned;
+use crate::tree::{
+    CallPrototype, DirectiveKind, Extent, FunctionDirective, Linkage, Parameter, TargetList,
 };
 
 impl Checker<'_> {
-    pub(super) fn signature<I>(&self, function: &Function<I>) -> Result<()> {
+    pub(super) fn signature(&self, function: Signature<'_>) -> Result<()> {
         let span = function.name.span();
         self.linkage(function.linkage, span)?;
-        if function.linkage == Some(Linkage::Extern) && function.body.is_some() {
+        if function.linkage == Some(Linkage::Extern) && function.has_body {
             return refuse(
                 span,
                 "an .extern function is defined elsewhere, so it cannot have a body",
@@ -26,17 +26,17 @@ impl Checker<'_> {
         if let Some(attribute) = function.attributes.first() {
             self.require(since(8, 0, 90), ".attribute on a function", attribute.span)?;
         }
-        if !function.is_kernel() {
-            return self.callable(Signature::of(function));
+        if function.kind != SymbolKind::Kernel {
+            return self.callable(function);
         }
-        if let Some(first) = function.params().first() {
+        if let Some(first) = function.params.first() {
             self.require(since(1, 4, 10), "a kernel's parameter list", first.span)?;
         }
         function
-            .params()
+            .params
             .iter()
             .try_for_each(|parameter| self.parameter(parameter, Direction::Kernel, false))?;
-        match parameter_bytes(function.params()) {
+        match parameter_bytes(function.params) {
             bytes if bytes <= SMALL_BUFFER => {}
             ..=32764 => {
                 self.require(since(8, 1, 70), "a parameter list of more than 4352 bytes", span)?
@@ -49,7 +49,7 @@ impl Checker<'_> {
                 );
             }
         }
-        self.directives(Signature::of(function))
+        self.directives(function)
     }
 
     pub(super) fn call_prototype(&self, prototype: &CallPrototype) -> Result<()> {

@@ -1,14 +1,15 @@
 //! Initial values against the shape and the type of their variable.
 
-use super::Checker;
+use super::checker::Checker;
 use super::names::describe;
 use super::need::since;
 use super::types::is_integer_or_bits;
-use crate::diagnostic::{Code, Result, clipped, count};
-use crate::modifier::TypeClass;
-use crate::{
-    Diagnostic, Dimension, FieldList, FieldValue, Initializer, Modifier, Name, Names, Space, Span,
-    Spanned, Storage, SymbolAddress, SymbolKind, Type, Value,
+use crate::diagnostic::{Code, Diagnostic, Result, clipped, count};
+use crate::isa::{Modifier, Space, Type, TypeClass};
+use crate::resolve::{Names, SymbolKind};
+use crate::span::{Span, Spanned};
+use crate::tree::{
+    Dimension, FieldList, FieldValue, Initializer, Name, Storage, SymbolAddress, Value,
 };
 
 const FIELDS: &[&str] = &[

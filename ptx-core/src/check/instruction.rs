@@ -1,18 +1,21 @@
 //! One instruction against its declaration: its form, its rules and its gates.
 
-use super::Checker;
+use super::checker::Checker;
 use super::names::describe;
-use super::need::{GateRef, Need};
-use super::types::TypeSet;
-use crate::declaration::condition::Meaning;
-use crate::declaration::glue::Held;
-use crate::declaration::table::{Gate, Shape};
-use crate::declaration::{Condition, Declared, Fields, Form, FormCache, Node, Place};
-use crate::diagnostic::{Code, Result, clipped};
-use crate::{
-    Diagnostic, Flow, Guard, Guarded, InstructionSet, Names, Operand, Span, Spanned, SymbolKind,
-    Type, explain,
-};
+use super::need::{GateRef, Need, Platform};
+use super::site::Site;
+use super::types::{TypeSet, is_opaque};
+use crate::declaration::operand_type::Held;
+use crate::declaration::table::{Condition, Fields, Gate, Shape};
+use crate::declaration::{Declared, Flow, Node};
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::isa::Type;
+use crate::matcher::{Form, FormCache, Place};
+use crate::parse::{explain, judge_instruction};
+use crate::print::Unparse;
+use crate::resolve::Names;
+use crate::span::{Span, Spanned};
+use crate::tree::{Guard, Operand};
 
 /// What is worked out once for each form.
 pub(super) struct Plan {
@@ -22,43 +25,22 @@ pub(super) struct Plan {
     gates: Vec<&'static Gate>,
 }
 
-/// The instruction that is being checked.
-#[derive(Clone, Copy)]
-pub(super) struct Site<'a> {
-    pub(super) checker: &'a Checker<'a>,
-    pub(super) names: Names<'a>,
-    pub(super) node: &'a dyn Declared,
-    pub(super) form: &'a Form,
-    pub(super) guarded: bool,
-    pub(super) span: Span,
-}
-
 impl Checker<'_> {
-    pub(super) fn instruction<I: InstructionSet>(
+    pub(super) fn instruction(
         &self,
-        guarded: &Guarded<I>,
+        guard: Option<&Guard>,
+        node: Node<'_>,
         names: Names<'_>,
         forms: &mut FormCache<Plan>,
     ) -> Result<()> {
-        let Guarded { guard, instruction, .. } = guarded;
         if let Some(guard) = guard {
             self.guard(guard, names)?;
         }
-        match instruction.__node() {
-            Node::Declared(node) => {
-                let forms = forms.forms(node, |form| self.plan(form));
-                self.declared(node, forms, names, guard.is_some(), instruction.span())
-                    .unwrap_or_else(|| {
-                        // Only a change in code gets here. The parser has the words for what is wrong.
-                        let fallback = || {
-                            Diagnostic::error(
-                                Code::IllegalCombination,
-                                guarded.span,
-                                "no syntax line fits",
-                            )
-                        };
-                        Err(instruction.validate().err().unwrap_or_else(fallback))
-                    })
+        match node {
+            Node::Declared(declared) => {
+                let forms = forms.forms(declared, |form| self.plan(form));
+                self.declared(declared, forms, names, guard.is_some(), node.span())
+                    .unwrap_or_else(|| Err(self.without_form(node)))
             }
             Node::Unknown(unknown) => {
                 let message = format!(
@@ -66,6 +48,19 @@ impl Checker<'_> {
                     clipped(unknown.head())
                 );
                 Err(Diagnostic::warning(Code::Unchecked, unknown.span(), message))
+            }
+        }
+    }
+
+    /// Only a change in code leaves an instruction without a form. The parser has the words for what is wrong.
+    #[cold]
+    fn without_form(&self, node: Node<'_>) -> Diagnostic {
+        let text = node.to_text();
+        match judge_instruction(&text, self.index) {
+            Err(error) => error.moved_to(node.span()),
+            Ok(()) => {
+                let message = format!("`{text}` would read back as another instruction");
+                Diagnostic::error(Code::IllegalCombination, node.span(), message)
             }
         }
     }
@@ -83,10 +78,8 @@ impl Checker<'_> {
         let plain = |place: &Place| {
             let spec = &place.spec;
             let scalar = spec.takes_scalar();
-            let settles = scalar
-                && place.takes_any_name()
-                && !spec.is_reference()
-                && !super::operand::is_opaque(spec);
+            let settles =
+                scalar && place.takes_any_name() && !spec.is_reference() && !is_opaque(spec);
             if settles { TypeSet::taken_by(spec) } else { TypeSet::EMPTY }
         };
         let gates = form.declaration.gates_of(form.line).filter(|gate| {
@@ -178,7 +171,7 @@ impl Site<'_> {
             // The gate that asks for the most is the one to report.
             crate::order::sort_by(&mut gates, |gate| {
                 let target_will_do =
-                    super::Platform { version: None, ..platform }.meets(Need::Gate(GateRef(gate)));
+                    Platform { version: None, ..platform }.meets(Need::Gate(GateRef(gate)));
                 let version = gate.options.iter().map(|option| option.version).min().flatten();
                 let rank = version
                     .map_or(0, |version| version.major as usize * 100 + version.minor as usize);
@@ -209,34 +202,7 @@ impl Site<'_> {
 
     fn with_fields<T>(&self, work: impl FnOnce(&Fields<'_>) -> T) -> T {
         let operands = |field: u8| self.node.get(field);
-        let meaning = |operand: &Operand| self.meaning(operand);
-        work(&Fields { operands: Some(&operands), meaning: Some(&meaning), ..self.form.fields() })
-    }
 
-    /// That of the operand's first name: the base of an address, or the first register of a vector.
-    fn meaning(&self, operand: &Operand) -> Meaning {
-        let mut first = None;
-        operand.each_name(&mut |name| first = first.or(Some(name)));
-        let Some(symbol) = first.and_then(|name| self.names.lookup(name)) else {
-            return Meaning::Other;
-        };
-        match (symbol.kind(), symbol.ty()) {
-            (SymbolKind::Register | SymbolKind::SpecialRegister, Some(ty)) => Meaning::Register(ty),
-            (_, Some(ty @ (Type::Texref | Type::Samplerref | Type::Surfref))) => {
-                Meaning::Opaque(ty)
-            }
-            (SymbolKind::Variable | SymbolKind::Parameter, _) => Meaning::Variable,
-            (SymbolKind::Function, _) => Meaning::Function,
-            (SymbolKind::Kernel, _) => Meaning::Kernel,
-            _ => Meaning::Other,
-        }
-    }
-
-    /// ``operand `a` of ld``.
-    pub(super) fn label(&self, place: &Place) -> String {
-        let label = place
-            .field()
-            .map_or("", |field| self.form.declaration.operands[usize::from(field)].label);
-        format!("operand `{label}` of {}", self.form.head())
+        work(&Fields { operands: Some(&operands), around: Some(self), ..self.form.fields() })
     }
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use logos::Logos;
 use rustc_hash::FxHashSet;
 
+use crate::diagnostic::Diagnostic;
 use crate::lexer::Kind;
-use crate::resolve::split_number;
-use crate::{Block, Diagnostic, Item, Module, Spanned, Statement};
+use crate::span::Spanned;
+use crate::tree::{Block, Item, Module, Statement, split_number};
 
 #[derive(Default)]
 pub(super) struct Lost<'s> {

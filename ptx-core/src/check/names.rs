@@ -1,10 +1,12 @@
-//! Looking names up, and saying what one is.
+//! Looking names up, and saying in a message what one is.
 
-use super::Checker;
+use super::checker::Checker;
 use super::need::Need;
-use crate::diagnostic::{Code, Result, clipped};
-use crate::resolve::{Direction, Source, split_number};
-use crate::{Diagnostic, Modifier, Name, Names, Span, Spanned, Symbol, SymbolKind};
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::isa::Modifier;
+use crate::resolve::{Direction, Names, Source, Symbol, SymbolKind};
+use crate::span::{Span, Spanned};
+use crate::tree::{Name, split_number};
 
 impl Checker<'_> {
     /// The symbol of a name that is used, if this version and target have it.

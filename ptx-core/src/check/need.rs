@@ -3,9 +3,10 @@
 use std::hash::{Hash, Hasher};
 
 use crate::declaration::table::{Gate, GateOption};
-use crate::diagnostic::{Code, one_of};
+use crate::diagnostic::{Code, Diagnostic, one_of};
+use crate::isa::Version;
 use crate::isa::target::{Arch, Target};
-use crate::{Diagnostic, Span, Version};
+use crate::span::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Need {

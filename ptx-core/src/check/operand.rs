@@ -1,29 +1,18 @@
 //! Operands outside brackets: registers, vectors, symbols and references.
 
-use super::instruction::Site;
 use super::names::describe;
 use super::need::since;
-use super::types::{as_bits, is_integer_or_bits, mixes, takes, takes_elements};
-use crate::declaration::table::{Keyword, Shape};
-use crate::declaration::{Place, Spec};
-use crate::diagnostic::{Code, Result, clipped, one_of};
-use crate::modifier::TypeClass;
-use crate::resolve::Source;
-use crate::{
-    Component, Diagnostic, Modifier, Name, Operand, Space, Span, Spanned, Symbol, SymbolKind, Type,
-    Value,
+use super::site::Site;
+use super::types::{
+    OPAQUE, as_bits, is_integer_or_bits, is_opaque, mixes, opaque_fits, takes, takes_elements,
 };
-
-const OPAQUE: [(Keyword, Type); 3] = [
-    (Keyword::Texref, Type::Texref),
-    (Keyword::Samplerref, Type::Samplerref),
-    (Keyword::Surfref, Type::Surfref),
-];
-
-/// Whether the only variables that the operand takes are textures, samplers or surfaces.
-pub(super) fn is_opaque(spec: &Spec) -> bool {
-    !spec.has(Keyword::Symbol) && OPAQUE.iter().any(|(keyword, _)| spec.has(*keyword))
-}
+use crate::declaration::table::{Keyword, Shape};
+use crate::diagnostic::{Code, Diagnostic, Result, clipped, one_of};
+use crate::isa::{Modifier, Type, TypeClass};
+use crate::matcher::{Place, Spec};
+use crate::resolve::{Source, Symbol, SymbolKind};
+use crate::span::{Span, Spanned};
+use crate::tree::{Component, Name, Operand, Value};
 
 /// How a name stands in its operand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,10 +53,6 @@ impl Site<'_> {
                 .try_for_each(|name| self.symbol(name).map(drop)),
             Operand::Constant(_) | Operand::Sink(_) => Ok(()),
         }
-    }
-
-    pub(super) fn symbol(&self, name: &Name) -> Result<Symbol<'_>> {
-        self.checker.symbol(name, self.names)
     }
 
     /// The register of a component, if it has that component.
@@ -297,11 +282,6 @@ fn vector_fits(spec: &Spec, element: Type, length: u32) -> bool {
     }
     let packs = |wanted: &Type| wanted.bits() == element.bits().saturating_mul(length);
     spec.has(Keyword::Packed) && spec.types.iter().any(packs)
-}
-
-pub(super) fn opaque_fits(spec: &Spec, symbol: Symbol<'_>) -> bool {
-    let ty = if symbol.space() == Some(Space::Tex) { Some(Type::Texref) } else { symbol.ty() };
-    OPAQUE.iter().any(|(keyword, opaque)| spec.has(*keyword) && ty == Some(*opaque))
 }
 
 /// Whether two elements of a vector may stand side by side, whatever their sizes.

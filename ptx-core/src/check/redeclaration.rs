@@ -2,22 +2,19 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Checker;
+use super::checker::Checker;
 use super::names::describe;
 use super::need::since;
 use super::variable::refuse;
-use crate::diagnostic::{Code, Result, clipped};
-use crate::kernel::Extent;
-use crate::resolve::{Entry, Redeclaration, Signature, Source};
-use crate::{
-    Alias, Diagnostic, DirectiveKind, InstructionSet, Item, Linkage, Names, Parameter, Resolution,
-    Spanned, Statement, Symbol, SymbolKind,
-};
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::resolve::{Entry, Names, Redeclaration, Signature, Source, Symbol, SymbolKind, Tables};
+use crate::span::Spanned;
+use crate::tree::{Alias, DirectiveKind, Extent, Linkage, Parameter};
 
-impl Checker<'_> {
-    pub(super) fn redeclarations<I: InstructionSet>(&mut self, resolution: &Resolution<'_, I>) {
+impl<'m> Checker<'m> {
+    pub(super) fn redeclarations(&mut self, tables: &Tables<'_>) {
         let mut reported = FxHashSet::default();
-        for Redeclaration { earlier, later } in &resolution.redeclarations {
+        for Redeclaration { earlier, later } in &tables.redeclarations {
             if let Some(message) = clash(earlier, later) {
                 reported.insert(later.name);
                 self.report(Err(Diagnostic::error(
@@ -33,12 +30,12 @@ impl Checker<'_> {
                 && symbol.entry.linkage() != Some(Linkage::Extern)
                 && !reported.contains(symbol.entry.name)
         };
-        let open: Vec<Symbol<'_>> = resolution.symbols().filter(is_open).collect();
+        let open: Vec<Symbol<'_>> = tables.symbols().filter(is_open).collect();
         if open.is_empty() {
             return;
         }
         let mut aliased = FxHashSet::default();
-        for alias in aliases(resolution) {
+        for alias in std::mem::take(&mut self.distant.aliases) {
             if !aliased.insert(alias.alias.as_str()) {
                 let message = format!("{} is already an alias", clipped(&alias.alias));
                 self.report(Err(Diagnostic::error(Code::Redeclared, alias.alias.span(), message)));
@@ -51,7 +48,8 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn alias(&self, alias: &Alias, names: Names<'_>) -> Result<()> {
+    pub(super) fn alias(&mut self, alias: &'m Alias, names: Names<'_>) -> Result<()> {
+        self.distant.aliases.push(alias);
         self.require(since(6, 3, 30), ".alias", alias.span)?;
         let function = |name| {
             let symbol = self.symbol(name, names)?;
@@ -86,25 +84,6 @@ impl Checker<'_> {
     }
 }
 
-fn aliases<'r, I: InstructionSet>(resolution: &'r Resolution<'_, I>) -> Vec<&'r Alias> {
-    let mut aliases = Vec::new();
-    for item in &resolution.module.items {
-        match item {
-            Item::Alias(alias) => aliases.push(&**alias),
-            Item::Function(function) => {
-                aliases.extend(resolution.statements(function).filter_map(|(statement, _)| {
-                    match statement {
-                        Statement::Alias(alias) => Some(&**alias),
-                        _ => None,
-                    }
-                }));
-            }
-            _ => {}
-        }
-    }
-    aliases
-}
-
 /// Why the later declaration cannot follow the earlier one, if it cannot.
 fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
     let [old, new] = [earlier, later].map(|entry| Symbol { entry, member: None });
@@ -133,7 +112,7 @@ fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
         (Source::Variable(..), Source::Variable(..))
             if earlier.is_announcement() || later.is_announcement() =>
         {
-            let (a, b) = (Extent::of(old)?, Extent::of(new)?);
+            let (a, b) = (old.extent()?, new.extent()?);
             let sized_alike = a.is_unsized() || b.is_unsized() || a.size() == b.size();
             match later.linkage() {
                 None => {

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashSet;
-
-use super::Checker;
+use super::checker::Checker;
 use super::need::{Need, Platform};
-use crate::isa::target::{KNOWN, Target, UNLISTED};
-use crate::{InstructionSet, Module, Span, Spanned, Version};
+use super::uses::{Feature, Uses};
+use crate::isa::Version;
+use crate::isa::target::{KNOWN, Target, UNLISTED, VendorTarget};
+use crate::query::InstructionSet;
+use crate::tree::Module;
 
 /// The ISA versions and targets that have everything a module uses. [`Module::requirements`] makes one.
 #[derive(Clone, Debug)]
@@ -15,16 +16,6 @@ pub struct Requirements {
     targets: Vec<(&'static str, Version)>,
     version_cause: Option<Feature>,
     target_cause: Option<Feature>,
-}
-
-/// The first use of an instruction, directive, type or special register that not every version and target has.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[non_exhaustive]
-pub struct Feature {
-    /// What is used, such as `wgmma.mma_async` or `%clusterid`.
-    pub name: String,
-    /// Where it is used.
-    pub span: Span,
 }
 
 impl Requirements {
@@ -49,21 +40,6 @@ impl Requirements {
     }
 }
 
-/// Each distinct need of a module, with its first use.
-#[derive(Default)]
-pub(super) struct Uses {
-    seen: FxHashSet<Need>,
-    first: Vec<(Need, Feature)>,
-}
-
-impl Uses {
-    pub(super) fn note(&mut self, need: Need, span: Span, name: impl FnOnce() -> String) {
-        if self.seen.insert(need) {
-            self.first.push((need, Feature { name: name(), span }));
-        }
-    }
-}
-
 impl<I: InstructionSet> Module<I> {
     /// The lowest version and the targets that the module needs, whatever its header says. A statement
     /// with another fault may not be counted, so [check](Module::check) the module first.
@@ -81,14 +57,22 @@ impl<I: InstructionSet> Module<I> {
     /// # Ok::<(), ptx_core::Diagnostic>(())
     /// ```
     pub fn requirements(&self) -> Requirements {
-        let mut checker = Checker { uses: Some(RefCell::default()), ..Checker::new(self) };
-        checker.run(&self.resolve());
-        let uses = checker.uses.take().unwrap_or_default().into_inner().first;
+        let resolution = self.resolve();
+        let mut checker = Checker { uses: Some(RefCell::default()), ..Checker::of(self) };
+        checker.run(&resolution);
+        Requirements::new(
+            checker.uses.take().unwrap_or_default().into_inner(),
+            &checker.index.targets,
+        )
+    }
+}
 
+impl Requirements {
+    fn new(Uses { first: uses, .. }: Uses, vendors: &[&'static VendorTarget]) -> Self {
         let standard = KNOWN.iter().map(|(name, _)| *name).filter(|name| !UNLISTED.contains(name));
-        let names = standard.chain(checker.vendors.iter().map(|vendor| vendor.name));
+        let names = standard.chain(vendors.iter().map(|vendor| vendor.name));
         let all: Vec<_> =
-            names.filter_map(|name| Some((name, Target::named(name, checker.vendors)?))).collect();
+            names.filter_map(|name| Some((name, Target::named(name, vendors)?))).collect();
         // For each use and target, a bit for each version that has it.
         let versions = |need: Need, target: &Target| {
             let meets =
@@ -121,7 +105,7 @@ impl<I: InstructionSet> Module<I> {
         let target_cause =
             rows().filter(|(row, _)| ruled_out(row) > 0).max_by_key(|(row, _)| ruled_out(row));
         let feature = |(_, (_, feature)): (_, &(Need, Feature))| feature.clone();
-        Requirements {
+        Self {
             version_cause: version_cause.map(feature),
             target_cause: target_cause.map(feature),
             targets,

@@ -1,11 +1,10 @@
 //! Which registers suit which types.
 
-use crate::declaration::Spec;
 use crate::declaration::table::Keyword;
-use crate::modifier::TypeClass::{
-    self, Alternate, Bits, Float, Opaque, Predicate, Signed, Unsigned,
-};
-use crate::{Modifier, Type};
+use crate::isa::TypeClass::{self, Alternate, Bits, Float, Opaque, Predicate, Signed, Unsigned};
+use crate::isa::{Modifier, Space, Type};
+use crate::matcher::Spec;
+use crate::resolve::Symbol;
 
 /// A set of the types that registers have.
 #[derive(Clone, Copy)]
@@ -74,4 +73,20 @@ pub(super) fn is_integer_or_bits(ty: Type) -> bool {
 pub(super) fn as_bits(ty: Type) -> Type {
     let sized = [Type::B8, Type::B16, Type::B32, Type::B64, Type::B128];
     sized.into_iter().find(|bits| bits.bits() == ty.bits()).unwrap_or(ty)
+}
+
+pub(super) const OPAQUE: [(Keyword, Type); 3] = [
+    (Keyword::Texref, Type::Texref),
+    (Keyword::Samplerref, Type::Samplerref),
+    (Keyword::Surfref, Type::Surfref),
+];
+
+/// Whether the only variables that the operand takes are textures, samplers or surfaces.
+pub(super) fn is_opaque(spec: &Spec) -> bool {
+    !spec.has(Keyword::Symbol) && OPAQUE.iter().any(|(keyword, _)| spec.has(*keyword))
+}
+
+pub(super) fn opaque_fits(spec: &Spec, symbol: Symbol<'_>) -> bool {
+    let ty = if symbol.space() == Some(Space::Tex) { Some(Type::Texref) } else { symbol.ty() };
+    OPAQUE.iter().any(|(keyword, opaque)| spec.has(*keyword) && ty == Some(*opaque))
 }

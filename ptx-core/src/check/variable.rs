@@ -1,13 +1,13 @@
 //! Declarations of registers and variables.
 
-use super::Checker;
+use super::checker::Checker;
 use super::need::{before, since};
-use crate::diagnostic::{Code, Result, clipped};
-use crate::kernel::Extent;
-use crate::modifier::TypeClass;
-use crate::{
-    AttributeKind, Diagnostic, Initializer, Linkage, Modifier, Names, Space, Span, Spanned,
-    Storage, Type, Variable, VariableDeclaration, Version,
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::isa::{Modifier, Space, Type, TypeClass, Version};
+use crate::resolve::Names;
+use crate::span::{Span, Spanned};
+use crate::tree::{
+    AttributeKind, Extent, Initializer, Linkage, Storage, Variable, VariableDeclaration,
 };
 
 pub(super) fn refuse(span: Span, message: impl Into<String>) -> Result<()> {

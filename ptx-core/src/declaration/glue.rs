@@ -2,9 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::arg::Arg;
+use super::matched::Match;
+use super::operand_type::Stored;
+use super::set::{Contents, Set};
 use super::table::{Declaration, MAX_FIELDS, Values};
-use super::{Match, Set};
-use crate::{Address, Name, Operand, OperandType, Span, Unknown};
+use super::unknown::Unknown;
+use crate::span::{Span, Spanned};
+use crate::tree::Operand;
 
 /// The plumbing of an instruction set. A declared struct is a set of one.
 #[diagnostic::on_unimplemented(
@@ -12,7 +17,7 @@ use crate::{Address, Name, Operand, OperandType, Span, Unknown};
     label = "a variant of a `#[ptx]` set holds an instruction",
     note = "declare it with `#[ptx(\"...\")]`, or use another set"
 )]
-pub trait Member: Sized {
+pub trait Member: Spanned + Sized {
     fn __set() -> &'static Set;
 
     /// `path` holds the variant to take in each enum on the way down to the struct.
@@ -52,7 +57,7 @@ impl Node<'_> {
     pub fn span(self) -> Span {
         match self {
             Self::Declared(node) => node.whole_span(),
-            Self::Unknown(unknown) => crate::Spanned::span(unknown),
+            Self::Unknown(unknown) => Spanned::span(unknown),
         }
     }
 }
@@ -92,37 +97,25 @@ impl dyn Declared + '_ {
     }
 }
 
-/// What an operand field holds, borrowed where [`Stored::get`] would clone.
-pub enum Held<'a> {
-    /// One operand, or the elements of a vector or a list.
-    Operands(&'a [Operand]),
-    Name(&'a Name),
-    Address(&'a Address),
-    /// Nothing that can be borrowed.
-    Made,
-}
-
-/// An operand field of any type.
-pub trait Stored {
-    fn get(&self) -> Cow<'_, Operand>;
-
-    fn held(&self) -> Held<'_>;
-
-    /// Replaces the operand, or else says what the field's type holds.
-    fn set(&mut self, operand: Operand) -> Result<(), &'static str>;
-}
-
-impl<T: OperandType> Stored for T {
-    fn get(&self) -> Cow<'_, Operand> {
-        self.to_operand()
+impl Member for Unknown {
+    fn __set() -> &'static Set {
+        static SET: Set = Set::new(Contents::Unknown);
+        &SET
     }
 
-    fn held(&self) -> Held<'_> {
-        self.__held()
+    fn __build(_: &[u16], found: &mut Match<'_>) -> Self {
+        let args = found
+            .args
+            .iter_mut()
+            .map(|arg| Arg { operand: arg.take(), punctuation: arg.punctuation });
+        Self::new(found.head, args.collect(), found.span)
     }
 
-    fn set(&mut self, operand: Operand) -> Result<(), &'static str> {
-        *self = T::from_operand(operand).ok_or(T::EXPECTED)?;
-        Ok(())
+    fn __node(&self) -> Node<'_> {
+        Node::Unknown(self)
+    }
+
+    fn __node_mut(&mut self) -> NodeMut<'_> {
+        NodeMut::Unknown(self)
     }
 }

@@ -1,9 +1,10 @@
 //! What a generated struct takes its fields from.
 
-use super::Arg;
-use super::plain::PlainOperand;
+use super::arg::Arg;
+use super::noted::PlainOperand;
 use super::table::{MAX_FIELDS, Values};
-use crate::{Address, Operand, Span};
+use crate::span::Span;
+use crate::tree::{Address, Operand};
 
 /// For each operand field, the index of its operand. An absent one has `ABSENT`.
 pub type Sources = [u8; MAX_FIELDS];
@@ -35,15 +36,18 @@ impl<'a> Match<'a> {
         Self { head: "", values, sources, args, plain: &[], source: "", span }
     }
 
+    #[inline]
     pub fn span(&self) -> Span {
         self.span
     }
 
     /// The index of a modifier's word, or an index past the end if it is absent.
+    #[inline]
     pub fn word(&self, field: u8) -> usize {
         usize::from(self.values[usize::from(field) % MAX_FIELDS]).wrapping_sub(1)
     }
 
+    #[inline]
     pub fn flag(&self, field: u8) -> bool {
         self.word(field) == 0
     }

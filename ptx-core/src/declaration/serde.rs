@@ -9,10 +9,13 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserializer, Serializer};
 
-use super::matched::{NO_SOURCES, Sources};
+use super::arg::Arg;
+use super::glue::{Declared, Member};
+use super::matched::{Match, NO_SOURCES, Sources};
 use super::table::{Declaration, MAX_FIELDS, Values};
-use super::{Arg, Declared, Match, Member};
-use crate::{Modifier, Operand, Span};
+use crate::isa::Modifier;
+use crate::span::Span;
+use crate::tree::Operand;
 
 pub fn serialize<S: Serializer>(node: &dyn Declared, serializer: S) -> Result<S::Ok, S::Error> {
     let declaration = node.declaration();

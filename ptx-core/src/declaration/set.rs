@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::head::{HeadWords, match_line};
-use super::table::{Declaration, Line, Values};
+use super::table::{Declaration, Line};
 use crate::isa::special::SpecialRegister;
+use crate::isa::target::VendorTarget;
 
 pub struct Set {
     contents: Contents,
@@ -28,13 +28,6 @@ pub struct Variant {
     pub flatten: bool,
 }
 
-/// A vendor's name for `.target`.
-pub struct VendorTarget {
-    pub name: &'static str,
-    /// The targets whose features it has: NVIDIA's, or the vendor's earlier ones.
-    pub includes: &'static [&'static str],
-}
-
 /// A set with all that it flattens.
 #[derive(Default)]
 pub struct Index {
@@ -42,7 +35,6 @@ pub struct Index {
     pub entries: Vec<Entry>,
     /// The entry and the number of each line.
     by_opcode: FxHashMap<&'static str, Vec<(usize, u8)>>,
-    pub(super) heads: super::candidates::Shared,
     /// The path to the variant that keeps unknown instructions.
     pub(crate) unknown: Option<Vec<u16>>,
     pub(crate) targets: Vec<&'static VendorTarget>,
@@ -124,16 +116,6 @@ impl Index {
         self.by_opcode.get(opcode).map_or(&[][..], Vec::as_slice).iter().map(|&(entry, line)| {
             let entry = &self.entries[entry];
             (entry, line, &entry.declaration.lines[usize::from(line)])
-        })
-    }
-
-    /// The lines that take this head, with the values that they give it.
-    pub(crate) fn matches<'a, 'h>(
-        &'a self,
-        head: &'h HeadWords<'_>,
-    ) -> impl Iterator<Item = (&'a Entry, u8, Values)> + use<'a, 'h> {
-        self.lines(head.words[0]).filter_map(move |(entry, number, line)| {
-            Some((entry, number, match_line(entry.declaration, line, head)?))
         })
     }
 

@@ -1,7 +1,10 @@
-//! The constant tables that `#[ptx]` emits. `docs/notation.md` gives the meaning of each part.
+//! The constant tables that `#[ptx]` emits. The manual's page on the notation gives the meaning of each part.
 
-use super::{Condition, Fields};
-use crate::{Access, Flow, Memory, Operand, Role, Version};
+use std::borrow::Cow;
+
+use super::effect::{Access, Flow, Memory, Role};
+use crate::isa::{Type, Version};
+use crate::tree::Operand;
 
 /// The most modifier fields, and the most operand fields, of one declaration.
 pub const MAX_FIELDS: usize = 32;
@@ -282,5 +285,93 @@ impl Line {
     /// The slots of the instruction's name.
     pub fn name(&self) -> &'static [Slot] {
         &self.slots[..usize::from(self.name_length)]
+    }
+}
+
+pub enum Condition {
+    True,
+    /// The modifier field is present.
+    Has(u8),
+    In(u8, Words),
+    Same(u8, u8),
+    /// The operand field is present.
+    Operand(u8),
+    Within(u8, &'static [Range]),
+    Is(u8, Quality),
+    /// The module's `.target` has the option `texmode_independent`.
+    IndependentTextures,
+    Not(&'static Condition),
+    All(&'static [Condition]),
+    Any(&'static [Condition]),
+}
+
+/// What `is` asks about an operand.
+#[derive(Clone, Copy)]
+pub enum Quality {
+    Constant,
+    Vector,
+    Sink,
+    Negated,
+    Selected,
+    Unified,
+    Register,
+    Variable,
+    Function,
+    Kernel,
+    Type(&'static str),
+}
+
+/// What the declarations say about the name in an operand.
+#[derive(Clone, Copy)]
+pub(crate) enum Meaning {
+    Register(Type),
+    Variable,
+    /// A texture, sampler or surface variable.
+    Opaque(Type),
+    Function,
+    Kernel,
+    /// A constant, a label, or anything else.
+    Other,
+}
+
+/// What conditions ask of the module around an instruction.
+pub(crate) trait Surroundings {
+    fn meaning(&self, operand: &Operand) -> Meaning;
+
+    fn has_independent_textures(&self) -> bool;
+}
+
+pub(crate) type Operands<'a> = &'a dyn Fn(u8) -> Option<Cow<'a, Operand>>;
+
+/// An instruction's fields by name, for a function that a declaration names.
+///
+/// ```
+/// use ptx_core::{Fields, Type, ptx};
+///
+/// fn registers(fields: &Fields<'_>) -> u32 {
+///     fields.modifier::<Type>("ty").map_or(1, |ty| ty.bits() / 8)
+/// }
+///
+/// #[ptx("acme.spread.type d, a;  .type: Type = { .b16, .b32 };  d: .b32[registers()];")]
+/// pub struct Spread;
+///
+/// assert!("acme.spread.b16 {%r1, %r2}, 0;".parse::<Spread>().is_ok());
+/// assert!("acme.spread.b32 {%r1, %r2}, 0;".parse::<Spread>().is_err());
+/// ```
+#[derive(Clone, Copy)]
+pub struct Fields<'a> {
+    pub(crate) declaration: &'static Declaration,
+    pub(crate) values: &'a Values,
+    /// A bit for each operand field that is present.
+    pub(crate) present: u32,
+    /// Unknown while only the head has been read.
+    pub(crate) operands: Option<Operands<'a>>,
+    /// Known only to the checker.
+    pub(crate) around: Option<&'a dyn Surroundings>,
+}
+
+impl std::fmt::Debug for Fields<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Fields").field(&self.declaration.name).finish_non_exhaustive()
     }
 }

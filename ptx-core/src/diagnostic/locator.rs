@@ -1,6 +1,7 @@
 //! Byte offsets to lines and columns.
 
-use super::Diagnostic;
+use super::message::Diagnostic;
+use crate::span::Spanned;
 
 /// A position in a text that only moves forwards, so that any number of diagnostics cost one pass.
 pub(crate) struct Locator<'a> {
@@ -22,8 +23,8 @@ impl<'a> Locator<'a> {
         diagnostics.iter_mut().for_each(|diagnostic| self.place(diagnostic));
     }
 
-    pub(super) fn place(&mut self, diagnostic: &mut Diagnostic) {
-        let start = diagnostic.0.span.range().start.max(self.at);
+    fn place(&mut self, diagnostic: &mut Diagnostic) {
+        let start = diagnostic.span().range().start.max(self.at);
         let Some(passed) = self.source.get(self.at..start) else {
             return;
         };
@@ -34,6 +35,19 @@ impl<'a> Locator<'a> {
             }
         }
         self.at = start;
-        diagnostic.0.position = Some((self.line, self.column));
+        diagnostic.set_position(self.line, self.column);
+    }
+}
+
+impl Diagnostic {
+    /// Sorts diagnostics into source order and gives each its line and column in `source`, in one pass
+    /// over the text. A tree does not hold its source, so the checker's diagnostics need this.
+    pub fn locate(diagnostics: &mut [Self], source: &str) {
+        Locator::new(source).locate(diagnostics);
+    }
+
+    pub(crate) fn located(mut self, source: &str) -> Self {
+        Locator::new(source).place(&mut self);
+        self
     }
 }

@@ -3,9 +3,13 @@
 use logos::Logos;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::diagnostic::Diagnostic;
 use crate::isa::special;
 use crate::lexer::Kind;
-use crate::{Diagnostic, InstructionSet, Item, Module, Name, Printer, Span, Unparse};
+use crate::print::{Printer, Unparse};
+use crate::query::InstructionSet;
+use crate::span::Span;
+use crate::tree::{Item, Module, Name};
 
 /// A source of names that clash with nothing in a module, in any scope, nor with each other.
 ///

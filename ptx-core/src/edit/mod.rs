@@ -1,8 +1,9 @@
-//! Changing a module safely: edits to its source, renaming, fresh names, and validation.
+//! Changing a module safely: edits to its source, renaming, lowering, fresh names and validation.
 
 mod dwarf;
 mod fresh;
-mod layout;
+mod lines;
+mod lower;
 mod rename;
 mod respell;
 mod source;

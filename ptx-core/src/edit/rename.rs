@@ -2,13 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Edits;
+use super::dwarf::respell_registers;
 use super::respell::{Mention, Plan, Respelled, respell};
-use crate::diagnostic::{Code, clipped};
-use crate::resolve::split_number;
-use crate::{
-    Diagnostic, InstructionSet, Module, Name, Resolution, Span, Spanned, Symbol, SymbolKind,
-};
+use super::source::Edits;
+use crate::diagnostic::{Code, Diagnostic, clipped};
+use crate::query::InstructionSet;
+use crate::resolve::{Entry, Resolution, Symbol, SymbolKind};
+use crate::span::{Span, Spanned};
+use crate::tree::{Module, Name, split_number};
 
 impl<I: InstructionSet> Resolution<'_, I> {
     /// A copy of the module in which each symbol for which `new_name` gives `Some` has that name.
@@ -81,7 +82,7 @@ fn rename<'r, I: InstructionSet, N: AsRef<str>>(
         let plan = plan(&wishes, prefixes);
         let mut respelled = respell(resolution, &plan)?;
         verify(resolution, &respelled)?;
-        super::dwarf::respell(resolution, &plan, &mut respelled).map(|()| respelled)
+        respell_registers(resolution, &plan, &mut respelled).map(|()| respelled)
     };
     // A new prefix also names the unused members, and one of those may clash.
     match common_prefixes(&wishes) {
@@ -140,10 +141,15 @@ fn verify<I: InstructionSet>(
             return Err(clash(before, other.filter(|other| Some(*other) != before.symbol)));
         }
     }
-    let place = |entry: &crate::resolve::Entry<'_>| (entry.at.table, entry.at.time);
-    let known: FxHashSet<_> =
-        old.redeclarations.iter().map(|pair| (place(&pair.earlier), place(&pair.later))).collect();
+    let place = |entry: &Entry<'_>| (entry.at.table, entry.at.time);
+    let known: FxHashSet<_> = old
+        .tables
+        .redeclarations
+        .iter()
+        .map(|pair| (place(&pair.earlier), place(&pair.later)))
+        .collect();
     match new
+        .tables
         .redeclarations
         .iter()
         .find(|pair| !known.contains(&(place(&pair.earlier), place(&pair.later))))

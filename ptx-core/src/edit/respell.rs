@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Code, clipped};
-use crate::{
-    Alias, Block, Data, DataValue, DebugAddress, DebugSymbol, Diagnostic, DwarfLine, Function,
-    Guarded, Initializer, InstructionSet, Item, ListedTarget, Module, Name, Names, Resolution,
-    SectionLine, Span, Spanned, Statement, Symbol, SymbolKind, TargetList, Variable,
+use crate::diagnostic::{Code, Diagnostic, clipped};
+use crate::query::InstructionSet;
+use crate::resolve::{Names, Resolution, Symbol, SymbolKind};
+use crate::span::{Span, Spanned};
+use crate::tree::{
+    Alias, Block, Data, DataValue, DebugAddress, DebugSymbol, DwarfLine, Function, Guarded,
+    Initializer, Item, ListedTarget, Module, Name, SectionLine, Statement, TargetList, Variable,
     VariableDeclaration,
 };
 

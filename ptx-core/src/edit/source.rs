@@ -3,11 +3,10 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 
-use super::layout::{Following, Lines, takes_rest_of_line};
-use crate::diagnostic::Code;
-use crate::{
-    Diagnostic, Function, Guarded, Item, Label, Span, Spanned, Statement, VariableDeclaration,
-};
+use super::lines::{Following, Lines, takes_rest_of_line};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::span::{Span, Spanned};
+use crate::tree::{Function, Guarded, Item, Label, Statement, VariableDeclaration};
 
 /// Changes to the text that a tree was parsed from. Every byte that they do not cover stays, comments too.
 ///

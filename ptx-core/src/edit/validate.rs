@@ -1,8 +1,11 @@
 //! Checking that a tree built or changed in code is one that the parser could have made.
 
-use crate::diagnostic::{Code, clipped};
-use crate::parse::parse_whole;
-use crate::{Diagnostic, Function, InstructionSet, Module, Parse, Spanned, Statement, Unparse};
+use crate::diagnostic::{Code, Diagnostic, clipped};
+use crate::parse::{Parse, parse_whole};
+use crate::print::Unparse;
+use crate::query::InstructionSet;
+use crate::span::Spanned;
+use crate::tree::{Function, Module, Statement};
 
 macro_rules! validate {
     ($($node:ident),*) => {$(

@@ -1,7 +1,15 @@
-//! Facts about the ISA that belong to no instruction: versions, targets and special registers.
+//! What belongs to no one instruction: versions, targets, special registers and the shared modifiers.
 
+mod concepts;
+mod modifier;
 pub(crate) mod special;
 pub(crate) mod target;
+mod ty;
 mod version;
 
+pub use concepts::{Comparison, Rounding, Scope, Sem, Space, VectorWidth};
+pub use modifier::Modifier;
+pub(crate) use modifier::number_in;
+pub use ty::Type;
+pub(crate) use ty::TypeClass;
 pub use version::Version;

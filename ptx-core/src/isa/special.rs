@@ -1,7 +1,7 @@
 //! The predefined registers, such as `%tid`.
 
-use super::Version;
-use crate::Type::{self, B32, Pred, U32, U64};
+use super::ty::Type::{self, B32, Pred, U32, U64};
+use super::version::Version;
 
 /// A special register, or a numbered run of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

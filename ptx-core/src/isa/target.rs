@@ -1,7 +1,6 @@
 //! Architectures, and which features each one has.
 
-use super::Version;
-use crate::declaration::set::VendorTarget;
+use super::version::Version;
 
 /// NVIDIA's targets, each with the first ISA version in which ptxas takes it.
 pub(crate) const KNOWN: &[(&str, Version)] = &{
@@ -156,4 +155,12 @@ impl Target {
         let own = Arch::parse(&self.name).filter(|_| self.vendors.is_empty());
         own.and_then(Arch::since).unwrap_or(Version::FIRST)
     }
+}
+
+/// A vendor's name for `.target`.
+pub struct VendorTarget {
+    /// As it stands in `.target`.
+    pub name: &'static str,
+    /// The targets whose features it has: NVIDIA's, or the vendor's earlier ones.
+    pub includes: &'static [&'static str],
 }

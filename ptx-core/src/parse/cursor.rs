@@ -2,13 +2,14 @@
 
 use logos::{Lexer, Logos};
 
-use super::matcher::Matcher;
-use super::recovery::Recovery;
+use super::reports::Recovery;
 use crate::declaration::Arg;
-use crate::diagnostic::{Code, Result, clipped};
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::isa::Version;
 use crate::lexer::Kind;
-use crate::tree::is_keyword;
-use crate::{Diagnostic, Name, Span, Version};
+use crate::matcher::MetHeads;
+use crate::span::Span;
+use crate::tree::{Name, is_keyword};
 
 /// A position in PTX text, from which [`Parse`](crate::Parse) nodes are read one after another.
 ///
@@ -43,7 +44,9 @@ pub struct Parser<'a> {
     pub(super) version: Option<Version>,
     /// Whether an instruction that is accepted goes into the tree.
     pub(super) keeps_instructions: bool,
-    pub(super) matcher: Matcher,
+    /// How much of the text the byte reader has taken. `None` leaves all of it to the tokens.
+    pub(super) read_as_bytes: Option<usize>,
+    pub(super) heads: MetHeads,
     /// The operands of the current instruction.
     pub(super) args: Vec<Arg>,
     /// The blocks that are open.
@@ -73,7 +76,8 @@ impl<'a> Parser<'a> {
             specials_shadowed: false,
             version: None,
             keeps_instructions: true,
-            matcher: Matcher::default(),
+            read_as_bytes: Some(0),
+            heads: MetHeads::default(),
             args: Vec::new(),
             depth: 0,
             recovery: None,
@@ -150,10 +154,12 @@ impl<'a> Parser<'a> {
     }
 
     /// The text of the current token.
+    #[inline]
     pub(super) fn text(&self) -> &'a str {
         self.lexer.slice()
     }
 
+    #[inline]
     pub(super) fn eat(&mut self, kind: Kind) -> bool {
         let found = self.kind == kind;
         if found {
@@ -176,6 +182,7 @@ impl<'a> Parser<'a> {
     }
 
     /// From `start` to the last token consumed.
+    #[inline]
     pub(super) fn since(&self, start: Span) -> Span {
         start.to(self.last)
     }

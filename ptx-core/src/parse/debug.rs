@@ -1,13 +1,13 @@
 //! Source positions, DWARF data and embedded source.
 
-use super::Parser;
-use crate::diagnostic::{Code, Result};
+use super::cursor::Parser;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::lexer::Kind;
-use crate::tree::source_end;
-use crate::{
-    CodeBlock, Data, DataValue, DataWidth, DebugAddress, DebugSymbol, Diagnostic, Dwarf, DwarfLine,
-    File, Inlined, Integer, IntermediateSource, Label, Loc, Packed, Section, SectionLine,
-    SectionName, SourcePosition, SourceText, Span, Spanned,
+use crate::span::{Span, Spanned};
+use crate::tree::{
+    CodeBlock, Data, DataValue, DataWidth, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File,
+    Inlined, Integer, IntermediateSource, Label, Loc, Packed, Section, SectionLine, SectionName,
+    SourcePosition, SourceText, source_end,
 };
 
 impl Parser<'_> {

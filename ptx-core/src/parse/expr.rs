@@ -1,11 +1,11 @@
 //! Constant expressions, with C's precedence.
 
-use super::Parser;
-use crate::diagnostic::{Code, Result};
+use super::cursor::Parser;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::lexer::Kind;
-use crate::{
-    Binary, BinaryOp, Conditional, Diagnostic, Expr, FloatFormat, Parenthesized, Span, Spanned,
-    Unary, UnaryOp,
+use crate::span::{Span, Spanned};
+use crate::tree::{
+    Binary, BinaryOp, Conditional, Expr, FloatFormat, Parenthesized, Unary, UnaryOp,
 };
 
 /// The most operators and parentheses in one expression. It bounds the depth of the tree, whether

@@ -1,13 +1,16 @@
 //! Kernels, functions and call prototypes: everything before the body.
 
-use super::keyword::{Place, place};
-use super::{Parse, Parser};
-use crate::diagnostic::{Code, Result};
+use super::cursor::Parser;
+use super::keyword::{Home, home};
+use super::node::Parse;
+use crate::declaration::Member;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::isa::{Space, Type};
 use crate::lexer::Kind;
-use crate::{
-    AttributeKind, CallPrototype, Diagnostic, DirectiveKind, Function, FunctionDirective,
-    FunctionKind, InstructionSet, Language, Linkage, Name, Parameter, Pointer, Space, Span,
-    Spanned, Type,
+use crate::span::{Span, Spanned};
+use crate::tree::{
+    AttributeKind, CallPrototype, DirectiveKind, Function, FunctionDirective, FunctionKind,
+    Language, Linkage, Name, Parameter, Pointer,
 };
 
 /// Whose parameters and directives are being read.
@@ -31,7 +34,7 @@ const LANGUAGES: [&str; 9] = [
     "optix",
 ];
 
-impl<I: InstructionSet> Parse for Function<I> {
+impl<I: Member> Parse for Function<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         parser.function()
     }
@@ -54,7 +57,7 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn function<I: InstructionSet>(&mut self) -> Result<Function<I>> {
+    pub(super) fn function<I: Member>(&mut self) -> Result<Function<I>> {
         let mut function = self.signature()?.for_set();
         if self.kind == Kind::OpenBrace {
             let body = self.block()?;
@@ -138,7 +141,7 @@ impl Parser<'_> {
             };
         }
         let ended = self.kind == Kind::Semicolon;
-        if !ended && self.kind == Kind::Directive && place(self.text()).is_none() {
+        if !ended && self.kind == Kind::Directive && home(self.text()).is_none() {
             return Err(self.bad_directive("`{` or `;`"));
         }
         if let Some(directive) =
@@ -244,7 +247,7 @@ impl Parser<'_> {
         let mut directives: Vec<FunctionDirective> = Vec::new();
         // After a function's prototype without `;`, a `.pragma` is the module's next item.
         while self.kind == Kind::Directive
-            && (place(self.text()) == Some(Place::Signature)
+            && (home(self.text()) == Some(Home::Signature)
                 || (owner == Owner::Kernel && self.text() == ".pragma"))
         {
             let start = self.span;

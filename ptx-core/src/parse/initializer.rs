@@ -1,12 +1,13 @@
 //! The initial values of variables.
 
-use super::{Parse, Parser};
-use crate::diagnostic::{Code, Result};
+use super::cursor::Parser;
+use super::node::Parse;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::lexer::Kind;
-use crate::tree::is_keyword;
-use crate::{
-    Diagnostic, Expr, Field, FieldList, FieldValue, Initializer, InitializerList, Integer, Masked,
-    Packed, Span, Spanned, SymbolAddress,
+use crate::span::{Span, Spanned};
+use crate::tree::{
+    Expr, Field, FieldList, FieldValue, Initializer, InitializerList, Integer, Masked, Packed,
+    SymbolAddress, is_keyword,
 };
 
 /// The most braces around an initial value.

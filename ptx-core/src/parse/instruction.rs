@@ -1,14 +1,16 @@
-//! Instructions: the head is looked up in a cache, and the operands choose among its forms.
+//! Instructions from tokens: the head gives the candidate forms, and the operands choose among them.
 
-use super::Parser;
-use super::cursor::missing_semicolon;
+use super::cursor::{Parser, missing_semicolon};
+use super::explain;
 use crate::declaration::matched::NO_SOURCES;
 use crate::declaration::set::Index;
 use crate::declaration::table::MAX_FIELDS;
-use crate::declaration::{Match, Member, Outline};
-use crate::diagnostic::Result;
+use crate::declaration::{Match, Member};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::lexer::Kind;
-use crate::{Diagnostic, Guard, Span, explain};
+use crate::matcher::Outline;
+use crate::span::Span;
+use crate::tree::Guard;
 
 /// The first token of an instruction.
 #[derive(Clone, Copy)]
@@ -39,7 +41,7 @@ impl<'a> Parser<'a> {
     pub(super) fn instruction<I: Member>(&mut self, head: Head<'a>) -> Result<I> {
         let index = I::__set().index();
         let (position, chosen) = self.match_instruction(index, head)?;
-        let (candidates, span) = (&self.matcher.heads[position], self.since(head.span));
+        let (candidates, span) = (&self.heads.candidates[position], self.since(head.span));
         let (path, values, sources) = match candidates.forms.get(chosen) {
             Some((path, form)) => {
                 if form.has_elements {
@@ -67,9 +69,9 @@ impl<'a> Parser<'a> {
     ) -> Result<(usize, usize)> {
         let position = match self.kind {
             Kind::Directive => self.spaced_head(index, head.text),
-            _ => self.matcher.look_up(index, head.text),
+            _ => self.heads.look_up(index, head.text),
         };
-        let (candidates, head_span) = (&self.matcher.heads[position], self.since(head.span));
+        let (candidates, head_span) = (&self.heads.candidates[position], self.since(head.span));
         if !candidates.known && index.unknown.is_none() {
             return Err(match self.is_flooded() {
                 true => explain::briefly(index, &candidates.words(), head_span),
@@ -80,7 +82,7 @@ impl<'a> Parser<'a> {
         if let Err(error) = self.operands(candidates.lists) {
             return Err(self.unread(error, position, head_span));
         }
-        let (candidates, by_spelling) = (&self.matcher.heads[position], !self.specials_shadowed);
+        let (candidates, by_spelling) = (&self.heads.candidates[position], !self.specials_shadowed);
         let (outline, mut removed) = (Outline::of(&self.args), None);
         for (chosen, (_, form)) in candidates.forms.iter().enumerate() {
             match form.takes(&self.args, outline, by_spelling) {
@@ -120,7 +122,7 @@ impl<'a> Parser<'a> {
     /// wrong is the missing `;`.
     #[cold]
     fn unread(&self, error: Diagnostic, position: usize, head: Span) -> Diagnostic {
-        let forms = &self.matcher.heads[position].forms;
+        let forms = &self.heads.candidates[position].forms;
         let after = self.source.get(head.range().end..).unwrap_or_default();
         let ends_line = after.trim_start_matches([' ', '\t', '\r']).starts_with(['\n', '/']);
         if ends_line && !forms.is_empty() && forms.iter().all(|(_, form)| form.places.is_empty()) {
@@ -137,7 +139,7 @@ impl<'a> Parser<'a> {
             text.push_str(self.text());
             self.bump();
         }
-        self.matcher.look_up(index, &text)
+        self.heads.look_up(index, &text)
     }
 }
 
@@ -149,4 +151,11 @@ pub fn parse_instruction<I: Member>(parser: &mut Parser<'_>) -> Result<I> {
     }
     let head = parser.head()?;
     parser.instruction(head)
+}
+
+/// Whether the set takes the instruction that starts this text.
+pub(crate) fn judge_instruction(text: &str, index: &'static Index) -> Result<()> {
+    let mut parser = Parser::new(text);
+    let head = parser.head()?;
+    parser.pass_instruction(index, head)
 }

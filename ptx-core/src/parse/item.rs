@@ -1,14 +1,14 @@
 //! What stands at the top level of a module.
 
-use super::{Parse, Parser};
-use crate::diagnostic::{Code, Result};
+use super::cursor::Parser;
+use super::node::Parse;
+use crate::declaration::Member;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::isa::Version;
 use crate::lexer::Kind;
-use crate::{
-    AddressSize, Alias, Diagnostic, InstructionSet, Item, Pragma, TargetDirective, Version,
-    VersionDirective,
-};
+use crate::tree::{AddressSize, Alias, Item, Pragma, TargetDirective, VersionDirective};
 
-impl<I: InstructionSet> Parse for Item<I> {
+impl<I: Member> Parse for Item<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         match parser.leading_marker()? {
             Some(marker) => Ok(Self::LineMarker(marker)),
@@ -18,7 +18,7 @@ impl<I: InstructionSet> Parse for Item<I> {
 }
 
 impl Parser<'_> {
-    pub(super) fn item<I: InstructionSet>(&mut self) -> Result<Item<I>> {
+    pub(super) fn item<I: Member>(&mut self) -> Result<Item<I>> {
         Ok(match self.text() {
             ".version" => Item::Version(self.version()?),
             ".target" => Item::Target(self.target()?),
@@ -44,7 +44,7 @@ impl Parser<'_> {
             Kind::Name if self.next_kind() == Kind::Colon => {
                 "a label can only stand in the body of a function"
             }
-            Kind::Name if super::keyword::place(&format!(".{}", self.text())).is_some() => {
+            Kind::Name if super::keyword::home(&format!(".{}", self.text())).is_some() => {
                 let error = self.unexpected("a directive");
                 return error.with_help(format!("write .{}", self.text()));
             }

@@ -1,13 +1,13 @@
 //! Which directive stands where, for messages and for finding the way after an error.
 
-use super::Parser;
-use crate::diagnostic::{Code, clipped, nearest};
+use super::cursor::Parser;
+use crate::diagnostic::{Code, Diagnostic, clipped, nearest};
+use crate::isa::{Modifier, Type};
 use crate::lexer::Kind;
-use crate::{Diagnostic, Modifier, Type};
 
 /// What a directive belongs to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Home {
     Module,
     Body,
     /// The top level of a module, or a body.
@@ -18,9 +18,9 @@ pub(super) enum Place {
     Signature,
 }
 
-const DIRECTIVES: &[(Place, &[&str])] = &[
+const DIRECTIVES: &[(Home, &[&str])] = &[
     (
-        Place::Module,
+        Home::Module,
         &[
             ".version",
             ".address_size",
@@ -32,9 +32,9 @@ const DIRECTIVES: &[(Place, &[&str])] = &[
             "@@DWARF",
         ],
     ),
-    (Place::Body, &[".loc", ".loc_intermediate"]),
+    (Home::Body, &[".loc", ".loc_intermediate"]),
     (
-        Place::Either,
+        Home::Either,
         &[
             ".target",
             ".func",
@@ -55,9 +55,9 @@ const DIRECTIVES: &[(Place, &[&str])] = &[
             ".tex",
         ],
     ),
-    (Place::Labelled, &[".branchtargets", ".calltargets", ".callprototype"]),
+    (Home::Labelled, &[".branchtargets", ".calltargets", ".callprototype"]),
     (
-        Place::Signature,
+        Home::Signature,
         &[
             ".maxnreg",
             ".local_maxnreg",
@@ -78,13 +78,13 @@ const DIRECTIVES: &[(Place, &[&str])] = &[
     ),
 ];
 
-pub(super) fn place(word: &str) -> Option<Place> {
-    DIRECTIVES.iter().find(|(_, words)| words.contains(&word)).map(|(place, _)| *place)
+pub(super) fn home(word: &str) -> Option<Home> {
+    DIRECTIVES.iter().find(|(_, words)| words.contains(&word)).map(|(home, _)| *home)
 }
 
 impl Parser<'_> {
     pub(super) fn starts_item(&self) -> bool {
-        matches!(place(self.text()), Some(Place::Module | Place::Either))
+        matches!(home(self.text()), Some(Home::Module | Home::Either))
     }
 
     /// The error for a token that is not `expected`, and that may be a directive astray or misspelt.
@@ -93,15 +93,15 @@ impl Parser<'_> {
         let word = self.text();
         let misplaced =
             |rule: &str| Diagnostic::error(Code::Misplaced, self.span, format!("`{word}` {rule}"));
-        match place(word) {
-            Some(Place::Module) if self.depth > 0 => misplaced("cannot stand in a function"),
-            Some(Place::Body) if self.depth == 0 => {
+        match home(word) {
+            Some(Home::Module) if self.depth > 0 => misplaced("cannot stand in a function"),
+            Some(Home::Body) if self.depth == 0 => {
                 misplaced("can only stand in the body of a function")
             }
-            Some(Place::Labelled) => {
+            Some(Home::Labelled) => {
                 misplaced("can only stand in the body of a function, after a label")
             }
-            Some(Place::Signature) => {
+            Some(Home::Signature) => {
                 misplaced("can only stand between a function's parameters and its body")
             }
             None if Type::from_word(word).is_some() => {

@@ -1,8 +1,9 @@
 //! Lines that start with `#`.
 
-use super::Parser;
-use crate::diagnostic::{Code, Result};
-use crate::{Diagnostic, LineMarker, Span, StringLiteral};
+use super::cursor::Parser;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::span::Span;
+use crate::tree::{LineMarker, StringLiteral};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 

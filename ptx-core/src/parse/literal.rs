@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::Parser;
-use crate::diagnostic::{Code, Result, clipped};
+use super::cursor::Parser;
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::lexer::Kind;
-use crate::{Diagnostic, Float, FloatFormat, Integer, Radix, Span, StringLiteral};
+use crate::span::Span;
+use crate::tree::{Float, FloatFormat, Integer, Radix, StringLiteral};
 
 impl Parser<'_> {
     /// An integer literal without a sign.

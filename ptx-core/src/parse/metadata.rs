@@ -1,9 +1,9 @@
 //! The metadata section.
 
-use super::Parser;
+use super::cursor::Parser;
 use crate::diagnostic::Result;
 use crate::lexer::Kind;
-use crate::{Metadata, MetadataSection, MetadataValue};
+use crate::tree::{Metadata, MetadataSection, MetadataValue};
 
 impl Parser<'_> {
     pub(super) fn metadata_section(&mut self) -> Result<MetadataSection> {

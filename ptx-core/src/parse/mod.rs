@@ -1,7 +1,9 @@
-//! Tokens to tree.
+//! Text to tree.
 
+mod bytes;
 mod cursor;
 mod debug;
+pub(crate) mod explain;
 mod expr;
 mod foreign;
 mod function;
@@ -11,112 +13,17 @@ mod item;
 mod keyword;
 mod line_marker;
 mod literal;
-mod matcher;
 mod metadata;
 mod module;
+mod node;
 mod operand;
-mod plain;
 mod recovery;
-mod scan;
+mod reports;
 mod statement;
 mod variable;
 
 pub use cursor::Parser;
+pub(crate) use instruction::judge_instruction;
 pub use instruction::parse_instruction;
-pub use module::{Items, Recovered, items_as, parse_as, parse_recovering_as};
-
-use crate::diagnostic::{Code, Result};
-use crate::{
-    Address, Block, Diagnostic, Expr, Function, Guarded, Initializer, InstructionSet, Item, Module,
-    Name, Operand, OperandType, Parameter, Spanned, Statement, Statements, VariableDeclaration,
-};
-
-/// A node that can be read from PTX text. The nodes of this library also implement `FromStr`, which
-/// reads one that makes up a whole text.
-pub trait Parse: Sized {
-    /// Reads the node that starts at the parser's position. Call it through [`Parser::parse`], which
-    /// adds line and column to an error.
-    ///
-    /// # Errors
-    /// The text there is not such a node.
-    fn parse(parser: &mut Parser<'_>) -> Result<Self>;
-}
-
-impl Parser<'_> {
-    /// Reads the next node.
-    ///
-    /// # Errors
-    /// The text at this position is not a `T`.
-    pub fn parse<T: Parse>(&mut self) -> Result<T> {
-        self.within_size_limit()
-            .and_then(|()| T::parse(self))
-            .map_err(|error| error.located(self.source))
-    }
-}
-
-/// Reads a text that holds one node and nothing else.
-pub fn parse_whole<T: Parse>(source: &str) -> Result<T> {
-    let mut parser = Parser::new(source);
-    let node = parser.parse()?;
-    if !parser.is_empty() {
-        return Err(parser.unexpected("the end of the text").located(source));
-    }
-    if let Some(&line) = parser.hash_lines.first() {
-        let message = "a line that starts with `#` can only stand in a module or a block";
-        return Err(Diagnostic::error(Code::Preprocessor, line, message).located(source));
-    }
-    Ok(node)
-}
-
-impl Parse for Name {
-    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        parser.name("a name")
-    }
-}
-
-impl Parse for Expr {
-    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        parser.expr()
-    }
-}
-
-impl Parse for Operand {
-    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        parser.operand()
-    }
-}
-
-impl Parse for Address {
-    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        let operand = parser.operand()?;
-        let span = operand.span();
-        Self::from_operand(operand)
-            .ok_or_else(|| Diagnostic::error(Code::Syntax, span, "expected an address in brackets"))
-    }
-}
-
-impl<I: InstructionSet> Parse for Guarded<I> {
-    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        let start = parser.span;
-        let guard = parser.guard()?;
-        let head = parser.head()?;
-        let instruction = parser.instruction(head)?;
-        Ok(Self { guard, instruction, span: parser.since(start) })
-    }
-}
-
-/// Implements `FromStr` through [`Parse`].
-macro_rules! from_str {
-    ($($node:ident $(<$set:ident>)?),*) => {$(
-        impl$(<$set: InstructionSet>)? std::str::FromStr for $node$(<$set>)? {
-            type Err = Diagnostic;
-
-            fn from_str(source: &str) -> Result<Self> {
-                parse_whole(source)
-            }
-        }
-    )*};
-}
-
-from_str!(Address, Expr, Initializer, Operand, Parameter, VariableDeclaration);
-from_str!(Block<I>, Function<I>, Guarded<I>, Item<I>, Module<I>, Statement<I>, Statements<I>);
+pub use module::{Items, Recovered, items_as, parse_as, parse_both_ways, parse_recovering_as};
+pub use node::{Parse, parse_whole};

@@ -1,13 +1,12 @@
 //! Operands, read by their shape alone. The instruction's declaration judges them afterwards.
 
-use super::Parser;
+use super::cursor::Parser;
 use crate::declaration::{Arg, Punctuation};
-use crate::diagnostic::{Code, Result, clipped};
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::lexer::{Kind, is_token};
-use crate::tree::is_keyword;
-use crate::{
-    Address, Component, Diagnostic, Expr, List, Name, Negated, Offset, Operand, Span, Spanned,
-    Vector,
+use crate::span::{Span, Spanned};
+use crate::tree::{
+    Address, Component, Expr, List, Name, Negated, Offset, Operand, Vector, is_keyword,
 };
 
 /// What `[` starts.

@@ -5,36 +5,16 @@
 
 use logos::Logos;
 
-use super::Parser;
-use super::keyword::{Place, place};
-use crate::diagnostic::{Code, Result};
+use super::cursor::Parser;
+use super::keyword::{Home, home};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::lexer::Kind;
+use crate::span::{Span, Spanned};
 use crate::tree::source_end;
-use crate::{Diagnostic, Span, Spanned};
 
 /// How many errors get a search for what was meant. That takes a hundred times as long as reading a
 /// statement, and nobody reads that far.
 const EXPLAINED: usize = 1000;
-
-/// The state of a parser that goes on after errors.
-#[derive(Default)]
-pub(super) struct Recovery {
-    diagnostics: Vec<Diagnostic>,
-    /// The errors so far, those that were drained included.
-    errors: usize,
-    /// Set by an error after which nothing more can be read.
-    stopped: bool,
-    /// Where the last unclosed block was found to end. The blocks around it end there too.
-    unclosed_at: Option<usize>,
-    /// Whether the text has more `{` than `}`, once that was asked.
-    lacks_braces: Option<bool>,
-}
-
-impl Recovery {
-    pub(super) fn drain(&mut self) -> impl Iterator<Item = Diagnostic> {
-        self.diagnostics.drain(..)
-    }
-}
 
 impl Parser<'_> {
     /// Notes an error if the parser is to go on, and else returns it.
@@ -104,7 +84,7 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn is_past_function(&mut self, start: Span) -> bool {
         let word = &self.source[start.range()];
-        let is_item = place(word) == Some(Place::Module)
+        let is_item = home(word) == Some(Home::Module)
             || matches!(word, ".func" | ".visible" | ".weak" | ".extern");
         let count = || {
             let balance = Kind::lexer(self.source).map_while(|kind| match kind {
@@ -200,7 +180,7 @@ impl Parser<'_> {
     fn starts_statement(&self, previous: Kind) -> bool {
         match self.kind {
             Kind::At => true,
-            Kind::Directive => place(self.text()).is_some(),
+            Kind::Directive => home(self.text()).is_some(),
             Kind::Name | Kind::Dotted => match self.next_kind() {
                 Kind::Colon => true,
                 Kind::Comma => false,
@@ -269,8 +249,7 @@ impl Parser<'_> {
                 self.text(),
                 ".reg" | ".param" | ".local" | ".shared" | ".pragma" | ".align"
             );
-            let is_outermost =
-                place(self.text()) == Some(Place::Module) || self.text() == ".visible";
+            let is_outermost = home(self.text()) == Some(Home::Module) || self.text() == ".visible";
             if is_outermost || (braces + parens == 0 && !(is_local && (in_body || is_function))) {
                 return Ok(false);
             }

@@ -1,15 +1,16 @@
 //! Declarations of registers and variables.
 
+use super::cursor::Parser;
 use super::function::bad_declaration;
-use super::keyword::{Place, place};
-use super::{Parse, Parser};
-use crate::diagnostic::{Code, Result, clipped};
-use crate::isa::special;
+use super::keyword::{Home, home};
+use super::node::Parse;
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::isa::{Modifier, Space, Type, VectorWidth, special};
 use crate::lexer::{Kind, words};
-use crate::tree::is_keyword;
-use crate::{
-    Align, Attribute, AttributeKind, AttributeList, Diagnostic, Dimension, Linkage, Modifier, Name,
-    Qualifier, Space, Span, Spanned, Storage, Type, Variable, VariableDeclaration, VectorWidth,
+use crate::span::{Span, Spanned};
+use crate::tree::{
+    Align, Attribute, AttributeKind, AttributeList, Dimension, Linkage, Name, Qualifier, Storage,
+    Variable, VariableDeclaration, is_keyword,
 };
 
 /// The types that something can be declared with, the most common first.
@@ -46,7 +47,7 @@ impl Parse for VariableDeclaration {
 impl Parser<'_> {
     /// Whether a declaration starts here, given that no other statement does.
     pub(super) fn starts_variables(&self) -> bool {
-        place(self.text()) == Some(Place::Either)
+        home(self.text()) == Some(Home::Either)
     }
 
     pub(super) fn variables(&mut self) -> Result<VariableDeclaration> {
@@ -267,9 +268,7 @@ impl Parser<'_> {
     pub(super) fn name_before_directive(&mut self, expected: &str) -> Result<Name> {
         let mut words = words(self.text());
         match (self.kind, words.next(), words.next()) {
-            (Kind::Dotted, Some(name), Some(next))
-                if place(next).is_some() && !is_keyword(name) =>
-            {
+            (Kind::Dotted, Some(name), Some(next)) if home(next).is_some() && !is_keyword(name) => {
                 let start = self.span.range().start;
                 self.seek(start + name.len());
                 Ok(Name::lexed(name, Span::new(start..start + name.len())))

@@ -1,7 +1,7 @@
 //! Source positions, DWARF data and embedded source.
 
-use super::{Printer, Unparse};
-use crate::{
+use super::printer::{Printer, Unparse};
+use crate::tree::{
     Data, DataValue, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File, IntermediateSource,
     LineMarker, Loc, Section, SectionLine, SourcePosition,
 };

@@ -1,7 +1,7 @@
 //! Constants and constant expressions.
 
-use super::{Printer, Unparse};
-use crate::{Expr, Float, FloatFormat, Integer, Radix, UnaryOp};
+use super::printer::{Printer, Unparse};
+use crate::tree::{Expr, Float, FloatFormat, Integer, Radix, UnaryOp};
 
 const PREFIX: u8 = u8::MAX;
 

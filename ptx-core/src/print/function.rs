@@ -1,12 +1,10 @@
 //! Kernels, functions and call prototypes.
 
-use super::{Printer, Unparse};
-use crate::{
-    CallPrototype, DirectiveKind, Function, FunctionDirective, InstructionSet, Language, Modifier,
-    Parameter,
-};
+use super::printer::{Printer, Unparse};
+use crate::isa::Modifier;
+use crate::tree::{CallPrototype, DirectiveKind, Function, FunctionDirective, Language, Parameter};
 
-impl<I: InstructionSet> Unparse for Function<I> {
+impl<I: Unparse> Unparse for Function<I> {
     fn unparse(&self, out: &mut Printer) {
         out.linkage(self.linkage);
         out.push(if self.is_kernel() { ".entry " } else { ".func " });

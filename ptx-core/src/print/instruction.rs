@@ -1,32 +1,35 @@
 //! Instructions, from their declarations.
 
-use super::{Printer, Unparse};
-use crate::declaration::glue::{Held, Stored};
+use super::printer::{Printer, Unparse};
+use crate::declaration::operand_type::{Held, Stored};
 use crate::declaration::table::{Holds, Shape};
-use crate::declaration::{Declared, Form, Member, Node, Punctuation};
-use crate::{Guard, Guarded, Integer, Unknown};
+use crate::declaration::{Declared, Member, Node, Punctuation, Unknown};
+use crate::matcher::Form;
+use crate::tree::{Guard, Guarded, Integer};
 
 /// Appends an instruction and its `;`. The generated `Unparse` impls call this.
 pub fn print_instruction(instruction: &impl Member, out: &mut Printer) {
-    print_node(instruction.__node(), out);
+    instruction.__node().unparse(out);
 }
 
-fn print_node(node: Node<'_>, out: &mut Printer) {
-    match node {
-        Node::Declared(node) => {
-            let mut cache = std::mem::take(&mut out.forms);
-            match cache.forms(node, |form| form.head().into()).first() {
-                Some((form, head)) => {
-                    out.push(head);
-                    out.operands(form, node);
+impl Unparse for Node<'_> {
+    fn unparse(&self, out: &mut Printer) {
+        match *self {
+            Self::Declared(node) => {
+                let mut cache = std::mem::take(&mut out.forms);
+                match cache.forms(node, |form| form.head().into()).first() {
+                    Some((form, head)) => {
+                        out.push(head);
+                        out.operands(form, node);
+                    }
+                    None => out.without_form(node),
                 }
-                None => out.without_form(node),
+                out.forms = cache;
             }
-            out.forms = cache;
+            Self::Unknown(unknown) => out.unknown(unknown),
         }
-        Node::Unknown(unknown) => out.unknown(unknown),
+        out.push(";");
     }
-    out.push(";");
 }
 
 impl Printer {
@@ -122,5 +125,11 @@ impl<I: Unparse> Unparse for Guarded<I> {
             out.push(" ");
         }
         self.instruction.unparse(out);
+    }
+}
+
+impl Unparse for Unknown {
+    fn unparse(&self, out: &mut Printer) {
+        print_instruction(self, out);
     }
 }

@@ -1,12 +1,12 @@
 //! Modules and their items.
 
-use super::{Printer, Unparse};
-use crate::{
-    Alias, InstructionSet, Item, MetadataSection, MetadataValue, Modifier, Module, Pragma,
-    StringLiteral, TargetDirective,
+use super::printer::{Printer, Unparse};
+use crate::isa::Modifier;
+use crate::tree::{
+    Alias, Item, MetadataSection, MetadataValue, Module, Pragma, StringLiteral, TargetDirective,
 };
 
-impl<I: InstructionSet> Unparse for Module<I> {
+impl<I: Unparse> Unparse for Module<I> {
     fn unparse(&self, out: &mut Printer) {
         let mut previous: Option<&Item<I>> = None;
         for item in &self.items {
@@ -29,7 +29,7 @@ fn stands_apart<I>(first: &Item<I>, second: &Item<I>) -> bool {
     }
 }
 
-impl<I: InstructionSet> Unparse for Item<I> {
+impl<I: Unparse> Unparse for Item<I> {
     fn unparse(&self, out: &mut Printer) {
         match self {
             Self::Version(directive) => out.format(format_args!(".version {}", directive.version)),

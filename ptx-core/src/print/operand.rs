@@ -1,7 +1,7 @@
 //! Names and operands.
 
-use super::{Printer, Unparse};
-use crate::{Address, List, Name, Operand, Vector};
+use super::printer::{Printer, Unparse};
+use crate::tree::{Address, List, Name, Operand, Vector};
 
 impl Unparse for Name {
     fn unparse(&self, out: &mut Printer) {

@@ -1,9 +1,9 @@
 //! Blocks and statements.
 
-use super::{Printer, Unparse};
-use crate::{Block, InstructionSet, ListedTarget, Statement, Statements, TargetList};
+use super::printer::{Printer, Unparse};
+use crate::tree::{Block, ListedTarget, Statement, Statements, TargetList};
 
-impl<I: InstructionSet> Unparse for Block<I> {
+impl<I: Unparse> Unparse for Block<I> {
     fn unparse(&self, out: &mut Printer) {
         out.push("{");
         out.depth += 1;
@@ -21,7 +21,7 @@ impl<I: InstructionSet> Unparse for Block<I> {
     }
 }
 
-impl<I: InstructionSet> Unparse for Statements<I> {
+impl<I: Unparse> Unparse for Statements<I> {
     fn unparse(&self, out: &mut Printer) {
         for (index, statement) in self.0.iter().enumerate() {
             if index > 0 {
@@ -32,7 +32,7 @@ impl<I: InstructionSet> Unparse for Statements<I> {
     }
 }
 
-impl<I: InstructionSet> Unparse for Statement<I> {
+impl<I: Unparse> Unparse for Statement<I> {
     fn unparse(&self, out: &mut Printer) {
         match self {
             Self::Instruction(instruction) => instruction.unparse(out),

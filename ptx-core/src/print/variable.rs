@@ -1,9 +1,10 @@
 //! Declarations of variables, and their initial values.
 
-use super::{Printer, Unparse};
-use crate::{
-    Attribute, AttributeKind, Dimension, Field, FieldValue, Initializer, Linkage, Modifier,
-    Qualifier, Storage, Variable, VariableDeclaration,
+use super::printer::{Printer, Unparse};
+use crate::isa::Modifier;
+use crate::tree::{
+    Attribute, AttributeKind, Dimension, Field, FieldValue, Initializer, Linkage, Qualifier,
+    Storage, Variable, VariableDeclaration,
 };
 
 impl Unparse for VariableDeclaration {

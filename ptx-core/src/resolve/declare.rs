@@ -4,22 +4,15 @@ use std::collections::hash_map;
 
 use rustc_hash::FxHashMap;
 
-use super::Point;
+use super::scope::{Redeclaration, Table, Tables, initial};
 use super::symbol::{Direction, Entry, Signature, Source, SymbolKind};
-use super::table::{Table, Tables, initial, split_number};
-use super::walk::Walk;
-use crate::isa::special::SpecialRegister;
-use crate::{CallPrototype, Function, Item, Space, Statement, VariableDeclaration};
-
-/// A name that one block declares twice. Some such pairs are legal, like a prototype and its definition.
-pub(crate) struct Redeclaration<'m> {
-    pub(crate) earlier: Entry<'m>,
-    pub(crate) later: Entry<'m>,
-}
+use super::walk::{Point, Walk};
+use crate::declaration::set::Index;
+use crate::isa::{Space, special};
+use crate::tree::{Function, Item, Statement, VariableDeclaration, split_number};
 
 pub(super) struct Declarer<'m> {
     pub(super) tables: Tables<'m>,
-    pub(super) redeclarations: Vec<Redeclaration<'m>>,
     /// For each table and prefix, the lowest number among the variables declared one by one, and its entry.
     numbered: FxHashMap<(u32, &'m str), (u32, u32)>,
     time: u32,
@@ -27,18 +20,14 @@ pub(super) struct Declarer<'m> {
 }
 
 impl<'m> Declarer<'m> {
-    pub(super) fn new(registers: impl Iterator<Item = &'static SpecialRegister>) -> Self {
-        let tables = Tables { tables: vec![Table::default()], entries: Vec::new() };
-        let mut declarer = Self {
-            tables,
-            redeclarations: Vec::new(),
-            numbered: FxHashMap::default(),
-            time: 0,
-            parameters_in_body: false,
-        };
+    pub(super) fn new(index: &'static Index) -> Self {
+        let tables = Tables { tables: vec![Table::default()], ..Tables::default() };
+        let mut declarer =
+            Self { tables, numbered: FxHashMap::default(), time: 0, parameters_in_body: false };
+        let registers = index.registers.iter().copied().chain(special::STANDARD);
         registers.for_each(|register| declarer.insert(Entry::special(register)));
         // The first register of a name wins, so a vendor's stays what it is when NVIDIA takes the name.
-        declarer.redeclarations.clear();
+        declarer.tables.redeclarations.clear();
         declarer
     }
 
@@ -58,28 +47,30 @@ impl<'m> Declarer<'m> {
     }
 
     fn function<I>(&mut self, function: &'m Function<I>, outside: Point) -> Point {
-        self.signature(function, outside.time);
-        let start = Point { table: self.open(outside), ..outside };
-        let inputs = if function.is_kernel() { Direction::Kernel } else { Direction::Input };
-        for (parameters, direction) in
-            [(function.returns(), Direction::Return), (function.params(), inputs)]
-        {
-            for (parameter, name) in
-                parameters.iter().filter_map(|each| Some((each, each.name.as_ref()?)))
-            {
-                self.declare(Entry::new(
-                    name,
-                    SymbolKind::Parameter,
-                    Source::Parameter(parameter, direction),
-                    start,
-                ));
-            }
-        }
+        let start = self.enter(Signature::of(function), outside);
         let mut walk = Walk::new(function, start);
         for (statement, at) in &mut walk {
             self.statement(statement, at);
         }
         self.time = walk.last.time;
+        start
+    }
+
+    /// Declares a function, and opens its scope with the parameters.
+    fn enter(&mut self, signature: Signature<'m>, outside: Point) -> Point {
+        self.signature(signature, outside.time);
+        let start = Point { table: self.open(outside), ..outside };
+        let is_kernel = signature.kind == SymbolKind::Kernel;
+        let inputs = if is_kernel { Direction::Kernel } else { Direction::Input };
+        for (list, direction) in
+            [(signature.returns, Direction::Return), (signature.params, inputs)]
+        {
+            for parameter in list {
+                let Some(name) = &parameter.name else { continue };
+                let source = Source::Parameter(parameter, direction);
+                self.declare(Entry::new(name, SymbolKind::Parameter, source, start));
+            }
+        }
         start
     }
 
@@ -98,7 +89,9 @@ impl<'m> Declarer<'m> {
                 Source::Callable(Signature::of_prototype(prototype)),
             ),
             Statement::Variables(declaration) => return self.variables(declaration, at),
-            Statement::Prototype(function) => return self.signature(function, at.time),
+            Statement::Prototype(function) => {
+                return self.signature(Signature::of(function), at.time);
+            }
             Statement::Block(_) => {
                 self.open(at);
                 return;
@@ -114,10 +107,9 @@ impl<'m> Declarer<'m> {
     }
 
     /// A function belongs to the module, even when a body announces it.
-    fn signature<I>(&mut self, function: &'m Function<I>, time: u32) {
-        let kind = if function.is_kernel() { SymbolKind::Kernel } else { SymbolKind::Function };
-        let source = Source::Callable(Signature::of(function));
-        self.insert(Entry::new(&function.name, kind, source, Point { time, ..Point::START }));
+    fn signature(&mut self, signature: Signature<'m>, time: u32) {
+        let at = Point { time, ..Point::START };
+        self.insert(Entry::new(signature.name, signature.kind, Source::Callable(signature), at));
     }
 
     fn variables(&mut self, declaration: &'m VariableDeclaration, at: Point) {
@@ -134,7 +126,7 @@ impl<'m> Declarer<'m> {
 
     /// Inserts a variable, and notes where `%r1` and `%r<4>` overlap.
     fn declare(&mut self, later: Entry<'m>) {
-        let Tables { tables, entries } = &self.tables;
+        let Tables { tables, entries, .. } = &self.tables;
         let table = &tables[later.at.table as usize];
         let overlapped = match (later.count, split_number(later.name)) {
             (Some(count), _) if !table.ranges.contains_key(later.name) => {
@@ -153,14 +145,14 @@ impl<'m> Declarer<'m> {
             }
             _ => None,
         };
-        self.redeclarations.extend(
+        self.tables.redeclarations.extend(
             overlapped.map(|index| Redeclaration { earlier: entries[index as usize], later }),
         );
         self.insert(later);
     }
 
     fn insert(&mut self, later: Entry<'m>) {
-        let Tables { tables, entries } = &mut self.tables;
+        let Tables { tables, entries, redeclarations } = &mut self.tables;
         let table = &mut tables[later.at.table as usize];
         if later.count.is_none() {
             table.initials |= initial(later.name);
@@ -173,7 +165,7 @@ impl<'m> Declarer<'m> {
             }
             hash_map::Entry::Occupied(occupied) => {
                 let earlier = &mut entries[*occupied.get() as usize];
-                self.redeclarations.push(Redeclaration { earlier: *earlier, later });
+                redeclarations.push(Redeclaration { earlier: *earlier, later });
                 if earlier.is_announcement()
                     && !later.is_announcement()
                     && earlier.kind == later.kind
@@ -182,20 +174,5 @@ impl<'m> Declarer<'m> {
                 }
             }
         }
-    }
-}
-
-impl<'m> Signature<'m> {
-    pub(crate) fn of<I>(function: &'m Function<I>) -> Self {
-        let Function { linkage, directives, body, .. } = function;
-        let (returns, params) = (function.returns(), function.params());
-        Self { linkage: *linkage, returns, params, directives, has_body: body.is_some() }
-    }
-
-    pub(crate) fn of_prototype(prototype: &'m CallPrototype) -> Self {
-        let CallPrototype { returns, params, directives, .. } = prototype;
-        let (returns, params) =
-            (returns.as_deref().unwrap_or_default(), params.as_deref().unwrap_or_default());
-        Self { linkage: None, returns, params, directives, has_body: false }
     }
 }

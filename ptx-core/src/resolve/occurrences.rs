@@ -2,17 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Names, Resolution, Symbol, SymbolKind};
-use crate::declaration::Node;
-use crate::declaration::glue::Held;
-use crate::{
-    Alias, Data, DataValue, DebugAddress, DebugSymbol, DwarfLine, Function, Initializer,
-    InstructionSet, Item, Name, SectionLine, Statement, VariableDeclaration,
+use super::resolution::Resolution;
+use super::scope::Names;
+use super::symbol::{Symbol, SymbolKind};
+use crate::declaration::operand_type::Held;
+use crate::declaration::{Member, Node};
+use crate::tree::{
+    Alias, Data, DataValue, DebugAddress, DebugSymbol, DwarfLine, Function, Initializer, Item,
+    Name, SectionLine, Statement, VariableDeclaration,
 };
 
 type Visit<'v, 'r> = &'v mut dyn FnMut(&'r Name, Symbol<'r>);
 
-impl<'m, I: InstructionSet> Resolution<'m, I> {
+impl<'m, I: Member> Resolution<'m, I> {
     /// Visits each name in the tree that stands for something, declarations and uses alike, in source order.
     ///
     /// The prefix of `%r<4>` stands for the [whole range](Symbol::range). Not visited are names that are

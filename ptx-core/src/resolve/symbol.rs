@@ -3,10 +3,13 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use super::walk::Point;
 use crate::isa::special::SpecialRegister;
-use crate::{
-    FunctionDirective, Linkage, Name, Parameter, Space, Span, Spanned, Storage, TargetList, Type,
-    Variable, VariableDeclaration, VectorWidth,
+use crate::isa::{Space, Type, VectorWidth};
+use crate::span::{Span, Spanned};
+use crate::tree::{
+    Attribute, CallPrototype, Extent, Function, FunctionDirective, Linkage, Name, Parameter,
+    Storage, TargetList, Variable, VariableDeclaration,
 };
 
 /// One register, variable, label or function. `Display` gives its name.
@@ -58,7 +61,7 @@ pub(crate) struct Entry<'m> {
     pub(crate) lanes: u32,
     pub(crate) source: Source<'m>,
     /// The table that holds it, and the moment from which it is visible.
-    pub(crate) at: super::Point,
+    pub(crate) at: Point,
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +85,10 @@ pub(crate) enum Direction {
 /// What a function, a kernel or a call prototype says about itself.
 #[derive(Clone, Copy)]
 pub(crate) struct Signature<'m> {
+    pub(crate) name: &'m Name,
+    /// A function, a kernel or a call prototype.
+    pub(crate) kind: SymbolKind,
+    pub(crate) attributes: &'m [Attribute],
     pub(crate) linkage: Option<Linkage>,
     pub(crate) returns: &'m [Parameter],
     pub(crate) params: &'m [Parameter],
@@ -89,13 +96,36 @@ pub(crate) struct Signature<'m> {
     pub(crate) has_body: bool,
 }
 
+impl<'m> Signature<'m> {
+    pub(crate) fn of<I>(function: &'m Function<I>) -> Self {
+        Self {
+            name: &function.name,
+            kind: if function.is_kernel() { SymbolKind::Kernel } else { SymbolKind::Function },
+            attributes: &function.attributes,
+            linkage: function.linkage,
+            returns: function.returns(),
+            params: function.params(),
+            directives: &function.directives,
+            has_body: function.body.is_some(),
+        }
+    }
+
+    pub(crate) fn of_prototype(prototype: &'m CallPrototype) -> Self {
+        Self {
+            name: &prototype.label,
+            kind: SymbolKind::CallPrototype,
+            attributes: &[],
+            linkage: None,
+            returns: prototype.returns.as_deref().unwrap_or_default(),
+            params: prototype.params.as_deref().unwrap_or_default(),
+            directives: &prototype.directives,
+            has_body: false,
+        }
+    }
+}
+
 impl<'m> Entry<'m> {
-    pub(super) fn new(
-        name: &'m Name,
-        kind: SymbolKind,
-        source: Source<'m>,
-        at: super::Point,
-    ) -> Self {
+    pub(super) fn new(name: &'m Name, kind: SymbolKind, source: Source<'m>, at: Point) -> Self {
         let mut entry =
             Self { name, declared: Some(name), count: None, kind, ty: None, lanes: 1, source, at };
         if let Some(storage) = entry.storage() {
@@ -117,7 +147,7 @@ impl<'m> Entry<'m> {
             ty: Some(register.ty),
             lanes: if register.vector { 4 } else { 1 },
             source: Source::Special(register),
-            at: super::Point::START,
+            at: Point::START,
         }
     }
 
@@ -200,6 +230,17 @@ impl<'r> Symbol<'r> {
         }
     }
 
+    /// The size and alignment of a register, variable or parameter.
+    pub(crate) fn extent(self) -> Option<Extent> {
+        match self.entry.source {
+            Source::Variable(declaration, variable) => {
+                Some(Extent::of_variable(&declaration.storage, variable))
+            }
+            Source::Parameter(parameter, _) => Some(Extent::of_parameter(parameter)),
+            _ => None,
+        }
+    }
+
     /// Its number in a range: 2 for `%r2` of `%r<4>`.
     pub fn member(self) -> Option<u32> {
         self.member
@@ -212,7 +253,7 @@ impl<'r> Symbol<'r> {
 
     /// Whether it is visible in the whole module, from its declaration on.
     pub fn is_module_scope(self) -> bool {
-        self.entry.at.table == super::Point::START.table
+        self.entry.at.table == Point::START.table
     }
 }
 

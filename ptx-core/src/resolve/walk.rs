@@ -1,7 +1,17 @@
 //! The statements of a body in source order, each with its place.
 
-use super::Point;
-use crate::{Function, Statement};
+use crate::tree::{Function, Statement};
+
+/// A place in the module: the table of its block, and how many items and statements have begun.
+#[derive(Clone, Copy)]
+pub(crate) struct Point {
+    pub(crate) table: u32,
+    pub(crate) time: u32,
+}
+
+impl Point {
+    pub(super) const START: Self = Self { table: 0, time: 0 };
+}
 
 /// Declaring and looking up both number blocks and statements with this, so they agree.
 pub(super) struct Walk<'m, I> {

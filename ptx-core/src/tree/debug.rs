@@ -1,7 +1,12 @@
 //! Debug information: source positions, DWARF data and embedded source.
 
-use super::{Integer, Label, Name, Packed, SectionName, SourceText, StringLiteral};
-use crate::{Span, Spanned};
+use super::data_width::DataWidth;
+use super::expr::Integer;
+use super::label::Label;
+use super::name::Name;
+use super::packed::Packed;
+use super::text::{SectionName, SourceText, StringLiteral};
+use crate::span::{Span, Spanned};
 
 /// `.file 1 "a.cu", timestamp, size`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
@@ -168,48 +173,6 @@ impl Data {
     /// `.width value`.
     pub fn new(width: DataWidth, value: DataValue) -> Self {
         Self { width, value, span: Span::default() }
-    }
-}
-
-/// The word that starts a line of [`Data`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum DataWidth {
-    /// `.b8`
-    B8,
-    /// `.b16`
-    B16,
-    /// `.b32`
-    B32,
-    /// `.b64`
-    B64,
-    /// `.byte`
-    Byte,
-    /// `.4byte`
-    FourByte,
-    /// `.quad`
-    Quad,
-}
-
-impl DataWidth {
-    /// In the order of the variants.
-    pub(crate) const ALL: [Self; 7] =
-        [Self::B8, Self::B16, Self::B32, Self::B64, Self::Byte, Self::FourByte, Self::Quad];
-
-    /// The word, such as `.b8`.
-    pub fn word(self) -> &'static str {
-        [".b8", ".b16", ".b32", ".b64", ".byte", ".4byte", ".quad"][self as usize]
-    }
-
-    /// The size of one value in bits.
-    pub fn bits(self) -> u32 {
-        match self {
-            Self::B8 | Self::Byte => 8,
-            Self::B16 => 16,
-            Self::B32 | Self::FourByte => 32,
-            Self::B64 | Self::Quad => 64,
-        }
     }
 }
 

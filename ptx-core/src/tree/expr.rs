@@ -1,6 +1,6 @@
 //! Constants and constant expressions, as they were written.
 
-use crate::{Span, Spanned};
+use crate::span::{Span, Spanned};
 
 /// A constant expression. [`Expr::evaluate`] gives its value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
@@ -287,12 +287,6 @@ macro_rules! constant_from {
         impl From<$source> for Expr {
             fn from(value: $source) -> Self {
                 Self::$variant($variant::from(value).into())
-            }
-        }
-
-        impl From<$source> for crate::Operand {
-            fn from(value: $source) -> Self {
-                Self::Constant(value.into())
             }
         }
     )*};

@@ -1,7 +1,11 @@
 //! Kernels and functions: their parameters and directives.
 
-use super::{Attribute, Block, Dimension, Linkage, Name, Storage, StringLiteral};
-use crate::{Space, Span, Spanned, Type};
+use super::name::Name;
+use super::statement::Block;
+use super::text::StringLiteral;
+use super::variable::{Attribute, Dimension, Linkage, Storage};
+use crate::isa::{Space, Type};
+use crate::span::{Span, Spanned};
 
 /// A kernel (`.entry`) or a function (`.func`): a definition, or without a body a prototype.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]

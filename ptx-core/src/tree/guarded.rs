@@ -1,7 +1,7 @@
 //! An instruction as a statement: with its guard.
 
-use super::Name;
-use crate::{Span, Spanned};
+use super::name::Name;
+use crate::span::{Span, Spanned};
 
 /// An instruction of the set `I`, with the guard before it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]

@@ -1,7 +1,9 @@
 //! The initial values of variables.
 
-use super::{Expr, Integer, Name, Packed};
-use crate::{Span, Spanned};
+use super::expr::{Expr, Integer};
+use super::name::Name;
+use super::packed::Packed;
+use crate::span::{Span, Spanned};
 
 /// What follows the `=` of a variable, or one element of that.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]

@@ -1,7 +1,8 @@
 //! The metadata section, which describes trace events.
 
-use super::StringLiteral;
-use crate::{Span, Spanned, Type};
+use super::text::StringLiteral;
+use crate::isa::Type;
+use crate::span::{Span, Spanned};
 
 /// `.metadata_section { .metadata_domain 1 ... }`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]

@@ -1,50 +1,61 @@
 //! The syntax tree. It keeps what was written, and expands nothing.
 
+mod data_width;
 mod debug;
 mod expr;
+mod extent;
 mod function;
 mod guarded;
+mod header;
 mod initializer;
+mod label;
 mod metadata;
 mod module;
 mod name;
 mod operand;
-mod operand_type;
+mod operand_names;
+mod packable;
 mod packed;
 mod packing;
 mod statement;
 mod text;
+mod value;
 mod variable;
 #[cfg(feature = "serde")]
 mod versioned;
+mod walk;
 
+pub use data_width::DataWidth;
 pub use debug::{
-    CodeBlock, Data, DataValue, DataWidth, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File,
-    Inlined, IntermediateSource, LineMarker, Loc, Section, SectionLine, SourcePosition,
+    CodeBlock, Data, DataValue, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File, Inlined,
+    IntermediateSource, LineMarker, Loc, Section, SectionLine, SourcePosition,
 };
 pub use expr::{
     Binary, BinaryOp, Conditional, Expr, Float, FloatFormat, Integer, Parenthesized, Radix, Unary,
     UnaryOp,
 };
+pub(crate) use extent::{Extent, align_up};
 pub use function::{
     Alias, DirectiveKind, Function, FunctionDirective, FunctionKind, Language, Parameter, Pointer,
 };
 pub use guarded::{Guard, Guarded};
+pub use header::{AddressSize, TargetDirective, VersionDirective};
 pub use initializer::{
     Field, FieldList, FieldValue, Initializer, InitializerList, Masked, SymbolAddress,
 };
+pub use label::Label;
 pub use metadata::{Metadata, MetadataSection, MetadataValue};
-pub use module::{AddressSize, Item, Module, TargetDirective, VersionDirective};
+pub use module::{Item, Module};
 pub use name::Name;
-pub(crate) use name::is_keyword;
+pub(crate) use name::{is_keyword, split_number};
 pub use operand::{Address, Component, List, Negated, Offset, Operand, Vector};
-pub use operand_type::OperandType;
 pub use packed::Packed;
 pub use statement::{
-    Block, CallPrototype, Label, ListedTarget, Pragma, Statement, Statements, TargetList,
+    Block, CallPrototype, ListedTarget, Pragma, Statement, Statements, TargetList,
 };
 pub(crate) use text::source_end;
 pub use text::{SectionName, SourceText, StringLiteral};
+pub use value::Value;
 pub use variable::{
     Align, Attribute, AttributeKind, AttributeList, Dimension, Linkage, Qualifier, Storage,
     Variable, VariableDeclaration,

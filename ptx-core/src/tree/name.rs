@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use arrayvec::ArrayString;
 
-use crate::diagnostic::{Code, clipped};
+use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::lexer::{Kind, is_token};
-use crate::{Diagnostic, Span, Spanned};
+use crate::span::{Span, Spanned};
 
 /// The name of a register, variable, function or label. It derefs to `str`.
 ///
@@ -42,6 +42,7 @@ enum Text {
 }
 
 impl Text {
+    #[inline]
     fn as_str(&self) -> &str {
         match self {
             Self::Short(text) => text,
@@ -84,6 +85,7 @@ impl Name {
     }
 
     /// The text.
+    #[inline]
     pub fn as_str(&self) -> &str {
         self.text.as_str()
     }
@@ -97,6 +99,7 @@ pub(crate) fn is_keyword(text: impl AsRef<[u8]>) -> bool {
 impl Deref for Name {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         self.text.as_str()
     }
@@ -179,4 +182,16 @@ impl TryFrom<Stored> for Name {
 #[cfg(feature = "serde")]
 fn as_text<S: serde::Serializer>(text: &Text, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(text.as_str())
+}
+
+/// `%r12` as `%r` and 12. ptxas takes all the digits, so `%r1<4>` declares nothing that can be named, and
+/// it keeps the low 32 bits of their value.
+pub(crate) fn split_number(name: &str) -> Option<(&str, u32)> {
+    let (mut length, mut number, mut weight) = (name.len(), 0u32, 1u32);
+    for byte in name.bytes().rev().take_while(u8::is_ascii_digit) {
+        number = number.wrapping_add(weight.wrapping_mul(u32::from(byte - b'0')));
+        weight = weight.wrapping_mul(10);
+        length -= 1;
+    }
+    (length < name.len()).then(|| (&name[..length], number))
 }

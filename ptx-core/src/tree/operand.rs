@@ -1,7 +1,8 @@
 //! The operands of instructions.
 
-use super::{Expr, Name};
-use crate::{Span, Spanned};
+use super::expr::{Expr, Float, Integer};
+use super::name::Name;
+use crate::span::{Span, Spanned};
 
 /// One operand, of any shape.
 ///
@@ -180,14 +181,6 @@ impl Operand {
             _ => None,
         }
     }
-
-    /// The value, if the operand is an integer constant or expression.
-    pub fn as_integer(&self) -> Option<i64> {
-        match self {
-            Self::Constant(expr) => expr.evaluate().ok()?.as_integer(),
-            _ => None,
-        }
-    }
 }
 
 macro_rules! operand_from {
@@ -204,6 +197,18 @@ operand_from!(
     Name => Name, Expr => Constant, Component => Component, Offset => Offset,
     Address => Address, Vector => Vector, List => List
 );
+
+macro_rules! operand_from_constant {
+    ($($source:ty),*) => {$(
+        impl From<$source> for Operand {
+            fn from(value: $source) -> Self {
+                Self::Constant(value.into())
+            }
+        }
+    )*};
+}
+
+operand_from_constant!(Integer, i32, u32, i64, u64, Float, f32, f64);
 
 impl From<&Name> for Operand {
     fn from(name: &Name) -> Self {

@@ -1,10 +1,14 @@
 //! What stands in the body of a function.
 
-use super::{
-    Alias, Function, FunctionDirective, Guarded, LineMarker, Loc, Name, Parameter, StringLiteral,
-    TargetDirective, VariableDeclaration,
-};
-use crate::{Span, Spanned};
+use super::debug::{LineMarker, Loc};
+use super::function::{Alias, Function, FunctionDirective, Parameter};
+use super::guarded::Guarded;
+use super::header::TargetDirective;
+use super::label::Label;
+use super::name::Name;
+use super::text::StringLiteral;
+use super::variable::VariableDeclaration;
+use crate::span::{Span, Spanned};
 
 /// Statements in braces, which are a scope for the names declared there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
@@ -95,24 +99,6 @@ pub enum Statement<I> {
     Target(TargetDirective),
     /// `# 7 "a.cu"`. One in the middle of a statement comes just after that statement.
     LineMarker(Box<LineMarker>),
-}
-
-/// `name:`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Label {
-    /// The name.
-    pub name: Name,
-    /// The name and the colon.
-    pub span: Span,
-}
-
-impl Label {
-    /// `name:`.
-    pub fn new(name: Name) -> Self {
-        Self { name, span: Span::default() }
-    }
 }
 
 /// `.pragma "a", "b";`.
@@ -218,13 +204,6 @@ statement_from!(
     Guarded<I> => Instruction, Label => Label, Block<I> => Block, VariableDeclaration => Variables,
     Loc => Loc, Pragma => Pragma, CallPrototype => CallPrototype
 );
-
-/// An instruction without a guard.
-impl<T: crate::InstructionSet + Into<I>, I> From<T> for Statement<I> {
-    fn from(instruction: T) -> Self {
-        Self::Instruction(Guarded::new(instruction))
-    }
-}
 
 // With an instruction of two words, as every set of boxed variants has.
 const _: () = assert!(size_of::<Statement<[usize; 2]>>() <= 48);

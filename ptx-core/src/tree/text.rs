@@ -3,9 +3,11 @@
 use std::fmt;
 use std::ops::Deref;
 
-use crate::diagnostic::{Code, clipped};
+use super::data_width::DataWidth;
+use crate::diagnostic::{Code, Diagnostic, clipped};
+use crate::isa::{Modifier, Space, Type};
 use crate::lexer::{Kind, is_token};
-use crate::{DataWidth, Diagnostic, Modifier, Space, Span, Spanned, Type};
+use crate::span::{Span, Spanned};
 
 macro_rules! text {
     ($(#[$doc:meta])* $node:ident, $what:literal, $fault:expr) => {

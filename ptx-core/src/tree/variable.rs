@@ -1,7 +1,9 @@
 //! Declarations of registers and variables.
 
-use super::{Initializer, Name};
-use crate::{Space, Span, Spanned, Type, VectorWidth};
+use super::initializer::Initializer;
+use super::name::{Name, split_number};
+use crate::isa::{Space, Type, VectorWidth};
+use crate::span::{Span, Spanned};
 
 /// `.visible .global .align 4 .u32 a = 1, b[2];`: one or more variables of one type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
@@ -210,8 +212,7 @@ impl Variable {
     /// Whether it is this name, or a range that has it.
     pub(crate) fn declares(&self, name: &str) -> bool {
         let Some(count) = self.count else { return self.name == name };
-        crate::resolve::split_number(name)
-            .is_some_and(|(prefix, number)| self.name == prefix && number < count)
+        split_number(name).is_some_and(|(prefix, number)| self.name == prefix && number < count)
     }
 }
 

@@ -9,7 +9,8 @@ use crate::{Scope, Sem, Space, Type, ptx};
 /// Starts a copy of up to 16 bytes from global to shared memory.
 ///
 /// `src_size` is how many of the bytes to read, or a predicate that is true to read none. The rest become zero.
-#[ptx("
+#[ptx(
+    "
     cp.async.cop.dst_space.src_space{.cache_hint}{.prefetch_size} [dst], [src], cp-size{, src-size}{, cache-policy};
 
     .cop: CacheOp                = { .ca, .cg };
@@ -33,7 +34,8 @@ use crate::{Scope, Sem, Space, Type, ptx};
     since 7.4 if .cache_hint | .prefetch_size;
     since 7.5 if src-size is .pred | src-size is negated;
     example cp.async.cg.shared.global [%r1], [%rd1], 16, %r2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CpAsync;
 
@@ -93,7 +95,8 @@ pub struct CpAsyncWaitAll;
 pub struct CpAsyncMbarrierArrive;
 
 /// Starts a copy of `size` bytes to or from shared memory.
-#[ptx("
+#[ptx(
+    "
     cp.async.bulk{.sem}{.scope}.shared::cta.global.mbarrier::complete_tx::bytes{.report}{.cache_hint}{.ignore_oob}{.type}
         [dst], [src], size{, ignoreBytesLeft, ignoreBytesRight}, [mbar]{, cache-policy}
         since 8.6;
@@ -146,12 +149,14 @@ pub struct CpAsyncMbarrierArrive;
     since 9.4 sm_107f if .multicast::cluster::32b | .report;
     since sm_90a sm_100f sm_110f if .relaxed & .dst_space == .shared::cluster & .src_space == .global;
     example cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%r1], [%rd1], 4096, [%r2];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CpAsyncBulk;
 
 /// Starts combining `size` bytes of shared memory into the values at another address.
-#[ptx("
+#[ptx(
+    "
     cp.reduce.async.bulk{.sem.scope}.shared::cluster.src_space.mbarrier::complete_tx::bytes.op.{b32, u32, s32, u64}
         [dst], [src], size, [mbar];
     cp.reduce.async.bulk{.sem.scope}.global.src_space.bulk_group{.cache_hint}.op{.noftz}.type
@@ -186,7 +191,8 @@ pub struct CpAsyncBulk;
     since 9.3 if .sem;
     since 9.4 if .noftz & .f32;
     example cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32 [%rd1], [%r1], 4096;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CpReduceAsyncBulk;
 

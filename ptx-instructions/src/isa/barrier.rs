@@ -123,7 +123,8 @@ pub struct BarrierClusterWait;
 pub struct Griddepcontrol;
 
 /// Asks to cancel a cluster that has not started, so as to take over its work.
-#[ptx("
+#[ptx(
+    "
     clusterlaunchcontrol.try_cancel.async{.space}.completion{.multicast}.type [addr], [mbar];
 
     .space: Space           = { .shared::cta };
@@ -137,7 +138,8 @@ pub struct Griddepcontrol;
     since 8.6 sm_100;
     since sm_100f sm_110f sm_120f if .multicast;
     example clusterlaunchcontrol.try_cancel.async.shared::cta.mbarrier::complete_tx::bytes.b128 [%r1], [%r2];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct ClusterlaunchcontrolTryCancel;
 

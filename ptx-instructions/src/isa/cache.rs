@@ -92,7 +92,8 @@ pub struct ApplypriorityAsyncBulk;
 pub struct Discard;
 
 /// Makes a cache policy that gives priorities to the two parts of an address range.
-#[ptx("
+#[ptx(
+    "
     createpolicy.range{.space}.primary{.secondary}.type  cache-policy, [a], primary-size, total-size;
     createpolicy.range .fabric.primary{.secondary}.type  cache-policy, [endpoint, offset], primary-size, total-size
         since 9.4 sm_100;
@@ -111,7 +112,8 @@ pub struct Discard;
     where primary_part_fits();
     since 7.4 sm_80;
     example createpolicy.range.L2::evict_last.L2::evict_first.b64 %rd1, [%rd2], 1024, 4096;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CreatepolicyRange;
 
@@ -127,7 +129,8 @@ fn primary_part_fits(fields: &Fields<'_>) -> Result<(), String> {
 }
 
 /// Makes a cache policy that gives one priority to a fraction of the accesses, and another to the rest.
-#[ptx("
+#[ptx(
+    "
     createpolicy.fractional.primary{.secondary}.type cache-policy{, fraction};
 
     .primary: Eviction   = { .L2::evict_last, .L2::evict_normal, .L2::evict_first, .L2::evict_unchanged };
@@ -140,7 +143,8 @@ fn primary_part_fits(fields: &Fields<'_>) -> Result<(), String> {
     where fraction_in_range();
     since 7.4 sm_80;
     example createpolicy.fractional.L2::evict_last.b64 %rd1, 0.5;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct CreatepolicyFractional;
 

@@ -41,7 +41,8 @@ pub enum ProxyDirection {}
 pub struct Fence;
 
 /// Orders accesses to memory that go through different proxies.
-#[ptx("
+#[ptx(
+    "
     fence.proxy .alias;
     fence.proxy .alias.sem.sys                                                        since 9.4 sm_90;
     fence.proxy .async{.space}                                                        since 8.0 sm_90;
@@ -63,7 +64,8 @@ pub struct Fence;
     size: .u32 const in {128};
     since 7.5 sm_70;
     example fence.proxy.async.shared::cta;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct FenceProxy;
 
@@ -98,7 +100,8 @@ pub struct Membar;
 pub struct MembarProxy;
 
 /// Copies a tensor map from shared to global memory, and releases it to the tensor map proxy.
-#[ptx("
+#[ptx(
+    "
     tensormap.cp_fenceproxy.dst_space.src_space.direction.sem.scope.sync.aligned [dst], [src], size;
 
     .dst_space: Space          = { .global };
@@ -113,6 +116,7 @@ pub struct MembarProxy;
 
     since 8.3 sm_90;
     example tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%rd1], [%r1], 128;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct TensormapCpFenceproxy;

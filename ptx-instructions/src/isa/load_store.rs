@@ -4,7 +4,8 @@ use super::{CacheHint, CacheOp, Completion, Eviction, PrefetchSize};
 use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 
 /// Loads a value or a vector from memory.
-#[ptx("
+#[ptx(
+    "
     ld{.weak}{.space}{.cop}{.nc}{.l1_eviction}{.l2_eviction}{.cache_hint}{.prefetch_size}{.vec}.type
         d, [a]{.unified}{, cache-policy};
     ld.volatile{.space}{.l2_eviction}{.prefetch_size}{.vec}.type
@@ -70,7 +71,8 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     since 9.3        if .mmio & .acquire;
     since 9.4 sm_90  if .proxy;
     example ld.global.nc.v2.f32 {%f1, %f2}, [%rd1+8];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Ld;
 
@@ -101,7 +103,8 @@ pub struct Ld;
 pub struct Ldu;
 
 /// Stores a value or a vector to memory.
-#[ptx("
+#[ptx(
+    "
     st{.weak}{.space}{.cop}{.l1_eviction}{.l2_eviction}{.cache_hint}{.vec}.type  [a], b{, cache-policy};
     st.volatile{.space}{.l2_eviction}{.vec}.type                                 [a], b;
     st.ordered.scope{.space}{.l1_eviction}{.l2_eviction}{.cache_hint}{.vec}.type [a], b{, cache-policy};
@@ -152,7 +155,8 @@ pub struct Ldu;
     since 9.1        if .volatile & .local;
     since 9.3        if .mmio & .release;
     example st.release.gpu.global.u32 [%rd1], %r1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct St;
 

@@ -95,11 +95,13 @@ pub enum PrefetchSize {}
 pub enum Report {}
 
 /// The kind of access to which a fence or a wait is limited.
-#[ptx("{
+#[ptx(
+    "{
     .sync_restrict::shared::cta, .sync_restrict::shared::cluster, .sync_restrict::shared::cluster::read,
     .sync_restrict::read, .sync_restrict::proxy::async, .sync_restrict::reads,
     .sync_restrict::shared::read::mma::a
-}")]
+}"
+)]
 #[non_exhaustive]
 pub enum SyncRestrict {}
 

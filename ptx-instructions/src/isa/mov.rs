@@ -24,6 +24,7 @@ use crate::{Space, Type, VectorWidth, ptx};
     where .bits & d is vector & a is vector needs .vec;
     since 2.1 if a is function;
     since 3.1 sm_20 if .u64 & (a is .texref | a is .samplerref | a is .surfref);
+    since 4.0 if texmode_independent & a is .texref;
     since 8.3 sm_70 if .b128;
     example mov.u32 %r1, %tid.x;
 "

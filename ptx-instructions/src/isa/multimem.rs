@@ -117,7 +117,8 @@ pub struct MultimemSt;
 pub struct MultimemRed;
 
 /// Starts a store to every location.
-#[ptx("
+#[ptx(
+    "
     multimem.st.async.sem.scope{.space}.type [a], b;
 
     .sem: Sem     = { .release };
@@ -130,7 +131,8 @@ pub struct MultimemRed;
 
     since 9.3 sm_100;
     example multimem.st.async.release.sys.u32 [%rd1], %r1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MultimemStAsync;
 
@@ -188,7 +190,8 @@ pub struct MultimemRedAsync;
 pub struct MultimemCpAsyncBulk;
 
 /// Starts combining `size` bytes of shared memory into the values at every location.
-#[ptx("
+#[ptx(
+    "
     multimem.cp.reduce.async.bulk{.sem.scope}.dst_space.src_space.completion.op{.noftz}.type [dst], [src], size;
 
     .sem: Sem               = { .relaxed };
@@ -214,6 +217,7 @@ pub struct MultimemCpAsyncBulk;
     since 9.3 if .sem;
     since 9.4 if .noftz & .f32;
     example multimem.cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32 [%rd1], [%r1], 4096;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct MultimemCpReduceAsyncBulk;

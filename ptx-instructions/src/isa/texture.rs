@@ -58,6 +58,8 @@ pub enum Mipmap {}
     f: .f32;
 
     where !(c is constant);
+    where texmode_independent needs b;
+    where texmode_independent excludes b is .texref;
     where .v2 iff .f16x2;
     where .cubemap needs .ctype == .f32;
     where .cubemap excludes e;
@@ -73,6 +75,7 @@ pub enum Mipmap {}
     since 3.0 sm_20 if .acube;
     since 3.1 sm_20 if .mipmap;
     since 3.1 sm_20 if a is register;
+    since 4.3 sm_30 if texmode_independent & (a is register | b is register);
     since 3.2 sm_30 if .multisample;
     since 4.2 sm_53 if .dtype == .{f16, f16x2};
     since 4.3 if .grad & .cubemap;
@@ -106,12 +109,15 @@ pub struct Tex;
     e: .s32[2|4];
     f: .f32;
 
+    where texmode_independent needs b;
+    where texmode_independent excludes b is .texref;
     where .geom == .{cube, acube} excludes e;
     // A lone register after the coordinates is the depth.
     where e & !f needs e is vector;
 
     since 2.2 sm_20;
     since 3.1 if a is register;
+    since 4.3 sm_30 if texmode_independent & (a is register | b is register);
     since 4.3 sm_30 if !.2d | e | f;
     since 7.1 sm_60 if p;
     example tld4.r.2d.v4.f32.f32 {%f1, %f2, %f3, %f4}, [%rd1, {%f5, %f6}];
@@ -121,7 +127,8 @@ pub struct Tex;
 pub struct Tld4;
 
 /// Reads a property of a texture or a sampler.
-#[ptx("
+#[ptx(
+    "
     txq       .query.type   d, [a];
     txq.level .extent.type  d, [a], lod  since 4.3 sm_30;
 
@@ -140,15 +147,17 @@ pub struct Tld4;
     a: samplerref if .squery;
     lod: .s32[1];
 
+    where texmode_independent & .squery excludes a is .texref;
     since 1.5;
     since 2.1 if .{channel_data_type, channel_order};
     since 2.2 if .force_unnormalized_coords;
-    since 3.1 sm_20 if a is register;
+    since 3.1 sm_20 if a is register & !texmode_independent;
     since 4.1 if .array_size;
     since 4.1 sm_20 if .num_mipmap_levels;
     since 4.1 sm_30 if .num_samples;
     example txq.width.b32 %r1, [%rd1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Txq;
 

@@ -4,8 +4,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Result;
 
-use super::table::Table;
-use super::{ident, index, option};
+use super::declaration::Table;
+use super::tokens::{ident, index, option};
+use crate::model::Slot;
 use crate::model::names::{camel_case, listed, misspelling_of};
 use crate::notation::{Condition, Gate, Range, Rule};
 
@@ -68,9 +69,13 @@ impl Table<'_> {
         let variant = match condition {
             Condition::Words(words) => return self.present(words),
             Condition::Equals(set, words) => self.equals(set, words)?,
+            Condition::Name(name)
+                if name == "texmode_independent" && self.model.operand(name).is_none() =>
+            {
+                quote!(IndependentTextures)
+            }
             Condition::Name(name) => {
-                let is_opcode =
-                    |(slots, _): &(Vec<crate::model::Slot>, usize)| slots[0].words.contains(name);
+                let is_opcode = |(slots, _): &(Vec<Slot>, usize)| slots[0].words.contains(name);
                 if self.model.operand(name).is_none()
                     && (self.model.set(name).is_some() || self.model.heads.iter().any(is_opcode))
                 {

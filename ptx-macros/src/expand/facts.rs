@@ -5,8 +5,8 @@ use quote::quote;
 use syn::Result;
 
 use super::conditions::ranges;
-use super::table::Table;
-use super::{ident, index};
+use super::declaration::Table;
+use super::tokens::{ident, index};
 use crate::model::names::{listed, misspelling_of, variant_name};
 use crate::notation::{Condition, Fact, Item, Number};
 

@@ -5,7 +5,8 @@ use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Error, FieldsNamed, GenericArgument, PathArguments, Result, Type};
 
-use super::{Context, ident};
+use super::context::Context;
+use super::tokens::ident;
 use crate::model::names::{camel_case, misspelling_of};
 use crate::model::{Kind, Model, Source, Written};
 use crate::notation::Shape;

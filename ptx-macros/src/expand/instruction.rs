@@ -1,14 +1,17 @@
 //! A declared struct: its definition, its constructor, and the glue between its fields and its table.
 
+use crate::notation;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{Attribute, DeriveInput, Error, FieldsNamed, Result, parse_quote};
 
+use super::context::Context;
+use super::declaration::Table;
 use super::fields::{Field, Fields, describe};
-use super::table::Table;
-use super::{Context, index, modifier, standard_derives};
+use super::modifier;
+use super::tokens::{derives, index, standard_derives};
 use crate::model::Model;
-use crate::notation::{self, Notation, Shape};
+use crate::notation::{Notation, Shape};
 
 pub(super) fn expand(context: &Context, input: &DeriveInput, fields: &syn::Fields) -> TokenStream {
     let written = match fields {
@@ -251,7 +254,7 @@ fn traits(context: &Context, DeriveInput { attrs, ident: name, .. }: &DeriveInpu
     let serialize = quote!(__p::serialize(self, serializer));
     let serde =
         Context::serde_traits(name, attrs, &serialize, &quote!(__p::deserialize(deserializer)));
-    let spanned = (!super::derives(attrs, "Spanned")).then(|| {
+    let spanned = (!derives(attrs, "Spanned")).then(|| {
         quote! {
             impl #root::Spanned for #name {
                 #[inline]

@@ -1,14 +1,15 @@
 //! Modifier enums: those that a user writes, and those that a set definition makes.
 
+use crate::notation;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Attribute, DataEnum, DeriveInput, Error, LitStr, Result, Visibility};
 
-use super::{Context, ident, own_attributes, standard_derives};
+use super::context::Context;
+use super::tokens::{ident, index, own_attributes, standard_derives};
 use crate::model::check_variants;
 use crate::model::names::{snake_case, variant_name};
-use crate::notation;
 
 struct Variant {
     name: Ident,
@@ -111,7 +112,7 @@ fn modifier_enum(
     });
     let names: Vec<&Ident> = variants.iter().map(|variant| &variant.name).collect();
     let words = variants.iter().map(|variant| &variant.word);
-    let indices = (0..variants.len()).map(super::index);
+    let indices = (0..variants.len()).map(index);
     let serde = Context::serde_traits(
         name,
         attributes,

@@ -1,14 +1,16 @@
 //! Instruction sets: enums whose variants hold instructions or other sets.
 
+use crate::notation;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{DataEnum, DeriveInput, Error, Fields, Result, Type};
 
+use super::context::Context;
 use super::fields::argument_of;
-use super::{Context, derives, ident, index, own_attributes, standard_derives};
+use super::tokens::{derives, ident, index, own_attributes, standard_derives};
 use crate::model::names::variant_name;
-use crate::notation::{self, Vendor};
+use crate::notation::Vendor;
 
 struct Variant<'a> {
     name: &'a Ident,

@@ -1,8 +1,8 @@
 //! Binding the words of each head to sets and flags.
 
+use super::bound::{Kind, Model, Modifier, Slot, Written};
 use super::names::{field_name, listed, misspelling_of};
 use super::sets::{SHARED, Set, Source};
-use super::{Kind, Model, Modifier, Slot, Written};
 use crate::notation::{Line, Part, Result};
 
 /// Without a blank in the line, the name ends before the first of these. The list is part of the

@@ -1,7 +1,8 @@
 //! The sets of a declaration, with subsets expanded.
 
 use super::names::variant_name;
-use crate::notation::{self, Result};
+use crate::notation;
+use crate::notation::Result;
 
 #[derive(Clone)]
 pub(crate) struct Set {

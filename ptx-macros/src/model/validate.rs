@@ -1,7 +1,8 @@
 //! Mistakes that show only once the words are bound.
 
+use super::bound::{Kind, Model, Slot};
 use super::names::misspelling_of;
-use super::{Kind, Model, Slot, Source, check_variants};
+use super::sets::{Source, check_variants};
 use crate::notation::{Holds, Line, Notation, Piece, Result};
 
 const MAX_FIELDS: usize = 32;

@@ -1,8 +1,7 @@
 //! Conditions, and the rules and gates that use them.
 
-use super::Result;
-use super::line::choices;
-use super::scanner::{Scanner, is_word_character};
+use super::scanner::{Result, Scanner, is_word_character};
+use super::words::{Range, choices, ranges};
 
 pub(crate) enum Condition {
     /// One of these sets, subsets, values or flags is present.
@@ -17,9 +16,6 @@ pub(crate) enum Condition {
     All(Vec<Condition>),
     Any(Vec<Condition>),
 }
-
-/// First value, last value and step.
-pub(crate) struct Range(pub(crate) i64, pub(crate) i64, pub(crate) i64);
 
 pub(crate) enum Rule {
     Always(Condition),
@@ -146,28 +142,4 @@ fn atom(scanner: &mut Scanner<'_>) -> Result<Condition> {
         None => scanner.dotted()?,
     };
     Ok(Condition::Is(name, quality))
-}
-
-/// `0..=15`, `0..=64 by 8`, `4`, or several of them in braces.
-pub(super) fn ranges(scanner: &mut Scanner<'_>) -> Result<Vec<Range>> {
-    if !scanner.eat("{") {
-        return Ok(vec![range(scanner)?]);
-    }
-    let ranges = scanner.list(range)?;
-    scanner.expect("}").map(|()| ranges)
-}
-
-fn range(scanner: &mut Scanner<'_>) -> Result<Range> {
-    let first = scanner.integer()?;
-    if !scanner.sees("..") {
-        return Ok(Range(first, first, 1));
-    }
-    scanner.expect("..=")?;
-    let last = scanner.integer()?;
-    let step = if scanner.keyword("by") { scanner.integer()? } else { 1 };
-    if last < first || step < 1 {
-        return Err(scanner
-            .fault("this range is empty; put the lower end first, and use a step of at least 1"));
-    }
-    Ok(Range(first, last, step))
 }

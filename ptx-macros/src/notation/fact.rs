@@ -1,8 +1,8 @@
 //! Operand facts: `d, a: .type[.vec] relaxed if condition`.
 
-use super::Result;
-use super::condition::{Condition, Range, proviso, ranges};
-use super::scanner::Scanner;
+use super::condition::{Condition, proviso};
+use super::scanner::{Result, Scanner};
+use super::words::{Range, ranges};
 
 pub(crate) struct Fact {
     pub(crate) operands: Vec<String>,

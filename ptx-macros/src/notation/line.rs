@@ -1,8 +1,8 @@
 //! The head of a syntax line.
 
 use super::operands::{Piece, pieces};
-use super::scanner::Scanner;
-use super::{Result, set};
+use super::scanner::{Result, Scanner, is_word_character};
+use super::words::choices;
 
 pub(crate) struct Line {
     pub(crate) text: String,
@@ -26,7 +26,7 @@ pub(super) fn line(scanner: &mut Scanner<'_>) -> Result<Line> {
     if !scanner.rest.starts_with(|c: char| c.is_ascii_alphabetic()) {
         return Err(scanner.expected("an opcode, a set or a fact"));
     }
-    let opcode = scanner.take_while(super::scanner::is_word_character).to_owned();
+    let opcode = scanner.take_while(is_word_character).to_owned();
     let mut parts = vec![Part { choices: vec![opcode], group: 0, angled: false }];
     let mut name_length = None;
     while scanner.sees(".") || scanner.sees("<") || opens_modifier(scanner) {
@@ -76,20 +76,4 @@ fn optional(scanner: &mut Scanner<'_>, group: usize, parts: &mut Vec<Part>) -> R
         return Err(scanner.fault("expected `}` before the next `{`; optional modifiers do not nest, so write `{.a}{.b}` and `where .b needs .a`"));
     }
     scanner.expect("}")
-}
-
-/// `.x`, `.x{::y}` or `.{x, y}`.
-pub(super) fn choices(scanner: &mut Scanner<'_>) -> Result<Vec<String>> {
-    if !scanner.eat(".") {
-        return Err(scanner.expected("a word with a dot, such as `.u32`"));
-    }
-    if !scanner.eat_here("{") {
-        return set::expanded(scanner, ".");
-    }
-    let choices = scanner.list(|scanner| {
-        scanner.eat(".");
-        set::expanded(scanner, ".")
-    })?;
-    scanner.expect("}")?;
-    Ok(choices.concat())
 }

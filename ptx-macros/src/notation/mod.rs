@@ -3,90 +3,21 @@
 //! This module uses only `std`, so that the fuzz target can include it.
 
 mod condition;
+mod declaration;
 mod fact;
 mod line;
 mod operands;
 mod scanner;
 mod set;
 mod vendor;
+mod words;
 
-pub(crate) use condition::{Condition, Gate, Range, Rule};
+pub(crate) use condition::{Condition, Gate, Rule};
+pub(crate) use declaration::{Notation, declaration};
 pub(crate) use fact::{Fact, Item, Number};
 pub(crate) use line::{Line, Part};
 pub(crate) use operands::{Holds, Piece, Shape};
-use scanner::Scanner;
+pub(crate) use scanner::Result;
 pub(crate) use set::{Set, values};
 pub(crate) use vendor::{Vendor, vendor};
-
-/// An error is its message, which quotes the bad part.
-pub(crate) type Result<T> = std::result::Result<T, String>;
-
-/// The statements of one declaration.
-#[derive(Default)]
-pub(crate) struct Notation {
-    pub(crate) lines: Vec<Line>,
-    pub(crate) sets: Vec<Set>,
-    pub(crate) facts: Vec<Fact>,
-    /// Each with the number of the line that it ends, if any.
-    pub(crate) rules: Vec<(Option<usize>, Rule)>,
-    pub(crate) gates: Vec<(Option<usize>, Gate)>,
-    pub(crate) flow: Option<String>,
-    pub(crate) examples: Vec<String>,
-}
-
-pub(crate) fn declaration(text: &str) -> Result<Notation> {
-    let text = scanner::without_comments(text);
-    let mut scanner = Scanner::new(&text);
-    let mut notation = Notation::default();
-    while scanner.next_statement() {
-        notation.statement(&mut scanner)?;
-    }
-    if notation.lines.is_empty() {
-        return Err(
-            "the notation has no syntax line; write one such as `acme.op.b32 d, a;`".to_owned()
-        );
-    }
-    Ok(notation)
-}
-
-impl Notation {
-    fn statement(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
-        if set::follows(scanner) {
-            self.sets.push(set::definition(scanner)?);
-            return Ok(());
-        }
-        if fact::follows(scanner) {
-            self.facts.push(fact::fact(scanner)?);
-        } else if scanner.keyword("flow") {
-            let kind = scanner
-                .name()
-                .filter(|kind| matches!(*kind, "branch" | "call" | "return" | "exit"));
-            let kind = kind.ok_or_else(|| {
-                scanner.fault("`flow` takes `branch`, `call`, `return` or `exit`")
-            })?;
-            if self.flow.replace(kind.to_owned()).is_some() {
-                return Err(scanner.fault("`flow` is given twice; keep one"));
-            }
-        } else if scanner.keyword("example") {
-            self.examples.push(format!("{};", scanner.through_statement()));
-        } else if !self.clause(scanner, None)? {
-            self.lines.push(line::line(scanner)?);
-            while self.clause(scanner, Some(self.lines.len() - 1))? {}
-        }
-        scanner.end_statement()
-    }
-
-    /// Reads a rule or a gate, if one follows.
-    fn clause(&mut self, scanner: &mut Scanner<'_>, line: Option<usize>) -> Result<bool> {
-        if scanner.keyword("where") {
-            self.rules.push((line, condition::rule(scanner)?));
-        } else if scanner.keyword("since") {
-            self.gates.push((line, condition::gate(scanner, false)?));
-        } else if scanner.keyword("until") {
-            self.gates.push((line, condition::gate(scanner, true)?));
-        } else {
-            return Ok(false);
-        }
-        Ok(true)
-    }
-}
+pub(crate) use words::Range;

@@ -1,7 +1,6 @@
 //! The operands of a syntax line, flattened into pieces.
 
-use super::Result;
-use super::scanner::Scanner;
+use super::scanner::{Result, Scanner};
 
 const MAX_GROUPS: u32 = 12;
 

@@ -1,7 +1,5 @@
 //! A cursor over the notation's characters.
 
-use super::Result;
-
 /// Deeper nesting is a mistake, and must not overflow the compiler's stack.
 const MAX_DEPTH: u32 = 64;
 
@@ -206,3 +204,6 @@ impl<'a> Scanner<'a> {
         format!("{message}\nin `{}`", on_one_line(statement))
     }
 }
+
+/// An error is its message, which quotes the bad part.
+pub(crate) type Result<T> = std::result::Result<T, String>;

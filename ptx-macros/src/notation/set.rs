@@ -1,9 +1,7 @@
-//! Set definitions, and words that expand to several.
+//! Set definitions.
 
-use super::Result;
-use super::scanner::{Scanner, is_word_character, without_comments};
-
-const MAX_VALUES: usize = 4096;
+use super::scanner::{Result, Scanner, without_comments};
+use super::words::{MAX_VALUES, expanded, too_many};
 
 /// `.a = .b: Path = { ... }`.
 pub(crate) struct Set {
@@ -83,50 +81,4 @@ fn braced(scanner: &mut Scanner<'_>, dotted: bool) -> Result<Vec<String>> {
         Some((_, value)) => Err(scanner.fault(&format!("`{value}` is listed twice; remove one"))),
         None => Ok(values),
     }
-}
-
-/// The words of `shared{::cta}` or `m64n{8..=32 by 8}k16`, each after `prefix`.
-pub(super) fn expanded(scanner: &mut Scanner<'_>, prefix: &str) -> Result<Vec<String>> {
-    let mut words = vec![format!("{prefix}{}", scanner.word()?)];
-    loop {
-        let endings: Vec<String> = match scanner.rest.as_bytes() {
-            [b'{', b':', b':', ..] => {
-                scanner.expect("{")?;
-                let suffix =
-                    |scanner: &mut Scanner<'_>| scanner.expect("::").and_then(|()| scanner.word());
-                let suffixes =
-                    scanner.list(suffix)?.into_iter().map(|suffix| format!("::{suffix}"));
-                scanner.expect("}")?;
-                [String::new()].into_iter().chain(suffixes).collect()
-            }
-            [b'{', b'0'..=b'9', ..] => {
-                let ranges = super::condition::ranges(scanner)?;
-                let numbers =
-                    ranges.iter().flat_map(|range| (range.0..=range.1).step_by(range.2 as usize));
-                numbers
-                    .take(MAX_VALUES + 1)
-                    .map(|number| number.unsigned_abs().to_string())
-                    .collect()
-            }
-            [b'[', b'0'..=b'9', b'-', b'0'..=b'9', b']', ..] => {
-                let (class, rest) = scanner.rest.split_at(5);
-                scanner.rest = rest;
-                vec![class.to_owned()]
-            }
-            _ if scanner.rest.starts_with(is_word_character) => vec![scanner.word()?],
-            _ if scanner.eat_here("::") => vec![format!("::{}", scanner.word()?)],
-            _ => return Ok(words),
-        };
-        if words.len() * endings.len() > MAX_VALUES {
-            return Err(too_many(scanner));
-        }
-        words = words
-            .iter()
-            .flat_map(|word| endings.iter().map(move |ending| format!("{word}{ending}")))
-            .collect();
-    }
-}
-
-fn too_many(scanner: &Scanner<'_>) -> String {
-    scanner.fault(&format!("a set has at most {MAX_VALUES} values"))
 }

@@ -1,7 +1,6 @@
 //! What an instruction set says about itself: its targets and special registers.
 
-use super::Result;
-use super::scanner::{Scanner, is_word_character, without_comments};
+use super::scanner::{Result, Scanner, is_word_character, without_comments};
 
 #[derive(Default)]
 pub(crate) struct Vendor {

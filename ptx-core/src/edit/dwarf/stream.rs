@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Part;
-use crate::{
-    Data, DataValue, DebugAddress, DebugSymbol, Integer, Item, SectionLine, Span, Unparse,
-};
+use super::part::Part;
+use crate::print::Unparse;
+use crate::span::Span;
+use crate::tree::{Data, DataValue, DebugAddress, DebugSymbol, Integer, Item, SectionLine};
 
 #[derive(Default)]
 pub(super) struct Stream {

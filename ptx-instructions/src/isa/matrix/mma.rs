@@ -122,6 +122,7 @@ multiplication! {
     .atype = .btype: Type       = { .f16, .bf16, .tf32, .f8f6f4, .int8, .int4 };
     .ctype: Type                = { .float, .s32 };
 
+    d, c: exact if .dtype == .f32 & .atype == .f8f6f4;
     e: .b32[1] reg;
     f: .u32 const in {0};
     f: in 0..=1 if .{m16n8k16, m16n8k32} | .m16n8k64 & .atype == .int4;

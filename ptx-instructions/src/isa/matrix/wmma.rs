@@ -54,7 +54,8 @@ use crate::{Rounding, Space, Type, ptx};
 pub struct WmmaLoad;
 
 /// Stores the fragments of a warp to memory as a matrix.
-#[ptx("
+#[ptx(
+    "
     wmma.store.d .sync{.aligned}.layout.k16{.space}.{f16, f32, s32}    [p], r{, stride};
     wmma.store.d .sync.aligned.layout.m16n16k8{.space}.f32             [p], r{, stride}  since 7.0 sm_80;
     wmma.store.d .sync.aligned.layout.m8n8k4{.space}.f64               [p], r{, stride}  since 7.0 sm_80;
@@ -82,12 +83,14 @@ pub struct WmmaLoad;
     since sm_72 if .s32;
     since 7.8 if .shared::cta;
     example wmma.store.d.sync.aligned.row.m16n16k16.global.f16 [%rd1], {%r1, %r2, %r3, %r4};
-")]
+"
+)]
 #[non_exhaustive]
 pub struct WmmaStore;
 
 /// Computes `D = A * B + C` on fragments that `wmma.load` made.
-#[ptx("
+#[ptx(
+    "
     wmma.mma .sync{.aligned}.alayout.blayout.k16.{f16, f32}.{f16, f32}{.satfinite}  d, a, b, c;
     wmma.mma .sync.aligned.alayout.blayout.k16.f32.bf16.bf16.f32                    d, a, b, c  since 7.0 sm_80;
     wmma.mma .sync.aligned.alayout.blayout.m16n16k8.f32.tf32.tf32.f32               d, a, b, c  since 7.0 sm_80;
@@ -127,6 +130,7 @@ pub struct WmmaStore;
     until 6.5 if .satfinite & .dtype != .s32;
     since 7.1 sm_80 if .and;
     example wmma.mma.sync.aligned.row.col.m8n8k32.s32.s4.s4.s32 {%r1, %r2}, {%r3}, {%r4}, {%r1, %r2};
-")]
+"
+)]
 #[non_exhaustive]
 pub struct WmmaMma;

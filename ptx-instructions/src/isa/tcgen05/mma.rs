@@ -16,7 +16,8 @@ use crate::ptx;
 pub enum Collector {}
 
 /// Starts `D = A * B + D`, with shapes and types given by the descriptor `idesc`.
-#[ptx("
+#[ptx(
+    "
     tcgen05.mma {.sparse}.cta_group.unscaled{.decompress}{.collector_a}{.collector_b}
         [d-tmem], a-desc, b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc
         {, disable-output-lane}, enable-input-d{, scale-input-d};
@@ -78,12 +79,14 @@ pub enum Collector {}
     since 8.8 if .{block16, block32};
     since 9.4 sm_107f if .kind::ti16 | .collector_b | .decompress;
     example tcgen05.mma.cta_group::1.kind::f16 [%r1], %rd1, %rd2, %r2, %p1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05Mma;
 
 /// Starts `D = A * B + D` with B, the weights of a convolution, kept in place between multiplications.
-#[ptx("
+#[ptx(
+    "
     tcgen05.mma.ws {.sparse}.cta_group.kind{.collector_b}
         [d-tmem], a-desc, b-desc{, [sp-meta-tmem]}, idesc, enable-input-d{, zero-column-mask-desc};
     tcgen05.mma.ws {.sparse}.cta_group.kind{.collector_b}
@@ -113,6 +116,7 @@ pub struct Tcgen05Mma;
     since sm_100a sm_110a if .kind::i8;
     since 9.4 sm_107f if .kind::ti16;
     example tcgen05.mma.ws.cta_group::1.kind::f16 [%r1], %rd1, %rd2, %r2, %p1;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05MmaWs;

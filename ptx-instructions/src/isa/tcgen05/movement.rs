@@ -4,9 +4,11 @@ use crate::isa::{CtaGroup, Op, Repeat, SparseRatio};
 use crate::{Type, ptx};
 
 /// The lanes of tensor memory that a transfer covers, and the bits of each.
-#[ptx("{
+#[ptx(
+    "{
     .16x64b, .16x128b, .16x256b, .32x32b, .16x32bx2, .4x256b, .32x128b, .64x128b, .128x128b, .128x256b
-}")]
+}"
+)]
 #[non_exhaustive]
 pub enum TmemShape {}
 
@@ -39,7 +41,8 @@ pub enum TmemShape {}
 pub struct Tcgen05Ld;
 
 /// Loads from tensor memory, and also gives the least or greatest of each thread's values.
-#[ptx("
+#[ptx(
+    "
     tcgen05.ld.red.sync.aligned.shape.num.op{.abs}{.NaN}.type  r, redval, [taddr]{, half-split-offset};
 
     .shape: TmemShape = { .32x32b, .16x32bx2 };
@@ -57,12 +60,14 @@ pub struct Tcgen05Ld;
 
     since 8.8 sm_103f sm_110f;
     example tcgen05.ld.red.sync.aligned.32x32b.x2.max.f32 {%f1, %f2}, %f3, [%r1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05LdRed;
 
 /// Loads from tensor memory and keeps two of every four values, with their positions in `mdata`.
-#[ptx("
+#[ptx(
+    "
     tcgen05.ld.spcompress.sync.aligned.shape.num.op.ratio{.abs}.type.index_type
         mdata, cdata, [taddr];
     tcgen05.ld.red.spcompress.sync.aligned.shape.num.op.ratio{.abs}{.NaN}.type.index_type
@@ -82,7 +87,8 @@ pub struct Tcgen05LdRed;
 
     since 9.4 sm_107a;
     example tcgen05.ld.spcompress.sync.aligned.32x32b.x4.max.sp::2:4.f32.b2 {%r1}, {%f1, %f2}, [%r2];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05LdSpcompress;
 

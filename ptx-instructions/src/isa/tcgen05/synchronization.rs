@@ -32,7 +32,8 @@ pub struct Tcgen05Wait;
 pub struct Tcgen05Fence;
 
 /// Makes an mbarrier track the thread's earlier tensor core operations.
-#[ptx("
+#[ptx(
+    "
     tcgen05.commit .cta_group.completion{.sync_restrict}{.space}{.multicast}.type  [mbar]{, cta-mask};
 
     .cta_group: CtaGroup         = { .cta_group::1, .cta_group::2 };
@@ -52,6 +53,7 @@ pub struct Tcgen05Fence;
     since 9.4 if .multicast::cluster::16b;
     since 9.4 sm_107f if .multicast::cluster::32b | .sync_restrict;
     example tcgen05.commit.cta_group::1.mbarrier::arrive::one.shared::cluster.b64 [%r1];
-")]
+"
+)]
 #[non_exhaustive]
 pub struct Tcgen05Commit;

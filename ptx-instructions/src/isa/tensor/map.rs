@@ -4,7 +4,8 @@ use super::TensorMode;
 use crate::{Space, Type, ptx};
 
 /// Replaces one field of a tensor map. `ord` picks the dimension.
-#[ptx("
+#[ptx(
+    "
     tensormap.replace .mode.global_address{.alloc_class}{.space}.map_type.b64       [addr], new-val;
     tensormap.replace .mode.rank{.space}.map_type.b32                               [addr], new-val;
     tensormap.replace .mode.{box_dim, global_dim, element_stride}{.space}.map_type.b32  [addr], ord, new-val;
@@ -36,7 +37,8 @@ use crate::{Space, Type, ptx};
     since 8.8 sm_103a sm_107a if .swizzle_mode & new-val in {4};
     since 9.5 if .alloc_class;
     example tensormap.replace.tile.global_dim.shared::cta.b1024.b32 [%r1], 0, %r2;
-")]
+"
+)]
 #[non_exhaustive]
 pub struct TensormapReplace;
 

@@ -25,3 +25,16 @@ pages! {
     rewriting "docs/rewriting.md"
     vendor_sets "docs/vendor-sets.md"
 }
+
+// The same pages as they were released.
+pages! {
+    readme_0_1 "tests/released/0.1/README.md"
+    analysis_0_1 "tests/released/0.1/docs/analysis.md"
+    checking_0_1 "tests/released/0.1/docs/checking.md"
+    diagnostics_0_1 "tests/released/0.1/docs/diagnostics.md"
+    json_0_1 "tests/released/0.1/docs/json.md"
+    limits_0_1 "tests/released/0.1/docs/limits.md"
+    notation_0_1 "tests/released/0.1/docs/notation.md"
+    rewriting_0_1 "tests/released/0.1/docs/rewriting.md"
+    vendor_sets_0_1 "tests/released/0.1/docs/vendor-sets.md"
+}

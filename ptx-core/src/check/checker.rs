@@ -1,0 +1,106 @@
+//! The state of a check, and what every rule asks of it.
+
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::FxHashSet;
+
+use super::distant::Distant;
+use super::lost::Lost;
+use super::need::{Need, Platform};
+use super::uses::Uses;
+use crate::declaration::set::Index;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::isa::Version;
+use crate::isa::target::Target;
+use crate::span::{Span, Spanned};
+use crate::tree::{MetadataSection, MetadataValue, TargetDirective};
+
+pub(super) struct Checker<'m> {
+    pub(super) index: &'static Index,
+    pub(super) version: Option<Version>,
+    /// That of the latest `.target`, which may stand in a body. `None` if this release does not know it.
+    pub(super) target: Option<Target>,
+    pub(super) independent_textures: bool,
+    pub(super) metadata_labels: FxHashSet<&'m str>,
+    pub(super) distant: Distant<'m>,
+    pub(super) lost: Lost<'m>,
+    /// If present, needs are noted here and not judged.
+    pub(super) uses: Option<RefCell<Uses>>,
+    /// How many more misspelled names get a search for what was meant, which takes a pass over the names.
+    pub(super) suggestions: Cell<u32>,
+    pub(super) found: Vec<Diagnostic>,
+}
+
+impl<'m> Checker<'m> {
+    pub(super) fn new(index: &'static Index, version: Option<Version>) -> Self {
+        Self {
+            index,
+            version,
+            target: None,
+            independent_textures: false,
+            metadata_labels: FxHashSet::default(),
+            distant: Distant::default(),
+            lost: Lost::default(),
+            uses: None,
+            suggestions: Cell::new(64),
+            found: Vec::new(),
+        }
+    }
+
+    /// Notes the options of a `.target` in the header.
+    pub(super) fn note_options(&mut self, directive: &TargetDirective) {
+        for name in &directive.names {
+            self.independent_textures |= name == "texmode_independent";
+            self.distant.debug = self.distant.debug.or((name == "debug").then(|| name.span()));
+        }
+    }
+
+    /// Instructions may name the labels of a metadata section that comes later.
+    pub(super) fn note_labels(&mut self, section: &'m MetadataSection) {
+        for value in section.elements.iter().flat_map(|element| &element.values) {
+            if let MetadataValue::Label(label) = value {
+                self.metadata_labels.insert(label);
+            }
+        }
+    }
+
+    pub(super) fn report(&mut self, verdict: Result<()>) {
+        if let Err(fault) = verdict
+            && !self.lost.explains(&fault)
+        {
+            self.found.push(fault);
+        }
+    }
+
+    pub(super) fn platform(&self) -> Platform<'_> {
+        Platform { version: self.version, target: self.target.as_ref() }
+    }
+
+    /// Whether the module may use things that this release has never heard of.
+    pub(super) fn is_from_the_future(&self) -> bool {
+        self.version > Some(Version::LATEST)
+    }
+
+    /// No release of ptxas has 32-bit addressing for these targets.
+    pub(super) fn lacks_short_addresses(&self) -> bool {
+        self.target.as_ref().is_some_and(|target| target.number() >= 90)
+    }
+
+    pub(super) fn require(&self, need: Need, feature: &str, span: Span) -> Result<()> {
+        self.require_with(need, span, || feature.to_owned())
+    }
+
+    pub(super) fn require_with(
+        &self,
+        need: Need,
+        span: Span,
+        feature: impl FnOnce() -> String,
+    ) -> Result<()> {
+        match &self.uses {
+            Some(uses) => uses.borrow_mut().note(need, span, feature),
+            None if self.platform().meets(need) => {}
+            None => return Err(self.platform().refusal(need, &feature(), span)),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! The entry points, and the walk that takes each item and statement to its rules.
+
+use super::checker::Checker;
+use super::header::version;
+use super::instruction::Plan;
+use super::lost::Lost;
+use super::need::since;
+use crate::declaration::Member;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::matcher::FormCache;
+use crate::parse::Recovered;
+use crate::query::InstructionSet;
+use crate::resolve::{Names, Resolution, Signature, Tables};
+use crate::span::{Span, Spanned};
+use crate::tree::{Guarded, Item, Module, Statement};
+
+impl<I: InstructionSet> Module<I> {
+    /// Checks names, operand types, declarations, ISA version and target, as `ptxas -c` does. The module is
+    /// valid if no diagnostic [is an error](Diagnostic::is_error).
+    ///
+    /// A faulty statement gets one error. The diagnostics are in source order, and
+    /// [`Diagnostic::locate`] gives them lines and columns.
+    ///
+    /// ```
+    /// use ptx_core::{Module, ptx};
+    ///
+    /// #[ptx("acme.inc d;  d: .u32 modify;  since sm_90;")]
+    /// pub struct Inc;
+    ///
+    /// let text = ".version 8.0 .target sm_80 .entry k() { .reg .b32 r; acme.inc r; }";
+    /// let faults = text.parse::<Module<Inc>>()?.check();
+    /// assert_eq!(faults[0].message(), "acme.inc needs sm_90 or later; this module targets sm_80");
+    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// ```
+    pub fn check(&self) -> Vec<Diagnostic> {
+        let resolution = self.resolve();
+        Checker::of(self).run(&resolution)
+    }
+}
+
+impl<I: InstructionSet> Recovered<I> {
+    /// Every fault of the text that this was parsed from: the parser's, and those that [`Module::check`]
+    /// finds in what did parse, without any that only follow from a syntax error. They are in source order,
+    /// and have their lines and columns.
+    pub fn check(&self, source: &str) -> Vec<Diagnostic> {
+        let lost =
+            if self.has_errors() { Lost::new(&self.module, source) } else { Lost::default() };
+        let resolution = self.module.resolve();
+        let mut found = Checker { lost, ..Checker::of(&self.module) }.run(&resolution);
+        Diagnostic::locate(&mut found, source);
+        found.splice(..0, self.diagnostics.iter().cloned());
+        Diagnostic::sort(&mut found);
+        found
+    }
+}
+
+// Only this walk is generic over the set, so only it is compiled in a user's crate.
+impl<'m> Checker<'m> {
+    pub(super) fn of<I: Member>(module: &'m Module<I>) -> Self {
+        let mut checker = Self::new(I::__set().index(), module.version());
+        module.targets().for_each(|directive| checker.note_options(directive));
+        for item in &module.items {
+            if let Item::Metadata(section) = item {
+                checker.note_labels(section);
+            }
+        }
+        checker
+    }
+
+    pub(super) fn run<I: Member>(&mut self, resolution: &'m Resolution<'m, I>) -> Vec<Diagnostic> {
+        let mut forms = FormCache::default();
+        for (item, names) in resolution.items() {
+            let verdict = self.item(item, names);
+            self.report(verdict);
+            let Item::Function(function) = item else { continue };
+            for (statement, names) in resolution.statements(function) {
+                let verdict = self.statement(statement, names, &mut forms);
+                self.report(verdict);
+            }
+        }
+        let module = resolution.module;
+        let lacks_header = module.version().is_none() || module.target().is_none();
+        self.finish(lacks_header.then(|| module.items.first().span()), &resolution.tables)
+    }
+
+    fn item<I>(&mut self, item: &'m Item<I>, names: Names<'_>) -> Result<()> {
+        match item {
+            Item::Version(directive) => version(directive),
+            Item::Target(directive) => self.target_directive(directive),
+            Item::AddressSize(size) => self.address_size(size),
+            Item::Variables(declaration) => self.variables(declaration, names, true),
+            Item::Function(function) => self.signature(Signature::of(function)),
+            Item::Alias(alias) => self.alias(alias, names),
+            Item::Pragma(pragma) => self.pragma(&pragma.strings, pragma.span),
+            Item::File(file) => self.file(file),
+            Item::Section(section) => self.section(section),
+            Item::Dwarf(_) => {
+                self.distant.has_sections = true;
+                Ok(())
+            }
+            Item::IntermediateSource(source) => {
+                self.require(since(9, 4, 10), ".nv_intermediate_source_section", source.span)
+            }
+            Item::Metadata(section) => {
+                self.require(since(9, 5, 107), ".metadata_section", section.span)
+            }
+            Item::LineMarker(_) => Ok(()),
+        }
+    }
+
+    fn statement<I: Member>(
+        &mut self,
+        statement: &'m Statement<I>,
+        names: Names<'_>,
+        forms: &mut FormCache<Plan>,
+    ) -> Result<()> {
+        match statement {
+            Statement::Instruction(Guarded { guard, instruction, .. }) => {
+                self.instruction(guard.as_deref(), instruction.__node(), names, forms)
+            }
+            Statement::Target(directive) => {
+                forms.clear();
+                self.target_directive(directive)
+            }
+            Statement::Variables(declaration) => self.variables(declaration, names, false),
+            Statement::BranchTargets(list) => self.target_list(list, names, true),
+            Statement::CallTargets(list) => self.target_list(list, names, false),
+            Statement::CallPrototype(prototype) => self.call_prototype(prototype),
+            Statement::Prototype(function) => self.signature(Signature::of(function)),
+            Statement::Alias(alias) => self.alias(alias, names),
+            Statement::Pragma(pragma) => self.pragma(&pragma.strings, pragma.span),
+            Statement::Loc(loc) => self.loc(loc, names),
+            Statement::LocIntermediate(loc) => {
+                self.require(since(9, 4, 10), ".loc_intermediate", loc.span)
+            }
+            Statement::Label(_) | Statement::Block(_) | Statement::LineMarker(_) => Ok(()),
+        }
+    }
+
+    /// The rules that need the whole module. `headless` is its start, if it lacks a part of the header.
+    fn finish(&mut self, headless: Option<Span>, tables: &Tables<'_>) -> Vec<Diagnostic> {
+        if !self.lost.any() {
+            if let Some(start) = headless {
+                let message = "a module starts with .version and .target";
+                self.report(Err(Diagnostic::error(Code::Header, start, message)));
+            }
+            self.awaited_sections();
+        }
+        self.redeclarations(tables);
+        Diagnostic::sort(&mut self.found);
+        std::mem::take(&mut self.found)
+    }
+}

@@ -1,0 +1,61 @@
+//! The instruction that is being checked, with all that surrounds it.
+
+use super::checker::Checker;
+use crate::declaration::Declared;
+use crate::declaration::table::{Meaning, Surroundings};
+use crate::diagnostic::Result;
+use crate::isa::Type;
+use crate::matcher::{Form, Place};
+use crate::resolve::{Names, Symbol, SymbolKind};
+use crate::span::Span;
+use crate::tree::{Name, Operand};
+
+/// The instruction that is being checked.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub(super) checker: &'a Checker<'a>,
+    pub(super) names: Names<'a>,
+    pub(super) node: &'a dyn Declared,
+    pub(super) form: &'a Form,
+    pub(super) guarded: bool,
+    pub(super) span: Span,
+}
+
+impl Site<'_> {
+    pub(super) fn symbol(&self, name: &Name) -> Result<Symbol<'_>> {
+        self.checker.symbol(name, self.names)
+    }
+
+    /// ``operand `a` of ld``.
+    pub(super) fn label(&self, place: &Place) -> String {
+        let label = place
+            .field()
+            .map_or("", |field| self.form.declaration.operands[usize::from(field)].label);
+        format!("operand `{label}` of {}", self.form.head())
+    }
+}
+
+impl Surroundings for Site<'_> {
+    /// That of the operand's first name: the base of an address, or the first register of a vector.
+    fn meaning(&self, operand: &Operand) -> Meaning {
+        let mut first = None;
+        operand.each_name(&mut |name| first = first.or(Some(name)));
+        let Some(symbol) = first.and_then(|name| self.names.lookup(name)) else {
+            return Meaning::Other;
+        };
+        match (symbol.kind(), symbol.ty()) {
+            (SymbolKind::Register | SymbolKind::SpecialRegister, Some(ty)) => Meaning::Register(ty),
+            (_, Some(ty @ (Type::Texref | Type::Samplerref | Type::Surfref))) => {
+                Meaning::Opaque(ty)
+            }
+            (SymbolKind::Variable | SymbolKind::Parameter, _) => Meaning::Variable,
+            (SymbolKind::Function, _) => Meaning::Function,
+            (SymbolKind::Kernel, _) => Meaning::Kernel,
+            _ => Meaning::Other,
+        }
+    }
+
+    fn has_independent_textures(&self) -> bool {
+        self.checker.independent_textures
+    }
+}

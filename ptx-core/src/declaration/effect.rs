@@ -1,0 +1,93 @@
+//! The words in which a declaration says what an instruction does to registers, memory and control flow.
+
+use crate::isa::Space;
+
+/// What an instruction does with an operand. The base of an address is read, whatever happens to the memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// A source.
+    Read,
+    /// A destination.
+    Write,
+    /// Both, like an accumulator.
+    Modify,
+}
+
+impl Role {
+    /// Whether the instruction uses the value that the operand had.
+    pub fn reads(self) -> bool {
+        self != Self::Write
+    }
+
+    /// Whether the instruction may change the operand.
+    pub fn writes(self) -> bool {
+        self != Self::Read
+    }
+}
+
+/// What an instruction does to the memory at an address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Access {
+    /// It reads the memory.
+    Load,
+    /// It writes the memory.
+    Store,
+    /// It reads and writes the memory in one step.
+    Atomic,
+    /// No declaration says, so it may do any of these.
+    Unknown,
+}
+
+impl Access {
+    /// Whether the memory may be read.
+    pub fn reads(self) -> bool {
+        self != Self::Store
+    }
+
+    /// Whether the memory may be written.
+    pub fn writes(self) -> bool {
+        self != Self::Load
+    }
+}
+
+/// Where an address points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Memory {
+    /// A generic address, which may lie in any space.
+    Generic,
+    /// This state space.
+    Space(Space),
+    /// The tensor memory of `tcgen05`.
+    Tensor,
+    /// A texture.
+    Texture,
+    /// A surface.
+    Surface,
+    /// A logical endpoint of the fabric.
+    Fabric,
+    /// The tensor in global memory that a tensor map describes. The operand points to the map.
+    MappedTensor,
+    /// No declaration says, so it may be any of these.
+    Unknown,
+}
+
+/// Where control goes after an instruction. Under a guard it may also go on to the next statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Flow {
+    /// To the next statement.
+    Next,
+    /// To a label, or to one of a list.
+    Branch,
+    /// Into a function, and then to the next statement.
+    Call,
+    /// Back to the caller.
+    Return,
+    /// Nowhere: the thread ends.
+    Exit,
+    /// No declaration says: to the next statement, or to any label that it names.
+    Unknown,
+}

@@ -1,0 +1,43 @@
+//! Operands as the byte reader notes them: by position, so that each is made only once, in its field.
+
+use crate::span::Span;
+use crate::tree::{Address, Expr, Integer, Name, Operand};
+
+#[derive(Clone)]
+pub(crate) enum PlainOperand {
+    Name(Span),
+    Integer(Integer),
+    Address(PlainAddress),
+}
+
+/// `[base]` or `[base+offset]`, without blanks.
+#[derive(Clone)]
+pub(crate) struct PlainAddress {
+    pub(crate) base: Span,
+    pub(crate) offset: Option<Integer>,
+}
+
+impl PlainOperand {
+    #[inline]
+    pub(crate) fn make(&self, source: &str) -> Operand {
+        match self {
+            Self::Name(span) => Operand::Name(Name::at(source, *span)),
+            Self::Integer(integer) => integer.clone().into(),
+            Self::Address(address) => address.make(source).into(),
+        }
+    }
+}
+
+impl PlainAddress {
+    #[inline]
+    pub(crate) fn make(&self, source: &str) -> Address {
+        let last = self.offset.as_ref().map_or(self.base, |offset| offset.span);
+        Address {
+            array: None,
+            base: Some(Name::at(source, self.base)),
+            offset: self.offset.clone().map(Expr::Integer),
+            unified: false,
+            span: Span::of_token(self.base.range().start - 1..last.range().end + 1),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Renaming the registers that DWARF data names.
+//!
+//! A variable's location holds the name of its register as a number, whose bytes are the characters.
+//! ptxas keeps such registers alive, so a stale name changes the machine code. A new name may have
+//! another length, and then every length and offset around it moves.
+
+use rustc_hash::FxHashMap;
+
+use super::part::Part;
+use super::read::scan;
+use super::stream::{Patches, Stream};
+use crate::diagnostic::{Code, Diagnostic, clipped};
+use crate::edit::respell::{Plan, Respelled};
+use crate::query::InstructionSet;
+use crate::resolve::{Names, Resolution, Symbol};
+use crate::span::Spanned;
+use crate::tree::{Item, Statement};
+
+/// Carries out the plan in the debug sections. Data that is not DWARF 2 to 4 is left as it is.
+pub(in crate::edit) fn respell_registers<'r, I: InstructionSet>(
+    resolution: &'r Resolution<'_, I>,
+    plan: &Plan<'r>,
+    respelled: &mut Respelled<'r, I>,
+) -> Result<(), Diagnostic> {
+    if !plan.names.keys().any(|symbol| symbol.is_register()) {
+        return Ok(());
+    }
+    let streams = Part::ALL.map(|part| Stream::new(&resolution.module.items, part));
+    let Some(found) = scan(&streams, &functions_by_label(resolution)) else { return Ok(()) };
+
+    let mut patches = Patches::new(&streams);
+    for (&(part, start), &(end, symbol)) in &found.registers {
+        let Some(name) = new_name(plan, symbol) else { continue };
+        if name.len() > 8 {
+            let message = format!(
+                "debug information names `{symbol}`, and has no room for `{}`",
+                clipped(&name)
+            );
+            let error = Diagnostic::error(Code::BadRename, symbol.span(), message);
+            return Err(error.with_help("choose a name of at most 8 characters"));
+        }
+        let number = name.bytes().fold(0, |number, byte| number << 8 | u64::from(byte));
+        patches.replace(part, start..end, leb128(number));
+    }
+    patches.apply(&found.distances, &mut respelled.module.items, &mut respelled.edits).ok_or_else(
+        || {
+            let message = "the new names do not fit the layout of the debug information";
+            Diagnostic::error(Code::BadRename, resolution.module.span, message)
+        },
+    )
+}
+
+fn new_name<'r>(plan: &Plan<'r>, symbol: Symbol<'r>) -> Option<String> {
+    match plan.names.get(&symbol) {
+        Some(name) => Some(name.to_string()),
+        None => Some(format!("{}{}", plan.names.get(&symbol.range()?)?, symbol.member()?)),
+    }
+}
+
+/// DWARF tells which function an entry belongs to by a label in it, or by its name.
+fn functions_by_label<'r, I: InstructionSet>(
+    resolution: &'r Resolution<'_, I>,
+) -> FxHashMap<&'r str, Names<'r>> {
+    let mut functions = FxHashMap::default();
+    for (item, names) in resolution.items() {
+        let Item::Function(function) = item else { continue };
+        let labels = function.walk().filter_map(|statement| match statement {
+            Statement::Label(label) => Some(&label.name),
+            _ => None,
+        });
+        for name in labels.chain(function.body.as_ref().map(|_| &function.name)) {
+            functions.entry(name.as_str()).or_insert(names.with_later());
+        }
+    }
+    functions
+}
+
+fn leb128(mut number: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while number > 0x7f {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+    bytes
+}

@@ -1,0 +1,87 @@
+//! The types of instructions, registers and variables.
+
+use ptx_macros::ptx;
+
+/// A fundamental, packed, alternate or opaque type.
+#[ptx(
+    "{
+    .pred, .b1, .b2, .b4, .b8, .b16, .b32, .b64, .b128, .b1024,
+    .u2, .u4, .u8, .u16, .u32, .u64, .s2, .s4, .s8, .s16, .s32, .s64,
+    .u8x4, .s8x4, .u16x2, .s16x2,
+    .f16, .f16x2, .f32, .f32x2, .f64, .bf16, .bf16x2, .tf32,
+    .e4m3, .e4m3x2, .e4m3x4, .e5m2, .e5m2x2, .e5m2x4, .e3m2, .e3m2x2, .e3m2x4,
+    .e2m3, .e2m3x2, .e2m3x4, .e2m1, .e2m1x2, .e2m1x4, .e2m1p4x4,
+    .ue8m0, .ue8m0x2, .ue8m0x4, .ue4m3, .ue5m3x2, .s2f6x2,
+    .b8x16, .b6x16_p32, .b4x16_p64,
+    .texref, .samplerref, .surfref
+}"
+)]
+#[non_exhaustive]
+pub enum Type {}
+
+/// What decides which registers and constants suit a type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TypeClass {
+    Predicate,
+    Bits,
+    Unsigned,
+    Signed,
+    Float,
+    /// A format that no register is declared with. It lives in a `.bN` register.
+    Alternate,
+    Opaque,
+}
+
+impl Type {
+    /// The width in bits of the register or memory that holds a value. Six-bit formats are padded to
+    /// eight, and an opaque type counts as its 64-bit handle.
+    pub fn bits(self) -> u32 {
+        use Type::*;
+        match self {
+            Pred | B1 => 1,
+            B2 | U2 | S2 => 2,
+            B4 | U4 | S4 | E2m1 => 4,
+            B8 | U8 | S8 | E4m3 | E5m2 | E3m2 | E2m3 | E2m1x2 | Ue8m0 | Ue4m3 => 8,
+            B16 | U16 | S16 | F16 | Bf16 => 16,
+            E4m3x2 | E5m2x2 | E3m2x2 | E2m3x2 | E2m1x4 | Ue8m0x2 | Ue5m3x2 | S2f6x2 => 16,
+            B32 | U32 | S32 | F32 | Tf32 | U8x4 | S8x4 | U16x2 | S16x2 | F16x2 | Bf16x2 => 32,
+            E4m3x4 | E5m2x4 | E3m2x4 | E2m3x4 | E2m1p4x4 | Ue8m0x4 => 32,
+            B64 | U64 | S64 | F64 | F32x2 | Texref | Samplerref | Surfref => 64,
+            B128 | B8x16 | B6x16P32 | B4x16P64 => 128,
+            B1024 => 1024,
+        }
+    }
+
+    pub(crate) fn class(self) -> TypeClass {
+        use Type::*;
+        match self {
+            Pred => TypeClass::Predicate,
+            B1 | B2 | B4 | B8 | B16 | B32 | B64 | B128 | B1024 => TypeClass::Bits,
+            U2 | U4 | U8 | U16 | U32 | U64 => TypeClass::Unsigned,
+            S2 | S4 | S8 | S16 | S32 | S64 => TypeClass::Signed,
+            F16 | F16x2 | F32 | F64 => TypeClass::Float,
+            Texref | Samplerref | Surfref => TypeClass::Opaque,
+            _ => TypeClass::Alternate,
+        }
+    }
+
+    /// The type of the same class and twice the width.
+    pub(crate) fn widened(self) -> Option<Self> {
+        use Type::*;
+        Some(match self {
+            B8 => B16,
+            B16 => B32,
+            B32 => B64,
+            B64 => B128,
+            U8 => U16,
+            U16 => U32,
+            U32 => U64,
+            S8 => S16,
+            S16 => S32,
+            S32 => S64,
+            F16 => F32,
+            F32 => F64,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! The legal forms of a head. All parsers of a set share them, so that a program that reads many
+//! modules or single statements works each head out once.
+
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::form::Form;
+use super::head::HeadWords;
+use crate::declaration::set::Index;
+use crate::declaration::table::{Line, Shape};
+use crate::lexer::words;
+
+/// Real programs have a few hundred heads. Past this many, the rest are not kept.
+const MOST_SHARED: usize = 4096;
+
+/// For each set, by the address of its index.
+static SHARED: LazyLock<Mutex<FxHashMap<usize, Heads>>> = LazyLock::new(Mutex::default);
+
+type Heads = FxHashMap<Box<str>, Arc<Candidates>>;
+
+/// What the declarations make of one head.
+pub(crate) struct Candidates {
+    /// It has one blank where the head's first token ends, if others follow.
+    pub(crate) text: Box<str>,
+    /// The legal forms in order of priority, each with the path to its struct.
+    pub(crate) forms: Vec<(&'static [u16], Form)>,
+    /// Whether some line takes the head, even if a rule then refuses it.
+    pub(crate) known: bool,
+    /// Whether parentheses hold lists.
+    pub(crate) lists: bool,
+}
+
+impl Candidates {
+    pub(crate) fn of(index: &'static Index, text: &str) -> Arc<Self> {
+        let set = std::ptr::from_ref(index).addr();
+        let shared = || SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = shared().get(&set).and_then(|heads| heads.get(text)) {
+            return Arc::clone(found);
+        }
+        let found = Arc::new(Self::new(index, text));
+        let mut shared = shared();
+        let heads = shared.entry(set).or_default();
+        if found.known && heads.len() < MOST_SHARED {
+            heads.insert(text.into(), Arc::clone(&found));
+        }
+        found
+    }
+
+    fn new(index: &'static Index, text: &str) -> Self {
+        let head = head_words(text);
+        let (mut forms, mut known) = (Vec::new(), false);
+        for (entry, line, values) in index.matches(&head) {
+            for form in Form::all(entry.declaration, line, &values, &|_, broken| !broken) {
+                forms.push((entry.path.as_slice(), form));
+            }
+            known = true;
+        }
+        let has_list = |line: &Line| line.pieces.iter().any(|piece| piece.shape == Shape::List);
+        let lists = index.lines(head.words[0]).any(|(.., line)| has_list(line));
+        Self { text: text.into(), forms, known, lists }
+    }
+
+    pub(crate) fn words(&self) -> HeadWords<'_> {
+        head_words(&self.text)
+    }
+}
+
+fn head_words(text: &str) -> HeadWords<'_> {
+    let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
+    HeadWords { words: words(first).chain(words(rest)).collect(), unbroken: words(first).count() }
+}

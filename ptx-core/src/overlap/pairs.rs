@@ -1,0 +1,147 @@
+//! Trying every pair of lines for a head that both take.
+
+use std::fmt;
+
+use super::witness::common_operands;
+use crate::declaration::Syntax;
+use crate::declaration::set::Set;
+use crate::declaration::table::{Declaration, Line, Slot};
+use crate::matcher::Form;
+use crate::matcher::head::{HeadWords, match_line};
+use crate::query::InstructionSet;
+
+/// Two declarations that accept the same statement. See [`overlaps`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Overlap {
+    /// The declaration that has priority.
+    pub first: Syntax,
+    /// The declaration that never sees the statement.
+    pub second: Syntax,
+    /// One statement that both accept.
+    pub example: String,
+}
+
+impl fmt::Display for Overlap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} takes `{}` from {}",
+            self.first.type_name(),
+            self.example,
+            self.second.type_name()
+        )
+    }
+}
+
+/// The pairs of declarations in a set that accept the same statement, in order of priority.
+///
+/// Call it from a test, to learn when a new release of another set claims text of yours. Every pair
+/// that it gives is real. It tries every combination of modifiers but only samples of operands, so if a
+/// function or an [`OperandType`](crate::OperandType) of yours takes only odd values, give the
+/// declaration an `example`: its operands are tried too.
+///
+/// ```
+/// use ptx_core::{overlaps, ptx};
+///
+/// #[ptx("acme.wait{.all} n;")]
+/// pub struct Wait;
+///
+/// #[ptx("acme.wait.all n{, mask};")]
+/// pub struct WaitAll;
+///
+/// #[ptx]
+/// pub enum Acme {
+///     Wait(Wait),
+///     WaitAll(WaitAll),
+/// }
+///
+/// assert_eq!(overlaps::<Acme>()[0].to_string(), "Wait takes `acme.wait.all a;` from WaitAll");
+/// ```
+pub fn overlaps<I: InstructionSet>() -> Vec<Overlap> {
+    find(I::__set())
+}
+
+fn find(set: &'static Set) -> Vec<Overlap> {
+    // Two flattened sets may both hold a third, and a declaration does not overlap itself.
+    let mut declarations: Vec<&'static Declaration> = Vec::new();
+    for entry in &set.index().entries {
+        if !declarations.iter().any(|known| std::ptr::eq(*known, entry.declaration)) {
+            declarations.push(entry.declaration);
+        }
+    }
+    let mut found = Vec::new();
+    for (position, &first) in declarations.iter().enumerate() {
+        for &second in &declarations[position + 1..] {
+            let mut pairs = lines(first).flat_map(|a| lines(second).map(move |b| (a, b)));
+            if let Some(example) = pairs.find_map(|(a, b)| common_statement(a, b)) {
+                found.push(Overlap { first: Syntax(first), second: Syntax(second), example });
+            }
+        }
+    }
+    found
+}
+
+#[derive(Clone, Copy)]
+struct Side {
+    declaration: &'static Declaration,
+    number: u8,
+    line: &'static Line,
+}
+
+fn lines(declaration: &'static Declaration) -> impl Iterator<Item = Side> {
+    (0..).zip(declaration.lines).map(move |(number, line)| Side { declaration, number, line })
+}
+
+impl Side {
+    /// The words of a slot of this line that the other line takes too.
+    fn shared(self, slot: &Slot, other: Self) -> impl Iterator<Item = &'static str> + use<> {
+        let takes = move |word: &&str| {
+            other.line.slots.iter().any(|slot| other.declaration.words_of(slot).contains(word))
+        };
+        self.declaration.words_of(slot).iter().copied().filter(takes)
+    }
+
+    fn can_be_filled_by(self, other: Self) -> bool {
+        self.line
+            .slots
+            .iter()
+            .all(|slot| slot.group != 0 || self.shared(slot, other).next().is_some())
+    }
+
+    fn forms(self, head: &HeadWords<'_>) -> Option<Vec<Form>> {
+        let values = match_line(self.declaration, self.line, head)?;
+        Some(Form::all(self.declaration, self.number, &values, &|_, broken| !broken))
+    }
+}
+
+fn common_statement(a: Side, b: Side) -> Option<String> {
+    if !a.can_be_filled_by(b) || !b.can_be_filled_by(a) {
+        return None;
+    }
+    // A line's own order always suits it, but may not suit the other.
+    search(a, b, a.line.slots, &mut Vec::new())
+        .or_else(|| search(b, a, b.line.slots, &mut Vec::new()))
+}
+
+/// Tries every way to go on from `words` through these slots of `a`, the shortest first.
+fn search(a: Side, b: Side, slots: &[Slot], words: &mut Vec<&'static str>) -> Option<String> {
+    let Some((slot, rest)) = slots.split_first() else {
+        let head = HeadWords { words: words.clone(), unbroken: words.len() };
+        let (theirs, ours) = (b.forms(&head)?, a.forms(&head)?);
+        let mut pairs =
+            ours.iter().flat_map(|ours| theirs.iter().map(move |theirs| [ours, theirs]));
+        return pairs.find_map(|forms| common_operands(&words.concat(), forms));
+    };
+    if slot.group != 0
+        && let Some(statement) = search(a, b, rest, words)
+    {
+        return Some(statement);
+    }
+    a.shared(slot, b).find_map(|word| {
+        words.push(word);
+        let statement = search(a, b, rest, words);
+        words.pop();
+        statement
+    })
+}

@@ -1,0 +1,12 @@
+//! Why no form took an instruction. This runs only after every line has failed, and speaks of the nearest.
+
+mod brief;
+mod head;
+mod operands;
+mod phrases;
+mod rule;
+
+pub(crate) use brief::{briefly, removed};
+pub(crate) use head::head;
+pub(crate) use operands::operands;
+pub(crate) use rule::{phrase, rule};

@@ -1,0 +1,198 @@
+//! What is wrong with the operands of a known head.
+
+use super::phrases::{ranges, syntax_help};
+use crate::declaration::set::Index;
+use crate::declaration::table::{Holds, Keyword, Shape};
+use crate::declaration::{Arg, Punctuation};
+use crate::diagnostic::{Code, Diagnostic, clipped, count, one_of};
+use crate::isa::Modifier;
+use crate::matcher::head::HeadWords;
+use crate::matcher::{Form, Misfit, Place};
+use crate::print::Unparse;
+use crate::span::{Span, Spanned};
+use crate::tree::Operand;
+
+/// The error for an instruction whose head some line takes, but which no form accepts.
+#[cold]
+pub(crate) fn operands(
+    index: &Index,
+    head: &HeadWords<'_>,
+    args: &[Arg],
+    span: Span,
+    by_spelling: bool,
+) -> Diagnostic {
+    let mut forms = Vec::new();
+    for (entry, line, values) in index.matches(head) {
+        forms.append(&mut Form::all(entry.declaration, line, &values, &|_, _| true));
+    }
+    let written = head.words.concat();
+    let found = top_level(args.iter().map(|arg| arg.punctuation));
+    let legal = || forms.iter().filter(|form| form.broken.is_none());
+    let fitting =
+        |form: &&Form| form.args == args.len() && form.misfit(args, by_spelling).is_none();
+    // The further a form gets before an operand fails, the nearer it is.
+    let progress = |form: &&Form| {
+        let reached = form
+            .misfit(args, by_spelling)
+            .map(|(place, reason)| (place.position.arg, reason.is_some()));
+        (form.args == args.len(), reached)
+    };
+
+    let (form, error) =
+        if let Some(form) = legal().find(fitting).or_else(|| forms.iter().find(fitting)) {
+            (form, broken_rule(form, args, span))
+        } else if let Some(form) =
+            legal().filter(|form| operand_count(form) == found).rev().max_by_key(progress)
+        {
+            (form, misfit(form, &written, args, span, by_spelling))
+        } else if let Some(form) = legal().min_by_key(|form| operand_count(form).abs_diff(found)) {
+            let most = legal().fold(0, |most, form| most.max(operand_count(form)));
+            let mut counts = Vec::new();
+            for fewer in 0..most {
+                if legal().any(|form| operand_count(form) == fewer) {
+                    counts.push(fewer.to_string());
+                }
+            }
+            counts.push(count(most, "operand"));
+            let counts = one_of(counts);
+            let message = format!("{written} takes {counts}, found {found}");
+            (form, Diagnostic::error(Code::OperandCount, span, message))
+        } else {
+            let form = forms.iter().find(|form| operand_count(form) == found).unwrap_or(&forms[0]);
+            (form, broken_rule(form, args, span))
+        };
+    error.with_help(syntax_help(form.syntax()))
+}
+
+fn broken_rule(form: &Form, args: &[Arg], span: Span) -> Diagnostic {
+    let message = form.with_args(args, |fields| {
+        Some(super::rule::rule(&form.name(), form.rule_broken_by(fields)?, fields))
+    });
+    Diagnostic::error(Code::IllegalCombination, span, message.unwrap_or_default())
+}
+
+/// The number of operands as a reader counts them: `d|p` and `[a, b]` are one each.
+fn top_level(punctuation: impl Iterator<Item = Punctuation>) -> usize {
+    let mut inside = false;
+    let starts = |punctuation: &Punctuation| {
+        let starts = !inside && *punctuation != Punctuation::Pipe;
+        inside = (inside || *punctuation == Punctuation::OpenBracket)
+            && *punctuation != Punctuation::CloseBracket;
+        starts
+    };
+    punctuation.filter(starts).count()
+}
+
+fn operand_count(form: &Form) -> usize {
+    let args = form
+        .places
+        .iter()
+        .filter(|place| place.position.element.is_none_or(|(index, _)| index == 0));
+    top_level(args.map(|place| place.punctuation))
+}
+
+fn misfit(form: &Form, head: &str, args: &[Arg], span: Span, by_spelling: bool) -> Diagnostic {
+    let failure = form.misfit(args, by_spelling);
+    let Some((place, reason, operand)) =
+        failure.and_then(|(place, reason)| Some((place, reason?, place.position.find(args)?)))
+    else {
+        let arg = args.get(failure.map_or(form.args, |(place, _)| place.position.arg.into()));
+        let message = match (arg.map(|arg| arg.punctuation), failure) {
+            (Some(Punctuation::Pipe), _) => format!("{head} has no second destination after `|`"),
+            (_, Some((place, _))) if place.punctuation == Punctuation::Pipe => {
+                format!("{head} needs two destinations joined by `|`")
+            }
+            _ => format!("these operands of {head} are not grouped as its syntax shows"),
+        };
+        return Diagnostic::error(
+            Code::OperandKind,
+            arg.map_or(span, |arg| arg.operand.span()),
+            message,
+        );
+    };
+
+    let subject = match place.field().map(|field| &form.declaration.operands[usize::from(field)]) {
+        Some(field) => format!("`{}` of {head}", field.label),
+        None => format!("this operand of {head}"),
+    };
+    let text = operand.to_text();
+    let (spec, found) = (&place.spec, clipped(&text));
+    let (code, complaint) = match reason {
+        Misfit::Kind => (Code::OperandKind, format!("must be {}, found {found}", expected(place))),
+        Misfit::FieldType => {
+            let filter = place
+                .field()
+                .and_then(|field| form.declaration.operands[usize::from(field)].filter.as_ref());
+            (
+                Code::OperandKind,
+                format!("must be {}, found {found}", filter.map_or("", |filter| filter.expected)),
+            )
+        }
+        Misfit::ConstantType => {
+            let types = one_of(spec.types.iter().map(Modifier::word));
+            (
+                Code::OperandKind,
+                format!("has the type {types}, so it must be {}, found {found}", expected(place)),
+            )
+        }
+        Misfit::Range => {
+            (Code::OperandRange, format!("must be {}, found {found}", ranges(spec.ranges)))
+        }
+        Misfit::Length => {
+            let found = match operand {
+                Operand::Vector(vector) => vector.elements.len().to_string().into(),
+                _ => found,
+            };
+            let lengths = if spec.lengths.is_empty() { &[2, 4][..] } else { &spec.lengths };
+            (
+                Code::VectorLength,
+                format!("must be a vector of length {}, found {found}", one_of(lengths)),
+            )
+        }
+        Misfit::Special => (
+            Code::OperandKind,
+            format!("cannot be the special register {found}; mov it to a register first"),
+        ),
+        Misfit::Selector if place.piece.selectors.is_empty() => (
+            Code::OperandKind,
+            format!("takes no selector other than a vector's .x, .y, .z or .w, found {found}"),
+        ),
+        Misfit::Selector => {
+            let selectors =
+                one_of(place.piece.selectors.iter().map(|selector| format!(".{selector}")));
+            (Code::OperandKind, format!("takes the selector {selectors}, found {found}"))
+        }
+        Misfit::Unified => (Code::OperandKind, "cannot be .unified".to_owned()),
+        Misfit::Absolute => (
+            Code::OperandKind,
+            "needs a register or a variable; only .local has constant addresses".to_owned(),
+        ),
+    };
+    Diagnostic::error(code, operand.span(), format!("{subject} {complaint}"))
+}
+
+/// What a place holds, with its article.
+fn expected(place: &Place) -> String {
+    let spec = &place.spec;
+    let integer = spec.types.is_empty() || spec.types.iter().any(|ty| spec.takes_integer(*ty));
+    let float =
+        spec.types.iter().any(|ty| spec.takes_float(*ty, true) && spec.takes_float(*ty, false));
+    let text = match (place.piece.holds, place.piece.shape) {
+        (Holds::Sink, _) => "the sink _",
+        (Holds::Integer(value), _) => return value.to_string(),
+        (_, Shape::Address) => "an address in brackets",
+        (_, Shape::List) if spec.is_destination() => {
+            "a list of registers or parameters in parentheses"
+        }
+        (_, Shape::List) => "a list in parentheses",
+        _ if spec.has(Keyword::Label) => "a label",
+        _ if spec.is_reference() => "a name",
+        _ if spec.has(Keyword::Const) => "a constant",
+        _ if spec.lengths.iter().any(|length| *length > 1) => "a vector of registers",
+        _ if spec.is_destination() || spec.has(Keyword::Reg) || !(integer || float) => "a register",
+        _ if integer && float => "a register or a constant",
+        _ if integer => "a register or an integer",
+        _ => "a register or a float such as 1.0",
+    };
+    text.to_owned()
+}

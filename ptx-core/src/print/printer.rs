@@ -1,0 +1,98 @@
+//! The trait of the nodes that print, and the text that they write to.
+
+use std::fmt;
+
+use super::token::{Token, tokens};
+use crate::matcher::FormCache;
+
+/// A node that can be written as PTX. The nodes of this library also implement `Display` with it.
+pub trait Unparse {
+    /// Appends the node's text.
+    fn unparse(&self, out: &mut Printer);
+
+    /// The node as PTX text.
+    fn to_text(&self) -> String {
+        let mut out = Printer::default();
+        self.unparse(&mut out);
+        out.finish()
+    }
+
+    /// The node as PTX tokens, with each modifier on its own.
+    fn to_tokens(&self) -> Vec<Token> {
+        tokens(&self.to_text())
+    }
+}
+
+/// The text that [`Unparse`] nodes write to.
+#[derive(Default)]
+pub struct Printer {
+    text: String,
+    pub(super) forms: FormCache<Box<str>>,
+    /// The blocks that are open.
+    pub(super) depth: usize,
+}
+
+impl Printer {
+    /// Appends text as it is.
+    #[inline]
+    pub fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    /// The text written so far.
+    pub fn finish(self) -> String {
+        self.text
+    }
+
+    /// Appends nodes with `, ` between them.
+    pub(super) fn list<T: Unparse>(&mut self, nodes: &[T]) {
+        for (index, node) in nodes.iter().enumerate() {
+            if index > 0 {
+                self.push(", ");
+            }
+            node.unparse(self);
+        }
+    }
+
+    pub(super) fn number(&mut self, value: u64) {
+        self.push(itoa::Buffer::new().format(value));
+    }
+
+    /// Appends `text` and then a number.
+    pub(super) fn numbered(&mut self, text: &str, value: impl Into<u64>) {
+        self.push(text);
+        self.number(value.into());
+    }
+
+    /// Appends a number between two texts, if there is one.
+    pub(super) fn enclosed(&mut self, before: &str, value: Option<impl Into<u64>>, after: &str) {
+        if let Some(value) = value {
+            self.numbered(before, value);
+            self.push(after);
+        }
+    }
+
+    /// Starts a line with this many tabs.
+    pub(super) fn line(&mut self, depth: usize) {
+        self.text.push('\n');
+        for _ in 0..depth {
+            self.text.push('\t');
+        }
+    }
+
+    pub(super) fn format(&mut self, text: fmt::Arguments<'_>) {
+        fmt::Write::write_fmt(&mut self.text, text).expect("writing to a string cannot fail");
+    }
+}
+
+impl fmt::Debug for Printer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Printer").field("text", &self.text).finish_non_exhaustive()
+    }
+}
+
+impl<T: Unparse + ?Sized> Unparse for Box<T> {
+    fn unparse(&self, out: &mut Printer) {
+        T::unparse(self, out);
+    }
+}

@@ -1,0 +1,163 @@
+//! The questions that every instruction answers, standard or not.
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+
+use super::answers;
+use super::argument::{Argument, arguments, store};
+use super::memory::{MemoryAccess, memory_accesses};
+use crate::declaration::{Flow, Member, Syntax};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::isa::Modifier;
+use crate::parse::{Parse, parse_whole};
+use crate::print::Unparse;
+use crate::resolve::{Names, Symbol};
+use crate::span::Spanned;
+use crate::tree::{Guarded, Name, Operand, Statement};
+
+/// An instruction set: an enum marked `#[ptx]`, or a single declared struct.
+///
+/// Only `#[ptx]` implements it. Its methods answer from the instruction's declaration, so they work
+/// alike for NVIDIA's instructions and a vendor's. For an [`Unknown`] they give the most that it could do.
+/// [`Guarded`](crate::Guarded) has the same methods, and counts the guard too.
+///
+/// ```
+/// use ptx_core::{Access, InstructionSet, Space, ptx};
+///
+/// #[ptx("acme.get<.space>.b32 d, [a];  d: .b32;  a: load .b32 in .space;")]
+/// pub struct Get;
+///
+/// let get: Get = "acme.get.global.b32 %r1, [%rd1+8];".parse()?;
+/// assert_eq!((get.opcode(), get.modifier()), ("acme", Some(Space::Global)));
+/// assert!(get.reads().eq(["%rd1"]) && get.writes().eq(["%r1"]));
+/// let access = get.memory_accesses().next().unwrap();
+/// assert_eq!((access.kind, access.bytes), (Access::Load, Some(4)));
+/// # Ok::<(), ptx_core::Diagnostic>(())
+/// ```
+pub trait InstructionSet:
+    Member + Parse + Unparse + Spanned + Clone + Debug + Display + Eq + Hash
+{
+    /// The declarations of the set, in order of priority.
+    fn syntax() -> impl Iterator<Item = Syntax> {
+        Self::__set().index().entries.iter().map(|entry| Syntax(entry.declaration))
+    }
+
+    /// The first word: `mul` for `mul.lo.s32`.
+    fn opcode(&self) -> &str {
+        answers::words(self.__node()).next().unwrap_or_default()
+    }
+
+    /// The instruction's name: `mul.lo` for `mul.lo.s32`.
+    fn mnemonic(&self) -> String {
+        answers::mnemonic(self.__node())
+    }
+
+    /// Every word after the opcode, with its dot, in the order that they print.
+    fn modifiers(&self) -> impl Iterator<Item = &str> {
+        answers::words(self.__node()).skip(1)
+    }
+
+    /// The first of the [`modifiers`](Self::modifiers) that is a word of `M`: for `cvt` or a copy, the
+    /// type or state space of the destination. It goes by the word, so the `.lo` of `mul.lo` is a
+    /// [`Comparison`](crate::Comparison).
+    fn modifier<M: Modifier>(&self) -> Option<M> {
+        self.modifiers().find_map(M::from_word)
+    }
+
+    /// The operands in the order written, with their fields and roles. `d|p` and `[a, b]` give two each.
+    /// A `_` or a number that the syntax line fixes has no field, and is left out.
+    fn operands(&self) -> impl Iterator<Item = Argument<'_>> {
+        arguments(self.__node())
+    }
+
+    /// Replaces each operand for which `replace` gives `Some`. Only [`validate`](Self::validate) tells
+    /// whether the result is legal.
+    ///
+    /// # Errors
+    /// The type of a field cannot hold its new operand. Then no operand changes.
+    fn replace_operands(
+        &mut self,
+        mut replace: impl FnMut(&Argument<'_>) -> Option<Operand>,
+    ) -> Result<(), Diagnostic> {
+        let mut changed = None;
+        for argument in self.operands() {
+            if let Some(operand) = replace(&argument) {
+                let node = changed.get_or_insert_with(|| self.clone()).__node_mut();
+                store(node, argument.facts.index, operand, argument.span())?;
+            }
+        }
+        if let Some(changed) = changed {
+            *self = changed;
+        }
+        Ok(())
+    }
+
+    /// The names whose values it uses, in the order written: sources, accumulators, the names in
+    /// addresses, and a vector register of which it writes only one component. Labels have no value.
+    ///
+    /// Variables, special registers and a callee are among them. [`registers_read`](Self::registers_read)
+    /// leaves those out.
+    fn reads(&self) -> impl Iterator<Item = Name> {
+        answers::reads(self.__node()).into_iter()
+    }
+
+    /// The names that it gives new values, in the order written: registers, and the results of a call.
+    fn writes(&self) -> impl Iterator<Item = Name> {
+        answers::writes(self.__node()).into_iter()
+    }
+
+    /// The registers among [`reads`](Self::reads), given the names that its statement sees. Those come
+    /// from [`Resolution::statements`](crate::Resolution::statements).
+    fn registers_read<'r>(&self, names: Names<'r>) -> impl Iterator<Item = Symbol<'r>> {
+        answers::registers(self.reads(), names)
+    }
+
+    /// The registers among [`writes`](Self::writes), given the names that its statement sees.
+    fn registers_written<'r>(&self, names: Names<'r>) -> impl Iterator<Item = Symbol<'r>> {
+        answers::registers(self.writes(), names)
+    }
+
+    /// Its loads, stores and atomics, in the order of their operands.
+    fn memory_accesses(&self) -> impl Iterator<Item = MemoryAccess> {
+        memory_accesses(self.__node())
+    }
+
+    /// Where control goes when it runs.
+    fn flow(&self) -> Flow {
+        answers::flow(self.__node())
+    }
+
+    /// Whether the next statement can run after it.
+    fn falls_through(&self) -> bool {
+        !matches!(self.flow(), Flow::Branch | Flow::Return | Flow::Exit)
+    }
+
+    /// Where a branch or a call goes: a label, a `.branchtargets` list, a function, or a register that
+    /// points to one.
+    fn targets(&self) -> impl Iterator<Item = Name> {
+        answers::targets(self.__node())
+    }
+
+    /// Applies the parser's rules to a value that was built or changed in code.
+    ///
+    /// # Errors
+    /// Its text would be refused, or would read back as another value.
+    fn validate(&self) -> Result<(), Diagnostic> {
+        let text = self.to_text();
+        match parse_whole::<Self>(&text) {
+            Ok(read) if read == *self => Ok(()),
+            Ok(_) => {
+                let message = format!("`{text}` would read back as another instruction");
+                Err(Diagnostic::error(Code::IllegalCombination, self.span(), message))
+            }
+            Err(error) => Err(error.moved_to(self.span())),
+        }
+    }
+}
+
+/// An instruction without a guard.
+impl<T: InstructionSet + Into<I>, I> From<T> for Statement<I> {
+    fn from(instruction: T) -> Self {
+        Self::Instruction(Guarded::new(instruction))
+    }
+}

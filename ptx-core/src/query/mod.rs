@@ -1,0 +1,12 @@
+//! What an instruction does, from its declaration: roles, memory and control flow.
+
+mod answers;
+mod argument;
+mod guarded;
+mod instruction_set;
+mod memory;
+mod profile;
+
+pub use argument::Argument;
+pub use instruction_set::InstructionSet;
+pub use memory::MemoryAccess;

@@ -1,0 +1,125 @@
+//! What each name of a module stands for.
+
+use std::ptr::from_ref;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::declare::Declarer;
+use super::scope::{Names, Tables};
+use super::symbol::{Entry, Symbol};
+use super::walk::{Point, Walk};
+use crate::declaration::Member;
+use crate::tree::{Function, Item, Module, Name, Statement};
+
+/// What each name of a module stands for. [`Module::resolve`] makes one.
+///
+/// It goes by position in the tree and not by span, so it works alike on a tree that was built in code.
+pub struct Resolution<'m, I> {
+    pub(crate) module: &'m Module<I>,
+    pub(crate) tables: Tables<'m>,
+    /// The place of each item.
+    places: Vec<Point>,
+    /// The same for functions, by their address.
+    functions: FxHashMap<usize, Point>,
+    /// The entry and member of each name, by its address.
+    occurrences: OnceLock<FxHashMap<usize, (u32, Option<u32>)>>,
+}
+
+impl<I: Member> Module<I> {
+    /// Works out what each name stands for. This never fails: an undeclared name has no symbol, and of two
+    /// declarations in one block the first counts. [`Module::check`] reports both.
+    ///
+    /// ```
+    /// use ptx_core::{Module, SymbolKind, Type, ptx};
+    ///
+    /// #[ptx("nop;")]
+    /// pub struct Nop;
+    ///
+    /// let module: Module<Nop> = ".version 8.0 .target sm_80 .entry k() { .reg .f32 x<4>; nop; }".parse()?;
+    /// let resolution = module.resolve();
+    /// let kernel = module.kernels().next().unwrap();
+    /// let (_nop, names) = resolution.statements(kernel).last().unwrap();
+    ///
+    /// let x3 = names.lookup("x3").unwrap();
+    /// assert_eq!((x3.kind(), x3.ty()), (SymbolKind::Register, Some(Type::F32)));
+    /// assert_eq!(names.lookup("x03"), Some(x3));
+    /// assert_eq!(names.lookup("x4"), None);
+    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// ```
+    pub fn resolve(&self) -> Resolution<'_, I> {
+        let mut declarer = Declarer::new(I::__set().index());
+        let places: Vec<Point> = self.items.iter().map(|item| declarer.item(item)).collect();
+        let functions = self.items.iter().zip(&places).filter_map(|(item, at)| match item {
+            Item::Function(function) => Some((from_ref(&**function).addr(), *at)),
+            _ => None,
+        });
+        Resolution {
+            module: self,
+            tables: declarer.tables,
+            functions: functions.collect(),
+            places,
+            occurrences: OnceLock::new(),
+        }
+    }
+}
+
+impl<'m, I: Member> Resolution<'m, I> {
+    /// What a name in the module's tree stands for, whether it is a use or a declaration.
+    ///
+    /// The name must be borrowed from the tree, as those of [`Resolution::for_each_name`] are. For a
+    /// clone this gives `None`: look its text up in the [`Names`] of its statement.
+    pub fn symbol(&self, name: &Name) -> Option<Symbol<'_>> {
+        let entries = &self.tables.entries;
+        let occurrences = self.occurrences.get_or_init(|| {
+            let mut occurrences = FxHashMap::default();
+            self.for_each_name(|name, symbol| {
+                let index = (from_ref(symbol.entry).addr() - entries.as_ptr().addr())
+                    / size_of::<Entry<'_>>();
+                occurrences.insert(from_ref(name).addr(), (index as u32, symbol.member));
+            });
+            occurrences
+        });
+        let &(index, member) = occurrences.get(&from_ref(name).addr())?;
+        Some(Symbol { entry: &entries[index as usize], member })
+    }
+
+    /// The variables and functions of the whole module, and the special registers.
+    pub fn module_scope(&self) -> Names<'_> {
+        self.names(Point::START).with_later()
+    }
+
+    /// The statements of a function in source order, each with the names that are visible there. A nested
+    /// block comes just before its own statements.
+    ///
+    /// # Panics
+    /// The function is not borrowed from the module that was resolved.
+    pub fn statements<'r>(
+        &'r self,
+        function: &'r Function<I>,
+    ) -> impl Iterator<Item = (&'r Statement<I>, Names<'r>)> {
+        let start = self.functions.get(&from_ref(function).addr());
+        let start = *start.expect("the function belongs to the resolved module");
+        Walk::new(function, start).map(|(statement, at)| (statement, self.names(at)))
+    }
+
+    /// Every declared symbol in source order, with a range standing for its members.
+    pub fn symbols(&self) -> impl Iterator<Item = Symbol<'_>> {
+        self.tables.symbols()
+    }
+
+    /// Each item with the names that it sees. A function sees its parameters.
+    pub(crate) fn items(&self) -> impl Iterator<Item = (&Item<I>, Names<'_>)> {
+        self.module.items.iter().zip(&self.places).map(|(item, at)| (item, self.names(*at)))
+    }
+
+    fn names(&self, at: Point) -> Names<'_> {
+        Names { tables: &self.tables, at }
+    }
+}
+
+impl<I> std::fmt::Debug for Resolution<'_, I> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Resolution").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,116 @@
+//! The symbol tables, and PTX's rules for finding a name in them.
+
+use rustc_hash::FxHashMap;
+
+use super::symbol::{Entry, Symbol, SymbolKind};
+use super::walk::Point;
+use crate::tree::split_number;
+
+/// The names of the module, of a function with its parameters, or of a nested block.
+#[derive(Default)]
+pub(super) struct Table<'m> {
+    pub(super) parent: Option<u32>,
+    pub(super) plain: FxHashMap<&'m str, u32>,
+    /// The [`initial`] of each of those. Most names in use are members of a range, and this spares them a search.
+    pub(super) initials: u64,
+    /// By prefix.
+    pub(super) ranges: FxHashMap<&'m str, u32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Tables<'m> {
+    pub(super) tables: Vec<Table<'m>>,
+    pub(crate) entries: Vec<Entry<'m>>,
+    pub(crate) redeclarations: Vec<Redeclaration<'m>>,
+}
+
+/// A name that one block declares twice. Some such pairs are legal, like a prototype and its definition.
+pub(crate) struct Redeclaration<'m> {
+    pub(crate) earlier: Entry<'m>,
+    pub(crate) later: Entry<'m>,
+}
+
+impl Tables<'_> {
+    /// Every declared symbol in source order, with a range standing for its members.
+    pub(crate) fn symbols(&self) -> impl Iterator<Item = Symbol<'_>> {
+        let declared = self.entries.iter().filter(|entry| entry.declared.is_some());
+        declared.map(|entry| Symbol { entry, member: None })
+    }
+}
+
+/// The names that are visible at one place in a module.
+#[derive(Clone, Copy)]
+pub struct Names<'r> {
+    pub(super) tables: &'r Tables<'r>,
+    pub(super) at: Point,
+}
+
+impl<'r> Names<'r> {
+    /// What this name stands for here, or `None` if it is not declared.
+    ///
+    /// A name is visible from its declaration to the end of its block, and a label in all of its block.
+    pub fn lookup(self, name: &str) -> Option<Symbol<'r>> {
+        let (numbered, initial) = (split_number(name), initial(name));
+        let mut later_label = None;
+        for table in self.chain() {
+            let member = || {
+                let (prefix, member) = numbered?;
+                let entry = self.entry(table.ranges.get(prefix))?;
+                (Some(member) < entry.count).then_some(Symbol { entry, member: Some(member) })
+            };
+            let plain = if table.initials & initial == 0 { None } else { table.plain.get(name) };
+            let plain = self.entry(plain).map(|entry| Symbol { entry, member: None });
+            let Some(symbol) = plain.or_else(member) else { continue };
+            let is_label = symbol.kind() == SymbolKind::Label;
+            // To ptxas, a label that is still to come hides an outer label, but nothing else.
+            if symbol.entry.at.time <= self.at.time {
+                return later_label.filter(|_| is_label).or(Some(symbol));
+            }
+            later_label = later_label.or(is_label.then_some(symbol));
+        }
+        later_label
+    }
+
+    /// The innermost range with this prefix.
+    pub(crate) fn range(self, prefix: &str) -> Option<Symbol<'r>> {
+        let ranges = self.chain().filter_map(|table| self.entry(table.ranges.get(prefix)));
+        ranges
+            .map(|entry| Symbol { entry, member: None })
+            .find(|range| range.entry.at.time <= self.at.time)
+    }
+
+    /// The same blocks, with the names that they declare further on.
+    pub(crate) fn with_later(self) -> Self {
+        Self { at: Point { time: u32::MAX, ..self.at }, ..self }
+    }
+
+    /// The names outside ranges, innermost block first.
+    pub(crate) fn plain(self) -> impl Iterator<Item = &'r str> {
+        self.chain().flat_map(|table| table.plain.keys().copied())
+    }
+
+    fn chain(self) -> impl Iterator<Item = &'r Table<'r>> {
+        let mut next = Some(self.at.table);
+        std::iter::from_fn(move || {
+            let table = &self.tables.tables[next? as usize];
+            next = table.parent;
+            Some(table)
+        })
+    }
+
+    fn entry(self, index: Option<&u32>) -> Option<&'r Entry<'r>> {
+        Some(&self.tables.entries[*index? as usize])
+    }
+}
+
+impl std::fmt::Debug for Names<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Names").finish_non_exhaustive()
+    }
+}
+
+/// One of 64 bits, chosen by the first two characters of a name.
+pub(super) fn initial(name: &str) -> u64 {
+    let byte = |index| name.as_bytes().get(index).map_or(0, |byte| u32::from(*byte));
+    1 << ((byte(0) * 7 + byte(1)) % 64)
+}

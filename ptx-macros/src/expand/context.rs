@@ -1,0 +1,86 @@
+//! What every part of an expansion needs, and the trait impls that structs and sets share.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::{Attribute, Path};
+
+use super::tokens::{derives, ident};
+use crate::arguments::Arguments;
+
+/// What every part of an expansion needs.
+pub(super) struct Context {
+    pub(super) arguments: Arguments,
+    /// The path of `ptx-core` or `ptx-instructions`.
+    pub(super) root: Path,
+}
+
+impl Context {
+    /// `<ty as Trait>`. When every use of a field's type has this form, rustc reports a wrong type once.
+    pub(super) fn through(&self, ty: &TokenStream, name: &str) -> TokenStream {
+        let (root, name) = (&self.root, ident(name));
+        quote!(<#ty as #root::#name>)
+    }
+
+    /// The traits that a struct and a set both get by way of `Member`. They are inline so that no
+    /// code is generated for the many that a program never calls.
+    pub(super) fn instruction_traits(&self, name: &Ident) -> TokenStream {
+        let root = &self.root;
+        quote! {
+            impl #root::InstructionSet for #name {}
+
+            impl #root::Parse for #name {
+                #[inline]
+                fn parse(parser: &mut #root::Parser<'_>) -> __p::Parsed<Self> {
+                    __p::parse_instruction(parser)
+                }
+            }
+
+            impl ::core::str::FromStr for #name {
+                type Err = #root::Diagnostic;
+
+                #[inline]
+                fn from_str(text: &str) -> __p::Parsed<Self> {
+                    __p::parse_whole(text)
+                }
+            }
+
+            impl #root::Unparse for #name {
+                #[inline]
+                fn unparse(&self, out: &mut #root::Printer) {
+                    __p::print_instruction(self, out)
+                }
+            }
+
+            impl ::core::fmt::Display for #name {
+                #[inline]
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    __p::display(self, f)
+                }
+            }
+        }
+    }
+
+    /// The serde impls that the user has not derived, from the bodies of their methods.
+    pub(super) fn serde_traits(
+        name: &Ident,
+        attributes: &[Attribute],
+        serialize: &TokenStream,
+        deserialize: &TokenStream,
+    ) -> TokenStream {
+        let serialize = (!derives(attributes, "Serialize")).then(|| quote! {
+            impl __p::serde::Serialize for #name {
+                fn serialize<__S: __p::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                    #serialize
+                }
+            }
+        });
+        let deserialize = (!derives(attributes, "Deserialize")).then(|| quote! {
+            impl<'de> __p::serde::Deserialize<'de> for #name {
+                fn deserialize<__D: __p::serde::Deserializer<'de>>(deserializer: __D) -> ::core::result::Result<Self, __D::Error> {
+                    #deserialize
+                }
+            }
+        });
+        quote!(__p::if_serde! { { #serialize #deserialize } })
+    }
+}

@@ -1,0 +1,244 @@
+//! The constant table of a declaration: its fields and lines.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::Result;
+
+use super::context::Context;
+use super::fields::{Field, Fields, last_name};
+use super::tokens::{ident, index, option};
+use crate::model::names::{camel_case, listed};
+use crate::model::{Kind, Model, Modifier, Slot};
+use crate::notation::{Holds, Line, Notation, Piece, Shape};
+
+pub(super) struct Table<'a> {
+    pub(super) context: &'a Context,
+    pub(super) model: &'a Model,
+    pub(super) fields: &'a Fields,
+    word_checks: Vec<WordCheck>,
+    /// The sets that selectors and conditions name.
+    pub(super) mentioned: Vec<String>,
+}
+
+/// What only rustc can check: that each word is a value of one of the types.
+struct WordCheck {
+    /// The types as text, to compare.
+    key: String,
+    types: Vec<TokenStream>,
+    words: Vec<String>,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn new(context: &'a Context, model: &'a Model, fields: &'a Fields) -> Self {
+        Self { context, model, fields, word_checks: Vec::new(), mentioned: Vec::new() }
+    }
+
+    pub(super) fn fault<T>(&self, message: String) -> Result<T> {
+        Err(self.context.arguments.error(message))
+    }
+
+    pub(super) fn check_word(&mut self, word: &str, types: Vec<TokenStream>) {
+        let key = quote!(#(#types)*).to_string();
+        match self.word_checks.iter_mut().find(|check| check.key == key) {
+            Some(check) if check.words.iter().any(|known| known == word) => {}
+            Some(check) => check.words.push(word.to_owned()),
+            None => self.word_checks.push(WordCheck { key, types, words: vec![word.to_owned()] }),
+        }
+    }
+
+    pub(super) fn operand(&self, label: &str) -> Result<usize> {
+        self.model.operand(label).map_or_else(
+            || {
+                let known =
+                    listed(self.model.operands.iter().map(|operand| operand.label.as_str()));
+                self.fault(format!("no line has an operand `{label}`; expected {known}"))
+            },
+            Ok,
+        )
+    }
+
+    /// Defines `__TABLE`, and the checks that go with it.
+    pub(super) fn declaration(
+        mut self,
+        name: &Ident,
+        reference: &str,
+        notation: &Notation,
+    ) -> Result<TokenStream> {
+        let (root, name, examples) = (&self.context.root, name.to_string(), &notation.examples);
+        let (modifiers, operands) = (self.modifier_fields(), self.operand_fields());
+        let lines = notation
+            .lines
+            .iter()
+            .zip(&self.model.heads)
+            .map(|(line, (slots, name))| self.line(line, slots, *name));
+        let lines = lines.collect::<Result<Vec<_>>>()?;
+        let facts =
+            notation.facts.iter().map(|fact| self.fact(fact)).collect::<Result<Vec<_>>>()?;
+        let rules = notation
+            .rules
+            .iter()
+            .map(|(line, rule)| self.rule(*line, rule))
+            .collect::<Result<Vec<_>>>()?;
+        let gates = notation
+            .gates
+            .iter()
+            .map(|(line, gate)| self.gate(*line, gate))
+            .collect::<Result<Vec<_>>>()?;
+        let flow = ident(&camel_case(notation.flow.as_deref().unwrap_or("next")));
+        let (checks, warnings) = (self.checks(), self.unused_sets());
+        Ok(quote! {
+            static __TABLE: __p::Declaration = __p::Declaration {
+                name: #name,
+                notation: #reference,
+                examples: &[#(#examples),*],
+                modifiers: &[#(#modifiers),*],
+                operands: &[#(#operands),*],
+                lines: &[#(#lines),*],
+                facts: &[#(#facts),*],
+                rules: &[#(#rules),*],
+                gates: &[#(#gates),*],
+                flow: #root::Flow::#flow,
+            };
+            #checks
+            #warnings
+        })
+    }
+
+    fn modifier_fields(&mut self) -> Vec<TokenStream> {
+        let (root, model, fields) = (&self.context.root, self.model, self.fields);
+        let entry = |(modifier, field): (&Modifier, &Field)| {
+            let (name, required, flag) =
+                (&modifier.name, modifier.required, matches!(modifier.kind, Kind::Flag(..)));
+            let listed = model.words(modifier).unwrap_or_default();
+            let words = match &field.ty {
+                Some(ty) => {
+                    if !fields.enums.iter().any(|(generated, _)| *generated == ty.to_string()) {
+                        listed.iter().for_each(|word| self.check_word(word, vec![ty.clone()]));
+                    }
+                    quote!(<#ty as #root::Modifier>::WORDS)
+                }
+                None => quote!(&[#(#listed),*]),
+            };
+            let ty = field.type_name();
+            quote!(__p::ModifierField { name: #name, ty: #ty, words: #words, flag: #flag, required: #required })
+        };
+        model.modifiers.iter().zip(&fields.modifiers).map(entry).collect()
+    }
+
+    fn operand_fields(&self) -> Vec<TokenStream> {
+        let entries = self.model.operands.iter().zip(&self.fields.operands).map(|(operand, field)| {
+            let (name, label, required, ty) = (&operand.name, &operand.label, operand.required, &field.ty);
+            let written = ty.as_ref().filter(|_| self.fields.are_written).map(|ty| self.context.through(ty, "OperandType"));
+            let filter = written.map_or_else(|| quote!(__p::None), |ty| quote!(#ty::__FILTER));
+            let ty = field.type_name();
+            quote!(__p::OperandField { name: #name, ty: #ty, label: #label, required: #required, filter: #filter })
+        });
+        entries.collect()
+    }
+
+    fn line(&mut self, line: &Line, slots: &[Slot], name_length: usize) -> Result<TokenStream> {
+        let slots = slots.iter().map(|Slot { field, words, group }| {
+            let (field, group) = (option(field.map(index)), index(*group));
+            quote!(__p::Slot { field: #field, words: &[#(#words),*], group: #group })
+        });
+        let mut pieces = Vec::new();
+        let mut destination = true;
+        for (number, piece) in line.pieces.iter().enumerate() {
+            let continues = number == 0
+                || piece.piped
+                || (piece.brace != 0 && piece.brace == line.pieces[number - 1].brace);
+            destination &= continues && piece.bracket == 0 && piece.shape != Shape::Address;
+            pieces.push(self.piece(piece, destination)?);
+        }
+        let (text, name_length) = (&line.text, index(name_length));
+        Ok(
+            quote!(__p::Line { text: #text, name_length: #name_length, slots: &[#(#slots),*], pieces: &[#(#pieces),*] }),
+        )
+    }
+
+    fn piece(&mut self, piece: &Piece, destination: bool) -> Result<TokenStream> {
+        let holds = match &piece.holds {
+            Holds::Named(label) => {
+                self.operand(label).map(index).map(|field| quote!(Field(#field)))?
+            }
+            Holds::Sink => quote!(Sink),
+            Holds::Integer(value) => quote!(Integer(#value)),
+        };
+        let mut stated = Vec::new();
+        match piece.shape {
+            Shape::Value => {}
+            Shape::Address => stated.push(quote!(shape: __p::Shape::Address)),
+            Shape::List => stated.push(quote!(shape: __p::Shape::List)),
+        }
+        let numbers = [
+            ("groups", piece.groups),
+            ("bracket", piece.bracket.into()),
+            ("brace", piece.brace.into()),
+        ];
+        for (name, number) in numbers.into_iter().filter(|(_, number)| *number != 0) {
+            let (name, number) = (ident(name), index(number.into()));
+            stated.push(quote!(#name: #number));
+        }
+        let flags = [
+            ("piped", piece.piped),
+            ("destination", destination),
+            ("not", piece.not),
+            ("minus", piece.minus),
+            ("unified", piece.unified),
+        ];
+        let flags = flags.into_iter().filter(|(_, set)| *set).map(|(name, _)| ident(name));
+        if let Some((set, required)) = &piece.selector {
+            let Some(values) =
+                self.model.set(set).and_then(|set| self.model.sets[set].values.as_ref())
+            else {
+                return self.fault(format!(
+                    "the selector `{set}` names no set; define `{set} = {{ .b0, .b1 }};`"
+                ));
+            };
+            let patterns = values.iter().map(|value| value.trim_start_matches('.'));
+            stated.push(quote!(selectors: &[#(#patterns),*], needs_selector: #required));
+            self.mentioned.push(set.clone());
+        }
+        Ok(
+            quote!(__p::Piece { holds: __p::Holds::#holds, #(#stated,)* #(#flags: true,)* ..__p::Piece::PLAIN }),
+        )
+    }
+
+    fn checks(&self) -> TokenStream {
+        let (root, span) = (&self.context.root, self.context.arguments.span());
+        let checks = self.word_checks.iter().map(|WordCheck { types, words, .. }| {
+            let names: Vec<String> = types.iter().map(last_name).collect();
+            let names = listed(names.iter().map(String::as_str));
+            let messages = words.iter().map(|word| format!("`{word}` is not a value of {names}"));
+            let known = quote!(&[#(<#types as #root::Modifier>::WORDS),*]);
+            quote_spanned! {span=>
+                if let __p::Some(index) = __p::unknown_word(#known, &[#(#words),*]) {
+                    ::core::panic!("{}", [#(#messages),*][index])
+                }
+            }
+        });
+        quote!(const _: () = { #(#checks)* };)
+    }
+
+    /// A proc macro cannot warn on stable Rust, except by using something deprecated.
+    fn unused_sets(&self) -> TokenStream {
+        let is_used = |name: &String| {
+            self.model.field_of_set(name).is_some() || self.mentioned.contains(name)
+        };
+        let unused =
+            self.model.sets.iter().filter(|set| !set.subset && !is_used(&set.name)).map(|set| {
+                let note = format!(
+                    "no line uses the set `{0}`; put `{0}` on a line, or remove the set",
+                    set.name
+                );
+                quote_spanned! {self.context.arguments.span()=>
+                    const _: () = {
+                        #[deprecated(note = #note)]
+                        const fn unused_set() {}
+                        unused_set()
+                    };
+                }
+            });
+        unused.collect()
+    }
+}

@@ -1,0 +1,62 @@
+//! Small pieces of Rust syntax, to read and to write.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Path, Token};
+
+/// An identifier from the notation, which may be a keyword.
+pub(super) fn ident(name: &str) -> Ident {
+    let is_keyword = name == "gen" || syn::parse_str::<Ident>(name).is_err();
+    if is_keyword {
+        Ident::new_raw(name, Span::call_site())
+    } else {
+        Ident::new(name, Span::call_site())
+    }
+}
+
+/// Whether the user derives this trait.
+pub(super) fn derives(attributes: &[Attribute], name: &str) -> bool {
+    let lists = attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
+    let paths = lists
+        .flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated))
+        .flatten();
+    paths.into_iter().any(|path| path.segments.last().is_some_and(|last| last.ident == name))
+}
+
+/// A `derive` of the standard traits that the user has left out.
+pub(super) fn standard_derives(attributes: &[Attribute], copy: bool) -> TokenStream {
+    let traits = [
+        ("clone", "Clone"),
+        ("marker", "Copy"),
+        ("fmt", "Debug"),
+        ("cmp", "PartialEq"),
+        ("cmp", "Eq"),
+        ("hash", "Hash"),
+    ];
+    let missing =
+        traits.iter().filter(|(_, name)| (copy || *name != "Copy") && !derives(attributes, name));
+    let paths = missing.map(|(module, name)| {
+        let (module, name) = (ident(module), ident(name));
+        quote!(::core::#module::#name)
+    });
+    quote!(#[derive(#(#paths),*)])
+}
+
+/// Splits the `#[ptx(...)]` attributes of a variant from the rest.
+pub(super) fn own_attributes(attributes: &[Attribute]) -> (Vec<&Attribute>, Vec<&Attribute>) {
+    attributes.iter().partition(|attribute| attribute.path().is_ident("ptx"))
+}
+
+/// `Some(value)` or `None`, inside a block that has imported `__private` as `__p`.
+pub(super) fn option(value: Option<impl ToTokens>) -> TokenStream {
+    match value {
+        Some(value) => quote!(__p::Some(#value)),
+        None => quote!(__p::None),
+    }
+}
+
+/// A field's or a line's number. The model has checked that it is small.
+pub(super) fn index(number: usize) -> proc_macro2::Literal {
+    proc_macro2::Literal::usize_unsuffixed(number)
+}

@@ -1,8 +1,0 @@
-//! Compile errors and hygiene. `TRYBUILD=overwrite` rewrites the expected messages.
-
-#[test]
-fn one_mistake_gives_one_message() {
-    let cases = trybuild::TestCases::new();
-    cases.compile_fail("tests/attribute/fail/*.rs");
-    cases.pass("tests/attribute/pass/*.rs");
-}

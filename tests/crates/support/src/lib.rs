@@ -1,0 +1,13 @@
+//! What the tests of every crate share. `.ci/run` sets the variables that say where ptxas and the corpus are.
+
+mod corpus;
+mod cubin;
+mod parallel;
+mod ptxas;
+mod statements;
+
+pub use corpus::{Sample, corpus, required, sampled};
+pub use cubin::{machine_code, sections};
+pub use parallel::in_parallel;
+pub use ptxas::{Assembly, assemble, ptxas};
+pub use statements::{Row, rows};

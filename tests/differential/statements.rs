@@ -1,0 +1,210 @@
+//! Statements generated from the declarations themselves: they round-trip, and ptxas agrees about them
+//! and about their near misses.
+//!
+//! ```sh
+//! PTXAS=path/to/ptxas cargo test --release -p differential -- --ignored --nocapture
+//! ```
+//!
+//! `ONLY='^(Ld|St)$'` narrows the run to the structs that match, `SEED=7` draws other samples, and
+//! `PART=forms` or `PART=gates` runs one half. Deliberate differences are listed in `known/`.
+
+mod generate;
+mod known;
+mod mutate;
+mod operands;
+mod oracle;
+mod setting;
+mod statement;
+
+use std::collections::{BTreeMap, HashSet};
+use std::env;
+
+use fastrand::Rng;
+use ptx_instructions::__private::{Declaration, Member, Node};
+use ptx_instructions::{Instruction, InstructionSet, Spanned, Unparse};
+use regex_lite::Regex;
+use support::in_parallel;
+
+use known::Known;
+use oracle::{Case, Disagreement};
+use setting::Setting;
+use statement::Statement;
+
+fn declarations() -> Vec<&'static Declaration> {
+    let only = Regex::new(&env::var("ONLY").unwrap_or_default()).unwrap();
+    let all = Instruction::__set().index().entries.iter().map(|entry| entry.declaration);
+    let chosen: Vec<_> = all.filter(|declaration| only.is_match(declaration.name)).collect();
+    assert!(!chosen.is_empty(), "ONLY={only} matches the name of no struct");
+    chosen
+}
+
+/// A generator for each declaration, so that a change to one leaves the others' samples alone.
+fn rng(declaration: &Declaration) -> Rng {
+    let seed = env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
+    Rng::with_seed(
+        declaration
+            .name
+            .bytes()
+            .fold(seed, |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte)),
+    )
+}
+
+#[test]
+fn every_line_and_value_round_trips() {
+    let mut unreached = Vec::new();
+    for declaration in declarations() {
+        let mut rng = rng(declaration);
+        let (mut statements, gaps) = generate::covering(declaration, &mut rng);
+        unreached.extend(gaps);
+        statements.extend(generate::sample(declaration, 20, &mut rng));
+        for text in statements.iter().map(Statement::to_string) {
+            let parsed: Instruction = text.parse().unwrap();
+            assert!(
+                matches!(parsed.__node(), Node::Declared(node) if node.declaration().name == declaration.name),
+                "`{text}` of {} was read as {parsed:?}",
+                declaration.name
+            );
+            assert_eq!(parsed.span().range(), 0..text.len());
+            let words = |text: &str| {
+                let mut words: Vec<String> =
+                    text.split(['.', ' ', ';']).map(str::to_owned).collect();
+                words.sort();
+                words
+            };
+            assert_eq!(words(&parsed.to_text()), words(&text), "printing changed `{text}`");
+            assert_eq!(parsed.validate().map_err(|error| error.to_string()), Ok(()), "{text}");
+            let json = serde_json::to_string(&parsed).unwrap();
+            assert_eq!(serde_json::from_str::<Instruction>(&json).unwrap(), parsed, "{json}");
+        }
+    }
+    assert!(unreached.is_empty(), "declared, but in no legal statement: {unreached:#?}");
+}
+
+#[test]
+fn every_declaration_has_an_example_of_itself() {
+    for syntax in Instruction::syntax() {
+        assert!(!syntax.examples().is_empty(), "{} has no example", syntax.type_name());
+        for example in syntax.examples() {
+            let parsed: Instruction =
+                example.parse().unwrap_or_else(|error| panic!("{example} {error}"));
+            assert!(
+                format!("{parsed:?}").starts_with(&format!("{}(", syntax.type_name())),
+                "{example}"
+            );
+        }
+    }
+}
+
+/// The statements to judge under each setting, and how many distinct ones the half about forms has.
+fn batches(forms: bool, gates: bool) -> (BTreeMap<Setting, Vec<Case>>, usize) {
+    let mut batches: BTreeMap<Setting, Vec<Case>> = BTreeMap::new();
+    let mut distinct = HashSet::new();
+    for declaration in declarations() {
+        let mut rng = rng(declaration);
+        let (mut statements, _) = generate::covering(declaration, &mut rng);
+        let case =
+            |statement: &Statement| Case { owner: declaration.name, text: statement.to_string() };
+        let modes = if operands::has_handles(declaration) { &[false, true][..] } else { &[false] };
+        let mut add = |setting: Setting, cases: &[Case]| {
+            for &independent in modes {
+                batches.entry(setting.in_mode(independent)).or_default().extend_from_slice(cases);
+            }
+        };
+        let covering: Vec<Case> = statements.iter().map(case).collect();
+        for setting in Setting::grid().into_iter().filter(|_| gates) {
+            add(setting, &covering);
+        }
+        statements.extend(generate::sample(
+            declaration,
+            30 + 5 * declaration.lines.len(),
+            &mut rng,
+        ));
+        for statement in statements.iter().filter(|_| forms) {
+            let misses = (0..8).map(|_| mutate::near_miss(statement, declaration, &mut rng));
+            let cases = misses.map(|miss| case(&miss)).chain([case(statement)]);
+            let cases: Vec<Case> =
+                cases.filter(|case| distinct.insert(case.text.clone())).collect();
+            add(Setting::home_of(&statement.to_string()), &cases);
+        }
+    }
+    (batches, distinct.len())
+}
+
+#[test]
+#[ignore = "needs ptxas"]
+fn ptxas_agrees() {
+    let (forms, gates) = match env::var("PART").as_deref() {
+        Err(_) => (true, true),
+        Ok("forms") => (true, false),
+        Ok("gates") => (false, true),
+        Ok(other) => panic!("PART is `forms` or `gates`, not `{other}`"),
+    };
+    let (batches, distinct) = batches(forms, gates);
+    let verdicts: usize = batches.values().map(Vec::len).sum();
+    println!(
+        "{distinct} distinct statements, {verdicts} verdicts under {} settings",
+        batches.len()
+    );
+    assert!(verdicts > 0);
+    assert!(distinct >= 50_000 || !forms || env::var("ONLY").is_ok());
+
+    let known = known::load();
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut unknown: BTreeMap<String, Vec<Disagreement>> = BTreeMap::new();
+    for disagreement in oracle::compare(&batches) {
+        match known.iter().find(|row| row.covers(&disagreement)) {
+            Some(row) => *counts.entry(&row.reason).or_default() += 1,
+            None => unknown.entry(disagreement.kind()).or_default().push(disagreement),
+        }
+    }
+    for (reason, count) in counts {
+        println!("known difference {reason}: {count}");
+    }
+    assert_eq!(confirmed(unknown), 0, "kinds of disagreement");
+}
+
+/// Reports each kind of disagreement, and counts those that stand when ptxas compiles a statement alone
+/// and to the end. It finds some faults only then, and one statement of a batch can upset another.
+fn confirmed(kinds: BTreeMap<String, Vec<Disagreement>>) -> usize {
+    let kinds = Vec::from_iter(kinds);
+    let standing = in_parallel(&kinds, |(_, found)| {
+        found
+            .iter()
+            .filter(|each| each.stands_alone())
+            .take(3)
+            .map(ToString::to_string)
+            .collect::<Vec<_>>()
+    });
+    let mut settled = 0;
+    for ((kind, found), standing) in kinds.iter().zip(&standing) {
+        if standing.is_empty() {
+            settled += found.len();
+            println!("agreed once compiled alone: {kind} ({})\n    {}", found.len(), found[0]);
+        } else {
+            println!("DISAGREED: {kind} ({})\n    {}", found.len(), standing.join("\n    "));
+        }
+    }
+    println!("{settled} verdicts differed in a batch, and agreed once compiled alone");
+    standing.iter().filter(|examples| !examples.is_empty()).count()
+}
+
+#[test]
+#[ignore = "needs ptxas"]
+fn every_exception_excuses_its_example() {
+    let known = known::load();
+    let is_idle = |row: &Known| {
+        let case = Case { owner: "", text: row.example.clone() };
+        !oracle::compare_batch(row.setting, &[case])
+            .iter()
+            .any(|found| row.covers(found) && found.stands_alone())
+    };
+    let idle = known.iter().zip(in_parallel(&known, is_idle)).filter(|(_, is_idle)| *is_idle);
+    assert_eq!(idle.map(|(row, _)| row.example.as_str()).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn every_exception_is_explained() {
+    for Known { reason, .. } in known::load() {
+        assert!(include_str!("../../docs/isa.md").contains(&format!("`{reason}`")), "{reason}");
+    }
+}
