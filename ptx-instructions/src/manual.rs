@@ -1,42 +1,40 @@
 //! The manual, a module for each page.
 
-use ptx_core::__private::manual_page;
-
-#[doc = manual_page!(analysis)]
+#[doc = ptx_core::__private::manual_page!(analysis)]
 pub mod analysis {}
 
-#[doc = manual_page!(architecture)]
+#[doc = ptx_core::__private::manual_page!(architecture)]
 pub mod architecture {}
 
-#[doc = manual_page!(checking)]
+#[doc = ptx_core::__private::manual_page!(checking)]
 pub mod checking {}
 
-#[doc = manual_page!(command)]
+#[doc = ptx_core::__private::manual_page!(command)]
 pub mod command {}
 
-#[doc = manual_page!(compatibility)]
+#[doc = ptx_core::__private::manual_page!(compatibility)]
 pub mod compatibility {}
 
-#[doc = manual_page!(diagnostics)]
+#[doc = ptx_core::__private::manual_page!(diagnostics)]
 pub mod diagnostics {}
 
-#[doc = manual_page!(isa)]
+#[doc = ptx_core::__private::manual_page!(isa)]
 pub mod isa {}
 
-#[doc = manual_page!(json)]
+#[doc = ptx_core::__private::manual_page!(json)]
 pub mod json {}
 
-#[doc = manual_page!(limits)]
+#[doc = ptx_core::__private::manual_page!(limits)]
 pub mod limits {}
 
-#[doc = manual_page!(notation)]
+#[doc = ptx_core::__private::manual_page!(notation)]
 pub mod notation {}
 
-#[doc = manual_page!(performance)]
+#[doc = ptx_core::__private::manual_page!(performance)]
 pub mod performance {}
 
-#[doc = manual_page!(rewriting)]
+#[doc = ptx_core::__private::manual_page!(rewriting)]
 pub mod rewriting {}
 
-#[doc = manual_page!(vendor_sets)]
+#[doc = ptx_core::__private::manual_page!(vendor_sets)]
 pub mod vendor_sets {}

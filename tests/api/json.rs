@@ -39,7 +39,7 @@ fn stored_text_cannot_smuggle_in_ptx() {
 #[test]
 #[ignore = "needs the corpus"]
 fn the_json_of_every_corpus_file_deserialises_to_an_equal_tree() {
-    for file in ptx_files(&required("PTX_SHARED").join("corpus")) {
+    for file in support::sampled(ptx_files(&required("PTX_SHARED").join("corpus"))) {
         let run = tool(&["ast", "--json", file.to_str().unwrap()], "");
         assert_eq!(run.status, 0, "{}", run.stderr);
         assert!(from_json(&run.stdout) == parse(&text_of(&file)).unwrap(), "{file:?}");

@@ -90,7 +90,7 @@ fn renaming_every_register_keeps_the_machine_code() {
 #[test]
 #[ignore = "needs PTX_SHARED"]
 fn edits_that_change_nothing_keep_every_byte() {
-    for Sample { path, text, .. } in corpus() {
+    for Sample { path, text, .. } in sampled(corpus()) {
         assert!(Edits::new(&text).apply().unwrap() == text, "{path}");
         // Each operand in its own place tests the spans as well.
         let module = parse(&text).unwrap();

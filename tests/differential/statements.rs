@@ -6,7 +6,8 @@
 //! ```
 //!
 //! `ONLY='^(Ld|St)$'` narrows the run to the structs that match, `SEED=7` draws other samples, and
-//! `PART=forms` or `PART=gates` runs one half. Deliberate differences are listed in `known/`.
+//! `PART=forms` or `PART=gates` runs one half. With `SAMPLE=4` each version and target gets a
+//! quarter of the statements. Deliberate differences are listed in `known/`.
 
 mod generate;
 mod known;
@@ -23,7 +24,7 @@ use fastrand::Rng;
 use ptx_instructions::__private::{Declaration, Member, Node};
 use ptx_instructions::{Instruction, InstructionSet, Spanned, Unparse};
 use regex_lite::Regex;
-use support::in_parallel;
+use support::{in_parallel, one_in, seed};
 
 use known::Known;
 use oracle::{Case, Disagreement};
@@ -40,12 +41,11 @@ fn declarations() -> Vec<&'static Declaration> {
 
 /// A generator for each declaration, so that a change to one leaves the others' samples alone.
 fn rng(declaration: &Declaration) -> Rng {
-    let seed = env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
     Rng::with_seed(
         declaration
             .name
             .bytes()
-            .fold(seed, |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte)),
+            .fold(seed(), |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte)),
     )
 }
 
@@ -111,8 +111,9 @@ fn batches(forms: bool, gates: bool) -> (BTreeMap<Setting, Vec<Case>>, usize) {
             }
         };
         let covering: Vec<Case> = statements.iter().map(case).collect();
-        for setting in Setting::grid().into_iter().filter(|_| gates) {
-            add(setting, &covering);
+        for (column, setting) in Setting::grid().into_iter().enumerate().filter(|_| gates) {
+            let share = covering.iter().cycle().skip(column).step_by(one_in());
+            add(setting, &Vec::from_iter(share.take(covering.len().div_ceil(one_in())).cloned()));
         }
         statements.extend(generate::sample(
             declaration,

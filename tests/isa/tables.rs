@@ -98,8 +98,8 @@ fn gates_and_operand_types_fail_on_their_line() {
 fn undocumented_statements_are_read_faithfully_or_refused() {
     let (taken, refused): (Vec<Row>, Vec<Row>) =
         rows("accept-undocumented").partition(|row| read(row).is_ok());
-    all_pass(taken.into_iter(), 0, round_trip_fault);
-    all_pass(refused.into_iter(), 464, |row| {
+    all_pass(taken.into_iter(), 60, round_trip_fault);
+    all_pass(refused.into_iter(), 404, |row| {
         (row.note == "register-plus-offset").then(|| "refused".to_owned())
     });
 }

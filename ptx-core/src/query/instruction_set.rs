@@ -18,7 +18,7 @@ use crate::tree::{Guarded, Name, Operand, Statement};
 /// An instruction set: an enum marked `#[ptx]`, or a single declared struct.
 ///
 /// Only `#[ptx]` implements it. Its methods answer from the instruction's declaration, so they work
-/// alike for NVIDIA's instructions and a vendor's. For an [`Unknown`] they give the most that it could do.
+/// alike for NVIDIA's instructions and a vendor's. For an [`Unknown`](crate::Unknown) they give the most that it could do.
 /// [`Guarded`](crate::Guarded) has the same methods, and counts the guard too.
 ///
 /// ```

@@ -1,6 +1,6 @@
 //! The widths of the data in debug sections.
 
-/// The word that starts a line of [`Data`].
+/// The word that starts a line of [`Data`](crate::Data).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

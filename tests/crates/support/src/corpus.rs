@@ -45,13 +45,3 @@ pub fn corpus() -> Vec<Sample> {
     assert!(samples.len() >= 398, "the corpus has only {} modules", samples.len());
     samples
 }
-
-/// All of these, or with `SAMPLE=n` a seeded one in `n`, for the tests that wait on ptxas.
-pub fn sampled<T>(mut all: Vec<T>) -> Vec<T> {
-    let number = |variable| std::env::var(variable).map_or(1, |text| text.parse().unwrap());
-    let kept = all.len().div_ceil(number("SAMPLE") as usize);
-    fastrand::Rng::with_seed(number("SEED")).shuffle(&mut all);
-    all.truncate(kept);
-    println!("{kept} cases");
-    all
-}

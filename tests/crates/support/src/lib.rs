@@ -4,10 +4,12 @@ mod corpus;
 mod cubin;
 mod parallel;
 mod ptxas;
+mod sampling;
 mod statements;
 
-pub use corpus::{Sample, corpus, required, sampled};
+pub use corpus::{Sample, corpus, required};
 pub use cubin::{machine_code, sections};
 pub use parallel::in_parallel;
 pub use ptxas::{Assembly, assemble, ptxas};
+pub use sampling::{one_in, sampled, seed};
 pub use statements::{Row, rows};
