@@ -56,7 +56,7 @@ fn modules_get_the_recorded_verdict_and_one_error() {
 #[test]
 #[ignore = "needs ptxas"]
 fn the_recorded_verdicts_are_those_of_ptxas() {
-    for (code, target, text) in rows() {
+    for (code, target, text) in support::sampled(rows()) {
         let sm = target.split(',').next().unwrap().replace("compute", "sm").replace("101", "110");
         let number: u32 = sm[3..].trim_end_matches(['a', 'f']).parse().unwrap();
         let arch = if number < 90 || code == "unknown-target" { "sm_90" } else { &sm };

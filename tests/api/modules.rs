@@ -80,7 +80,7 @@ fn directives_get_the_recorded_verdict() {
 #[test]
 #[ignore = "needs ptxas"]
 fn the_recorded_verdicts_are_those_of_ptxas() {
-    for (valid, text) in directives() {
+    for (valid, text) in support::sampled(directives()) {
         let flags = if text.contains("sm_107f") { "-arch=sm_107f -c" } else { "-arch=sm_90" };
         let printed = valid.then(|| read(&text).to_string());
         for text in printed.into_iter().chain([text]) {

@@ -3,8 +3,12 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
+use ptx_instructions::__private::Member;
 use ptx_instructions::__private::{Declaration, Form, MAX_FIELDS};
 use ptx_instructions::Instruction;
+use regex_lite::Regex;
+use std::env;
+use support::seed;
 
 use crate::operands;
 use crate::statement::Statement;
@@ -106,4 +110,22 @@ fn draw(
         args: operands::of(form, rng),
     };
     statement.to_string().parse::<Instruction>().is_ok().then_some(statement)
+}
+
+pub fn declarations() -> Vec<&'static Declaration> {
+    let only = Regex::new(&env::var("ONLY").unwrap_or_default()).unwrap();
+    let all = Instruction::__set().index().entries.iter().map(|entry| entry.declaration);
+    let chosen: Vec<_> = all.filter(|declaration| only.is_match(declaration.name)).collect();
+    assert!(!chosen.is_empty(), "ONLY={only} matches the name of no struct");
+    chosen
+}
+
+/// A generator for each declaration, so that a change to one leaves the others' samples alone.
+pub fn rng(declaration: &Declaration) -> Rng {
+    Rng::with_seed(
+        declaration
+            .name
+            .bytes()
+            .fold(seed(), |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte)),
+    )
 }

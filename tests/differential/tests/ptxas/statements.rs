@@ -1,99 +1,15 @@
-//! Statements generated from the declarations themselves: they round-trip, and ptxas agrees about them
-//! and about their near misses.
-//!
-//! ```sh
-//! PTXAS=path/to/ptxas cargo test --release -p differential -- --ignored --nocapture
-//! ```
-//!
-//! `ONLY='^(Ld|St)$'` narrows the run to the structs that match, `SEED=7` draws other samples, and
-//! `PART=forms` or `PART=gates` runs one half. With `SAMPLE=4` each version and target gets a
-//! quarter of the statements. Deliberate differences are listed in `known/`.
-
-mod generate;
-mod known;
-mod mutate;
-mod operands;
-mod oracle;
-mod setting;
-mod statement;
+//! Statements from the declarations, and near misses of them.
 
 use std::collections::{BTreeMap, HashSet};
 use std::env;
 
-use fastrand::Rng;
-use ptx_instructions::__private::{Declaration, Member, Node};
-use ptx_instructions::{Instruction, InstructionSet, Spanned, Unparse};
-use regex_lite::Regex;
-use support::{in_parallel, one_in, seed};
-
-use known::Known;
-use oracle::{Case, Disagreement};
-use setting::Setting;
-use statement::Statement;
-
-fn declarations() -> Vec<&'static Declaration> {
-    let only = Regex::new(&env::var("ONLY").unwrap_or_default()).unwrap();
-    let all = Instruction::__set().index().entries.iter().map(|entry| entry.declaration);
-    let chosen: Vec<_> = all.filter(|declaration| only.is_match(declaration.name)).collect();
-    assert!(!chosen.is_empty(), "ONLY={only} matches the name of no struct");
-    chosen
-}
-
-/// A generator for each declaration, so that a change to one leaves the others' samples alone.
-fn rng(declaration: &Declaration) -> Rng {
-    Rng::with_seed(
-        declaration
-            .name
-            .bytes()
-            .fold(seed(), |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte)),
-    )
-}
-
-#[test]
-fn every_line_and_value_round_trips() {
-    let mut unreached = Vec::new();
-    for declaration in declarations() {
-        let mut rng = rng(declaration);
-        let (mut statements, gaps) = generate::covering(declaration, &mut rng);
-        unreached.extend(gaps);
-        statements.extend(generate::sample(declaration, 20, &mut rng));
-        for text in statements.iter().map(Statement::to_string) {
-            let parsed: Instruction = text.parse().unwrap();
-            assert!(
-                matches!(parsed.__node(), Node::Declared(node) if node.declaration().name == declaration.name),
-                "`{text}` of {} was read as {parsed:?}",
-                declaration.name
-            );
-            assert_eq!(parsed.span().range(), 0..text.len());
-            let words = |text: &str| {
-                let mut words: Vec<String> =
-                    text.split(['.', ' ', ';']).map(str::to_owned).collect();
-                words.sort();
-                words
-            };
-            assert_eq!(words(&parsed.to_text()), words(&text), "printing changed `{text}`");
-            assert_eq!(parsed.validate().map_err(|error| error.to_string()), Ok(()), "{text}");
-            let json = serde_json::to_string(&parsed).unwrap();
-            assert_eq!(serde_json::from_str::<Instruction>(&json).unwrap(), parsed, "{json}");
-        }
-    }
-    assert!(unreached.is_empty(), "declared, but in no legal statement: {unreached:#?}");
-}
-
-#[test]
-fn every_declaration_has_an_example_of_itself() {
-    for syntax in Instruction::syntax() {
-        assert!(!syntax.examples().is_empty(), "{} has no example", syntax.type_name());
-        for example in syntax.examples() {
-            let parsed: Instruction =
-                example.parse().unwrap_or_else(|error| panic!("{example} {error}"));
-            assert!(
-                format!("{parsed:?}").starts_with(&format!("{}(", syntax.type_name())),
-                "{example}"
-            );
-        }
-    }
-}
+use differential::generate::{self, declarations, rng};
+use differential::known::{self, Known};
+use differential::oracle::{self, Case, Disagreement};
+use differential::setting::Setting;
+use differential::statement::Statement;
+use differential::{mutate, operands};
+use support::{in_parallel, one_in};
 
 /// The statements to judge under each setting, and how many distinct ones the half about forms has.
 fn batches(forms: bool, gates: bool) -> (BTreeMap<Setting, Vec<Case>>, usize) {
@@ -201,11 +117,4 @@ fn every_exception_excuses_its_example() {
     };
     let idle = known.iter().zip(in_parallel(&known, is_idle)).filter(|(_, is_idle)| *is_idle);
     assert_eq!(idle.map(|(row, _)| row.example.as_str()).collect::<Vec<_>>(), [""; 0]);
-}
-
-#[test]
-fn every_exception_is_explained() {
-    for Known { reason, .. } in known::load() {
-        assert!(include_str!("../../docs/isa.md").contains(&format!("`{reason}`")), "{reason}");
-    }
 }

@@ -1,0 +1,3 @@
+//! Our verdicts against those of ptxas. The library of this package says how to run them.
+
+mod statements;
