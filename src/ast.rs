@@ -7,10 +7,11 @@ use ptx_instructions::Versioned;
 
 use crate::input::Input;
 use crate::outcome::{Outcome, output};
+use crate::outline::Outline;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Write JSON with a format version, instead of an indented tree for people
+    /// Write JSON with a format version, instead of an outline for people
     #[arg(long)]
     json: bool,
     /// The PTX file, or - for standard input
@@ -18,13 +19,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let module = Input::open(&args.file)?.parse()?;
+    let input = Input::open(&args.file)?;
+    let module = input.parse()?;
     output(|out| {
         if args.json {
             serde_json::to_writer(&mut *out, &Versioned::new(&module))?;
-        } else {
-            write!(out, "{module:#?}")?;
+            return writeln!(out);
         }
-        writeln!(out)
+        Outline::new(out, &input.text).module(&module)
     })
 }

@@ -6,6 +6,7 @@ mod info;
 mod input;
 mod open;
 mod outcome;
+mod outline;
 mod parallel;
 mod print;
 mod report;

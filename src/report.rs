@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use ptx_instructions::{Diagnostic, Spanned};
+use ptx_instructions::{Diagnostic, Span, Spanned};
 use serde::Serialize;
 
 use crate::input::{Input, Unread};
@@ -25,9 +25,17 @@ pub struct Report<'a> {
     message: Cow<'a, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     help: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Repair<'a>>,
     /// The text and the bytes at fault, unless the fault is the whole file's.
     #[serde(skip)]
     place: Option<(&'a str, Range<usize>)>,
+}
+
+#[derive(Serialize)]
+struct Repair<'a> {
+    span: Span,
+    replacement: &'a str,
 }
 
 impl<'a> Report<'a> {
@@ -41,6 +49,9 @@ impl<'a> Report<'a> {
             code: diagnostic.code(),
             message: diagnostic.message().into(),
             help: diagnostic.help(),
+            fix: diagnostic
+                .fix()
+                .map(|fix| Repair { span: fix.span, replacement: &fix.replacement }),
             place: (span.range().end > 0).then(|| (input.text.as_str(), span.range())),
         }
     }
@@ -54,6 +65,7 @@ impl<'a> Report<'a> {
             code: if unread.failure() == Failure::Faults { "limit" } else { "unreadable" },
             message: format!("cannot read the file: {}", unread.error).into(),
             help: None,
+            fix: None,
             place: None,
         }
     }

@@ -35,7 +35,7 @@ pub mod __private;
 pub use check::{Feature, Requirements};
 pub use declaration::table::Fields;
 pub use declaration::{Access, Flow, Memory, OperandType, Role, Syntax, Unknown};
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use edit::{Anchor, Edits, FreshNames};
 pub use isa::{Comparison, Modifier, Rounding, Scope, Sem, Space, Type, VectorWidth, Version};
 pub use kernel::{KernelFacts, LaunchBounds, ParameterLayout};

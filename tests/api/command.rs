@@ -21,7 +21,7 @@ fn print_and_ast_show_the_tree() {
         Run { status: 0, stdout: printed, stderr: String::new() }
     );
     assert_eq!(from_json(&tool(&["ast", "--json", "-"], &text).stdout), parse(&text).unwrap());
-    assert!(tool(&["ast", "-"], &text).stdout.contains("name: \"k\","));
+    assert!(tool(&["ast", "-"], &text).stdout.contains("Function .visible .entry k\n"));
 }
 
 #[test]

@@ -2,23 +2,28 @@
 
 use super::names::describe;
 use super::site::Site;
-use super::types::{is_integer_or_bits, is_opaque, opaque_fits};
+use super::types::{is_handle, is_integer_or_bits, is_opaque, opaque_fits};
 use crate::declaration::table::Keyword;
 use crate::declaration::{Access, Memory};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::{Modifier, Space};
 use crate::matcher::Place;
+use crate::matcher::need::since;
 use crate::resolve::{Direction, Source, Symbol, SymbolKind};
 use crate::span::{Span, Spanned};
-use crate::tree::{Address, AttributeKind};
+use crate::tree::{Address, AttributeKind, Extent};
 
-impl Site<'_> {
+impl Site<'_, '_> {
     pub(super) fn address(&self, place: &Place, address: &Address) -> Result<()> {
         let (symbol, span) = match (self.array_element(address)?, &address.base) {
             (Some(array), _) => (array, address.span),
             (None, Some(base)) => (self.symbol(base)?, base.span()),
             (None, None) => return Ok(()),
         };
+        if is_opaque(&place.spec) && address.offset.is_some() {
+            let message = format!("{} is a handle, which takes no offset", self.label(place));
+            return Err(Diagnostic::error(Code::OperandType, address.span, message));
+        }
         match symbol.kind() {
             SymbolKind::Register | SymbolKind::SpecialRegister => self.pointer(place, symbol, span),
             SymbolKind::Variable | SymbolKind::Parameter if is_opaque(&place.spec) => {
@@ -41,12 +46,7 @@ impl Site<'_> {
     pub(super) fn array_element(&self, address: &Address) -> Result<Option<Symbol<'_>>> {
         let Some(name) = &address.array else { return Ok(None) };
         let array = self.symbol(name)?;
-        let is_array = match array.entry.source {
-            Source::Variable(_, variable) => !variable.dimensions.is_empty(),
-            Source::Parameter(parameter, _) => parameter.dimension.is_some(),
-            _ => false,
-        };
-        if !is_array {
+        if !array.extent().is_some_and(Extent::is_array) {
             let message = format!("only an array can be indexed; {}", describe(array));
             return Err(Diagnostic::error(Code::OperandType, name.span(), message));
         }
@@ -99,6 +99,9 @@ impl Site<'_> {
             );
             return Err(Diagnostic::error(Code::StateSpace, span, message));
         }
+        if matches!(symbol.entry.source, Source::Parameter(_, Direction::Return)) {
+            self.checker.require(since(6, 0, 30), "the address of a return parameter", span)?;
+        }
         self.space(place, symbol, span)
     }
 
@@ -148,10 +151,20 @@ impl Site<'_> {
             (_, Some(_)) if self.guarded && is_call_parameter(symbol) => {
                 "which cannot be accessed under a guard"
             }
+            (_, Some(Access::Load))
+                if is_call_parameter(symbol) && !self.may_hold_result(symbol) =>
+            {
+                "which no earlier call has given a result"
+            }
+            _ if is_handle(symbol) => "which only texture and surface instructions can access",
             _ if address.unified && !is_unified() => "which lacks the attribute .unified",
             _ => return Ok(()),
         };
         Err(Diagnostic::error(Code::StateSpace, span, format!("{}, {fault}", describe(symbol))))
+    }
+
+    fn may_hold_result(&self, symbol: Symbol<'_>) -> bool {
+        self.checker.lost.any() || self.checker.within.borrow().results.contains(&symbol.id())
     }
 }
 

@@ -1,7 +1,9 @@
 //! A call's arguments and results against the signature of what it calls.
 
 use super::address::is_call_parameter;
+use super::distant::Callees;
 use super::names::describe;
+use super::redeclaration::difference;
 use super::site::Site;
 use super::types::{is_integer, mixes};
 use crate::declaration::Role;
@@ -13,10 +15,10 @@ use crate::resolve::{Signature, Source, Symbol, SymbolKind, initializer_names};
 use crate::span::Spanned;
 use crate::tree::{Extent, Initializer, Name, Operand, Parameter, Value};
 
-/// How many functions of a list or a table each call is compared with, so that time stays linear.
-const MOST_TARGETS: usize = 32;
+/// How many distinct signatures of a list or a table each call is compared with, so that time stays linear.
+const MOST_SIGNATURES: usize = 32;
 
-impl Site<'_> {
+impl<'m> Site<'_, 'm> {
     pub(super) fn call(&self) -> Result<()> {
         let operand = |wanted: &dyn Fn(&Place) -> bool| {
             self.form
@@ -48,7 +50,7 @@ impl Site<'_> {
             _ => &[],
         });
         let compare = |callee: Symbol<'_>| match callee.entry.source {
-            Source::Callable(signature) => self.signature(callee, signature, results, arguments),
+            Source::Callable(signature) => self.signature(signature, results, arguments),
             _ => Ok(()),
         };
         let fault =
@@ -66,35 +68,62 @@ impl Site<'_> {
                 return fault(span, "only a call through a register takes a prototype".to_owned());
             }
         };
-        let mut targets: Vec<&Name> = Vec::new();
-        match prototype.entry.source {
-            Source::Targets(list) => {
-                targets.extend(list.targets.iter().map(|target| &target.name).take(MOST_TARGETS))
+        if prototype.kind() == SymbolKind::CallPrototype {
+            return compare(prototype);
+        }
+        let mut known = self.checker.distant.callees.borrow_mut();
+        match known.entry(prototype.id()).or_insert_with(|| self.callees(prototype)) {
+            Ok(callees) => {
+                callees.iter().try_for_each(|callee| self.signature(*callee, results, arguments))
             }
+            Err(message) => fault(span, message.clone()),
+        }
+    }
+
+    /// One function of each signature in a `.calltargets` list or a table.
+    fn callees(&self, list: Symbol<'m>) -> Callees<'m> {
+        let not_a_table = || {
+            format!(
+                "a table of functions is a flat array that holds only functions; {}",
+                describe(list)
+            )
+        };
+        let mut listed: Vec<&Name> = Vec::new();
+        match list.entry.source {
             Source::Variable(_, table) => {
-                let elements = match table.initializer.as_deref() {
-                    Some(Initializer::List(list)) => list.elements.symbolic(),
-                    other => other.map_or(&[][..], std::slice::from_ref),
-                };
-                elements
-                    .iter()
-                    .take(MOST_TARGETS)
-                    .for_each(|each| initializer_names(each, &mut |name| targets.push(name)));
-                if targets.is_empty() {
-                    return fault(
-                        span,
-                        format!("{}, whose initial value names no function", describe(prototype)),
-                    );
+                match (table.initializer.as_deref(), &table.dimensions[..]) {
+                    (Some(initializer @ Initializer::List(values)), [_]) => {
+                        initializer_names(initializer, &mut |name| listed.push(name));
+                        if listed.is_empty() || listed.len() != values.elements.len() {
+                            return Err(not_a_table());
+                        }
+                    }
+                    _ => return Err(not_a_table()),
                 }
             }
-            _ => return compare(prototype),
+            _ => listed.extend(
+                list.targets().iter().flat_map(|list| &list.targets).map(|target| &target.name),
+            ),
         }
-        targets.into_iter().filter_map(|name| self.names.lookup(name)).try_for_each(compare)
+        let (names, mut distinct) =
+            (self.names.at_declaration_of(list), Vec::<Signature<'m>>::new());
+        for symbol in listed.into_iter().filter_map(|name| names.lookup(name)) {
+            match symbol.entry.source {
+                Source::Callable(new)
+                    if distinct.len() < MOST_SIGNATURES
+                        && distinct.iter().all(|old| difference(*old, new).is_some()) =>
+                {
+                    distinct.push(new)
+                }
+                Source::Variable(..) if list.variable().is_some() => return Err(not_a_table()),
+                _ => {}
+            }
+        }
+        Ok(distinct)
     }
 
     fn signature(
         &self,
-        callee: Symbol<'_>,
         signature: Signature<'_>,
         results: &[Operand],
         arguments: &[Operand],
@@ -108,14 +137,14 @@ impl Site<'_> {
             let optional =
                 formals.last().is_some_and(|last| Extent::of_parameter(last).is_unsized());
             if actuals.len() != formals.len() && !(optional && actuals.len() + 1 == formals.len()) {
-                let (name, wanted) = (clipped(callee.entry.name), count(formals.len(), noun));
+                let (name, wanted) = (clipped(signature.name), count(formals.len(), noun));
                 let message =
                     format!("{name} {verb} {wanted}, but this call has {}", actuals.len());
                 return Err(Diagnostic::error(Code::CallSignature, self.span, message));
             }
             for (number, (formal, actual)) in (1..).zip(formals.iter().zip(actuals)) {
-                if let Some(found) = self.misfit(formal, actual) {
-                    let (name, wanted) = (clipped(callee.entry.name), Extent::of_parameter(formal));
+                if let Some(found) = self.misfit(formal, actual, noun == "result") {
+                    let (name, wanted) = (clipped(signature.name), Extent::of_parameter(formal));
                     let message = format!("{noun} {number} of {name} must be {wanted}; {found}");
                     return Err(Diagnostic::error(Code::CallSignature, actual.span(), message));
                 }
@@ -125,10 +154,12 @@ impl Site<'_> {
     }
 
     /// What the argument is, if it does not suit the parameter.
-    fn misfit(&self, formal: &Parameter, actual: &Operand) -> Option<String> {
+    fn misfit(&self, formal: &Parameter, actual: &Operand, is_result: bool) -> Option<String> {
         let wanted = Extent::of_parameter(formal);
         let symbol = match actual {
-            Operand::Sink(_) => return None,
+            Operand::Sink(_) => {
+                return (!is_result).then(|| "only a result can be the sink".to_owned());
+            }
             Operand::Name(name) => self.names.lookup(name)?,
             Operand::Constant(expr) => {
                 let float = matches!(expr.evaluate(), Ok(Value::Float(_)));
@@ -151,14 +182,25 @@ impl Site<'_> {
         else {
             return Some(describe(symbol));
         };
+        let is_flat = symbol.variable().is_none_or(|(_, variable)| variable.dimensions.len() == 1);
         let suits = found.is_array() == wanted.is_array()
             && (wanted.is_unsized() || found.size() == wanted.size())
             && found.align == wanted.align
-            && (mixes(wanted.ty, found.ty) || [wanted.ty, found.ty].contains(&Type::F16x2));
+            && match wanted.is_array() {
+                true => {
+                    is_flat && found.vector == wanted.vector && same_elements(wanted.ty, found.ty)
+                }
+                false => mixes(wanted.ty, found.ty) || [wanted.ty, found.ty].contains(&Type::F16x2),
+            };
         (!suits).then(|| format!("{} is {found}", clipped(&symbol.to_string())))
     }
 }
 
 fn is_float(ty: Type) -> bool {
-    ty.class() == TypeClass::Float
+    matches!(ty, Type::F16 | Type::F32 | Type::F64)
+}
+
+/// In arrays, signed and unsigned integers do not mix.
+fn same_elements(a: Type, b: Type) -> bool {
+    a.class() == b.class() || a.class() == TypeClass::Bits || b.class() == TypeClass::Bits
 }

@@ -6,13 +6,15 @@ use rustc_hash::FxHashSet;
 
 use super::distant::Distant;
 use super::lost::Lost;
-use super::need::{Need, Platform};
 use super::uses::Uses;
+use super::within::Within;
 use crate::declaration::set::Index;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::isa::Version;
+use crate::isa::directive::Directive;
 use crate::isa::target::Target;
-use crate::span::{Span, Spanned};
+use crate::matcher::need::{Need, Platform};
+use crate::span::Span;
 use crate::tree::{MetadataSection, MetadataValue, TargetDirective};
 
 pub(super) struct Checker<'m> {
@@ -23,6 +25,7 @@ pub(super) struct Checker<'m> {
     pub(super) independent_textures: bool,
     pub(super) metadata_labels: FxHashSet<&'m str>,
     pub(super) distant: Distant<'m>,
+    pub(super) within: RefCell<Within<'m>>,
     pub(super) lost: Lost<'m>,
     /// If present, needs are noted here and not judged.
     pub(super) uses: Option<RefCell<Uses>>,
@@ -40,6 +43,7 @@ impl<'m> Checker<'m> {
             independent_textures: false,
             metadata_labels: FxHashSet::default(),
             distant: Distant::default(),
+            within: RefCell::default(),
             lost: Lost::default(),
             uses: None,
             suggestions: Cell::new(64),
@@ -49,10 +53,8 @@ impl<'m> Checker<'m> {
 
     /// Notes the options of a `.target` in the header.
     pub(super) fn note_options(&mut self, directive: &TargetDirective) {
-        for name in &directive.names {
-            self.independent_textures |= name == "texmode_independent";
-            self.distant.debug = self.distant.debug.or((name == "debug").then(|| name.span()));
-        }
+        self.independent_textures |=
+            directive.names.iter().any(|name| name == "texmode_independent");
     }
 
     /// Instructions may name the labels of a metadata section that comes later.
@@ -88,6 +90,13 @@ impl<'m> Checker<'m> {
 
     pub(super) fn require(&self, need: Need, feature: &str, span: Span) -> Result<()> {
         self.require_with(need, span, || feature.to_owned())
+    }
+
+    /// Holds a directive to its gates.
+    pub(super) fn directive(&self, word: &str, span: Span) -> Result<()> {
+        let Some(directive) = Directive::named(word) else { return Ok(()) };
+        self.require(Need::Since(directive.since, directive.sm), word, span)?;
+        directive.until.map_or(Ok(()), |until| self.require(Need::Before(until), word, span))
     }
 
     pub(super) fn require_with(

@@ -1,11 +1,12 @@
 //! Debug information: files, source positions and sections.
 
 use super::checker::Checker;
-use super::need::since;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::resolve::Names;
+use crate::matcher::need::since;
 use crate::span::Spanned;
-use crate::tree::{DataValue, DebugSymbol, File, Label, Loc, Section, SectionLine};
+use crate::tree::{
+    DataValue, DebugSymbol, Dwarf, File, Inlined, Label, Loc, Section, SectionLine, SourcePosition,
+};
 
 impl<'m> Checker<'m> {
     pub(super) fn file(&mut self, file: &File) -> Result<()> {
@@ -19,14 +20,39 @@ impl<'m> Checker<'m> {
         Err(Diagnostic::error(Code::Redeclared, file.span, message))
     }
 
-    pub(super) fn loc(&mut self, loc: &'m Loc, names: Names<'_>) -> Result<()> {
-        let Some(inlined) = &loc.inlined else { return Ok(()) };
-        if let DebugSymbol::Name(name) = &inlined.function_name.base
-            && names.with_later().lookup(name).is_none()
-        {
-            self.distant.awaited_labels.push(name);
+    /// The gate is the same for every line, so only the first is held to it.
+    pub(super) fn dwarf(&mut self, dwarf: &Dwarf) -> Result<()> {
+        self.distant.has_sections = true;
+        if std::mem::replace(&mut self.distant.has_dwarf_lines, true) {
+            return Ok(());
         }
-        self.require(since(7, 2, 10), "inlined_at", loc.span)
+        self.directive("@@DWARF", dwarf.span)
+    }
+
+    pub(super) fn loc(&mut self, loc: &'m Loc) -> Result<()> {
+        let verdict = loc.inlined.as_deref().map_or(Ok(()), |inlined| self.inlined(inlined));
+        self.distant.positions.insert(loc.position);
+        verdict
+    }
+
+    fn inlined(&mut self, inlined: &'m Inlined) -> Result<()> {
+        self.require(since(7, 0, 10), "inlined_at", inlined.span)?;
+        match &inlined.function_name.base {
+            DebugSymbol::Name(name) => self.distant.awaited_labels.push(name),
+            DebugSymbol::Section(name) if name.as_str() == ".debug_str" => {}
+            DebugSymbol::Section(name) => {
+                let message = "function_name takes a label of a section, or .debug_str";
+                return Err(Diagnostic::error(Code::BadDirective, name.span(), message));
+            }
+        }
+        if self.distant.positions.contains(&inlined.at) || self.lost.any() {
+            return Ok(());
+        }
+        let SourcePosition { file, line, column } = inlined.at;
+        let message = format!(
+            "no earlier .loc has the position {file} {line} {column} that inlined_at names"
+        );
+        Err(Diagnostic::error(Code::BadDirective, inlined.span, message))
     }
 
     pub(super) fn section(&mut self, section: &'m Section) -> Result<()> {
@@ -43,14 +69,21 @@ impl<'m> Checker<'m> {
     }
 
     fn section_data(&self, section: &Section) -> Result<()> {
-        self.require(since(2, 0, 10), ".section", section.name.span())?;
+        self.directive(".section", section.name.span())?;
         // Unpacking the numbers costs as much as parsing them, and a recent module may have any.
         if self.uses.is_none() && self.platform().meets(since(7, 5, 10)) {
             return Ok(());
         }
         let mut verdict = Ok(());
         section.lines.each(|line| {
-            let (SectionLine::Data(data), Ok(())) = (line, &verdict) else { return };
+            let data = match line {
+                _ if verdict.is_err() => return,
+                SectionLine::Label(label) => {
+                    return verdict =
+                        self.require(since(7, 0, 10), "a label in a section", label.span);
+                }
+                SectionLine::Data(data) => data,
+            };
             let (need, feature) = match &data.value {
                 DataValue::Address(address) if address.offset.is_some() => {
                     (since(3, 2, 10), "a label with an offset")

@@ -1,19 +1,28 @@
-//! Signatures, the directives after them, and the lists that name labels and functions.
+//! Signatures, and the directives after them.
 
 use super::checker::Checker;
-use super::names::describe;
-use super::need::{Need, before, since};
-use super::variable::{allocation, refuse};
+use super::pragma::Reach;
+use super::variable::{passed_alignment, refuse};
+use super::within::Within;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::{Space, TypeClass};
 use crate::kernel::{SMALL_BUFFER, parameter_bytes};
-use crate::resolve::{Direction, Names, Signature, SymbolKind};
+use crate::matcher::need::since;
+use crate::resolve::{Signature, SymbolKind};
 use crate::span::Spanned;
-use crate::tree::{
-    CallPrototype, DirectiveKind, Extent, FunctionDirective, Linkage, Parameter, TargetList,
-};
+use crate::tree::{CallPrototype, DirectiveKind, Extent, FunctionDirective, Linkage, Parameter};
 
-impl Checker<'_> {
+/// The most registers that a function can preserve, beside those that its return address needs.
+const MOST_PRESERVED: u32 = 239;
+const MOST_PRESERVED_CONTROL: u32 = 11;
+
+impl<'m> Checker<'m> {
+    /// Starts on a function at module scope.
+    pub(super) fn enter(&mut self, function: Signature<'m>) -> Result<()> {
+        *self.within.get_mut() = Within { function: Some(function), ..Within::default() };
+        self.signature(function)
+    }
+
     pub(super) fn signature(&self, function: Signature<'_>) -> Result<()> {
         let span = function.name.span();
         self.linkage(function.linkage, span)?;
@@ -35,9 +44,9 @@ impl Checker<'_> {
         function
             .params
             .iter()
-            .try_for_each(|parameter| self.parameter(parameter, Direction::Kernel, false))?;
+            .try_for_each(|parameter| self.parameter(parameter, function, false))?;
         match parameter_bytes(function.params) {
-            bytes if bytes <= SMALL_BUFFER => {}
+            bytes if bytes <= SMALL_BUFFER || !function.has_body => {}
             ..=32764 => {
                 self.require(since(8, 1, 70), "a parameter list of more than 4352 bytes", span)?
             }
@@ -53,19 +62,19 @@ impl Checker<'_> {
     }
 
     pub(super) fn call_prototype(&self, prototype: &CallPrototype) -> Result<()> {
-        self.require(since(2, 1, 20), ".callprototype", prototype.label.span())?;
+        self.directive(".callprototype", prototype.label.span())?;
         self.callable(Signature::of_prototype(prototype))
     }
 
     fn callable(&self, signature: Signature<'_>) -> Result<()> {
         for parameter in signature.returns {
-            self.parameter(parameter, Direction::Return, false)?;
+            self.parameter(parameter, signature, false)?;
             if signature.returns.len() > 1 && parameter.storage.space != Space::Reg {
                 return refuse(parameter.span, "several return parameters must all be in .reg");
             }
         }
         for (number, parameter) in (1..).zip(signature.params) {
-            self.parameter(parameter, Direction::Input, number == signature.params.len())?;
+            self.parameter(parameter, signature, number == signature.params.len())?;
         }
         self.directives(signature)
     }
@@ -73,11 +82,11 @@ impl Checker<'_> {
     fn parameter(
         &self,
         parameter: &Parameter,
-        direction: Direction,
+        owner: Signature<'_>,
         may_be_unsized: bool,
     ) -> Result<()> {
         let Parameter { storage, span, .. } = parameter;
-        let (span, in_kernel) = (*span, direction == Direction::Kernel);
+        let (span, in_kernel) = (*span, owner.kind == SymbolKind::Kernel);
         self.storage(storage)?;
         match storage.space {
             Space::Param if in_kernel => {}
@@ -88,15 +97,17 @@ impl Checker<'_> {
             Space::Reg => {}
             _ => return refuse(span, "a function's parameter must be in .param or .reg"),
         }
-        allocation(storage, parameter.dimension.is_some(), span)?;
-        if parameter.pointer.is_some() {
-            self.require(since(2, 2, 10), ".ptr", span)?;
-        }
-        if !in_kernel && (parameter.pointer.is_some() || storage.ty.class() == TypeClass::Opaque) {
-            return refuse(span, "only a kernel's parameter can have .ptr or an opaque type");
-        }
-        if !in_kernel && storage.align() > Some(128) {
-            return refuse(span, "a function's parameter is aligned to at most 128 bytes");
+        self.kernel_attributes(parameter, owner)?;
+        // A prototype allocates nothing, so ptxas asks little more of it.
+        if owner.has_body {
+            let is_array = parameter.dimension.is_some();
+            self.allocation(storage, is_array, span)?;
+            if !in_kernel && !is_array && storage.ty.class() == TypeClass::Opaque {
+                return refuse(span, "only a kernel's parameter can have an opaque type");
+            }
+            if !in_kernel {
+                passed_alignment(storage)?;
+            }
         }
         match Extent::of_parameter(parameter).is_unsized() {
             true if may_be_unsized => {
@@ -110,19 +121,46 @@ impl Checker<'_> {
         }
     }
 
+    /// ptxas takes them wherever it is inside a kernel, and so in a kernel's call prototypes too.
+    fn kernel_attributes(&self, parameter: &Parameter, owner: Signature<'_>) -> Result<()> {
+        let is_allowed = owner.kind == SymbolKind::Kernel
+            || (owner.kind == SymbolKind::CallPrototype && self.within.borrow().is_kernel());
+        let written = [
+            (".hidden", parameter.hidden),
+            (".ptr", parameter.pointer.is_some()),
+            (".align after its type", parameter.pointee_align.is_some()),
+        ];
+        for (word, _) in written.into_iter().filter(|(_, is_written)| *is_written) {
+            if !is_allowed {
+                return refuse(
+                    parameter.span,
+                    format!("only a kernel's parameter can have {word}"),
+                );
+            }
+            self.directive(word, parameter.span)?;
+        }
+        Ok(())
+    }
+
     fn directives(&self, signature: Signature<'_>) -> Result<()> {
         let words: Vec<&str> =
             signature.directives.iter().fold(Vec::new(), |mut words, directive| {
                 words.extend(Some(directive.kind.word()).filter(|word| !words.contains(word)));
                 words
             });
+        let shapes =
+            signature.directives.iter().rev().filter_map(|directive| match &directive.kind {
+                DirectiveKind::ReqNCtaPerCluster(sizes) => sizes.first(),
+                _ => None,
+            });
+        let has_cluster = shapes.take(1).any(|size| *size > 0);
         for FunctionDirective { kind, span } in signature.directives {
             use DirectiveKind::*;
             let word = kind.word();
             let fault = |fault: &str| {
                 Err(Diagnostic::error(Code::BadDirective, *span, format!("{word} {fault}")))
             };
-            self.require(need(kind), word, *span)?;
+            self.directive(word, *span)?;
             match kind {
                 MaxNReg(0) | MinNCtaPerSm(0) => return fault("must be at least 1"),
                 MaxNTid(sizes) | ReqNTid(sizes) if sizes.contains(&0) => {
@@ -134,66 +172,22 @@ impl Checker<'_> {
                 MaxClusterRank(_) if words.contains(&".reqnctapercluster") => {
                     return fault("cannot be combined with .reqnctapercluster");
                 }
-                BlocksAreClusters
-                    if !(words.contains(&".reqntid") && words.contains(&".reqnctapercluster")) =>
-                {
+                BlocksAreClusters if !(words.contains(&".reqntid") && has_cluster) => {
                     return fault("needs .reqntid and .reqnctapercluster");
                 }
                 NoReturn if !signature.returns.is_empty() => {
                     return fault("cannot be combined with a return parameter");
                 }
-                MaxNCtaPerSm(_) => self.require(before(2, 1), word, *span)?,
-                Pragma(strings) => self.pragma(strings, *span)?,
+                AbiPreserve(count) if *count > MOST_PRESERVED => {
+                    return fault(&format!("is at most {MOST_PRESERVED}"));
+                }
+                AbiPreserveControl(count) if *count > MOST_PRESERVED_CONTROL => {
+                    return fault(&format!("is at most {MOST_PRESERVED_CONTROL}"));
+                }
+                Pragma(strings) => self.pragma(strings, *span, Reach::Signature)?,
                 _ => {}
             }
         }
         Ok(())
-    }
-
-    pub(super) fn target_list(
-        &self,
-        list: &TargetList,
-        names: Names<'_>,
-        of_labels: bool,
-    ) -> Result<()> {
-        let (word, wanted) =
-            if of_labels { (".branchtargets", "labels") } else { (".calltargets", "functions") };
-        self.require(since(2, 1, 20), word, list.label.span())?;
-        for target in &list.targets {
-            let check = |name: &str| {
-                let symbol =
-                    names.lookup(name).ok_or_else(|| self.undeclared(name, target.span, names))?;
-                match symbol.kind() {
-                    SymbolKind::Label if of_labels => Ok(()),
-                    SymbolKind::Function | SymbolKind::Kernel if !of_labels => Ok(()),
-                    _ => {
-                        refuse(target.span, format!("{word} lists {wanted}; {}", describe(symbol)))
-                    }
-                }
-            };
-            // A huge range ends at its first name that is missing.
-            match target.count {
-                Some(count) => (0..count)
-                    .try_for_each(|number| check(&format!("{}{number}", target.name.as_str())))?,
-                None => check(&target.name)?,
-            }
-        }
-        Ok(())
-    }
-}
-
-fn need(kind: &DirectiveKind) -> Need {
-    use DirectiveKind::*;
-    match kind {
-        MaxNReg(_) | MaxNTid(_) | MaxNCtaPerSm(_) => since(1, 3, 10),
-        MinNCtaPerSm(_) | Pragma(_) => since(2, 0, 10),
-        ReqNTid(_) => since(2, 1, 10),
-        NoReturn => since(6, 4, 30),
-        ReqNCtaPerCluster(_) | ExplicitCluster | MaxClusterRank(_) => since(7, 8, 90),
-        LocalMaxNReg(_) => since(8, 8, 10),
-        AbiPreserve(_) | AbiPreserveControl(_) => since(9, 0, 80),
-        BlocksAreClusters => since(9, 0, 90),
-        Language(_) => since(9, 3, 10),
-        MinPerCtaMemory(_) => since(9, 4, 80),
     }
 }

@@ -1,57 +1,69 @@
-//! The header, and pragmas.
+//! The header.
 
 use super::checker::Checker;
-use super::need::{Need, Platform, since};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::Version;
 use crate::isa::target::{Arch, KNOWN, Target};
-use crate::span::{Span, Spanned};
-use crate::tree::{AddressSize, Name, StringLiteral, TargetDirective, VersionDirective};
+use crate::matcher::need::{Need, Platform, since};
+use crate::span::Spanned;
+use crate::tree::{AddressSize, Name, TargetDirective, VersionDirective};
 
 impl Checker<'_> {
     pub(super) fn address_size(&self, size: &AddressSize) -> Result<()> {
-        if size.bits == 32 && self.lacks_short_addresses() {
-            let message = "sm_90 and later have only 64-bit addresses";
-            return Err(Diagnostic::error(Code::BadDirective, size.span, message));
+        self.directive(".address_size", size.span)?;
+        match size.bits {
+            // No release of ptxas has 32-bit addressing for the later targets.
+            32 => self.require(Need::Below(90), ".address_size 32", size.span),
+            64 => Ok(()),
+            bits => Err(Diagnostic::error(
+                Code::BadValue,
+                size.span,
+                format!("an address has 32 or 64 bits, not {bits}"),
+            )),
         }
-        self.require(since(2, 3, 10), ".address_size", size.span)
     }
 
     /// Of several architectures the last one counts, from there to the end of the module.
-    pub(super) fn target_directive(&mut self, directive: &TargetDirective) -> Result<()> {
-        for name in directive.architectures() {
-            let target = Target::named(name, &self.index.targets);
-            let first = target.as_ref().map(Target::since);
-            if target.is_some() || Arch::parse(name).is_some() {
-                self.target = target;
-            }
-            let platform = Platform { version: self.version, target: None };
-            let verdict = match first.map(|first| Need::Since(first, 10)) {
-                Some(need) if platform.meets(need) => Ok(()),
-                Some(need) => Err(platform.refusal(need, name, name.span())),
-                None => Err(self.unknown_target(name)),
+    pub(super) fn target_directive(&mut self, directive: &TargetDirective) {
+        for name in &directive.names {
+            let verdict = if TargetDirective::is_option(name) {
+                self.option(name)
+            } else {
+                self.architecture(name)
             };
             self.report(verdict);
         }
-        for name in &directive.names {
-            let fault = |message| Err(Diagnostic::error(Code::BadDirective, name.span(), message));
-            match name.as_str() {
-                "debug" => self.require(since(3, 0, 10), "the option debug", name.span())?,
-                "texmode_unified" if self.independent_textures => {
-                    return fault("texmode_unified cannot be combined with texmode_independent");
-                }
-                "texmode_unified" | "texmode_independent" => {
-                    self.require(since(1, 5, 10), name, name.span())?
-                }
-                "map_f64_to_f32"
-                    if self.target.as_ref().is_some_and(|target| target.number() >= 13) =>
-                {
-                    return fault("map_f64_to_f32 is only for targets before sm_13");
-                }
-                _ => {}
-            }
+    }
+
+    fn architecture(&mut self, name: &Name) -> Result<()> {
+        let target = Target::named(name, &self.index.targets);
+        let first = target.as_ref().map(Target::since);
+        if target.is_some() || Arch::parse(name).is_some() {
+            self.target = target;
         }
-        Ok(())
+        let platform = Platform { version: self.version, target: None };
+        match first.map(|first| Need::Since(first, 10)) {
+            Some(need) if platform.meets(need) => Ok(()),
+            Some(need) => Err(platform.refusal(need, name, name.span())),
+            None => Err(self.unknown_target(name)),
+        }
+    }
+
+    fn option(&mut self, name: &Name) -> Result<()> {
+        let span = name.span();
+        match name.as_str() {
+            "debug" => {
+                self.distant.debug.get_or_insert(span);
+                self.require(since(3, 0, 10), "the option debug", span)
+            }
+            "map_f64_to_f32" => self.require(Need::Below(13), name, span),
+            mode if (mode == "texmode_independent") != self.independent_textures => {
+                let message =
+                    format!("{mode} conflicts with the texturing mode of the module's header");
+                Err(Diagnostic::error(Code::BadDirective, span, message))
+            }
+            _ => self.require(since(1, 5, 10), name, span),
+        }
     }
 
     fn unknown_target(&self, name: &Name) -> Diagnostic {
@@ -67,16 +79,6 @@ impl Checker<'_> {
         let known = KNOWN.iter().rev().map(|(name, _)| *name);
         let vendors = self.index.targets.iter().map(|vendor| vendor.name);
         error.suggesting(name, &mut known.chain(TargetDirective::OPTIONS).chain(vendors))
-    }
-
-    pub(super) fn pragma(&self, strings: &[StringLiteral], span: Span) -> Result<()> {
-        self.require(since(2, 0, 10), ".pragma", span)?;
-        match strings.iter().find(|string| string.as_str() == "mma_throughput") {
-            Some(string) => {
-                self.require(since(9, 3, 10), "the pragma mma_throughput", string.span())
-            }
-            None => Ok(()),
-        }
     }
 }
 

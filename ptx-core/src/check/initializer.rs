@@ -2,33 +2,29 @@
 
 use super::checker::Checker;
 use super::names::describe;
-use super::need::since;
 use super::types::is_integer_or_bits;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped, count};
 use crate::isa::{Modifier, Space, Type, TypeClass};
+use crate::matcher::need::since;
 use crate::resolve::{Names, SymbolKind};
 use crate::span::{Span, Spanned};
 use crate::tree::{
     Dimension, FieldList, FieldValue, Initializer, Name, Storage, SymbolAddress, Value,
 };
 
-const FIELDS: &[&str] = &[
-    "width",
-    "height",
-    "depth",
-    "channel_data_type",
-    "channel_order",
-    "normalized_coords",
-    "force_unnormalized_coords",
-    "filter_mode",
-    "addr_mode_0",
-    "addr_mode_1",
-    "addr_mode_2",
-    "array_size",
-    "num_mipmap_levels",
-    "num_samples",
-    "memory_layout",
-];
+/// The fields of each opaque type.
+fn fields_of(ty: Type) -> Vec<&'static str> {
+    const IMAGE: &[&str] =
+        &["width", "height", "depth", "channel_data_type", "channel_order", "array_size"];
+    const SAMPLING: &[&str] = &["filter_mode", "addr_mode_0", "addr_mode_1", "addr_mode_2"];
+    match ty {
+        Type::Texref => {
+            [IMAGE, SAMPLING, &["normalized_coords", "num_mipmap_levels", "num_samples"]].concat()
+        }
+        Type::Samplerref => [SAMPLING, &["force_unnormalized_coords"]].concat(),
+        _ => [IMAGE, &["memory_layout"]].concat(),
+    }
+}
 
 const FIELD_VALUES: &[&str] =
     &["nearest", "linear", "wrap", "mirror", "clamp_ogl", "clamp_to_edge", "clamp_to_border"];
@@ -91,6 +87,16 @@ impl Checker<'_> {
             refuse(initializer.span(), format!("a {} cannot be initialised with {what}", ty.word()))
         };
         match initializer {
+            _ if matches!(ty, Type::F16 | Type::F16x2) => refuse(
+                initializer.span(),
+                format!("a {} variable cannot have an initial value", ty.word()),
+            ),
+            Initializer::Fields(list) if ty.class() == TypeClass::Opaque => self.fields(list, ty),
+            Initializer::List(list)
+                if ty.class() == TypeClass::Opaque && list.elements.is_empty() =>
+            {
+                Ok(())
+            }
             Initializer::Constant(expr) => match (expr.evaluate()?, ty.class()) {
                 (Value::Float(_), TypeClass::Float | TypeClass::Bits) => Ok(()),
                 (Value::Float(_), _) => mismatch("a float"),
@@ -120,7 +126,10 @@ impl Checker<'_> {
                         self.initial_address(address, names)
                     }
                     Initializer::Address(_) => mismatch("a byte of an address, which needs .u8"),
-                    value => self.scalar(value, ty, names),
+                    value => {
+                        self.require(since(7, 2, 10), "a mask on a constant", masked.span)?;
+                        self.scalar(value, ty, names)
+                    }
                 }
             }
             Initializer::List(_) => mismatch("a list"),
@@ -148,7 +157,12 @@ impl Checker<'_> {
             (SymbolKind::Kernel, _) => {
                 self.require(since(3, 1, 35), "the address of a kernel", span)
             }
-            (SymbolKind::Function, _) | (_, Some(Space::Global | Space::Const)) => Ok(()),
+            (SymbolKind::Function, _) => {
+                self.require(since(2, 1, 20), "a function as an initial value", span)
+            }
+            (_, Some(Space::Global | Space::Const)) => {
+                self.require(since(2, 1, 10), "an address as an initial value", span)
+            }
             _ => refuse(
                 span,
                 format!(
@@ -159,7 +173,11 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn fields(&self, list: &FieldList) -> Result<()> {
+    fn fields(&self, list: &FieldList, ty: Type) -> Result<()> {
+        let (fields, what) = (fields_of(ty), format!("field of a {}:", ty.word()));
+        if list.fields.len() > fields.len() && !self.is_from_the_future() {
+            return refuse(list.span, format!("a {} has only {} fields", ty.word(), fields.len()));
+        }
         let known = |name: &Name, words: &[&'static str], what: &str| {
             if words.contains(&name.as_str()) || self.is_from_the_future() {
                 return Ok(());
@@ -172,7 +190,7 @@ impl Checker<'_> {
             Err(error.suggesting(name, &mut words.iter().copied()))
         };
         list.fields.iter().try_for_each(|field| {
-            known(&field.name, FIELDS, "field")?;
+            known(&field.name, &fields, &what)?;
             match &field.value {
                 FieldValue::Word(word) => known(word, FIELD_VALUES, "value"),
                 FieldValue::Constant(_) => Ok(()),

@@ -2,18 +2,19 @@
 
 use super::checker::Checker;
 use super::names::describe;
-use super::need::{GateRef, Need, Platform};
 use super::site::Site;
 use super::types::{TypeSet, is_opaque};
 use crate::declaration::operand_type::Held;
-use crate::declaration::table::{Condition, Fields, Gate, Shape};
+use crate::declaration::table::{Condition, Fields, Gate, Shape, Test};
 use crate::declaration::{Declared, Flow, Node};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::Type;
+use crate::matcher::need::{GateRef, Need, Platform};
 use crate::matcher::{Form, FormCache, Place};
 use crate::parse::{explain, judge_instruction};
 use crate::print::Unparse;
-use crate::resolve::Names;
+use crate::query::writes;
+use crate::resolve::{Names, Symbol};
 use crate::span::{Span, Spanned};
 use crate::tree::{Guard, Operand};
 
@@ -23,18 +24,23 @@ pub(super) struct Plan {
     plain: Vec<TypeSet>,
     /// The gates that may apply and that the module does not pass: as a rule, none.
     gates: Vec<&'static Gate>,
+    /// The modifier fields that have one value throughout a function.
+    uniform: Vec<u8>,
 }
 
-impl Checker<'_> {
+impl<'m> Checker<'m> {
     pub(super) fn instruction(
         &self,
         guard: Option<&Guard>,
         node: Node<'_>,
-        names: Names<'_>,
+        names: Names<'m>,
         forms: &mut FormCache<Plan>,
     ) -> Result<()> {
         if let Some(guard) = guard {
             self.guard(guard, names)?;
+        }
+        if !matches!(node, Node::Declared(declared) if declared.declaration().flow != Flow::Call) {
+            self.note_results(node, names);
         }
         match node {
             Node::Declared(declared) => {
@@ -65,7 +71,13 @@ impl Checker<'_> {
         }
     }
 
-    fn guard(&self, guard: &Guard, names: Names<'_>) -> Result<()> {
+    /// Even a faulty call counts, so that the loads after it add no errors.
+    fn note_results(&self, node: Node<'_>, names: Names<'m>) {
+        let written = writes(node).into_iter().filter_map(|name| names.lookup(&name));
+        self.within.borrow_mut().results.extend(written.map(Symbol::id));
+    }
+
+    fn guard(&self, guard: &Guard, names: Names<'m>) -> Result<()> {
         let symbol = self.symbol(&guard.predicate, names)?;
         if symbol.ty() == Some(Type::Pred) {
             return Ok(());
@@ -86,7 +98,15 @@ impl Checker<'_> {
             form.fields().holds(&gate.when) != Some(false)
                 && (self.uses.is_some() || !self.platform().meets(Need::Gate(GateRef(gate))))
         });
-        Plan { plain: form.places.iter().map(plain).collect(), gates: gates.collect() }
+        let uniform = form.declaration.rules_of(form.line).filter_map(|rule| match rule.test {
+            Test::Uniform(field) => Some(field),
+            _ => None,
+        });
+        Plan {
+            plain: form.places.iter().map(plain).collect(),
+            gates: gates.collect(),
+            uniform: uniform.collect(),
+        }
     }
 
     /// The first form that takes the operands counts. `None` if none has even their shape.
@@ -94,7 +114,7 @@ impl Checker<'_> {
         &self,
         node: &dyn Declared,
         forms: &[(Form, Plan)],
-        names: Names<'_>,
+        names: Names<'m>,
         guarded: bool,
         span: Span,
     ) -> Option<Result<()>> {
@@ -102,7 +122,7 @@ impl Checker<'_> {
         for (form, plan) in forms.iter().filter(|(form, _)| form.broken.is_none()) {
             let site = Site { checker: self, names, node, form, guarded, span };
             match site.operands(plan).map(|verdict| verdict.and_then(|()| site.rules())) {
-                Some(Ok(())) => return Some(site.gates(plan)),
+                Some(Ok(())) => return Some(site.gates(plan).and_then(|()| site.uniform(plan))),
                 // A feature that is missing altogether matters more than what it was given.
                 Some(Err(fault)) if first_fault.is_none() && form.fits(node) => {
                     first_fault = site.gates(plan).err().or(Some(fault));
@@ -114,7 +134,7 @@ impl Checker<'_> {
     }
 }
 
-impl Site<'_> {
+impl Site<'_, '_> {
     /// `None` if an operand does not have the shape of its place.
     fn operands(&self, plan: &Plan) -> Option<Result<()>> {
         for (place, plain) in self.form.places.iter().zip(&plan.plain) {
@@ -158,6 +178,25 @@ impl Site<'_> {
             )),
             None => Ok(()),
         })
+    }
+
+    fn uniform(&self, plan: &Plan) -> Result<()> {
+        for &field in &plan.uniform {
+            let Some(word) = self.form.fields().word(field) else { continue };
+            let ty = self.form.declaration.modifiers[usize::from(field)].ty;
+            let known = &mut self.checker.within.borrow_mut().uniform;
+            match known.iter().find(|(other, _)| *other == ty) {
+                None => known.push((ty, word)),
+                Some((_, first)) if *first == word => {}
+                Some((_, first)) => {
+                    let message = format!(
+                        "{word} cannot be combined with the {first} earlier in this function"
+                    );
+                    return Err(Diagnostic::error(Code::IllegalCombination, self.span, message));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn gates(&self, plan: &Plan) -> Result<()> {

@@ -1,12 +1,12 @@
 //! Looking names up, and saying in a message what one is.
 
 use super::checker::Checker;
-use super::need::Need;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::Modifier;
+use crate::matcher::need::Need;
 use crate::resolve::{Direction, Names, Source, Symbol, SymbolKind};
 use crate::span::{Span, Spanned};
-use crate::tree::{Name, split_number};
+use crate::tree::{DirectiveKind, Name, split_number};
 
 impl Checker<'_> {
     /// The symbol of a name that is used, if this version and target have it.
@@ -14,8 +14,21 @@ impl Checker<'_> {
         let symbol = names.lookup(name).ok_or_else(|| self.undeclared(name, name.span(), names))?;
         if let Source::Special(register) = symbol.entry.source {
             self.require(Need::Since(register.since, register.sm), name, name.span())?;
+            if register.needs_cta_memory && self.lacks_cta_memory() {
+                let message =
+                    format!("a kernel that reads {} needs .minperctamemory above 0", name.as_str());
+
+                return Err(Diagnostic::error(Code::BadDirective, name.span(), message));
+            }
         }
         Ok(symbol)
+    }
+
+    fn lacks_cta_memory(&self) -> bool {
+        let within = self.within.borrow();
+        let mut directives = within.function.iter().flat_map(|function| function.directives);
+        within.is_kernel()
+            && !directives.any(|each| matches!(each.kind, DirectiveKind::MinPerCtaMemory(1..)))
     }
 
     #[cold]

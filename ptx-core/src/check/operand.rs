@@ -1,14 +1,15 @@
 //! Operands outside brackets: registers, vectors, symbols and references.
 
 use super::names::describe;
-use super::need::since;
 use super::site::Site;
 use super::types::{
     OPAQUE, as_bits, is_integer_or_bits, is_opaque, mixes, opaque_fits, takes, takes_elements,
 };
 use crate::declaration::table::{Keyword, Shape};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped, one_of};
+use crate::isa::special;
 use crate::isa::{Modifier, Type, TypeClass};
+use crate::matcher::need::since;
 use crate::matcher::{Place, Spec};
 use crate::resolve::{Source, Symbol, SymbolKind};
 use crate::span::{Span, Spanned};
@@ -23,7 +24,7 @@ enum Use {
     Sum,
 }
 
-impl Site<'_> {
+impl Site<'_, '_> {
     pub(super) fn operand(&self, place: &Place, operand: &Operand) -> Result<()> {
         match operand {
             Operand::Name(name) if place.spec.is_reference() => self.reference(place, name),
@@ -61,6 +62,17 @@ impl Site<'_> {
         let is_register =
             matches!(symbol.kind(), SymbolKind::Register | SymbolKind::SpecialRegister);
         match part.lane() {
+            Some(_)
+                if symbol.entry.lanes == 1
+                    && symbol.is_register()
+                    && special::find(&part.register).is_some() =>
+            {
+                let message = format!(
+                    "the register {symbol} that is declared here hides the special register of that name"
+                );
+                Err(Diagnostic::error(Code::OperandType, part.span, message)
+                    .with_help("give your register another name"))
+            }
             Some(lane) if !is_register || symbol.entry.lanes == 1 || lane >= symbol.entry.lanes => {
                 let message = format!(
                     "{}, which has no component .{}",
@@ -120,11 +132,23 @@ impl Site<'_> {
                 is_source
                     && !spec.has(Keyword::Reg)
                     && !is_opaque(spec)
+                    && spec.memory.is_none()
                     && spec.lengths.iter().all(|n| *n == 1)
             }
             _ => false,
         };
-        if fits { Ok(()) } else { Err(self.mismatch(place, &describe(symbol), span)) }
+        if fits { Ok(()) } else { Err(self.misfit_value(place, symbol, how, span)) }
+    }
+
+    #[cold]
+    fn misfit_value(&self, place: &Place, symbol: Symbol<'_>, how: Use, span: Span) -> Diagnostic {
+        let error = self.mismatch(place, &describe(symbol), span);
+        match symbol.ty().map(as_bits) {
+            Some(bits) if symbol.is_register() && register_fits(&place.spec, symbol, bits, how) => {
+                error.with_help(format!("a register that is declared {} would do", bits.word()))
+            }
+            _ => error,
+        }
     }
 
     fn vector(&self, place: &Place, elements: &[Operand], span: Span) -> Result<()> {

@@ -4,12 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::checker::Checker;
 use super::names::describe;
-use super::need::since;
 use super::variable::refuse;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::resolve::{Entry, Names, Redeclaration, Signature, Source, Symbol, SymbolKind, Tables};
 use crate::span::Spanned;
-use crate::tree::{Alias, DirectiveKind, Extent, Linkage, Parameter};
+use crate::tree::{Alias, DirectiveKind, Extent, Linkage, Parameter, Storage, Variable};
 
 impl<'m> Checker<'m> {
     pub(super) fn redeclarations(&mut self, tables: &Tables<'_>) {
@@ -31,9 +30,6 @@ impl<'m> Checker<'m> {
                 && !reported.contains(symbol.entry.name)
         };
         let open: Vec<Symbol<'_>> = tables.symbols().filter(is_open).collect();
-        if open.is_empty() {
-            return;
-        }
         let mut aliased = FxHashSet::default();
         for alias in std::mem::take(&mut self.distant.aliases) {
             if !aliased.insert(alias.alias.as_str()) {
@@ -50,7 +46,7 @@ impl<'m> Checker<'m> {
 
     pub(super) fn alias(&mut self, alias: &'m Alias, names: Names<'_>) -> Result<()> {
         self.distant.aliases.push(alias);
-        self.require(since(6, 3, 30), ".alias", alias.span)?;
+        self.directive(".alias", alias.span)?;
         let function = |name| {
             let symbol = self.symbol(name, names)?;
             match (symbol.kind(), symbol.entry.source) {
@@ -63,6 +59,9 @@ impl<'m> Checker<'m> {
         };
         let (new, old) = (function(&alias.alias)?, function(&alias.aliasee)?);
         let [new_name, old_name] = [&alias.alias, &alias.aliasee].map(|name| clipped(name));
+        if alias.alias == alias.aliasee {
+            return refuse(alias.alias.span(), format!("{new_name} cannot be an alias of itself"));
+        }
         if new.has_body {
             return refuse(
                 alias.alias.span(),
@@ -103,22 +102,27 @@ fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
         {
             let keeps_linkage = a.linkage == b.linkage
                 || (b.linkage.is_none() && a.linkage != Some(Linkage::Extern));
-            match difference(a, b) {
+            match difference(a, b).or_else(|| convention_difference(a, b)) {
                 _ if a.has_body => Some(format!("{name} is already defined")),
                 None if !keeps_linkage => differs("its linkage"),
                 what => differs(what?),
             }
         }
-        (Source::Variable(..), Source::Variable(..))
+        (Source::Variable(a_in, a), Source::Variable(b_in, b))
             if earlier.is_announcement() || later.is_announcement() =>
         {
-            let (a, b) = (old.extent()?, new.extent()?);
-            let sized_alike = a.is_unsized() || b.is_unsized() || a.size() == b.size();
+            let (a_size, b_size) = (old.extent()?, new.extent()?);
+            let sized_alike =
+                a_size.is_unsized() || b_size.is_unsized() || a_size.size() == b_size.size();
+            let shape = |storage: &Storage, variable: &Variable| {
+                let inner = variable.dimensions.iter().skip(1).map(|dimension| dimension.length());
+                (storage.ty, storage.vector, variable.dimensions.len(), Vec::from_iter(inner))
+            };
             match later.linkage() {
                 None => {
                     Some(format!("{name} was declared .extern, so its definition must be .visible"))
                 }
-                _ if a.ty != b.ty || a.is_array() != b.is_array() || !sized_alike => {
+                _ if shape(&a_in.storage, a) != shape(&b_in.storage, b) || !sized_alike => {
                     differs("its type")
                 }
                 _ => None,
@@ -129,7 +133,7 @@ fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
 }
 
 /// What two signatures differ in.
-fn difference(a: Signature<'_>, b: Signature<'_>) -> Option<&'static str> {
+pub(super) fn difference(a: Signature<'_>, b: Signature<'_>) -> Option<&'static str> {
     let shape = |parameter: &Parameter| (parameter.storage.space, Extent::of_parameter(parameter));
     let same = |a: &[Parameter], b: &[Parameter]| a.iter().map(shape).eq(b.iter().map(shape));
     let never_returns = |signature: Signature<'_>| {
@@ -141,4 +145,18 @@ fn difference(a: Signature<'_>, b: Signature<'_>) -> Option<&'static str> {
         () if never_returns(a) != never_returns(b) => Some(".noreturn"),
         () => None,
     }
+}
+
+/// What else two declarations of one function must agree in. An alias need not.
+fn convention_difference(a: Signature<'_>, b: Signature<'_>) -> Option<&'static str> {
+    let differs = |word: &&str| {
+        let [a, b] = [a, b]
+            .map(|signature| signature.directives.iter().find(|each| each.kind.word() == *word));
+        a != b
+    };
+    let identifiers_differ = a.attributes.iter().zip(b.attributes).any(|(a, b)| a != b);
+    [".abi_preserve", ".abi_preserve_control"]
+        .into_iter()
+        .find(differs)
+        .or(identifiers_differ.then_some(".unified"))
 }

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 
 use super::checker::Checker;
-use super::need::{Need, Platform};
 use super::uses::{Feature, Uses};
 use crate::isa::Version;
 use crate::isa::target::{KNOWN, Target, UNLISTED, VendorTarget};
+use crate::matcher::need::{Need, Platform};
 use crate::query::InstructionSet;
 use crate::tree::Module;
 

@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::header::version;
 use super::instruction::Plan;
 use super::lost::Lost;
-use super::need::since;
+use super::pragma::Reach;
 use crate::declaration::Member;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::matcher::FormCache;
@@ -83,27 +83,25 @@ impl<'m> Checker<'m> {
         self.finish(lacks_header.then(|| module.items.first().span()), &resolution.tables)
     }
 
-    fn item<I>(&mut self, item: &'m Item<I>, names: Names<'_>) -> Result<()> {
+    fn item<I>(&mut self, item: &'m Item<I>, names: Names<'m>) -> Result<()> {
         match item {
             Item::Version(directive) => version(directive),
-            Item::Target(directive) => self.target_directive(directive),
-            Item::AddressSize(size) => self.address_size(size),
-            Item::Variables(declaration) => self.variables(declaration, names, true),
-            Item::Function(function) => self.signature(Signature::of(function)),
-            Item::Alias(alias) => self.alias(alias, names),
-            Item::Pragma(pragma) => self.pragma(&pragma.strings, pragma.span),
-            Item::File(file) => self.file(file),
-            Item::Section(section) => self.section(section),
-            Item::Dwarf(_) => {
-                self.distant.has_sections = true;
+            Item::Target(directive) => {
+                self.target_directive(directive);
                 Ok(())
             }
+            Item::AddressSize(size) => self.address_size(size),
+            Item::Variables(declaration) => self.variables(declaration, names, true),
+            Item::Function(function) => self.enter(Signature::of(function)),
+            Item::Alias(alias) => self.alias(alias, names),
+            Item::Pragma(pragma) => self.pragma(&pragma.strings, pragma.span, Reach::Module),
+            Item::File(file) => self.file(file),
+            Item::Section(section) => self.section(section),
+            Item::Dwarf(dwarf) => self.dwarf(dwarf),
             Item::IntermediateSource(source) => {
-                self.require(since(9, 4, 10), ".nv_intermediate_source_section", source.span)
+                self.directive(".nv_intermediate_source_section", source.span)
             }
-            Item::Metadata(section) => {
-                self.require(since(9, 5, 107), ".metadata_section", section.span)
-            }
+            Item::Metadata(section) => self.metadata(section),
             Item::LineMarker(_) => Ok(()),
         }
     }
@@ -111,7 +109,7 @@ impl<'m> Checker<'m> {
     fn statement<I: Member>(
         &mut self,
         statement: &'m Statement<I>,
-        names: Names<'_>,
+        names: Names<'m>,
         forms: &mut FormCache<Plan>,
     ) -> Result<()> {
         match statement {
@@ -120,19 +118,18 @@ impl<'m> Checker<'m> {
             }
             Statement::Target(directive) => {
                 forms.clear();
-                self.target_directive(directive)
+                self.target_directive(directive);
+                Ok(())
             }
             Statement::Variables(declaration) => self.variables(declaration, names, false),
-            Statement::BranchTargets(list) => self.target_list(list, names, true),
-            Statement::CallTargets(list) => self.target_list(list, names, false),
+            Statement::BranchTargets(list) => self.branch_targets(list, names),
+            Statement::CallTargets(list) => self.call_targets(list, names),
             Statement::CallPrototype(prototype) => self.call_prototype(prototype),
             Statement::Prototype(function) => self.signature(Signature::of(function)),
             Statement::Alias(alias) => self.alias(alias, names),
-            Statement::Pragma(pragma) => self.pragma(&pragma.strings, pragma.span),
-            Statement::Loc(loc) => self.loc(loc, names),
-            Statement::LocIntermediate(loc) => {
-                self.require(since(9, 4, 10), ".loc_intermediate", loc.span)
-            }
+            Statement::Pragma(pragma) => self.pragma(&pragma.strings, pragma.span, Reach::Body),
+            Statement::Loc(loc) => self.loc(loc),
+            Statement::LocIntermediate(loc) => self.directive(".loc_intermediate", loc.span),
             Statement::Label(_) | Statement::Block(_) | Statement::LineMarker(_) => Ok(()),
         }
     }

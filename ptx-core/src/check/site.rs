@@ -12,17 +12,17 @@ use crate::tree::{Name, Operand};
 
 /// The instruction that is being checked.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'a> {
-    pub(super) checker: &'a Checker<'a>,
-    pub(super) names: Names<'a>,
+pub(super) struct Site<'a, 'm> {
+    pub(super) checker: &'a Checker<'m>,
+    pub(super) names: Names<'m>,
     pub(super) node: &'a dyn Declared,
     pub(super) form: &'a Form,
     pub(super) guarded: bool,
     pub(super) span: Span,
 }
 
-impl Site<'_> {
-    pub(super) fn symbol(&self, name: &Name) -> Result<Symbol<'_>> {
+impl<'m> Site<'_, 'm> {
+    pub(super) fn symbol(&self, name: &Name) -> Result<Symbol<'m>> {
         self.checker.symbol(name, self.names)
     }
 
@@ -35,7 +35,7 @@ impl Site<'_> {
     }
 }
 
-impl Surroundings for Site<'_> {
+impl Surroundings for Site<'_, '_> {
     /// That of the operand's first name: the base of an address, or the first register of a vector.
     fn meaning(&self, operand: &Operand) -> Meaning {
         let mut first = None;
@@ -53,6 +53,13 @@ impl Surroundings for Site<'_> {
             (SymbolKind::Kernel, _) => Meaning::Kernel,
             _ => Meaning::Other,
         }
+    }
+
+    fn is_vector_register(&self, operand: &Operand) -> bool {
+        operand
+            .as_name()
+            .and_then(|name| self.names.lookup(name))
+            .is_some_and(|symbol| symbol.entry.lanes > 1)
     }
 
     fn has_independent_textures(&self) -> bool {

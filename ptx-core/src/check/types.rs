@@ -5,6 +5,7 @@ use crate::isa::TypeClass::{self, Alternate, Bits, Float, Opaque, Predicate, Sig
 use crate::isa::{Modifier, Space, Type};
 use crate::matcher::Spec;
 use crate::resolve::Symbol;
+use crate::tree::Extent;
 
 /// A set of the types that registers have.
 #[derive(Clone, Copy)]
@@ -88,5 +89,12 @@ pub(super) fn is_opaque(spec: &Spec) -> bool {
 
 pub(super) fn opaque_fits(spec: &Spec, symbol: Symbol<'_>) -> bool {
     let ty = if symbol.space() == Some(Space::Tex) { Some(Type::Texref) } else { symbol.ty() };
-    OPAQUE.iter().any(|(keyword, opaque)| spec.has(*keyword) && ty == Some(*opaque))
+    let is_scalar = symbol.space() == Some(Space::Tex) || is_handle(symbol);
+    is_scalar && OPAQUE.iter().any(|(keyword, opaque)| spec.has(*keyword) && ty == Some(*opaque))
+}
+
+/// Whether it is one texture, sampler or surface. An array of them is plain memory.
+pub(super) fn is_handle(symbol: Symbol<'_>) -> bool {
+    symbol.ty().is_some_and(|ty| ty.class() == Opaque)
+        && !symbol.extent().is_some_and(Extent::is_array)
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::need::Need;
+use crate::matcher::need::Need;
 use crate::span::{Span, Spanned};
 
 /// The first use of an instruction, directive, type or special register that not every version and target has.

@@ -1,13 +1,15 @@
 //! Declarations of registers and variables.
 
+use std::ptr::from_ref;
+
 use super::checker::Checker;
-use super::need::{before, since};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::{Modifier, Space, Type, TypeClass, Version};
-use crate::resolve::Names;
+use crate::matcher::need::{before, since};
+use crate::resolve::{Names, Symbol, initializer_names};
 use crate::span::{Span, Spanned};
 use crate::tree::{
-    AttributeKind, Extent, Initializer, Linkage, Storage, Variable, VariableDeclaration,
+    Attribute, AttributeKind, Extent, Linkage, Storage, Variable, VariableDeclaration,
 };
 
 pub(super) fn refuse(span: Span, message: impl Into<String>) -> Result<()> {
@@ -31,6 +33,10 @@ impl Checker<'_> {
             }
             Space::Param if !self.version.is_some_and(Version::declares_parameters_in_body) => {
                 self.require(since(2, 0, 10), "a .param in a body", storage.span)?;
+                passed_alignment(storage)?;
+            }
+            Space::Param if !self.within.borrow().is_kernel() => {
+                return refuse(storage.span, "before ISA 1.4 only a kernel has .param variables");
             }
             // Without the ABI, which older modules do not use, ptxas takes these.
             Space::Reg | Space::Local if top_level && self.version >= Some(Version::new(3, 0)) => {
@@ -39,18 +45,34 @@ impl Checker<'_> {
                     format!("a {} variable cannot stand at module scope", space.word()),
                 );
             }
-            Space::Tex => self.require(before(1, 5), "the state space .tex", storage.span)?,
+            Space::Tex => {
+                self.directive(".tex", storage.span)?;
+                if !top_level || !matches!(storage.ty, Type::U32 | Type::U64) {
+                    return refuse(
+                        storage.span,
+                        "a .tex variable is a .u32 or a .u64 at module scope",
+                    );
+                }
+            }
             _ => {}
         }
         if *linkage == Some(Linkage::Common) && space != Space::Global {
             return refuse(storage.span, "a .common variable must be in .global");
         }
-        if storage.ty.class() == TypeClass::Opaque && !(top_level && space == Space::Global) {
-            let message = format!(
-                "a {} must be a .global at module scope, or a kernel parameter",
-                storage.ty.word()
-            );
-            return refuse(storage.span, message);
+        // To ptxas an array of an opaque type is not itself opaque.
+        if storage.ty.class() == TypeClass::Opaque
+            && variables.iter().any(|each| each.dimensions.is_empty())
+        {
+            let ty = storage.ty.word();
+            if !(top_level && space == Space::Global) {
+                return refuse(
+                    storage.span,
+                    format!("a {ty} must be a .global at module scope, or a kernel parameter"),
+                );
+            }
+            if *linkage == Some(Linkage::Common) {
+                return refuse(storage.span, format!("a {ty} cannot be .common"));
+            }
         }
         variables.iter().try_for_each(|variable| self.variable(declaration, variable, names))
     }
@@ -64,7 +86,7 @@ impl Checker<'_> {
         let VariableDeclaration { linkage, storage, .. } = declaration;
         let (name, span) = (|| clipped(&variable.name), variable.name.span());
         let is_extern = *linkage == Some(Linkage::Extern);
-        allocation(storage, !variable.dimensions.is_empty(), span)?;
+        self.allocation(storage, !variable.dimensions.is_empty(), span)?;
         if variable.dimensions.iter().skip(1).any(|dimension| dimension.length().unwrap_or(0) == 0)
         {
             return refuse(span, format!("only the first dimension of {} may lack a size", name()));
@@ -88,45 +110,38 @@ impl Checker<'_> {
                 storage.space.word()
             ));
         }
-        match (storage.ty, initializer) {
-            (Type::F16 | Type::F16x2, _) => {
-                fault(format!("a {} variable cannot have an initial value", storage.ty.word()))
-            }
-            (_, Initializer::Fields(list)) if storage.ty.class() == TypeClass::Opaque => {
-                self.fields(list)
-            }
-            _ => self.initializer(initializer, storage, &variable.dimensions, names),
-        }
+        self.initializer(initializer, storage, &variable.dimensions, names)?;
+        let mut later = None;
+        initializer_names(initializer, &mut |name| {
+            let declared = names
+                .lookup(name)
+                .filter(|symbol| names.is_declared_here(*symbol))
+                .and_then(Symbol::variable);
+            let is_later = |(_, other): (_, &Variable)| from_ref(other) > from_ref(variable);
+            later = later.or(declared.is_some_and(is_later).then_some(name));
+        });
+        later.map_or(Ok(()), |name| {
+            let message = format!("{} is used before its declaration", clipped(name));
+            Err(Diagnostic::error(Code::Undeclared, name.span(), message))
+        })
     }
 
-    /// The rules that variables and parameters share.
+    /// The rules of a type and its alignment, which hold even in a prototype.
     pub(super) fn storage(&self, storage: &Storage) -> Result<()> {
-        let Storage { space, ty, vector, span, .. } = *storage;
-        match ty {
-            Type::B128 => self.require(since(8, 3, 70), "the type .b128", span)?,
-            Type::F16x2 => self.require(since(4, 2, 53), "the type .f16x2", span)?,
-            Type::Pred if space != Space::Reg || vector.is_some() => {
-                return refuse(span, "a .pred must be a scalar in .reg");
+        let Storage { ty, vector, span, .. } = *storage;
+        match ty.class() {
+            TypeClass::Predicate | TypeClass::Opaque if vector.is_some() => {
+                return refuse(span, format!("there is no vector of {}", ty.word()));
             }
-            Type::Samplerref if !self.independent_textures => {
+            TypeClass::Opaque => self.require(since(1, 5, 10), ty.word(), span)?,
+            TypeClass::Alternate => {
+                let (ty, bits) = (ty.word(), ty.bits());
                 return refuse(
                     span,
-                    "a .samplerref needs the option texmode_independent in .target",
+                    format!("{ty} is a type of instructions only; declare a .b{bits}"),
                 );
             }
-            Type::Texref | Type::Samplerref | Type::Surfref => {
-                self.require(since(1, 5, 10), ty.word(), span)?
-            }
-            _ if ty.class() == TypeClass::Alternate => {
-                return refuse(
-                    span,
-                    format!(
-                        "{} is a type of instructions only; declare a .b{}",
-                        ty.word(),
-                        ty.bits()
-                    ),
-                );
-            }
+            _ if ty == Type::F16x2 => self.require(since(4, 2, 53), "the type .f16x2", span)?,
             _ => {}
         }
         if vector.is_some_and(|vector| vector.elements() * ty.bits() > 128) {
@@ -138,35 +153,54 @@ impl Checker<'_> {
         if storage.bank.is_some() {
             self.require(before(2, 2), "a constant bank", span)?;
         }
-        for attribute in storage.attributes() {
-            let (need, word) = match attribute.kind {
-                AttributeKind::Managed => (since(4, 0, 30), ".managed"),
-                AttributeKind::Unified(..) => (since(8, 0, 90), ".unified"),
-            };
-            self.require(need, word, attribute.span)?;
-            if space != Space::Global {
-                return refuse(attribute.span, format!("only a .global variable can be {word}"));
-            }
-        }
-        Ok(())
+        storage
+            .attributes()
+            .try_for_each(|attribute| self.directive(attribute_word(attribute), attribute.span))
     }
 
-    pub(super) fn linkage(&self, linkage: Option<Linkage>, span: Span) -> Result<()> {
-        match linkage {
-            Some(Linkage::Weak) => self.require(since(3, 1, 10), ".weak", span),
-            Some(Linkage::Common) => self.require(since(5, 0, 20), ".common", span),
+    /// Whether the state space can hold something of this type and shape.
+    pub(super) fn allocation(&self, storage: &Storage, is_array: bool, span: Span) -> Result<()> {
+        let Storage { space, ty, vector, .. } = *storage;
+        if let Some(attribute) = storage.attributes().next().filter(|_| space != Space::Global) {
+            return refuse(
+                attribute.span,
+                format!("only a .global variable can be {}", attribute_word(attribute)),
+            );
+        }
+        match (space, ty) {
+            (Space::Reg, _) if is_array => refuse(span, "a register cannot be an array"),
+            (_, Type::B128) => self.require(since(8, 3, 70), "the type .b128", storage.span),
+            (_, Type::Pred) if space != Space::Reg => {
+                refuse(storage.span, "a .pred must be a scalar in .reg")
+            }
+            _ if is_array => Ok(()),
+            (Space::Param, _) if vector.is_some() || ty == Type::F16x2 => {
+                refuse(span, "a .param cannot be a vector or a .f16x2; use an array or a .bN type")
+            }
+            (_, Type::Samplerref) if !self.independent_textures => refuse(
+                storage.span,
+                "a .samplerref needs the option texmode_independent in .target",
+            ),
             _ => Ok(()),
         }
     }
+
+    pub(super) fn linkage(&self, linkage: Option<Linkage>, span: Span) -> Result<()> {
+        linkage.map_or(Ok(()), |linkage| self.directive(linkage.word(), span))
+    }
 }
 
-/// Whether the state space can hold something of this shape.
-pub(super) fn allocation(storage: &Storage, is_array: bool, span: Span) -> Result<()> {
-    match storage.space {
-        Space::Reg if is_array => refuse(span, "a register cannot be an array"),
-        Space::Param if !is_array && (storage.vector.is_some() || storage.ty == Type::F16x2) => {
-            refuse(span, "a .param cannot be a vector or a .f16x2; use an array or a .bN type")
-        }
-        _ => Ok(()),
+fn attribute_word(attribute: &Attribute) -> &'static str {
+    match attribute.kind {
+        AttributeKind::Managed => ".managed",
+        AttributeKind::Unified(..) => ".unified",
     }
+}
+
+/// The limit on what a call passes in `.param`.
+pub(super) fn passed_alignment(storage: &Storage) -> Result<()> {
+    if storage.space == Space::Param && storage.align() > Some(128) {
+        return refuse(storage.span, "a function's parameter is aligned to at most 128 bytes");
+    }
+    Ok(())
 }

@@ -56,6 +56,8 @@ pub struct Filter {
 /// One syntax line.
 pub struct Line {
     pub text: &'static str,
+    /// Its operands as written, with the values of each selector.
+    pub operands: &'static str,
     /// How many of the slots make up the instruction's name.
     pub name_length: u8,
     /// The opcode, then the modifiers.
@@ -223,6 +225,8 @@ pub enum Test {
     Excludes(Condition, Condition),
     Iff(Condition, Condition),
     Call(fn(&Fields<'_>) -> Result<(), String>),
+    /// The modifier field has one value throughout a function.
+    Uniform(u8),
 }
 
 pub struct Gate {
@@ -245,6 +249,11 @@ impl Declaration {
     /// The gates of the whole declaration, and those of this line alone.
     pub(crate) fn gates_of(&self, line: u8) -> impl Iterator<Item = &'static Gate> + use<> {
         self.gates.iter().filter(move |gate| gate.line.is_none_or(|only| only == line))
+    }
+
+    /// The same for the rules.
+    pub(crate) fn rules_of(&self, line: u8) -> impl Iterator<Item = &'static Rule> + Clone + use<> {
+        self.rules.iter().filter(move |rule| rule.line.is_none_or(|only| only == line))
     }
 
     /// The word that a modifier field holds.
@@ -316,6 +325,7 @@ pub enum Quality {
     Unified,
     Register,
     Variable,
+    VectorRegister,
     Function,
     Kernel,
     Type(&'static str),
@@ -337,6 +347,8 @@ pub(crate) enum Meaning {
 /// What conditions ask of the module around an instruction.
 pub(crate) trait Surroundings {
     fn meaning(&self, operand: &Operand) -> Meaning;
+
+    fn is_vector_register(&self, operand: &Operand) -> bool;
 
     fn has_independent_textures(&self) -> bool;
 }

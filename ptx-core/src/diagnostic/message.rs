@@ -24,6 +24,16 @@ pub enum Severity {
 #[derive(Clone)]
 pub struct Diagnostic(Box<Details>);
 
+/// A change to the text that certainly repairs a fault.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[non_exhaustive]
+pub struct Fix {
+    /// The bytes to take out. For an insertion there are none.
+    pub span: Span,
+    /// What to put there.
+    pub replacement: String,
+}
+
 #[derive(Clone)]
 struct Details {
     severity: Severity,
@@ -31,6 +41,7 @@ struct Details {
     span: Span,
     message: String,
     help: Option<String>,
+    fix: Option<Fix>,
     position: Option<(usize, usize)>,
 }
 
@@ -43,6 +54,7 @@ impl Diagnostic {
             span,
             message: message.into(),
             help: None,
+            fix: None,
             position: None,
         }))
     }
@@ -59,6 +71,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn with_fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.0.fix = Some(Fix { span, replacement: replacement.into() });
+        self
+    }
+
     /// With help that names the candidate that `word` is a misspelling of, if there is one.
     pub(crate) fn suggesting(self, word: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
         match nearest(word, candidates) {
@@ -69,7 +86,7 @@ impl Diagnostic {
 
     /// The same fault at another place, for one that was found in printed text.
     pub(crate) fn moved_to(mut self, span: Span) -> Self {
-        (self.0.span, self.0.position) = (span, None);
+        (self.0.span, self.0.position, self.0.fix) = (span, None, None);
         self
     }
 
@@ -117,6 +134,11 @@ impl Diagnostic {
     /// What to write instead, or the nearest syntax line.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
+    }
+
+    /// The repair, where there is no doubt about it.
+    pub fn fix(&self) -> Option<&Fix> {
+        self.0.fix.as_ref()
     }
 
     /// The line, from 1. Known for the parser's diagnostics, and for others after [`Diagnostic::locate`].

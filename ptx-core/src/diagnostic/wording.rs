@@ -10,20 +10,43 @@ pub(crate) fn nearest<'a>(
     word: &str,
     candidates: &mut dyn Iterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    // Every name of one letter is one edit from every other.
+    let near = candidates.filter_map(|candidate| Some((slips(word, candidate)?, candidate)));
+    near.min_by_key(|(slips, candidate)| {
+        (*slips, Reverse(same_start(word.as_bytes(), candidate.as_bytes())))
+    })
+    .map(|(_, candidate)| candidate)
+}
+
+/// How many slips of the fingers turn `meant` into `word`, if they are few enough for a misspelling.
+pub(crate) fn slips(word: &str, meant: &str) -> Option<usize> {
+    // Every name of one letter is one slip from every other.
     let allowed = (word.len() / 3).clamp(1, 3).min(word.len().saturating_sub(1));
-    let same_start =
-        |candidate: &str| word.bytes().zip(candidate.bytes()).take_while(|(a, b)| a == b).count();
-    let distance = |candidate: &str| match candidate.eq_ignore_ascii_case(word) {
-        true => 0,
-        false => strsim::osa_distance(word, candidate),
-    };
-    candidates
-        .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= allowed)
-        .map(|candidate| (distance(candidate), candidate))
-        .filter(|(distance, _)| *distance <= allowed)
-        .min_by_key(|(distance, candidate)| (*distance, Reverse(same_start(candidate))))
-        .map(|(_, candidate)| candidate)
+    match word.eq_ignore_ascii_case(meant) {
+        true => (word != meant).then_some(0),
+        false => (1..=allowed).find(|slips| is_within(word.as_bytes(), meant.as_bytes(), *slips)),
+    }
+}
+
+/// Whether this many insertions, deletions, replacements and swaps make two words equal. Unlike a table
+/// of distances, this takes time linear in the length of a mangled name.
+fn is_within(a: &[u8], b: &[u8], slips: usize) -> bool {
+    if a.len().abs_diff(b.len()) > slips {
+        return false;
+    }
+    let same = same_start(a, b);
+    match (&a[same..], &b[same..], slips) {
+        ([], ..) | (_, [], _) => true,
+        (.., 0) => false,
+        (a, b, _) => {
+            let swapped = matches!((a, b), ([p, q, ..], [r, s, ..]) if (p, q) == (s, r));
+            let skips = [(1, 1), (1, 0), (0, 1)].into_iter().chain(swapped.then_some((2, 2)));
+            skips.into_iter().any(|(i, j)| is_within(&a[i..], &b[j..], slips - 1))
+        }
+    }
+}
+
+fn same_start(a: &[u8], b: &[u8]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
 /// `a, b or c`, cut short when there are many.

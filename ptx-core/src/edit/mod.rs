@@ -1,6 +1,7 @@
 //! Changing a module safely: edits to its source, renaming, lowering, fresh names and validation.
 
 mod dwarf;
+mod enclosing;
 mod fresh;
 mod lines;
 mod lower;

@@ -6,6 +6,7 @@ use super::dwarf::respell_registers;
 use super::respell::{Mention, Plan, Respelled, respell};
 use super::source::Edits;
 use crate::diagnostic::{Code, Diagnostic, clipped};
+use crate::parse::parse_recovering_as;
 use crate::query::InstructionSet;
 use crate::resolve::{Entry, Resolution, Symbol, SymbolKind};
 use crate::span::{Span, Spanned};
@@ -34,7 +35,8 @@ impl<I: InstructionSet> Resolution<'_, I> {
     ///
     /// # Errors
     /// A new name is no identifier, is declared twice in one block, or would change what any name stands for.
-    /// Or it has more than 8 characters, and is for a register that debug information names.
+    /// Or it has more than 8 characters, and is for a register that debug information names. Or it is for any
+    /// register, and the module has debug information that is not DWARF 2 to 4 in sections.
     pub fn rename<'r, N: AsRef<str>>(
         &'r self,
         new_name: impl FnMut(Symbol<'r>) -> Option<N>,
@@ -48,18 +50,41 @@ impl Edits<'_> {
     /// Comments, and the text of other edits, keep the old names. Make all renamings in one call.
     ///
     /// # Errors
-    /// As for [`Resolution::rename`]. Then no edit is added.
+    /// As for [`Resolution::rename`], or the module was parsed from another text. Then no edit is added.
     pub fn rename<'r, I: InstructionSet, N: AsRef<str>>(
         &mut self,
         resolution: &'r Resolution<'_, I>,
         new_name: impl FnMut(Symbol<'r>) -> Option<N>,
     ) -> Result<&mut Self, Diagnostic> {
+        if !is_tree_of(resolution, self.source())? {
+            let message = "the resolution is not that of the text being edited";
+            let error = Diagnostic::error(Code::BadEdit, Span::default(), message);
+            return Err(error.with_help("parse this text, and resolve that module"));
+        }
         let renamed = rename(resolution, new_name).map_err(|error| error.located(self.source()))?;
         for (span, text) in renamed.edits {
             self.replace(&span, text);
         }
         Ok(self)
     }
+}
+
+/// Whether the text has the same names in the same places as the module, and the same debug sections.
+fn is_tree_of<I: InstructionSet>(
+    resolution: &Resolution<'_, I>,
+    source: &str,
+) -> Result<bool, Diagnostic> {
+    let places = |resolution: &Resolution<'_, I>| {
+        let mentions = respell(resolution, &Plan::default())?.mentions;
+        Ok(Vec::from_iter(
+            mentions.into_iter().map(|mention| (mention.name.span().range(), mention.name)),
+        ))
+    };
+    let sections =
+        |module| Module::<I>::sections(module).map(|section| (section.span.range(), section));
+    let read = parse_recovering_as::<I>(source).module;
+    Ok(places(resolution)? == places(&read.resolve())?
+        && sections(resolution.module).eq(sections(&read)))
 }
 
 fn rename<'r, I: InstructionSet, N: AsRef<str>>(

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 
+use super::enclosing::Enclosing;
 use super::lines::{Following, Lines, takes_rest_of_line};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::span::{Span, Spanned};
@@ -116,7 +117,7 @@ impl<'a> Edits<'a> {
     /// # Errors
     /// Two edits overlap, or a span is not part of this text, like that of a node built in code.
     pub fn apply(&self) -> Result<String, Diagnostic> {
-        let lines = Lines::new(self.source);
+        let (lines, enclosing) = (Lines::new(self.source), Enclosing::new(self.source));
         let mut splices = Vec::with_capacity(self.edits.len());
         for edit in &self.edits {
             if edit.node.is_empty() || self.source.get(edit.node.range()).is_none() {
@@ -125,7 +126,27 @@ impl<'a> Edits<'a> {
                 let error = Diagnostic::error(Code::BadEdit, Span::default(), message);
                 return Err(error.with_help("edit only nodes that were parsed from this text"));
             }
-            splices.push((edit.splice(self.source, &lines), edit));
+            let splice = match enclosing.around(edit.node) {
+                None => edit.splice(self.source, &lines),
+                Some(_) if edit.action == Action::Remove => edit.splice(self.source, &lines),
+                Some(_)
+                    if edit.action == Action::Replace
+                        && edit.text.lines().all(|line| line.trim_start().starts_with('#')) =>
+                {
+                    edit.splice(self.source, &lines)
+                }
+                Some(_) if edit.action == Action::Replace => {
+                    let message = "this line marker stands inside a statement, so only another marker can take its place";
+                    return Err(
+                        Diagnostic::error(Code::BadEdit, edit.node, message).located(self.source)
+                    );
+                }
+                // In the tree, such a marker comes just after its statement.
+                Some(node) => {
+                    Edit { action: Action::After, node, ..edit.clone() }.splice(self.source, &lines)
+                }
+            };
+            splices.push((splice, edit));
         }
         crate::order::sort_by(&mut splices, |((bytes, _), edit)| {
             (bytes.start, edit.action as usize)
@@ -141,11 +162,23 @@ impl<'a> Edits<'a> {
                     Diagnostic::error(Code::BadEdit, edit.node, message).located(self.source)
                 );
             };
-            result.extend([kept, &text]);
+            join(&mut result, kept, self.source, done);
+            join(&mut result, &text, self.source, bytes.start);
             (done, last) = (bytes.end, edit.node);
         }
-        Ok(result + &self.source[done..])
+        join(&mut result, &self.source[done..], self.source, done);
+        Ok(result)
     }
+}
+
+/// Appends `text`, with a blank if it would otherwise run into a word that it stood apart from at `seam`.
+fn join(result: &mut String, text: &str, source: &str, seam: usize) {
+    let in_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '$');
+    let glued = |before: &str, after: &str| before.ends_with(in_word) && after.starts_with(in_word);
+    if glued(result, text) && !glued(&source[..seam], &source[seam..]) {
+        result.push(' ');
+    }
+    result.push_str(text);
 }
 
 impl Edit {

@@ -1,6 +1,7 @@
-//! What belongs to no one instruction: versions, targets, special registers and the shared modifiers.
+//! What belongs to no one instruction: versions, targets, directives, special registers and the shared modifiers.
 
 mod concepts;
+pub(crate) mod directive;
 mod modifier;
 pub(crate) mod special;
 pub(crate) mod target;

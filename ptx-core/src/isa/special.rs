@@ -15,6 +15,8 @@ pub struct SpecialRegister {
     pub(crate) since: Version,
     /// The lowest `sm_` number that has it.
     pub(crate) sm: u32,
+    /// Whether a kernel that reads it must ask for memory with `.minperctamemory`.
+    pub(crate) needs_cta_memory: bool,
 }
 
 impl SpecialRegister {
@@ -46,7 +48,9 @@ impl SpecialRegister {
     pub(crate) fn is_named(&self, name: &str) -> bool {
         match (name.strip_prefix(self.name), self.count) {
             (Some(rest), None) => rest.is_empty(),
-            (Some(rest), Some(count)) => rest.parse().is_ok_and(|index: u32| index < count),
+            (Some(rest), Some(count)) => {
+                rest.parse().is_ok_and(|index: u32| index < count && index.to_string() == rest)
+            }
             (None, _) => false,
         }
     }
@@ -54,7 +58,7 @@ impl SpecialRegister {
 
 const fn scalar(name: &'static str, ty: Type, since: (u32, u32), sm: u32) -> SpecialRegister {
     let since = Version::new(since.0, since.1);
-    SpecialRegister { name, ty, vector: false, count: None, since, sm }
+    SpecialRegister { name, ty, vector: false, count: None, since, sm, needs_cta_memory: false }
 }
 
 /// NVIDIA's special register of this name.
@@ -127,8 +131,8 @@ pub(crate) const STANDARD: &[SpecialRegister] = &[
     scalar("%aggr_smem_size", U32, (8, 1), 90),
     scalar("%dynamic_smem_size", U32, (4, 1), 20),
     scalar("%current_graph_exec", U64, (8, 0), 50),
-    scalar("%perctamemoryoffset", U64, (9, 4), 80),
-    scalar("%perctamemorysize", U32, (9, 4), 80),
+    SpecialRegister { needs_cta_memory: true, ..scalar("%perctamemoryoffset", U64, (9, 4), 80) },
+    SpecialRegister { needs_cta_memory: true, ..scalar("%perctamemorysize", U32, (9, 4), 80) },
     scalar("%locality_domain_id", U32, (9, 5), 100),
     scalar("%locality_domain_supplemental_sm", U32, (9, 5), 100),
 ];

@@ -91,13 +91,14 @@ impl<I: InstructionSet> Module<I> {
 
     fn facts(&self, sm: u32) -> Vec<KernelFacts<'_, I>> {
         let resolution = self.resolve();
-        let references = References::new(&resolution);
+        let kernels = Vec::from_iter(self.kernels().map(|kernel| &kernel.name));
+        let shared = References::new(&resolution).shared_memory(&kernels);
         let mut names = FormCache::default();
-        let facts = self.kernels().map(|kernel| {
+        let facts = self.kernels().zip(shared).map(|(kernel, (static_shared, dynamic_shared))| {
             let mut params = parameters(kernel, &resolution, sm);
             let param_bytes = params.last().map_or(0, |last| last.offset.saturating_add(last.size));
             params.retain(|layout| !layout.parameter.hidden);
-            let (static_shared, dynamic_shared) = references.shared_memory(&kernel.name);
+
             let (bounds, instructions) = (bounds(kernel), mix(kernel, &resolution, &mut names));
             KernelFacts {
                 kernel,

@@ -1,27 +1,42 @@
 //! The shared memory that a kernel can reach.
 
+use std::collections::VecDeque;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::declaration::{Flow, Node};
+use crate::declaration::{Flow, Member, Node};
 use crate::isa::Space;
-use crate::query::InstructionSet;
-use crate::resolve::{Names, Resolution, Symbol, SymbolKind, initializer_names, node_names};
-use crate::tree::{Alias, Extent, Function, Item, Statement, VariableDeclaration, align_up};
+use crate::resolve::{Names, Resolution, Symbol, SymbolKind, all_node_names, initializer_names};
+use crate::tree::{
+    Alias, Extent, Function, Item, Name, Statement, TargetList, VariableDeclaration, align_up,
+};
 
-/// Which functions and shared variables each function may bring in.
-pub(super) struct References<'r> {
-    module: Names<'r>,
-    of: FxHashMap<Symbol<'r>, FxHashSet<Symbol<'r>>>,
-    /// The functions that call through a register, which may reach any function whose address is taken.
-    indirect: FxHashSet<Symbol<'r>>,
-    address_taken: FxHashSet<Symbol<'r>>,
+/// What may bring something else in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Part<'r> {
+    /// A function, a `.calltargets` list or a shared variable.
+    Named(Symbol<'r>),
+    /// A call through a register, which may reach any function whose address is taken.
+    IndirectCall,
 }
 
+/// Which parts bring in each part.
+pub(super) struct References<'r> {
+    module: Names<'r>,
+    numbers: FxHashMap<Part<'r>, usize>,
+    users: Vec<Vec<usize>>,
+}
+
+/// A kernel's static bytes, and whether it has dynamic shared memory.
+pub(super) type SharedMemory = (u64, bool);
+
 impl<'r> References<'r> {
-    pub(super) fn new<I: InstructionSet>(resolution: &'r Resolution<'_, I>) -> Self {
-        let (of, indirect, address_taken) = Default::default();
-        let mut references =
-            Self { module: resolution.module_scope(), of, indirect, address_taken };
+    pub(super) fn new<I: Member>(resolution: &'r Resolution<'_, I>) -> Self {
+        let mut references = Self {
+            module: resolution.module_scope(),
+            numbers: FxHashMap::default(),
+            users: Vec::new(),
+        };
         for (item, names) in resolution.items() {
             match item {
                 Item::Function(function) => references.function(function, resolution),
@@ -33,121 +48,157 @@ impl<'r> References<'r> {
         references
     }
 
-    fn function<I: InstructionSet>(
+    fn function<I: Member>(
         &mut self,
         function: &'r Function<I>,
         resolution: &'r Resolution<'_, I>,
     ) {
-        let Some(owner) = self.module.lookup(&function.name) else { return };
+        let Some(owner) = self.module.lookup(&function.name).map(Part::Named) else { return };
         for (statement, names) in resolution.statements(function) {
             match statement {
                 Statement::Instruction(guarded) => {
-                    let node = guarded.instruction.__node();
-                    let is_call = matches!(node, Node::Declared(node) if node.declaration().flow == Flow::Call);
-                    node_names(node, &mut |name| {
-                        names
-                            .lookup(name)
-                            .into_iter()
-                            .for_each(|symbol| self.used(owner, symbol, is_call));
-                    });
+                    self.instruction(owner, guarded.instruction.__node(), names)
                 }
                 Statement::Variables(declaration) => {
                     self.variables(declaration, names, Some(owner))
                 }
+                Statement::CallTargets(list) => self.call_targets(list, names),
                 Statement::Alias(alias) => self.alias(alias),
                 _ => {}
             }
         }
     }
 
-    fn used(&mut self, owner: Symbol<'r>, symbol: Symbol<'r>, is_call: bool) {
-        match symbol.kind() {
-            SymbolKind::Function if is_call => self.add(owner, symbol),
-            SymbolKind::Function => {
-                self.address_taken.insert(symbol);
+    fn instruction(&mut self, owner: Part<'r>, node: Node<'_>, names: Names<'r>) {
+        let is_call = matches!(node, Node::Declared(node) if node.declaration().flow == Flow::Call);
+        all_node_names(node, &mut |name| {
+            let Some(symbol) = names.lookup(name) else { return };
+            let used = Part::Named(symbol);
+            match (symbol.kind(), symbol.space()) {
+                (SymbolKind::Function, _) if !is_call => self.add(Part::IndirectCall, used),
+                (SymbolKind::Function | SymbolKind::CallTargets, _)
+                | (SymbolKind::Variable, Some(Space::Shared)) => self.add(owner, used),
+                (SymbolKind::CallPrototype, _) => self.add(owner, Part::IndirectCall),
+                // A table of functions.
+                (SymbolKind::Variable, space) if is_call && space != Some(Space::Param) => {
+                    self.add(owner, Part::IndirectCall)
+                }
+                _ => {}
             }
-            SymbolKind::Variable if symbol.space() == Some(Space::Shared) => {
-                self.add(owner, symbol)
-            }
-            SymbolKind::CallTargets => {
-                let (module, targets) =
-                    (self.module, symbol.targets().into_iter().flat_map(|list| &list.targets));
-                targets
-                    .filter_map(|target| module.lookup(&target.name))
-                    .for_each(|target| self.add(owner, target));
-            }
-            SymbolKind::CallPrototype => {
-                self.indirect.insert(owner);
-            }
-            // A table of functions.
-            SymbolKind::Variable if is_call && symbol.space() != Some(Space::Param) => {
-                self.indirect.insert(owner);
-            }
-            _ => {}
+        });
+    }
+
+    fn call_targets(&mut self, list: &TargetList, names: Names<'r>) {
+        let Some(label) = names.lookup(&list.label) else { return };
+        for target in list.targets.iter().filter_map(|target| names.lookup(&target.name)) {
+            self.add(Part::Named(label), Part::Named(target));
         }
     }
 
     /// ptxas allocates a function's own shared variables even if nothing uses them.
     fn variables(
         &mut self,
-        declaration: &'r VariableDeclaration,
+        declaration: &VariableDeclaration,
         names: Names<'r>,
-        owner: Option<Symbol<'r>>,
+        owner: Option<Part<'r>>,
     ) {
+        let owner = owner.filter(|_| declaration.storage.space == Space::Shared);
         for variable in &declaration.variables {
             if let Some(initializer) = &variable.initializer {
                 initializer_names(initializer, &mut |name| {
-                    self.address_taken.extend(
-                        names.lookup(name).filter(|each| each.kind() == SymbolKind::Function),
-                    );
+                    if let Some(function) =
+                        names.lookup(name).filter(|each| each.kind() == SymbolKind::Function)
+                    {
+                        self.add(Part::IndirectCall, Part::Named(function));
+                    }
                 });
             }
-            if let Some(owner) = owner
-                .filter(|_| declaration.storage.space == Space::Shared && variable.count.is_none())
+            if let Some(owner) = owner.filter(|_| variable.count.is_none())
+                && let Some(symbol) = names.lookup(&variable.name)
             {
-                names.lookup(&variable.name).into_iter().for_each(|symbol| self.add(owner, symbol));
+                self.add(owner, Part::Named(symbol));
             }
         }
     }
 
     fn alias(&mut self, alias: &Alias) {
-        if let (Some(alias), Some(aliasee)) =
-            (self.module.lookup(&alias.alias), self.module.lookup(&alias.aliasee))
+        if let Some((alias, aliasee)) =
+            self.module.lookup(&alias.alias).zip(self.module.lookup(&alias.aliasee))
         {
-            self.add(alias, aliasee);
+            self.add(Part::Named(alias), Part::Named(aliasee));
         }
     }
 
-    fn add(&mut self, owner: Symbol<'r>, symbol: Symbol<'r>) {
-        self.of.entry(owner).or_default().insert(symbol);
+    fn number(&mut self, part: Part<'r>) -> usize {
+        *self.numbers.entry(part).or_insert_with(|| {
+            self.users.push(Vec::new());
+            self.users.len() - 1
+        })
     }
 
-    /// The static bytes, laid out in order of declaration, and whether there is dynamic shared memory.
-    pub(super) fn shared_memory(&self, kernel: &str) -> (u64, bool) {
-        let mut pending = Vec::from_iter(self.module.lookup(kernel));
-        let (mut reached, mut calls_indirectly) = (FxHashSet::default(), false);
-        while let Some(symbol) = pending.pop() {
-            if reached.insert(symbol) {
-                pending.extend(self.of.get(&symbol).into_iter().flatten());
-                if self.indirect.contains(&symbol)
-                    && !std::mem::replace(&mut calls_indirectly, true)
-                {
-                    pending.extend(&self.address_taken);
+    fn add(&mut self, user: Part<'r>, used: Part<'r>) {
+        let (user, used) = (self.number(user), self.number(used));
+        if self.users[used].last() != Some(&user) {
+            self.users[used].push(user);
+        }
+    }
+
+    /// The shared memory of each of these kernels. Its variables are laid out in order of declaration,
+    /// and dynamic shared memory starts where the static ends.
+    pub(super) fn shared_memory(&self, kernels: &[&Name]) -> Vec<SharedMemory> {
+        let mut variables: Vec<(Symbol<'r>, Extent, usize)> = Vec::new();
+        for (part, number) in &self.numbers {
+            if let Part::Named(symbol) = *part {
+                variables.extend(symbol.extent().map(|extent| (symbol, extent, *number)));
+            }
+        }
+        variables.sort_unstable_by_key(|(symbol, extent, _)| (extent.is_unsized(), symbol.id()));
+        let number =
+            |name: &&Name| self.numbers.get(&Part::Named(self.module.lookup(name)?)).copied();
+        let kernels: Vec<Option<usize>> = kernels.iter().map(number).collect();
+        let mut memory: Vec<Option<SharedMemory>> = vec![None; self.users.len()];
+        kernels.iter().flatten().for_each(|kernel| memory[*kernel] = Some((0, false)));
+
+        // One walk serves 64 variables, and visits only what reaches one of them.
+        let mut reaches = vec![0; self.users.len()];
+        for batch in variables.chunks(u64::BITS as usize) {
+            for part in self.spread(batch.iter().map(|(.., number)| *number), &mut reaches) {
+                let mut bits = std::mem::take(&mut reaches[part]);
+                let Some((end, has_dynamic)) = &mut memory[part] else { continue };
+                while bits != 0 {
+                    let extent = batch[bits.trailing_zeros() as usize].1;
+                    let align =
+                        if extent.is_unsized() { extent.align.max(16) } else { extent.align };
+                    *end = align_up(*end, align).saturating_add(extent.size());
+                    *has_dynamic |= extent.is_unsized();
+                    bits &= bits - 1;
                 }
             }
         }
-        let mut variables: Vec<_> =
-            reached.into_iter().filter_map(|symbol| Some((symbol, symbol.extent()?))).collect();
-        crate::order::sort_by(&mut variables, |(symbol, _)| {
-            (std::ptr::from_ref(symbol.entry).addr(), symbol.member().unwrap_or(0) as usize)
-        });
-        let (dynamic, fixed): (Vec<Extent>, Vec<Extent>) =
-            variables.into_iter().map(|(_, extent)| extent).partition(|extent| extent.is_unsized());
-        let end = fixed
+        kernels
             .iter()
-            .fold(0, |end, extent| align_up(end, extent.align).saturating_add(extent.size()));
-        // Dynamic shared memory starts where the static ends, so that end is padded to its alignment.
-        let padded = dynamic.iter().fold(end, |end, extent| align_up(end, extent.align.max(16)));
-        (padded, !dynamic.is_empty())
+            .map(|kernel| kernel.and_then(|kernel| memory[kernel]).unwrap_or_default())
+            .collect()
+    }
+
+    /// Sets a bit for each of `starts` in all parts that bring it in, and gives those parts.
+    fn spread(&self, starts: impl Iterator<Item = usize>, reaches: &mut [u64]) -> Vec<usize> {
+        let mut touched = Vec::from_iter(starts);
+        touched.iter().enumerate().for_each(|(bit, start)| reaches[*start] = 1 << bit);
+        let mut pending = VecDeque::from(touched.clone());
+        let mut is_pending = FxHashSet::default();
+        while let Some(used) = pending.pop_front() {
+            is_pending.remove(&used);
+            for &user in &self.users[used] {
+                if reaches[user] == 0 {
+                    touched.push(user);
+                }
+                if reaches[used] & !reaches[user] != 0 {
+                    reaches[user] |= reaches[used];
+                    pending.extend(is_pending.insert(user).then_some(user));
+                }
+            }
+        }
+        touched
     }
 }

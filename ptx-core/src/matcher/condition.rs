@@ -82,6 +82,7 @@ impl<'a> Fields<'a> {
             Test::Needs(a, b) => settle([fails(a), self.holds(b)], true),
             Test::Excludes(a, b) => settle([fails(a), fails(b)], true),
             Test::Iff(a, b) => Some(self.holds(a)? == self.holds(b)?),
+            Test::Uniform(_) => Some(true),
             Test::Call(function) => self.operands.map(|_| function(self).is_ok()),
         }
     }
@@ -107,6 +108,7 @@ impl<'a> Fields<'a> {
             Quality::Unified => matches!(operand, Operand::Address(address) if address.unified),
             Quality::Register => matches!(meaning()?, Meaning::Register(_)),
             Quality::Variable => matches!(meaning()?, Meaning::Variable | Meaning::Opaque(_)),
+            Quality::VectorRegister => self.around?.is_vector_register(operand),
             Quality::Function => matches!(meaning()?, Meaning::Function),
             Quality::Kernel => matches!(meaning()?, Meaning::Kernel),
             Quality::Type(word) => {

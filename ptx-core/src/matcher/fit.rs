@@ -4,7 +4,7 @@ use super::place::Place;
 use crate::declaration::Memory;
 use crate::declaration::table::{Holds, Keyword, Range, Shape};
 use crate::isa::{Space, Type, special};
-use crate::tree::{Address, Expr, FloatFormat, Operand, Value};
+use crate::tree::{Address, Expr, Operand, Value};
 
 /// Why an operand does not fit.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -178,8 +178,7 @@ impl Place {
                 )
             }
             Ok(None) => {
-                let single =
-                    matches!(expr, Expr::Float(float) if float.format == FloatFormat::Single);
+                let single = expr.single().is_some();
                 unless(
                     untyped || types.any(|ty| spec.takes_float(ty, single)),
                     Misfit::ConstantType,

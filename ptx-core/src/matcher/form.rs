@@ -66,8 +66,7 @@ impl Form {
                 Holds::Sink | Holds::Integer(_) => present,
             });
             let fields = Fields { declaration, values, present, operands: None, around: None };
-            let rules =
-                declaration.rules.iter().filter(|rule| rule.line.is_none_or(|only| only == line));
+            let rules = declaration.rules_of(line);
             let broken = rules.clone().find(|rule| fields.keeps(&rule.test) == Some(false));
             if keep(present, broken.is_some()) {
                 let places = places(&fields, &chosen.collect::<Vec<_>>());

@@ -102,15 +102,16 @@ pub(crate) fn keep_order(declaration: &Declaration, a: &Slot, b: &Slot) -> bool 
     (class(a[0]).is_some() && class(a[0]) == class(b[0])) || a.iter().any(|word| b.contains(word))
 }
 
-#[derive(PartialEq)]
-enum Class {
+/// A kind of word whose position among its like gives it its meaning.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Class {
     Type,
     Space,
     Layout,
     BitOperation,
 }
 
-fn class(word: &str) -> Option<Class> {
+pub(crate) fn class(word: &str) -> Option<Class> {
     match word {
         ".row" | ".col" => Some(Class::Layout),
         ".and" | ".xor" | ".popc" => Some(Class::BitOperation),

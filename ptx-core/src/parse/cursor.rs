@@ -1,12 +1,16 @@
 //! The parser's state, and its view of the tokens: one at a time.
 
+use std::collections::VecDeque;
+
 use logos::{Lexer, Logos};
 
+use super::explain::dot_in_name;
 use super::reports::Recovery;
 use crate::declaration::Arg;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::isa::Version;
-use crate::lexer::Kind;
+use crate::isa::directive::Directive;
+use crate::isa::{Modifier, Type, Version};
+use crate::lexer::{Kind, words};
 use crate::matcher::MetHeads;
 use crate::span::Span;
 use crate::tree::{Name, is_keyword};
@@ -37,11 +41,13 @@ pub struct Parser<'a> {
     pub(super) last: Span,
     /// Lines that start with `#`. They may stand between any two tokens, so they wait here for the
     /// end of the statement.
-    pub(super) hash_lines: Vec<Span>,
+    pub(super) hash_lines: VecDeque<Span>,
     /// Whether a declaration has taken the name of a special register, so that spelling no longer tells.
     pub(super) specials_shadowed: bool,
     /// The module's `.version`, once it is read.
     pub(super) version: Option<Version>,
+    /// The latest architecture of a `.target`.
+    pub(super) target: Option<Name>,
     /// Whether an instruction that is accepted goes into the tree.
     pub(super) keeps_instructions: bool,
     /// How much of the text the byte reader has taken. `None` leaves all of it to the tokens.
@@ -72,9 +78,10 @@ impl<'a> Parser<'a> {
             kind: Kind::End,
             span: Span::default(),
             last: Span::default(),
-            hash_lines: Vec::new(),
+            hash_lines: VecDeque::new(),
             specials_shadowed: false,
             version: None,
+            target: None,
             keeps_instructions: true,
             read_as_bytes: Some(0),
             heads: MetHeads::default(),
@@ -104,7 +111,7 @@ impl<'a> Parser<'a> {
             if self.kind != Kind::Hash {
                 return self.last;
             }
-            self.hash_lines.push(self.span);
+            self.hash_lines.push_back(self.span);
         }
     }
 
@@ -190,9 +197,23 @@ impl<'a> Parser<'a> {
     pub(super) fn name(&mut self, expected: &str) -> Result<Name> {
         let text = self.text();
         if self.kind != Kind::Name || is_keyword(text) {
-            return Err(self.unexpected(expected));
+            return Err(self.no_name(expected));
         }
         Ok(Name::lexed(text, self.bump()))
+    }
+
+    /// Like [`Parser::unexpected`], where a name could stand.
+    #[cold]
+    pub(super) fn no_name(&self, expected: &str) -> Diagnostic {
+        let is_word =
+            |word: &str| Type::from_word(word).is_some() || Directive::named(word).is_some();
+        // With a type or a directive among its words, it is no name but the next statement.
+        match self.kind {
+            Kind::Dotted if !self.text().starts_with('%') && !words(self.text()).any(is_word) => {
+                dot_in_name(self.text(), self.span)
+            }
+            _ => self.unexpected(expected),
+        }
     }
 
     /// The error for finding the current token where `expected` should stand.
@@ -255,7 +276,7 @@ impl<'a> Parser<'a> {
     #[cold]
     pub(super) fn no_semicolon(&self, expected: &str) -> Diagnostic {
         if self.starts_line() || matches!(self.kind, Kind::End | Kind::CloseBrace) {
-            return missing_semicolon(self.last);
+            return missing_semicolon(self.last, self.kind);
         }
         self.unexpected(expected)
     }
@@ -267,8 +288,15 @@ impl<'a> Parser<'a> {
     }
 }
 
-pub(super) fn missing_semicolon(after: Span) -> Diagnostic {
-    Diagnostic::error(Code::Syntax, after, "missing `;` at the end of this statement")
+/// `next` is what follows. Unless that can start a statement, a comma may be missing instead.
+pub(super) fn missing_semicolon(after: Span, next: Kind) -> Diagnostic {
+    let error = Diagnostic::error(Code::Syntax, after, "missing `;` at the end of this statement");
+    match next {
+        Kind::Dotted | Kind::Directive | Kind::At | Kind::CloseBrace | Kind::End => {
+            error.with_fix(Span::new(after.range().end..after.range().end), ";")
+        }
+        _ => error,
+    }
 }
 
 impl std::fmt::Debug for Parser<'_> {

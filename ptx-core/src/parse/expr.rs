@@ -1,7 +1,7 @@
 //! Constant expressions, with C's precedence.
 
 use super::cursor::Parser;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::lexer::Kind;
 use crate::span::{Span, Spanned};
 use crate::tree::{
@@ -67,10 +67,34 @@ impl Parser<'_> {
             Kind::Minus => UnaryOp::Minus,
             Kind::Bang => UnaryOp::Not,
             Kind::Tilde => UnaryOp::Complement,
+            Kind::Name | Kind::Dotted if !self.starts_line() => return Err(self.name_in_constant()),
             _ => return Err(self.unexpected("a constant")),
         };
         let start = self.operator(operators)?;
         self.prefixed(op, start, operators)
+    }
+
+    /// The error for a name where only constants can stand. What comes before it tells what was meant.
+    #[cold]
+    fn name_in_constant(&self) -> Diagnostic {
+        let name = clipped(self.text());
+        let error = |message: String| Diagnostic::error(Code::Syntax, self.span, message);
+        match &self.source[self.last.range()] {
+            "+" => error(format!("only a constant can be added here, not {name}"))
+                .with_help("compute the sum with `add` first, and use its register"),
+            "(" if self.after().starts_with(b")") => {
+                let both = Span::new(self.last.range().start..self.span.range().end + 1);
+                let blank = if self.source[..both.range().start].ends_with([' ', '\t', ',']) {
+                    ""
+                } else {
+                    " "
+                };
+                error(format!("parentheses hold only constants, not {name}"))
+                    .with_help(format!("write {name} without them"))
+                    .with_fix(both, format!("{blank}{}", self.text()))
+            }
+            _ => error(format!("a constant expression cannot hold the name {name}")),
+        }
     }
 
     fn prefixed(&mut self, op: UnaryOp, start: Span, operators: &mut u32) -> Result<Expr> {

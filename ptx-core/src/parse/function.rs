@@ -1,10 +1,10 @@
 //! Kernels, functions and call prototypes: everything before the body.
 
 use super::cursor::Parser;
-use super::keyword::{Home, home};
 use super::node::Parse;
 use crate::declaration::Member;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::isa::directive::{Home, home};
 use crate::isa::{Space, Type};
 use crate::lexer::Kind;
 use crate::span::{Span, Spanned};
@@ -58,8 +58,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn function<I: Member>(&mut self) -> Result<Function<I>> {
-        let mut function = self.signature()?.for_set();
-        if self.kind == Kind::OpenBrace {
+        let (signature, has_body) = self.signature()?;
+        let mut function = signature.for_set();
+        if has_body {
             let body = self.block()?;
             function.span = function.span.to(body.span);
             function.body = Some(body);
@@ -68,7 +69,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn nested_prototype<I>(&mut self) -> Result<Function<I>> {
-        let function = self.signature()?;
+        let (function, _) = self.signature()?;
         if function.is_kernel() || !self.source[..self.last.range().end].ends_with(';') {
             let message = match (function.kind, self.kind) {
                 (FunctionKind::Entry, _) => "a kernel cannot stand in a function",
@@ -80,8 +81,8 @@ impl Parser<'_> {
         Ok(function.for_set())
     }
 
-    /// A prototype with its `;`, or a definition up to its `{`.
-    fn signature(&mut self) -> Result<Function<()>> {
+    /// A prototype with its `;`, or a definition up to its `{`, and whether it is the latter.
+    fn signature(&mut self) -> Result<(Function<()>, bool)> {
         let start = self.span;
         let linkage = self.linkage();
         let (kind, owner) = match self.text() {
@@ -114,9 +115,10 @@ impl Parser<'_> {
             body: None,
             span: start,
         };
+        let has_body = self.kind == Kind::OpenBrace;
         self.end_signature(&function)?;
         function.span = self.since(start);
-        Ok(function)
+        Ok((function, has_body))
     }
 
     fn end_signature(&mut self, function: &Function<()>) -> Result<()> {
@@ -141,6 +143,14 @@ impl Parser<'_> {
             };
         }
         let ended = self.kind == Kind::Semicolon;
+        if ended && self.depth == 0 && self.next_kind() == Kind::OpenBrace {
+            let error = Diagnostic::error(
+                Code::Syntax,
+                self.span,
+                "this `;` makes the function a prototype, but a body follows",
+            );
+            return Err(error.with_help("remove the `;`").with_fix(self.span, ""));
+        }
         if !ended && self.kind == Kind::Directive && home(self.text()).is_none() {
             return Err(self.bad_directive("`{` or `;`"));
         }
@@ -207,7 +217,7 @@ impl Parser<'_> {
         let pointee_align =
             (self.text() == ".align").then(|| self.align()).transpose()?.map(|align| align.bytes);
         let name = match owner {
-            None | Some(Owner::CallPrototype) if self.eat(Kind::Sink) => None,
+            _ if owner != Some(Owner::Func) && self.eat(Kind::Sink) => None,
             _ => Some(self.name("the name of the parameter")?),
         };
         if let Some(name) = &name {

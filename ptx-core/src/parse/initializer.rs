@@ -24,7 +24,7 @@ impl Parser<'_> {
         if self.kind == Kind::OpenBrace {
             return self.braces(depth + 1);
         }
-        if self.at_name() {
+        if self.at_name() || self.kind == Kind::Dotted {
             return self.symbol_address();
         }
         match self.expr()? {
@@ -79,6 +79,14 @@ impl Parser<'_> {
         if generic {
             name = self.name("the name of a variable")?;
             self.expect(Kind::CloseParen, "`)`")?;
+        }
+        if self.kind == Kind::Minus && self.next_kind() == Kind::Name {
+            let error = Diagnostic::error(
+                Code::Syntax,
+                self.span,
+                "an initial value cannot be the difference of two addresses",
+            );
+            return Err(error.with_help("subtract them in a kernel, with `mov` and `sub`"));
         }
         if self.kind == Kind::Minus {
             let message = "an offset is always added; write a negative one as +-4";

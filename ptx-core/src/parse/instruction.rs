@@ -2,13 +2,16 @@
 
 use super::cursor::{Parser, missing_semicolon};
 use super::explain;
+use super::explain::Faulty;
 use crate::declaration::matched::NO_SOURCES;
 use crate::declaration::set::Index;
 use crate::declaration::table::MAX_FIELDS;
 use crate::declaration::{Match, Member};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::isa::target::Target;
 use crate::lexer::Kind;
 use crate::matcher::Outline;
+use crate::matcher::need::Platform;
 use crate::span::Span;
 use crate::tree::Guard;
 
@@ -73,10 +76,7 @@ impl<'a> Parser<'a> {
         };
         let (candidates, head_span) = (&self.heads.candidates[position], self.since(head.span));
         if !candidates.known && index.unknown.is_none() {
-            return Err(match self.is_flooded() {
-                true => explain::briefly(index, &candidates.words(), head_span),
-                false => explain::head(index, &candidates.words(), self.source, head_span),
-            });
+            return Err(self.unknown_head(index, position, head_span));
         }
 
         if let Err(error) = self.operands(candidates.lists) {
@@ -98,11 +98,44 @@ impl<'a> Parser<'a> {
             self.bump();
             return Ok((position, usize::MAX));
         }
-        let (words, span) = (candidates.words(), head.span.to(self.span));
-        Err(match removed.zip(self.version) {
-            Some((form, version)) => explain::removed(form, version, span),
-            None if self.is_flooded() => explain::briefly(index, &words, span),
-            None => explain::operands(index, &words, &self.args, span, by_spelling),
+        let span = head.span.to(self.span);
+        Err(self.explain(index, position, head_span, true, &|faulty| match removed {
+            _ if self.is_flooded() => explain::briefly(index, faulty.head, span),
+            Some(form) => explain::removed(faulty, form, span),
+            None => explain::operands(faulty, &self.args, span),
+        }))
+    }
+
+    /// The error for a head that no line takes. The operands tell which repairs would work.
+    #[cold]
+    fn unknown_head(&mut self, index: &'static Index, position: usize, head: Span) -> Diagnostic {
+        let candidates = &self.heads.candidates[position];
+        if self.is_flooded() {
+            return explain::briefly(index, &candidates.words(), head);
+        }
+        let has_args = self.operands(candidates.lists).is_ok();
+        self.seek(head.range().end);
+        self.explain(index, position, head, has_args, &explain::head)
+    }
+
+    #[cold]
+    fn explain(
+        &self,
+        index: &'static Index,
+        position: usize,
+        span: Span,
+        has_args: bool,
+        explain: &dyn Fn(&Faulty<'_>) -> Diagnostic,
+    ) -> Diagnostic {
+        let target = self.target.as_ref().and_then(|name| Target::named(name, &index.targets));
+        explain(&Faulty {
+            index,
+            head: &self.heads.candidates[position].words(),
+            source: self.source,
+            span,
+            args: has_args.then_some(&self.args),
+            by_spelling: !self.specials_shadowed,
+            platform: Platform { version: self.version, target: target.as_ref() },
         })
     }
 
@@ -126,7 +159,7 @@ impl<'a> Parser<'a> {
         let after = self.source.get(head.range().end..).unwrap_or_default();
         let ends_line = after.trim_start_matches([' ', '\t', '\r']).starts_with(['\n', '/']);
         if ends_line && !forms.is_empty() && forms.iter().all(|(_, form)| form.places.is_empty()) {
-            return missing_semicolon(head);
+            return missing_semicolon(head, Kind::End);
         }
         error
     }

@@ -5,6 +5,7 @@ use super::node::Parse;
 use crate::declaration::Member;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::Version;
+use crate::isa::directive::home;
 use crate::lexer::Kind;
 use crate::tree::{AddressSize, Alias, Item, Pragma, TargetDirective, VersionDirective};
 
@@ -44,7 +45,7 @@ impl Parser<'_> {
             Kind::Name if self.next_kind() == Kind::Colon => {
                 "a label can only stand in the body of a function"
             }
-            Kind::Name if super::keyword::home(&format!(".{}", self.text())).is_some() => {
+            Kind::Name if home(&format!(".{}", self.text())).is_some() => {
                 let error = self.unexpected("a directive");
                 return error.with_help(format!("write .{}", self.text()));
             }
@@ -84,7 +85,9 @@ impl Parser<'_> {
         {
             return Err(self.unexpected("`,`"));
         }
-        Ok(TargetDirective { names, span: self.since(start) })
+        let directive = TargetDirective { names, span: self.since(start) };
+        self.target = directive.architectures().last().cloned().or(self.target.take());
+        Ok(directive)
     }
 
     fn address_size(&mut self) -> Result<AddressSize> {

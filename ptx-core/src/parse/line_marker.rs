@@ -26,30 +26,29 @@ impl Parser<'_> {
 
     /// The next line marker, if one stands before the current token.
     pub(super) fn leading_marker(&mut self) -> Result<Option<Box<LineMarker>>> {
-        if self.hash_lines.is_empty() {
-            return Ok(None);
-        }
-        self.refuse_preprocessor(0)?;
-        let line = self.hash_lines.remove(0);
+        let Some(line) = self.hash_lines.pop_front() else { return Ok(None) };
+        self.refuse_directive(line)?;
         self.line_marker(line).map(Some)
     }
 
     /// Nothing after a line such as `#define` can be trusted to be PTX yet, so it ends the parse.
     pub(super) fn refuse_preprocessor(&mut self, waiting: usize) -> Result<()> {
+        (waiting..self.hash_lines.len())
+            .try_for_each(|at| self.refuse_directive(self.hash_lines[at]))
+    }
+
+    fn refuse_directive(&mut self, line: Span) -> Result<()> {
         const WORDS: [&str; 12] = [
             "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif",
             "pragma", "error", "warning",
         ];
-        for &line in &self.hash_lines[waiting..] {
-            let text = self.source[line.range()][1..].trim_start_matches(BLANKS);
-            let word = text.split(|c: char| !c.is_ascii_lowercase()).next().unwrap_or_default();
-            if WORDS.contains(&word) {
-                let message =
-                    format!("`#{word}` needs the C preprocessor, which ptxas does not run");
-                let error =
-                    Diagnostic::error(Code::Preprocessor, self.without_line_end(line), message);
-                return Err(self.fatal(error.with_help("run `cpp -P` on the file first")));
-            }
+
+        let text = self.source[line.range()][1..].trim_start_matches(BLANKS);
+        let word = text.split(|c: char| !c.is_ascii_lowercase()).next().unwrap_or_default();
+        if WORDS.contains(&word) {
+            let message = format!("`#{word}` needs the C preprocessor, which ptxas does not run");
+            let error = Diagnostic::error(Code::Preprocessor, self.without_line_end(line), message);
+            return Err(self.fatal(error.with_help("run `cpp -P` on the file first")));
         }
         Ok(())
     }

@@ -39,7 +39,7 @@ pub fn parse_whole<T: Parse>(source: &str) -> Result<T> {
     if !parser.is_empty() {
         return Err(parser.unexpected("the end of the text").located(source));
     }
-    if let Some(&line) = parser.hash_lines.first() {
+    if let Some(&line) = parser.hash_lines.front() {
         let message = "a line that starts with `#` can only stand in a module or a block";
         return Err(Diagnostic::error(Code::Preprocessor, line, message).located(source));
     }

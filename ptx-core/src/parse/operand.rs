@@ -121,7 +121,7 @@ impl Parser<'_> {
         let text = self.text();
         let (register, selector) = text.split_once('.').unwrap_or((text, ""));
         if is_keyword(register) || !is_selector(selector) {
-            return Err(self.unexpected("an operand"));
+            return Err(self.no_name("an operand"));
         }
         let span = self.bump();
         let bytes = span.range();
@@ -190,7 +190,7 @@ impl Parser<'_> {
                 }
             }
             Kind::CloseBracket | Kind::OpenBracket | Kind::Dotted => {
-                return Err(self.unexpected("a register, a variable or a constant address"));
+                return Err(self.no_name("a register, a variable or a constant address"));
             }
             _ => (None, Some(self.integer_expr()?)),
         };
@@ -209,10 +209,16 @@ impl Parser<'_> {
     #[cold]
     fn minus_offset(&mut self, base: &Name, open: &str, close: &str) -> Diagnostic {
         let span = self.bump();
+        if self.kind == Kind::Name && !is_keyword(self.text()) {
+            let message = format!("{} cannot be subtracted here", clipped(self.text()));
+            return Diagnostic::error(Code::Syntax, span, message)
+                .with_help("compute the difference with `sub` first, and use its register");
+        }
         let amount = if self.kind == Kind::Integer { self.text() } else { "n" };
         let (base, amount) = (clipped(base), clipped(amount));
         let message = format!("an offset is always added; write {open}{base}+-{amount}{close}");
-        Diagnostic::error(Code::Syntax, span, message)
+        let error = Diagnostic::error(Code::Syntax, span, message);
+        if self.kind == Kind::Integer { error.with_fix(span, "+-") } else { error }
     }
 }
 

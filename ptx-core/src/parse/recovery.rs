@@ -6,8 +6,8 @@
 use logos::Logos;
 
 use super::cursor::Parser;
-use super::keyword::{Home, home};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::isa::directive::{Home, home};
 use crate::lexer::Kind;
 use crate::span::{Span, Spanned};
 use crate::tree::source_end;

@@ -2,9 +2,9 @@
 
 use super::cursor::Parser;
 use super::function::bad_declaration;
-use super::keyword::{Home, home};
 use super::node::Parse;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::isa::directive::{Home, home};
 use crate::isa::{Modifier, Space, Type, VectorWidth, special};
 use crate::lexer::{Kind, words};
 use crate::span::{Span, Spanned};

@@ -42,7 +42,7 @@ pub(super) fn reads(node: Node<'_>) -> Vec<Name> {
     names
 }
 
-pub(super) fn writes(node: Node<'_>) -> Vec<Name> {
+pub(crate) fn writes(node: Node<'_>) -> Vec<Name> {
     let mut names = Vec::new();
     for argument in arguments(node).filter(|argument| argument.role().writes()) {
         argument.each_name(&mut |name| names.push(name.clone()));

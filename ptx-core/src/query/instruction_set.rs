@@ -6,7 +6,7 @@ use std::hash::Hash;
 use super::answers;
 use super::argument::{Argument, arguments, store};
 use super::memory::{MemoryAccess, memory_accesses};
-use crate::declaration::{Flow, Member, Syntax};
+use crate::declaration::{Flow, Member, Node, Syntax};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::isa::Modifier;
 use crate::parse::{Parse, parse_whole};
@@ -40,6 +40,14 @@ pub trait InstructionSet:
     /// The declarations of the set, in order of priority.
     fn syntax() -> impl Iterator<Item = Syntax> {
         Self::__set().index().entries.iter().map(|entry| Syntax(entry.declaration))
+    }
+
+    /// The declaration of this instruction. An [`Unknown`](crate::Unknown) has none.
+    fn declared_by(&self) -> Option<Syntax> {
+        match self.__node() {
+            Node::Declared(node) => Some(Syntax(node.declaration())),
+            Node::Unknown(_) => None,
+        }
     }
 
     /// The first word: `mul` for `mul.lo.s32`.

@@ -7,6 +7,7 @@ mod instruction_set;
 mod memory;
 mod profile;
 
+pub(crate) use answers::writes;
 pub use argument::Argument;
 pub use instruction_set::InstructionSet;
 pub use memory::MemoryAccess;

@@ -9,7 +9,7 @@ use super::symbol::{Direction, Entry, Signature, Source, SymbolKind};
 use super::walk::{Point, Walk};
 use crate::declaration::set::Index;
 use crate::isa::{Space, special};
-use crate::tree::{Function, Item, Statement, VariableDeclaration, split_number};
+use crate::tree::{Function, Item, Linkage, Statement, VariableDeclaration, split_number};
 
 pub(super) struct Declarer<'m> {
     pub(super) tables: Tables<'m>,
@@ -62,6 +62,7 @@ impl<'m> Declarer<'m> {
         let start = Point { table: self.open(outside), ..outside };
         let is_kernel = signature.kind == SymbolKind::Kernel;
         let inputs = if is_kernel { Direction::Kernel } else { Direction::Input };
+        let known = self.tables.redeclarations.len();
         for (list, direction) in
             [(signature.returns, Direction::Return), (signature.params, inputs)]
         {
@@ -70,6 +71,10 @@ impl<'m> Declarer<'m> {
                 let source = Source::Parameter(parameter, direction);
                 self.declare(Entry::new(name, SymbolKind::Parameter, source, start));
             }
+        }
+        // The names in a prototype mean nothing, and may repeat.
+        if !signature.has_body {
+            self.tables.redeclarations.truncate(known);
         }
         start
     }
@@ -170,7 +175,11 @@ impl<'m> Declarer<'m> {
                     && !later.is_announcement()
                     && earlier.kind == later.kind
                 {
+                    let linkage = earlier.linkage().filter(|linkage| *linkage != Linkage::Extern);
                     *earlier = Entry { at: earlier.at, ..later };
+                    if let Source::Callable(definition) = &mut earlier.source {
+                        definition.linkage = definition.linkage.or(linkage);
+                    }
                 }
             }
         }

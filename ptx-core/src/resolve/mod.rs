@@ -7,9 +7,9 @@ mod scope;
 mod symbol;
 mod walk;
 
-pub(crate) use occurrences::{initializer_names, node_names};
+pub(crate) use occurrences::{all_node_names, initializer_names};
 pub use resolution::Resolution;
 pub use scope::Names;
 pub(crate) use scope::{Redeclaration, Tables};
-pub(crate) use symbol::{Direction, Entry, Signature, Source};
+pub(crate) use symbol::{Direction, Entry, Signature, Source, SymbolId};
 pub use symbol::{Symbol, SymbolKind};

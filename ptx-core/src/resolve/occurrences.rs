@@ -129,7 +129,7 @@ impl<'r> Names<'r> {
 }
 
 /// The names in an instruction's operands.
-pub(crate) fn node_names<'a>(node: Node<'a>, visit: &mut dyn FnMut(&'a Name)) {
+fn node_names<'a>(node: Node<'a>, visit: &mut dyn FnMut(&'a Name)) {
     let declared = match node {
         Node::Declared(declared) => declared,
         Node::Unknown(unknown) => {
@@ -166,5 +166,16 @@ fn data_names<'a>(data: &'a Data, visit: &mut dyn FnMut(&'a Name)) {
         DataValue::Address(DebugAddress { base: DebugSymbol::Name(name), .. }) => visit(name),
         DataValue::Difference(left, right) => [left, right].into_iter().for_each(visit),
         DataValue::Address(_) | DataValue::Integers(_) => {}
+    }
+}
+
+/// The same, with the names of operands that a user's type makes afresh, which cannot be borrowed for long.
+pub(crate) fn all_node_names(node: Node<'_>, visit: &mut dyn FnMut(&Name)) {
+    node_names(node, &mut |name| visit(name));
+    let Node::Declared(declared) = node else { return };
+    let fields = (0..declared.declaration().operands.len())
+        .filter_map(|field| declared.operand(field as u8));
+    for stored in fields.filter(|stored| matches!(stored.held(), Held::Made)) {
+        stored.get().each_name(&mut |name| visit(name));
     }
 }

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::declare::Declarer;
 use super::scope::{Names, Tables};
-use super::symbol::{Entry, Symbol};
+use super::symbol::Symbol;
 use super::walk::{Point, Walk};
 use crate::declaration::Member;
+use crate::span::Spanned;
 use crate::tree::{Function, Item, Module, Name, Statement};
 
 /// What each name of a module stands for. [`Module::resolve`] makes one.
@@ -22,8 +23,32 @@ pub struct Resolution<'m, I> {
     places: Vec<Point>,
     /// The same for functions, by their address.
     functions: FxHashMap<usize, Point>,
-    /// The entry and member of each name, by its address.
-    occurrences: OnceLock<FxHashMap<usize, (u32, Option<u32>)>>,
+    occurrences: OnceLock<Occurrences>,
+}
+
+/// The number of an entry, and of a member of its range.
+type Found = (u32, Option<u32>);
+
+/// The symbol of each name in the tree.
+#[derive(Default)]
+struct Occurrences {
+    by_address: FxHashMap<usize, Found>,
+    /// By text and start. `None` where that does not tell.
+    of_copies: FxHashMap<(Name, usize), Option<Found>>,
+}
+
+impl Occurrences {
+    fn note(&mut self, name: &Name, found: Found) {
+        self.by_address.insert(from_ref(name).addr(), found);
+        let copy =
+            self.of_copies.entry((name.clone(), name.span().range().start)).or_insert(Some(found));
+        *copy = copy.filter(|known| *known == found);
+    }
+
+    fn find(&self, name: &Name) -> Option<Found> {
+        let own = self.by_address.get(&from_ref(name).addr()).copied();
+        own.or_else(|| *self.of_copies.get(&(name.clone(), name.span().range().start))?)
+    }
 }
 
 impl<I: Member> Module<I> {
@@ -67,21 +92,17 @@ impl<I: Member> Module<I> {
 impl<'m, I: Member> Resolution<'m, I> {
     /// What a name in the module's tree stands for, whether it is a use or a declaration.
     ///
-    /// The name must be borrowed from the tree, as those of [`Resolution::for_each_name`] are. For a
-    /// clone this gives `None`: look its text up in the [`Names`] of its statement.
+    /// A copy of such a name, as the queries of an instruction give, is known by its text and span. In a
+    /// tree that was built in code those may fit several symbols, and then a copy has none: look its text up
+    /// in the [`Names`] of its statement.
     pub fn symbol(&self, name: &Name) -> Option<Symbol<'_>> {
-        let entries = &self.tables.entries;
         let occurrences = self.occurrences.get_or_init(|| {
-            let mut occurrences = FxHashMap::default();
-            self.for_each_name(|name, symbol| {
-                let index = (from_ref(symbol.entry).addr() - entries.as_ptr().addr())
-                    / size_of::<Entry<'_>>();
-                occurrences.insert(from_ref(name).addr(), (index as u32, symbol.member));
-            });
+            let mut occurrences = Occurrences::default();
+            self.for_each_name(|name, symbol| occurrences.note(name, self.tables.index_of(symbol)));
             occurrences
         });
-        let &(index, member) = occurrences.get(&from_ref(name).addr())?;
-        Some(Symbol { entry: &entries[index as usize], member })
+        let (index, member) = occurrences.find(name)?;
+        Some(Symbol { entry: &self.tables.entries[index as usize], member })
     }
 
     /// The variables and functions of the whole module, and the special registers.

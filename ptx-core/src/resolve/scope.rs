@@ -11,7 +11,7 @@ use crate::tree::split_number;
 pub(super) struct Table<'m> {
     pub(super) parent: Option<u32>,
     pub(super) plain: FxHashMap<&'m str, u32>,
-    /// The [`initial`] of each of those. Most names in use are members of a range, and this spares them a search.
+    /// The [`initial`] of each of those. It spares most names a search in the blocks that do not have them.
     pub(super) initials: u64,
     /// By prefix.
     pub(super) ranges: FxHashMap<&'m str, u32>,
@@ -31,6 +31,12 @@ pub(crate) struct Redeclaration<'m> {
 }
 
 impl Tables<'_> {
+    /// The number of the symbol's entry, and its member.
+    pub(crate) fn index_of(&self, symbol: Symbol<'_>) -> (u32, Option<u32>) {
+        let offset = std::ptr::from_ref(symbol.entry).addr() - self.entries.as_ptr().addr();
+        ((offset / size_of::<Entry<'_>>()) as u32, symbol.member)
+    }
+
     /// Every declared symbol in source order, with a range standing for its members.
     pub(crate) fn symbols(&self) -> impl Iterator<Item = Symbol<'_>> {
         let declared = self.entries.iter().filter(|entry| entry.declared.is_some());
@@ -53,14 +59,22 @@ impl<'r> Names<'r> {
         let (numbered, initial) = (split_number(name), initial(name));
         let mut later_label = None;
         for table in self.chain() {
-            let member = || {
-                let (prefix, member) = numbered?;
+            let member = numbered.and_then(|(prefix, member)| {
                 let entry = self.entry(table.ranges.get(prefix))?;
-                (Some(member) < entry.count).then_some(Symbol { entry, member: Some(member) })
+                // The special registers of a run are declared one by one, so `%envreg01` is none.
+                let is_padded = entry.declared.is_none()
+                    && matches!(name.as_bytes()[prefix.len()..], [b'0', _, ..]);
+                let is_member =
+                    Some(member) < entry.count && entry.at.time <= self.at.time && !is_padded;
+                is_member.then_some(Symbol { entry, member: Some(member) })
+            });
+            let plain = || {
+                let index =
+                    if table.initials & initial == 0 { None } else { table.plain.get(name) };
+                self.entry(index).map(|entry| Symbol { entry, member: None })
             };
-            let plain = if table.initials & initial == 0 { None } else { table.plain.get(name) };
-            let plain = self.entry(plain).map(|entry| Symbol { entry, member: None });
-            let Some(symbol) = plain.or_else(member) else { continue };
+            // ptxas looks among the ranges first, so they hide labels and functions.
+            let Some(symbol) = member.or_else(plain) else { continue };
             let is_label = symbol.kind() == SymbolKind::Label;
             // To ptxas, a label that is still to come hides an outer label, but nothing else.
             if symbol.entry.at.time <= self.at.time {
@@ -69,6 +83,18 @@ impl<'r> Names<'r> {
             later_label = later_label.or(is_label.then_some(symbol));
         }
         later_label
+    }
+
+    /// Whether the item or statement of this place is the first to declare the symbol.
+    pub(crate) fn is_declared_here(self, symbol: Symbol<'_>) -> bool {
+        symbol.entry.at.time == self.at.time
+    }
+
+    /// The names that the declaration of this symbol saw.
+    pub(crate) fn at_declaration_of(self, symbol: Symbol<'_>) -> Self {
+        // A definition takes the place of its earlier announcement, so at module scope the time says little.
+        let time = if symbol.is_module_scope() { self.at.time } else { symbol.entry.at.time };
+        Self { at: Point { time, ..symbol.entry.at }, ..self }
     }
 
     /// The innermost range with this prefix.

@@ -22,6 +22,10 @@ pub struct Symbol<'r> {
     pub(crate) member: Option<u32>,
 }
 
+/// A symbol without the borrow, as the key of a table.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct SymbolId(usize, Option<u32>);
+
 /// What kind of thing a [`Symbol`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -228,6 +232,11 @@ impl<'r> Symbol<'r> {
             Source::Targets(list) => Some(list),
             _ => None,
         }
+    }
+
+    /// Ids are in the order of declaration.
+    pub(crate) fn id(self) -> SymbolId {
+        SymbolId(std::ptr::from_ref(self.entry).addr(), self.member)
     }
 
     /// The size and alignment of a register, variable or parameter.

@@ -10,7 +10,7 @@ use crate::isa::{Modifier, Type, VectorWidth};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Extent {
     pub(crate) ty: Type,
-    vector: Option<VectorWidth>,
+    pub(crate) vector: Option<VectorWidth>,
     /// The number of elements in all dimensions: 0 for an array without a size, and `None` for no array.
     elements: Option<u64>,
     /// The written alignment, or that of an element if it is larger.
@@ -76,6 +76,8 @@ impl fmt::Display for Extent {
     }
 }
 
+/// `align` is a power of two in any tree that passes the check.
 pub(crate) fn align_up(offset: u64, align: u32) -> u64 {
-    offset.checked_next_multiple_of(align.into()).unwrap_or(u64::MAX)
+    let low_bits = u64::from(align.max(1)) - 1;
+    offset.checked_add(low_bits).map_or(u64::MAX, |end| end & !low_bits)
 }

@@ -130,6 +130,13 @@ impl<I> Module<I> {
         self.functions().filter(|function| function.is_kernel() && function.body.is_some())
     }
 
+    pub(crate) fn sections(&self) -> impl Iterator<Item = &Section> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Section(section) => Some(&**section),
+            _ => None,
+        })
+    }
+
     /// The variables of module scope, each with the declaration that gives its state space and type.
     pub fn variables(&self) -> impl Iterator<Item = (&VariableDeclaration, &Variable)> {
         let declarations = self.items.iter().filter_map(|item| match item {

@@ -1,6 +1,6 @@
 //! The values of constant expressions, by ptxas's rules.
 
-use super::expr::{Binary, BinaryOp, Expr, UnaryOp};
+use super::expr::{Binary, BinaryOp, Expr, FloatFormat, UnaryOp};
 use super::operand::Operand;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::span::{Span, Spanned};
@@ -68,10 +68,16 @@ impl Expr {
             Self::WarpSize(_) => Value::Signed(32),
             Self::Parenthesized(outer) => outer.inner.evaluate()?,
             Self::Unary(unary) => {
-                prefix(unary.op, unary.operand.evaluate()?, unary.operand.span())?
+                let operand = &unary.operand;
+                let value = if unary.op == UnaryOp::Plus {
+                    operand.evaluate()?
+                } else {
+                    operand.as_operand()?
+                };
+                prefix(unary.op, value, operand.span())?
             }
             Self::Binary(binary) => {
-                infix(binary, binary.left.evaluate()?, binary.right.evaluate()?)?
+                infix(binary, binary.left.as_operand()?, binary.right.as_operand()?)?
             }
             Self::Conditional(choice) => {
                 let (then, otherwise) = (choice.then.evaluate()?, choice.otherwise.evaluate()?);
@@ -80,6 +86,22 @@ impl Expr {
                 if choice.condition.integer()? != 0 { then } else { otherwise }
             }
         })
+    }
+
+    /// The value for an operator to work on. ptxas takes the 32 bits of a `0f` literal for those of a double.
+    fn as_operand(&self) -> Result<Value> {
+        self.single()
+            .map_or_else(|| self.evaluate(), |bits| Ok(Value::Float(f64::from_bits(bits.into()))))
+    }
+
+    /// The bits of a `0f` literal that nothing is computed from.
+    pub(crate) fn single(&self) -> Option<u32> {
+        match self {
+            Self::Float(float) if float.format == FloatFormat::Single => Some(float.bits as u32),
+            Self::Parenthesized(outer) => outer.inner.single(),
+            Self::Unary(unary) if unary.op == UnaryOp::Plus => unary.operand.single(),
+            _ => None,
+        }
     }
 
     /// The value where only an integer will do.

@@ -21,7 +21,7 @@ use crate::{Space, Type, VectorWidth, ptx};
     a: texref samplerref surfref if .u64 & !.vec;
     where .v4 excludes .{b64, u64, s64, f64};
     where .bits | .vec excludes d is sink;
-    where .bits & d is vector & a is vector needs .vec;
+    where .bits & (d is vector | d is vector-register) & (a is vector | a is vector-register) needs .vec;
     since 2.1 if a is function;
     since 3.1 sm_20 if .u64 & (a is .texref | a is .samplerref | a is .surfref);
     since 4.0 if texmode_independent & a is .texref;

@@ -10,9 +10,18 @@ use crate::model::Slot;
 use crate::model::names::{camel_case, listed, misspelling_of};
 use crate::notation::{Condition, Gate, Range, Rule};
 
-const QUALITIES: [&str; 10] = [
-    "constant", "vector", "sink", "negated", "selected", "unified", "register", "variable",
-    "function", "kernel",
+const QUALITIES: [&str; 11] = [
+    "constant",
+    "vector",
+    "sink",
+    "negated",
+    "selected",
+    "unified",
+    "register",
+    "vector-register",
+    "variable",
+    "function",
+    "kernel",
 ];
 
 pub(super) fn ranges(ranges: &[Range]) -> TokenStream {
@@ -35,6 +44,9 @@ impl Table<'_> {
                 let (a, relation, b) =
                     (self.condition(a)?, ident(&camel_case(relation)), self.condition(b)?);
                 quote!(#relation(#a, #b))
+            }
+            Rule::Uniform(set) => {
+                self.set_field(set).map(index).map(|field| quote!(Uniform(#field)))?
             }
             Rule::Call(function) => {
                 self.context.path(function).map(|function| quote!(Call(#function)))?

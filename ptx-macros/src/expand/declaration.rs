@@ -150,9 +150,14 @@ impl<'a> Table<'a> {
             destination &= continues && piece.bracket == 0 && piece.shape != Shape::Address;
             pieces.push(self.piece(piece, destination)?);
         }
+        let mut operands = line.operands.clone();
+        for (set, _) in line.pieces.iter().filter_map(|piece| piece.selector.as_ref()) {
+            let values = self.model.expand(std::slice::from_ref(set)).join("|");
+            operands = operands.replace(set, &values);
+        }
         let (text, name_length) = (&line.text, index(name_length));
         Ok(
-            quote!(__p::Line { text: #text, name_length: #name_length, slots: &[#(#slots),*], pieces: &[#(#pieces),*] }),
+            quote!(__p::Line { text: #text, operands: #operands, name_length: #name_length, slots: &[#(#slots),*], pieces: &[#(#pieces),*] }),
         )
     }
 

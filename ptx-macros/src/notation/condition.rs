@@ -22,6 +22,8 @@ pub(crate) enum Rule {
     /// The word between the two is `needs`, `excludes` or `iff`.
     Relation(Condition, &'static str, Condition),
     Call(String),
+    /// The set has one value throughout a function.
+    Uniform(String),
 }
 
 pub(crate) struct Gate {
@@ -38,6 +40,14 @@ pub(crate) struct GateOption {
 pub(super) fn rule(scanner: &mut Scanner<'_>) -> Result<Rule> {
     if let Some(function) = scanner.call() {
         return Ok(Rule::Call(function));
+    }
+    let mut ahead = scanner.clone();
+    if let Ok(set) = ahead.dotted()
+        && ahead.keyword("is")
+        && ahead.keyword("uniform")
+    {
+        *scanner = ahead;
+        return Ok(Rule::Uniform(set));
     }
     let left = condition(scanner)?;
     Ok(match ["needs", "excludes", "iff"].into_iter().find(|word| scanner.keyword(word)) {

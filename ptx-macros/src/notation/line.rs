@@ -6,6 +6,8 @@ use super::words::choices;
 
 pub(crate) struct Line {
     pub(crate) text: String,
+    /// The part of `text` between the head and the `;`.
+    pub(crate) operands: String,
     /// The opcode, then the modifiers.
     pub(crate) parts: Vec<Part>,
     /// The number of parts before a blank, if there is one.
@@ -58,8 +60,10 @@ pub(super) fn line(scanner: &mut Scanner<'_>) -> Result<Line> {
             scanner.expected("a modifier such as `.x` or `{.x}`, or a blank before the operands")
         );
     }
+    let head = scanner.read().len();
     let pieces = pieces(scanner)?;
-    Ok(Line { text: format!("{};", scanner.read()), parts, name_length, pieces })
+    let operands = scanner.read()[head..].trim().to_owned();
+    Ok(Line { text: format!("{};", scanner.read()), operands, parts, name_length, pieces })
 }
 
 fn opens_modifier(scanner: &Scanner<'_>) -> bool {

@@ -1,7 +1,8 @@
 //! The deliberate differences from ptxas, read from `known/*.tsv`.
 //!
 //! A row has the reason, which `docs/isa.md` explains; who refuses (`we` or `ptxas`); a regex for the
-//! statement; a regex for the message of the side that refuses; and a setting and a statement that show it.
+//! statement; a regex for the message of the side that refuses; and a setting and a statement that show it,
+//! or `module` and a whole module.
 
 use std::fs;
 use std::path::Path;
@@ -16,14 +17,15 @@ pub struct Known {
     we_refuse: bool,
     statement: Regex,
     message: Regex,
-    pub setting: Setting,
+    pub setting: Option<Setting>,
     pub example: String,
 }
 
 impl Known {
     pub fn covers(&self, disagreement: &Disagreement) -> bool {
         self.we_refuse == disagreement.we_refuse
-            && (disagreement.setting.is_unified() || !self.reason.ends_with("unified-mode"))
+&& (self.setting.is_some() || disagreement.setting.is_none())
+            && (disagreement.setting.is_none_or(Setting::is_unified) || !self.reason.ends_with("unified-mode"))
             && self.message.is_match(&disagreement.message)
             && self.statement.is_match(&disagreement.text)
     }
@@ -39,7 +41,7 @@ pub fn load() -> Vec<Known> {
     let known: Vec<Known> = rows
         .map(|row| match row.split('\t').collect::<Vec<_>>()[..] {
             [reason, side @ ("we" | "ptxas"), statement, message, setting, example] => Known {
-                setting: Setting::parse(setting),
+                setting: (setting != "module").then(|| Setting::parse(setting)),
                 example: example.to_owned(),
                 reason: reason.to_owned(),
                 we_refuse: side == "we",

@@ -10,6 +10,7 @@
 
 pub mod generate;
 pub mod known;
+pub mod modules;
 pub mod mutate;
 pub mod operands;
 pub mod oracle;

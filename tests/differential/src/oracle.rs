@@ -37,7 +37,7 @@ impl Setting {
     }
 
     /// Our first error for each statement.
-    fn ours(self, statements: &[&str]) -> Vec<Option<String>> {
+    pub fn ours(self, statements: &[&str]) -> Vec<Option<String>> {
         let read =
             |text: &&str| text.parse::<Instruction>().err().map(|error| error.message().to_owned());
         let mut verdicts: Vec<Option<String>> = statements.iter().map(read).collect();
@@ -113,8 +113,9 @@ impl Setting {
 const CRASH: &str = "ptxas crashes";
 
 pub struct Disagreement {
-    pub setting: Setting,
-    owner: &'static str,
+    /// `None` for a whole module.
+pub setting: Option<Setting>,
+ pub owner: &'static str,
     pub text: String,
     pub we_refuse: bool,
     /// From the side that refuses.
@@ -124,7 +125,7 @@ pub struct Disagreement {
 impl Disagreement {
     /// Whether the verdicts still differ when ptxas compiles the statement alone, to the end.
     pub fn stands_alone(&self) -> bool {
-        self.setting.compiled(&self.text).is_some() != self.setting.ours(&[&self.text])[0].is_some()
+        self.setting.is_none_or(|setting| setting.compiled(&self.text).is_some() != setting.ours(&[&self.text])[0].is_some())
     }
 
     /// The same for disagreements that likely have one cause.
@@ -141,12 +142,13 @@ impl Disagreement {
 
 impl fmt::Display for Disagreement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let middle = self.text.len().min(130)..self.text.len().saturating_sub(60);
+        let Some(setting) = self.setting else { return f.write_str(&self.text) };
+let middle = self.text.len().min(130)..self.text.len().saturating_sub(60);
         let mut text = self.text.clone();
         if !middle.is_empty() {
             text.replace_range(middle, " ... ");
         }
-        write!(f, "[{}] {text}", self.setting)
+        write!(f, "[{setting}] {text}")
     }
 }
 
@@ -164,8 +166,7 @@ pub fn compare_batch(setting: Setting, cases: &[Case]) -> Vec<Disagreement> {
     let verdicts = cases.iter().zip(setting.ours(&texts)).zip(setting.theirs(&texts));
     let differing = verdicts.filter_map(|((case, ours), theirs)| {
         let (we_refuse, message) = (ours.is_some(), ours.xor(theirs)?);
-        Some(Disagreement {
-            setting,
+        Some(Disagreement { setting: Some(setting),
             owner: case.owner,
             text: case.text.clone(),
             we_refuse,

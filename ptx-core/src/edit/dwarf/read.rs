@@ -252,7 +252,7 @@ impl<'s, 'r> Scan<'s, 'r> {
         self.expression(from, from.at..end, function)
     }
 
-    /// The `DW_OP` operations in these bytes, as far as the first whose size is not known.
+    /// The `DW_OP` operations in these bytes.
     fn expression(
         &mut self,
         from: &mut Cursor<'s>,
@@ -280,7 +280,7 @@ impl<'s, 'r> Scan<'s, 'r> {
                 0x10 | 0x11 | 0x23 | 0x70..=0x8f | 0x91 | 0x93 => _ = from.leb128()?,
                 0x9d => _ = (from.leb128()?, from.leb128()?),
                 0x06 | 0x12..=0x27 | 0x29..=0x2e | 0x30..=0x6f | 0x96 | 0x97 | 0x9c | 0x9f => {}
-                _ => break,
+                _ => return None,
             }
         }
         from.take(bytes.end.checked_sub(from.at)?).map(drop)

@@ -16,7 +16,7 @@ use crate::resolve::{Names, Resolution, Symbol};
 use crate::span::Spanned;
 use crate::tree::{Item, Statement};
 
-/// Carries out the plan in the debug sections. Data that is not DWARF 2 to 4 is left as it is.
+/// Carries out the plan in the debug sections.
 pub(in crate::edit) fn respell_registers<'r, I: InstructionSet>(
     resolution: &'r Resolution<'_, I>,
     plan: &Plan<'r>,
@@ -26,7 +26,15 @@ pub(in crate::edit) fn respell_registers<'r, I: InstructionSet>(
         return Ok(());
     }
     let streams = Part::ALL.map(|part| Stream::new(&resolution.module.items, part));
-    let Some(found) = scan(&streams, &functions_by_label(resolution)) else { return Ok(()) };
+    let has_old_lines = resolution.module.items.iter().any(|item| matches!(item, Item::Dwarf(_)));
+    let Some(found) = scan(&streams, &functions_by_label(resolution)).filter(|_| !has_old_lines)
+    else {
+        let message =
+            "the debug information may name registers, and cannot be read as DWARF 2 to 4";
+        let error =
+            Diagnostic::error(Code::BadRename, resolution.module.sections().next().span(), message);
+        return Err(error.with_help("remove the debug information first"));
+    };
 
     let mut patches = Patches::new(&streams);
     for (&(part, start), &(end, symbol)) in &found.registers {

@@ -1,11 +1,12 @@
 //! The refusals that need no search for the nearest line.
 
-use super::phrases::syntax_help;
+use super::repair::Faulty;
 use crate::declaration::set::Index;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::isa::Version;
 use crate::matcher::Form;
 use crate::matcher::head::HeadWords;
+use crate::matcher::need::Need;
 use crate::span::Span;
 
 /// Says only that no form fits, which costs no search for the nearest.
@@ -23,16 +24,23 @@ pub(crate) fn briefly(index: &Index, head: &HeadWords<'_>, span: Span) -> Diagno
     }
 }
 
-/// The error for a form that only versions before this one have.
+/// The error for a form that only versions before the module's have.
 #[cold]
-pub(crate) fn removed(form: &Form, version: Version, span: Span) -> Diagnostic {
-    let (head, until) = (form.head(), form.until.unwrap_or(version));
-    let message =
-        format!("{head} was removed in PTX ISA {until}; this module has .version {version}");
-    let lines = (0..).zip(form.declaration.lines);
-    let mut current = lines.filter(|(line, _)| {
-        !form.declaration.gates.iter().any(|gate| gate.removed && gate.line == Some(*line))
-    });
-    let nearest = current.next().map_or(form.syntax(), |(_, line)| line);
-    Diagnostic::error(Code::Removed, span, message).with_help(syntax_help(nearest))
+pub(crate) fn removed(faulty: &Faulty<'_>, form: &Form, span: Span) -> Diagnostic {
+    let error = faulty.platform.refusal(
+        Need::Before(form.until.unwrap_or(Version::FIRST)),
+        &form.head(),
+        span,
+    );
+    faulty.advise(error, &faulty.repairs(), true)
+}
+
+/// The error for a name such as `table.1`, which compilers of other languages let slip.
+pub(crate) fn dot_in_name(name: &str, span: Span) -> Diagnostic {
+    let error = Diagnostic::error(
+        Code::Syntax,
+        span,
+        format!("a name cannot hold a dot, as `{}` does", clipped(name)),
+    );
+    error.with_help(format!("write {} wherever it stands", clipped(&name.replace('.', "_$_"))))
 }

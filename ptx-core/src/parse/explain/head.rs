@@ -1,38 +1,49 @@
 //! What is wrong with an opcode and its modifiers.
 
 use super::phrases::{choices, syntax_help};
-use crate::declaration::set::Index;
+use super::repair::{Change, Faulty, MOST_WORDS, Repair, additions};
 use crate::declaration::table::{Declaration, Line, Slot};
 use crate::diagnostic::{Code, Diagnostic, clipped, nearest};
-use crate::matcher::head::{HeadWords, keep_order, missing};
+use crate::matcher::head::{Class, class, keep_order, missing};
 use crate::span::Span;
 
-/// No line has more slots than this, so further words add nothing to the explanation.
-const MOST_WORDS: usize = 65;
-
-/// The error for a head that no line takes. `span` is where it stands in `source`.
+/// The error for a head that no line takes.
 #[cold]
-pub(crate) fn head(index: &Index, head: &HeadWords<'_>, source: &str, span: Span) -> Diagnostic {
-    let words = &head.words[..head.words.len().min(MOST_WORDS)];
+pub(crate) fn head(faulty: &Faulty<'_>) -> Diagnostic {
+    let Faulty { index, head, source, span, .. } = *faulty;
+    let (words, repairs) = (&head.words[..head.words.len().min(MOST_WORDS + 1)], faulty.repairs());
     let attempts: Vec<Attempt> = index
         .lines(words[0])
         .map(|(entry, _, line)| Attempt::new(entry.declaration, line, words))
         .collect();
-    let Some(best) = attempts.iter().min_by_key(|attempt| attempt.rank()) else {
-        let guess = did_you_mean(nearest(words[0], &mut index.opcodes()));
+    let Some(best) = attempts.iter().min_by_key(|attempt| attempt.cost()) else {
+        let guess =
+            did_you_mean(respelled(&repairs).or_else(|| nearest(words[0], &mut index.opcodes())));
         let start = span.range().start;
         let message = format!("unknown instruction {}{guess}", clipped(words[0]));
-        return Diagnostic::error(
+        let error = Diagnostic::error(
             Code::UnknownOpcode,
             Span::new(start..start + words[0].len()),
             message,
         );
+        return faulty.advise(error, &repairs, true);
     };
+    let diagnosis =
+        Diagnosis { words, unbroken: head.unbroken, attempts: &attempts, best, repairs: &repairs };
     let (code, culprit, message) =
-        Diagnosis { words, unbroken: head.unbroken, attempts: &attempts, best }.first_fault();
+        diagnosis.first_fault(faulty.unknown_word().filter(|at| *at < words.len()));
     let span =
         culprit.and_then(|position| word_span(source, span, &words[..=position])).unwrap_or(span);
-    Diagnostic::error(code, span, message).with_help(syntax_help(best.line))
+    let error =
+        Diagnostic::error(code, span, message).with_help(syntax_help(&best.head(words), best.line));
+    faulty.advise(error, &repairs, true)
+}
+
+fn respelled(repairs: &[Repair]) -> Option<&'static str> {
+    match repairs.first()?.change {
+        Change::Respell(word) => Some(word),
+        _ => None,
+    }
 }
 
 fn did_you_mean(guess: Option<&str>) -> String {
@@ -49,7 +60,7 @@ fn word_span(source: &str, head: Span, words: &[&str]) -> Option<Span> {
     Some(Span::new(found))
 }
 
-/// The words put into a line's slots as far as they go, in any order.
+/// The words put into a line's slots as far as they go, in any order but that of types and state spaces.
 struct Attempt {
     declaration: &'static Declaration,
     line: &'static Line,
@@ -62,8 +73,17 @@ impl Attempt {
     fn new(declaration: &'static Declaration, line: &'static Line, words: &[&str]) -> Self {
         let mut filled = 0;
         let mut place = |word: &&str| {
+            let is_like = |index: usize| {
+                class(word).is_some_and(|own| {
+                    own != Class::BitOperation
+                        && class(declaration.words_of(&line.slots[index])[0]) == Some(own)
+                })
+            };
             let free = |index: &usize| {
-                filled >> index & 1 == 0 && declaration.words_of(&line.slots[*index]).contains(word)
+                filled >> index & 1 == 0
+                    && declaration.words_of(&line.slots[*index]).contains(word)
+                    && !(*index..line.slots.len())
+                        .any(|later| filled >> later & 1 != 0 && is_like(later))
             };
             let index = (0..line.slots.len()).find(free)?;
             filled |= 1 << index;
@@ -82,20 +102,26 @@ impl Attempt {
         3 * self.slots.iter().filter(|slot| slot.is_none()).count() + 2 * self.missing().count()
     }
 
-    /// Of lines that cost the same, those come first that take the types in their written order.
-    fn rank(&self) -> (usize, bool) {
-        let slots = || self.slots.iter().flatten().copied();
-        let swapped = slots().enumerate().any(|(position, slot)| {
-            slots().take(position).any(|earlier| {
-                earlier > slot
-                    && keep_order(
-                        self.declaration,
-                        &self.line.slots[slot],
-                        &self.line.slots[earlier],
-                    )
-            })
-        });
-        (self.cost(), swapped)
+    /// The head of the line in real words: those written that fit it, and the choices for what it lacks.
+    fn head(&self, words: &[&str]) -> String {
+        const MOST: usize = 14;
+        let spell = |(index, slot): (usize, &Slot)| match self
+            .slots
+            .iter()
+            .position(|taken| *taken == Some(index))
+        {
+            Some(position) => words[position].to_owned(),
+            None if !self.missing().any(|missing| std::ptr::eq(missing, slot)) => String::new(),
+            None => match self.declaration.words_of(slot) {
+                [only] => (*only).to_owned(),
+                all => {
+                    let shown = all.iter().take(MOST).map(|word| &word[1..]);
+                    let shown = shown.chain((all.len() > MOST).then_some("..."));
+                    format!(".{{{}}}", Vec::from_iter(shown).join(", "))
+                }
+            },
+        };
+        self.line.slots.iter().enumerate().map(spell).collect()
     }
 
     fn knows(&self, word: &str) -> bool {
@@ -108,17 +134,65 @@ struct Diagnosis<'a> {
     unbroken: usize,
     attempts: &'a [Attempt],
     best: &'a Attempt,
+    repairs: &'a [Repair],
 }
 
 /// A code, the position of the word at fault, and a message.
 type Fault = (Code, Option<usize>, String);
 
 impl Diagnosis<'_> {
-    fn first_fault(&self) -> Fault {
-        self.unknown_word()
+    fn first_fault(&self, unknown: Option<usize>) -> Fault {
+        (unknown.map(|position| self.unknown_word(position)))
+            .or_else(|| self.repairable())
+            .or_else(|| self.swapped())
             .or_else(|| self.surplus_word())
             .or_else(|| self.missing_word())
             .unwrap_or_else(|| self.wrong_order())
+    }
+
+    /// Where the repairs agree on what is wrong, they know better than the nearest line.
+    fn repairable(&self) -> Option<Fault> {
+        if let Some(wanted) = additions(self.repairs) {
+            return Some(self.needs(wanted));
+        }
+        let position = |repair: &Repair| match repair.change {
+            Change::Drop(position) | Change::Replace(position) => Some(position),
+            _ => None,
+        };
+        let at = position(self.repairs.first()?)
+            .filter(|at| self.repairs.iter().all(|each| position(each) == Some(*at)))?;
+        // The nearest line has more to say about a word that it knows.
+        self.surplus_word()
+            .is_none_or(|(_, position, _)| position != Some(at) || !self.best.knows(self.words[at]))
+            .then_some(())?;
+        let rest = [&self.words[..at], &self.words[at + 1..]].concat().concat();
+        Some((Code::ModifierConflict, Some(at), format!("{rest} does not take {}", self.words[at])))
+    }
+
+    /// Swapping two types or state spaces gives another instruction, so that is never the advice.
+    fn swapped(&self) -> Option<Fault> {
+        let words = self.words;
+        let pairs =
+            (0..words.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+        let mut alike =
+            pairs.filter(|&(a, b)| class(words[a]).is_some() && class(words[a]) == class(words[b]));
+        let (first, second) = alike.find(|&(first, second)| {
+            let mut other = words.to_vec();
+            other.swap(first, second);
+            self.best.cost() > 0 && self.fits_a_line(&other)
+        })?;
+        let (a, b) = (words[first], words[second]);
+        let message = format!(
+            "no form of {} has {a} before {b} with these modifiers; their order says which operand has which",
+            self.name()
+        );
+        Some((Code::ModifierOrder, Some(second), message))
+    }
+
+    fn fits_a_line(&self, words: &[&str]) -> bool {
+        self.attempts
+            .iter()
+            .any(|line| Attempt::new(line.declaration, line.line, words).cost() == 0)
     }
 
     /// The words that fill the name of the nearest line.
@@ -130,11 +204,7 @@ impl Diagnosis<'_> {
         Some(self.words[self.best.slots.iter().position(|taken| *taken == Some(slot))?])
     }
 
-    fn unknown_word(&self) -> Option<Fault> {
-        let position = self
-            .words
-            .iter()
-            .position(|word| !self.attempts.iter().any(|line| line.knows(word)))?;
+    fn unknown_word(&self, position: usize) -> Fault {
         let word = self.words[position];
         // Among words that are as near, those of the nearest lines come first.
         let mut vocabulary = Vec::new();
@@ -145,9 +215,13 @@ impl Diagnosis<'_> {
                 }
             }
         }
-        let guess = did_you_mean(nearest(word, &mut vocabulary.into_iter()));
+        // A type that the instruction lacks is no misspelling of another type.
+        vocabulary.retain(|_| class(word).is_none());
+        let guess = did_you_mean(
+            respelled(self.repairs).or_else(|| nearest(word, &mut vocabulary.into_iter())),
+        );
         let message = format!("unknown modifier {} for {}{guess}", clipped(word), self.name());
-        Some((Code::UnknownModifier, Some(position), message))
+        (Code::UnknownModifier, Some(position), message)
     }
 
     fn surplus_word(&self) -> Option<Fault> {
@@ -174,7 +248,7 @@ impl Diagnosis<'_> {
         let wanted = self.best.missing().next()?;
         // Every line that is as near offers its own words.
         let mut words = Vec::new();
-        for line in self.attempts.iter().filter(|line| line.rank() == self.best.rank()) {
+        for line in self.attempts.iter().filter(|line| line.cost() == self.best.cost()) {
             for word in
                 line.missing().next().map_or(&[][..], |slot| line.declaration.words_of(slot))
             {
@@ -183,16 +257,17 @@ impl Diagnosis<'_> {
                 }
             }
         }
+        Some(self.needs(choices(self.best.declaration, wanted.field, &words)))
+    }
+
+    /// Blames the word that brings the need, if there is one.
+    fn needs(&self, wanted: String) -> Fault {
+        let group = self.best.missing().next().map_or(0, |slot| slot.group);
         let in_group = |slot: &Option<usize>| {
-            wanted.group != 0
-                && slot.is_some_and(|slot| self.best.line.slots[slot].group == wanted.group)
+            group != 0 && slot.is_some_and(|slot| self.best.line.slots[slot].group == group)
         };
         let without_it = |position: &usize| {
-            let mut rest = self.words.to_vec();
-            rest.remove(*position);
-            self.attempts
-                .iter()
-                .any(|line| Attempt::new(line.declaration, line.line, &rest).cost() == 0)
+            self.fits_a_line(&[&self.words[..*position], &self.words[position + 1..]].concat())
         };
         let partner = self.best.slots.iter().position(in_group).or_else(|| {
             (self.best.line.name().len()..self.words.len())
@@ -201,9 +276,7 @@ impl Diagnosis<'_> {
         });
         let subject =
             partner.map_or_else(|| self.words.concat(), |position| self.words[position].to_owned());
-        let message =
-            format!("{subject} needs {}", choices(self.best.declaration, wanted.field, &words));
-        Some((Code::MissingModifier, partner, message))
+        (Code::MissingModifier, partner, format!("{subject} needs {wanted}"))
     }
 
     fn wrong_order(&self) -> Fault {
@@ -222,8 +295,10 @@ impl Diagnosis<'_> {
                 })
             } else {
                 overtaken
-                    .find(|(earlier, _)| keep_order(declaration, &line.slots[slot], &line.slots[**earlier]))
-                    .map(|(_, other)| format!("{word} must come before {other}, or the instruction means something else"))
+                    .find(|(earlier, _)| {
+                        keep_order(declaration, &line.slots[slot], &line.slots[**earlier])
+                    })
+                    .map(|(_, other)| format!("{word} must come before {other}"))
             };
             if let Some(message) = message {
                 return (Code::ModifierOrder, Some(position), message);

@@ -4,9 +4,11 @@ mod brief;
 mod head;
 mod operands;
 mod phrases;
+mod repair;
 mod rule;
 
-pub(crate) use brief::{briefly, removed};
+pub(crate) use brief::{briefly, dot_in_name, removed};
 pub(crate) use head::head;
 pub(crate) use operands::operands;
+pub(crate) use repair::Faulty;
 pub(crate) use rule::{phrase, rule};

@@ -1,12 +1,12 @@
 //! What is wrong with the operands of a known head.
 
+use super::brief::dot_in_name;
 use super::phrases::{ranges, syntax_help};
-use crate::declaration::set::Index;
+use super::repair::{Faulty, additions};
 use crate::declaration::table::{Holds, Keyword, Shape};
 use crate::declaration::{Arg, Punctuation};
 use crate::diagnostic::{Code, Diagnostic, clipped, count, one_of};
 use crate::isa::Modifier;
-use crate::matcher::head::HeadWords;
 use crate::matcher::{Form, Misfit, Place};
 use crate::print::Unparse;
 use crate::span::{Span, Spanned};
@@ -14,13 +14,8 @@ use crate::tree::Operand;
 
 /// The error for an instruction whose head some line takes, but which no form accepts.
 #[cold]
-pub(crate) fn operands(
-    index: &Index,
-    head: &HeadWords<'_>,
-    args: &[Arg],
-    span: Span,
-    by_spelling: bool,
-) -> Diagnostic {
+pub(crate) fn operands(faulty: &Faulty<'_>, args: &[Arg], span: Span) -> Diagnostic {
+    let Faulty { index, head, by_spelling, .. } = *faulty;
     let mut forms = Vec::new();
     for (entry, line, values) in index.matches(head) {
         forms.append(&mut Form::all(entry.declaration, line, &values, &|_, _| true));
@@ -61,7 +56,25 @@ pub(crate) fn operands(
             let form = forms.iter().find(|form| operand_count(form) == found).unwrap_or(&forms[0]);
             (form, broken_rule(form, args, span))
         };
-    error.with_help(syntax_help(form.syntax()))
+    let error = if error.help().is_some() {
+        error
+    } else {
+        error.with_help(syntax_help(&written, form.syntax()))
+    };
+    if !error.is(Code::IllegalCombination) {
+        return error;
+    }
+    let repairs = faulty.repairs();
+    // The rule of one line only tells that line from the others. What the head lacks says more.
+    let error = match additions(&repairs)
+        .filter(|_| form.broken.is_some_and(|rule| rule.line.is_some()))
+    {
+        Some(wanted) => {
+            Diagnostic::error(Code::IllegalCombination, span, format!("{written} needs {wanted}"))
+        }
+        None => error,
+    };
+    faulty.advise(error, &repairs, legal().next().is_none())
 }
 
 fn broken_rule(form: &Form, args: &[Arg], span: Span) -> Diagnostic {
@@ -168,7 +181,16 @@ fn misfit(form: &Form, head: &str, args: &[Arg], span: Span, by_spelling: bool) 
             "needs a register or a variable; only .local has constant addresses".to_owned(),
         ),
     };
-    Diagnostic::error(code, operand.span(), format!("{subject} {complaint}"))
+    match operand {
+        Operand::Component(part)
+            if place.piece.selectors.is_empty()
+                && part.lane().is_none()
+                && !part.register.starts_with('%') =>
+        {
+            dot_in_name(&text, part.span)
+        }
+        _ => Diagnostic::error(code, operand.span(), format!("{subject} {complaint}")),
+    }
 }
 
 /// What a place holds, with its article.

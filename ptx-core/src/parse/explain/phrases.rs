@@ -3,8 +3,10 @@
 use crate::declaration::table::{Declaration, Line, Range};
 use crate::diagnostic::one_of;
 
-pub(super) fn syntax_help(line: &Line) -> String {
-    format!("nearest syntax: {}", line.text)
+/// The help that shows a line, with this head in the place of its sets.
+pub(super) fn syntax_help(head: &str, line: &Line) -> String {
+    let blank = if line.operands.is_empty() { "" } else { " " };
+    format!("nearest syntax: {head}{blank}{};", line.operands)
 }
 
 /// `a scope: .cta or .cluster`, or just the words where the field's name says nothing to a reader.

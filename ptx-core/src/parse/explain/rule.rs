@@ -18,6 +18,7 @@ pub(crate) fn rule(name: &str, rule: &Rule, fields: &Fields<'_>) -> String {
         }
         Test::Iff(a, b) if fields.holds(b) == Some(true) => format!("{} needs {}", say(b), say(a)),
         Test::Needs(a, b) | Test::Iff(a, b) => format!("{} needs {}", say(a), say(b)),
+        Test::Uniform(_) => String::new(),
         Test::Call(function) => function(fields).err().unwrap_or_default(),
     }
 }
@@ -55,6 +56,7 @@ pub(crate) fn phrase(condition: &Condition, fields: &Fields<'_>) -> String {
                 Quality::Unified => ".unified",
                 Quality::Register => "a register",
                 Quality::Variable => "a variable",
+                Quality::VectorRegister => "a vector register",
                 Quality::Function => "a function",
                 Quality::Kernel => "a kernel",
                 Quality::Type(word) => word,

@@ -16,6 +16,7 @@ use crate::{Space, Type, ptx};
     n-cols: .u32 in {32, 64, 128, 256, 512};
     n-cols: in 32..=4294967264 by 32 if .exclusive;
 
+    where .cta_group is uniform;
     since 8.6 sm_100f sm_110f;
     since 9.4 if .exclusive;
     example tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [%r1], 128;
@@ -36,6 +37,7 @@ pub struct Tcgen05Alloc;
     n-cols: .u32 in {32, 64, 128, 256, 512};
     n-cols: in 32..=4294967264 by 32 if .exclusive;
 
+    where .cta_group is uniform;
     since 8.6 sm_100f sm_110f;
     since 9.4 if .exclusive;
     example tcgen05.dealloc.cta_group::1.sync.aligned.b32 %r1, 128;
@@ -51,6 +53,7 @@ pub struct Tcgen05Dealloc;
 
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
 
+    where .cta_group is uniform;
     since 8.6 sm_100f sm_110f;
     example tcgen05.relinquish_alloc_permit.cta_group::1.sync.aligned;
 "

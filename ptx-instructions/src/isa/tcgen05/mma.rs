@@ -70,6 +70,7 @@ pub enum Collector {}
     // A last pair of register and constant is `enable-input-d, scale-input-d`.
     where disable-output-lane & enable-input-d is constant & !scale-input-d needs disable-output-lane is vector;
 
+    where .cta_group is uniform;
     since 8.6 sm_100f sm_110f;
     since sm_100f if scale-input-d;
     since sm_100a sm_110a if .kind::i8;
@@ -112,6 +113,7 @@ pub struct Tcgen05Mma;
     where sp-meta-tmem needs sp-meta-tmem is .b32;
     where .sparse iff sp-meta-tmem;
 
+    where .cta_group is uniform;
     since 8.6 sm_100f sm_110f;
     since sm_100a sm_110a if .kind::i8;
     since 9.4 sm_107f if .kind::ti16;

@@ -137,6 +137,7 @@ pub struct Tcgen05St;
     where .64x128b iff .{warpx2::02_13, warpx2::01_23};
     where .32x128b iff .warpx4;
 
+    where .cta_group is uniform;
     since 8.6 sm_100f sm_110f;
     example tcgen05.cp.cta_group::1.128x256b [%r1], %rd1;
 "
@@ -154,6 +155,7 @@ pub struct Tcgen05Cp;
 
     taddr: atomic in tmem;
 
+    where .cta_group is uniform;
     since 8.6 sm_100a sm_103a sm_107a sm_110a;
     example tcgen05.shift.cta_group::1.down [%r1];
 "

@@ -49,6 +49,7 @@ pub struct Tcgen05Fence;
 
     where .multicast iff cta-mask;
 
+    where .cta_group is uniform;
     since 8.6 sm_100f sm_110f;
     since 9.4 if .multicast::cluster::16b;
     since 9.4 sm_107f if .multicast::cluster::32b | .sync_restrict;

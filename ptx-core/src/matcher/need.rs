@@ -2,32 +2,35 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::declaration::table::{Gate, GateOption};
+use super::form::Form;
+use crate::declaration::table::{Fields, Gate, GateOption};
 use crate::diagnostic::{Code, Diagnostic, one_of};
 use crate::isa::Version;
 use crate::isa::target::{Arch, Target};
 use crate::span::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Need {
+pub(crate) enum Need {
     /// This version and this `sm_` number, or later ones.
     Since(Version, u32),
     /// A version before this one.
     Before(Version),
+    /// A target before this `sm_` number.
+    Below(u32),
     Gate(GateRef),
 }
 
-pub(super) const fn since(major: u32, minor: u32, sm: u32) -> Need {
+pub(crate) const fn since(major: u32, minor: u32, sm: u32) -> Need {
     Need::Since(Version::new(major, minor), sm)
 }
 
-pub(super) const fn before(major: u32, minor: u32) -> Need {
+pub(crate) const fn before(major: u32, minor: u32) -> Need {
     Need::Before(Version::new(major, minor))
 }
 
 /// A declaration's gate, compared by identity.
 #[derive(Clone, Copy)]
-pub(super) struct GateRef(pub(super) &'static Gate);
+pub(crate) struct GateRef(pub(crate) &'static Gate);
 
 impl PartialEq for GateRef {
     fn eq(&self, other: &Self) -> bool {
@@ -45,18 +48,19 @@ impl Hash for GateRef {
 
 /// What a module is written for. What is missing or unknown is `None`, and meets every need.
 #[derive(Clone, Copy)]
-pub(super) struct Platform<'a> {
-    pub(super) version: Option<Version>,
-    pub(super) target: Option<&'a Target>,
+pub(crate) struct Platform<'a> {
+    pub(crate) version: Option<Version>,
+    pub(crate) target: Option<&'a Target>,
 }
 
 impl Platform<'_> {
-    pub(super) fn meets(self, need: Need) -> bool {
+    pub(crate) fn meets(self, need: Need) -> bool {
         match need {
             Need::Since(version, sm) => {
                 self.reaches(Some(version)) && self.target.is_none_or(|own| own.number() >= sm)
             }
             Need::Before(version) => self.version.is_none_or(|own| own < version),
+            Need::Below(sm) => self.target.is_none_or(|own| own.number() < sm),
             Need::Gate(GateRef(gate)) if gate.removed => {
                 !gate.options.iter().any(|option| self.closes(option))
             }
@@ -65,6 +69,14 @@ impl Platform<'_> {
                 .iter()
                 .any(|option| self.reaches(option.version) && self.is_among(option)),
         }
+    }
+
+    /// Whether it has the form, as far as these fields tell which gates apply.
+    pub(crate) fn has(self, form: &Form, fields: &Fields<'_>) -> bool {
+        let mut gates = form.declaration.gates_of(form.line);
+        gates.all(|gate| {
+            fields.holds(&gate.when) != Some(true) || self.meets(Need::Gate(GateRef(gate)))
+        })
     }
 
     fn reaches(self, version: Option<Version>) -> bool {
@@ -84,7 +96,7 @@ impl Platform<'_> {
 
     /// The error for a need that is not met.
     #[cold]
-    pub(super) fn refusal(self, need: Need, feature: &str, span: Span) -> Diagnostic {
+    pub(crate) fn refusal(self, need: Need, feature: &str, span: Span) -> Diagnostic {
         let own_version = self.version.unwrap_or(Version::LATEST);
         let own_target = self.target.map_or("", |target| &target.name);
         let needs_version = |version: Version| {
@@ -122,6 +134,12 @@ impl Platform<'_> {
             }
             Need::Since(version, _) => needs_version(version),
             Need::Before(version) => removed(Some(version), &[]),
+            Need::Below(sm) => {
+                let message = format!(
+                    "{feature} is only for targets before sm_{sm}; this module targets {own_target}"
+                );
+                Diagnostic::error(Code::BadDirective, span, message)
+            }
             Need::Gate(GateRef(gate)) if gate.removed => {
                 let option = gate.options.iter().find(|option| self.closes(option));
                 option.map_or_else(
