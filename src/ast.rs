@@ -8,6 +8,7 @@ use ptx_instructions::Versioned;
 use crate::input::Input;
 use crate::outcome::{Outcome, output};
 use crate::outline::Outline;
+use crate::set::Set;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,9 +19,9 @@ pub struct Args {
     file: PathBuf,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run<I: Set>(args: &Args) -> Outcome {
     let input = Input::open(&args.file)?;
-    let module = input.parse()?;
+    let module = input.parse::<I>()?;
     output(|out| {
         if args.json {
             serde_json::to_writer(&mut *out, &Versioned::new(&module))?;

@@ -3,12 +3,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ptx_instructions::{Diagnostic, items, parse_recovering};
+use ptx_instructions::{Diagnostic, items_as, parse_recovering_as};
 
 use crate::input::Input;
 use crate::outcome::{Failure, Outcome, output, tell};
 use crate::parallel;
 use crate::report::Report;
+use crate::set::Set;
 
 /// How many errors of a file, and how many warnings, people are shown unless they ask for more.
 const SHOWN: usize = 50;
@@ -37,7 +38,7 @@ enum Format {
     Json,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run<I: Set>(args: &Args) -> Outcome {
     if args.files.iter().filter(|file| *file == Path::new("-")).count() > 1 {
         tell("error: standard input can be read only once, but `-` is given twice\n");
         return Err(Failure::Call);
@@ -45,7 +46,7 @@ pub fn run(args: &Args) -> Outcome {
     let mut worst = None;
     parallel::in_order(
         &args.files,
-        |file| check_file(file, args),
+        |file| check_file::<I>(file, args),
         |(text, failure)| {
             worst = worst.max(failure);
             match args.message_format {
@@ -60,7 +61,7 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 /// What to write about a file, and how it failed.
-fn check_file(file: &Path, args: &Args) -> (String, Option<Failure>) {
+fn check_file<I: Set>(file: &Path, args: &Args) -> (String, Option<Failure>) {
     let (format, most): (fn(&Report<'_>) -> String, _) = match args.message_format {
         Format::Human => (|report| report.drawn(), args.max_errors.unwrap_or(SHOWN)),
         Format::Json => (|report| report.json(), args.max_errors.unwrap_or(0)),
@@ -71,7 +72,7 @@ fn check_file(file: &Path, args: &Args) -> (String, Option<Failure>) {
     };
     let most = if most == 0 { usize::MAX } else { most };
     let (mut text, mut errors, mut warnings) = (String::new(), 0, 0);
-    diagnose(&input.text, args.syntax_only, &mut |diagnostic| {
+    diagnose::<I>(&input.text, args.syntax_only, &mut |diagnostic| {
         let seen = if diagnostic.is_error() { &mut errors } else { &mut warnings };
         *seen += 1;
         if *seen <= most {
@@ -90,9 +91,9 @@ fn check_file(file: &Path, args: &Args) -> (String, Option<Failure>) {
 }
 
 /// Finds the faults of a text, in source order.
-fn diagnose(text: &str, syntax_only: bool, found: &mut dyn FnMut(Diagnostic)) {
+fn diagnose<I: Set>(text: &str, syntax_only: bool, found: &mut dyn FnMut(Diagnostic)) {
     if syntax_only {
-        return items(text).diagnostics().for_each(found);
+        return items_as::<I>(text).diagnostics().for_each(found);
     }
-    parse_recovering(text).check(text).into_iter().for_each(found);
+    parse_recovering_as::<I>(text).check(text).into_iter().for_each(found);
 }

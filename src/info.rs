@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use ptx_instructions::{
-    Feature, Instruction, KernelFacts, Modifier, Module, ParameterLayout, Requirements, Spanned,
+    Feature, KernelFacts, Modifier, Module, ParameterLayout, Requirements, Spanned,
 };
 use serde::Serialize;
 
 use crate::input::Input;
 use crate::outcome::{Failure, Outcome, output, tell};
+use crate::set::Set;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,9 +76,9 @@ struct Param<'m> {
     align: u32,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run<I: Set>(args: &Args) -> Outcome {
     let input = Input::open(&args.file)?;
-    let module = input.parse()?;
+    let module = input.parse::<I>()?;
     let facts = match &args.arch {
         None => module.kernel_facts(),
         Some(arch) => module.kernel_facts_for(arch).map_err(|error| {
@@ -96,11 +97,11 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 impl<'m> Info<'m> {
-    fn new(
-        module: &'m Module<Instruction>,
+    fn new<I: Set>(
+        module: &'m Module<I>,
         text: &str,
         requirements: &'m Requirements,
-        facts: &'m [KernelFacts<'m, Instruction>],
+        facts: &'m [KernelFacts<'m, I>],
     ) -> Self {
         let cause = |feature: &'m Feature| {
             let line = 1 + text[..feature.span().range().start].matches('\n').count();
@@ -154,7 +155,7 @@ impl<'m> Info<'m> {
 }
 
 impl<'m> Kernel<'m> {
-    fn new(facts: &'m KernelFacts<'m, Instruction>) -> Self {
+    fn new<I: Set>(facts: &'m KernelFacts<'m, I>) -> Self {
         Self {
             name: &facts.kernel.name,
             params: facts.params.iter().map(Param::new).collect(),

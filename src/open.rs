@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use ptx_instructions::{Instruction, Module};
+use ptx_instructions::{Module, parse_as};
 
 use crate::input::Input;
 use crate::outcome::{Failure, Outcome, tell};
 use crate::report::Report;
+use crate::set::Set;
 
 impl Input {
     /// Like [`Input::read`], and tells the user if that fails.
@@ -18,8 +19,8 @@ impl Input {
     }
 
     /// Parses the text, and tells the user of its first fault.
-    pub fn parse(&self) -> Outcome<Module<Instruction>> {
-        ptx_instructions::parse(&self.text).map_err(|error| {
+    pub fn parse<I: Set>(&self) -> Outcome<Module<I>> {
+        parse_as(&self.text).map_err(|error| {
             tell(&Report::of(&error, self).drawn());
             Failure::Faults
         })

@@ -7,6 +7,7 @@ use ptx_instructions::Unparse;
 
 use crate::input::Input;
 use crate::outcome::{Outcome, output};
+use crate::set::Set;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,7 +15,7 @@ pub struct Args {
     file: PathBuf,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    let text = Input::open(&args.file)?.parse()?.to_text();
+pub fn run<I: Set>(args: &Args) -> Outcome {
+    let text = Input::open(&args.file)?.parse::<I>()?.to_text();
     output(|out| out.write_all(text.as_bytes()))
 }

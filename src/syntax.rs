@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
-use ptx_instructions::{Instruction, InstructionSet, Syntax};
+use ptx_instructions::{Parser, Syntax};
 
 use crate::outcome::{Failure, Outcome, output, tell};
+use crate::set::Set;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -12,12 +13,12 @@ pub struct Args {
     name: String,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run<I: Set>(args: &Args) -> Outcome {
     let name = args.name.as_str();
-    let found = find(name);
+    let found = find::<I>(name);
     if found.is_empty() {
-        let reason = format!("{name};")
-            .parse::<Instruction>()
+        let reason = Parser::new(&format!("{name};"))
+            .parse::<I>()
             .err()
             .filter(|error| error.code() == "unknown-opcode");
         let reason = reason.map_or_else(
@@ -33,9 +34,9 @@ pub fn run(args: &Args) -> Outcome {
 
 /// The declarations of this name. Failing that, those whose name starts with it, or the longest that
 /// it starts with, so that a whole head such as `ld.global.u32` finds its instruction.
-fn find(name: &str) -> Vec<Syntax> {
+fn find<I: Set>(name: &str) -> Vec<Syntax> {
     let with = |test: &dyn Fn(&str) -> bool| {
-        let found = Instruction::syntax().filter(|syntax| {
+        let found = I::syntax().filter(|syntax| {
             test(syntax.type_name()) || syntax.mnemonics().iter().any(|opcode| test(opcode))
         });
         Some(found.collect::<Vec<_>>()).filter(|found| !found.is_empty())

@@ -18,8 +18,8 @@ const LAYERS: [&[&str]; 11] = [
     &["parse"],
     &["resolve"],
     &["query"],
-    &["check", "kernel", "edit", "overlap"],
-    &["private"],
+    &["check", "kernel", "edit", "overlap", "template"],
+    &["private", "semantics"],
 ];
 
 /// The grammar is recursive here: a function holds statements, and a statement can be a prototype.
@@ -136,7 +136,8 @@ fn core_imports_only_from_its_own_layer_and_lower_ones() {
 fn no_files_or_modules_import_each_other() {
     let mut core = imports_of("ptx-core/src");
     assert!(core.get_mut(RECURSIVE.0).unwrap().remove(RECURSIVE.1));
-    for imports in [core, imports_of("ptx-macros/src"), imports_of("src")] {
+    let others = ["ptx-macros/src", "ptx-passes/src", "ptx-quote/src", "src"].map(imports_of);
+    for imports in others.into_iter().chain([core]) {
         assert_eq!(circles(between_modules(&imports)), Imports::new());
         assert_eq!(circles(imports), Imports::new());
     }

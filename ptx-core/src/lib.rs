@@ -25,7 +25,9 @@ mod parse;
 mod print;
 mod query;
 mod resolve;
+pub mod semantics;
 mod span;
+pub mod template;
 mod tree;
 
 #[doc(hidden)]

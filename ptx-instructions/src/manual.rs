@@ -38,3 +38,24 @@ pub mod rewriting {}
 
 #[doc = ptx_core::__private::manual_page!(vendor_sets)]
 pub mod vendor_sets {}
+
+#[doc = ptx_core::__private::manual_page!(deriving)]
+pub mod deriving {}
+
+#[doc = ptx_core::__private::manual_page!(effects)]
+pub mod effects {}
+
+#[doc = ptx_core::__private::manual_page!(control_flow)]
+pub mod control_flow {}
+
+#[doc = ptx_core::__private::manual_page!(modules)]
+pub mod modules {}
+
+#[doc = ptx_core::__private::manual_page!(templates)]
+pub mod templates {}
+
+#[doc = ptx_core::__private::manual_page!(inline_asm)]
+pub mod inline_asm {}
+
+#[doc = ptx_core::__private::manual_page!(isa_export)]
+pub mod isa_export {}

@@ -24,8 +24,9 @@ pub struct Known {
 impl Known {
     pub fn covers(&self, disagreement: &Disagreement) -> bool {
         self.we_refuse == disagreement.we_refuse
-&& (self.setting.is_some() || disagreement.setting.is_none())
-            && (disagreement.setting.is_none_or(Setting::is_unified) || !self.reason.ends_with("unified-mode"))
+            && (self.setting.is_some() || disagreement.setting.is_none())
+            && (disagreement.setting.is_none_or(Setting::is_unified)
+                || !self.reason.ends_with("unified-mode"))
             && self.message.is_match(&disagreement.message)
             && self.statement.is_match(&disagreement.text)
     }

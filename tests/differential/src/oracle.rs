@@ -114,8 +114,8 @@ const CRASH: &str = "ptxas crashes";
 
 pub struct Disagreement {
     /// `None` for a whole module.
-pub setting: Option<Setting>,
- pub owner: &'static str,
+    pub setting: Option<Setting>,
+    pub owner: &'static str,
     pub text: String,
     pub we_refuse: bool,
     /// From the side that refuses.
@@ -125,7 +125,9 @@ pub setting: Option<Setting>,
 impl Disagreement {
     /// Whether the verdicts still differ when ptxas compiles the statement alone, to the end.
     pub fn stands_alone(&self) -> bool {
-        self.setting.is_none_or(|setting| setting.compiled(&self.text).is_some() != setting.ours(&[&self.text])[0].is_some())
+        self.setting.is_none_or(|setting| {
+            setting.compiled(&self.text).is_some() != setting.ours(&[&self.text])[0].is_some()
+        })
     }
 
     /// The same for disagreements that likely have one cause.
@@ -143,7 +145,7 @@ impl Disagreement {
 impl fmt::Display for Disagreement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(setting) = self.setting else { return f.write_str(&self.text) };
-let middle = self.text.len().min(130)..self.text.len().saturating_sub(60);
+        let middle = self.text.len().min(130)..self.text.len().saturating_sub(60);
         let mut text = self.text.clone();
         if !middle.is_empty() {
             text.replace_range(middle, " ... ");
@@ -166,7 +168,8 @@ pub fn compare_batch(setting: Setting, cases: &[Case]) -> Vec<Disagreement> {
     let verdicts = cases.iter().zip(setting.ours(&texts)).zip(setting.theirs(&texts));
     let differing = verdicts.filter_map(|((case, ours), theirs)| {
         let (we_refuse, message) = (ours.is_some(), ours.xor(theirs)?);
-        Some(Disagreement { setting: Some(setting),
+        Some(Disagreement {
+            setting: Some(setting),
             owner: case.owner,
             text: case.text.clone(),
             we_refuse,

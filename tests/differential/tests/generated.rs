@@ -65,15 +65,22 @@ fn every_fix_for_a_near_miss_passes_the_check() {
     for declaration in declarations() {
         let mut rng = rng(declaration);
         for statement in generate::sample(declaration, 6, &mut rng) {
-            let misses = Vec::from_iter((0..8).map(|_| differential::mutate::near_miss(&statement, declaration, &mut rng).to_string()));
+            let misses = Vec::from_iter((0..8).map(|_| {
+                differential::mutate::near_miss(&statement, declaration, &mut rng).to_string()
+            }));
             let home = differential::setting::Setting::home_of(&statement.to_string());
             if home.ours(&[&statement.to_string()])[0].is_some() {
                 continue;
             }
             let (mut text, _) = home.module(&Vec::from_iter(misses.iter().map(String::as_str)));
             let faults = parse_recovering(&text).diagnostics;
-            let faults = Vec::from_iter(faults.iter().filter_map(|fault| Some((fault.line()?, fault.fix()?))));
-            faults.iter().rev().for_each(|(_, fix)| text.replace_range(fix.span.range(), &fix.replacement));
+            let faults = Vec::from_iter(
+                faults.iter().filter_map(|fault| Some((fault.line()?, fault.fix()?))),
+            );
+            faults
+                .iter()
+                .rev()
+                .for_each(|(_, fix)| text.replace_range(fix.span.range(), &fix.replacement));
             fixed += faults.len();
             for left in parse_recovering(&text).check(&text) {
                 if faults.iter().any(|(line, _)| left.line() == Some(*line)) {

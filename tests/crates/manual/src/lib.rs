@@ -23,6 +23,13 @@ pages! {
     notation "docs/notation.md"
     performance "docs/performance.md"
     rewriting "docs/rewriting.md"
+    deriving "docs/deriving.md"
+    effects "docs/effects.md"
+    control_flow "docs/control-flow.md"
+    modules "docs/modules.md"
+    templates "docs/templates.md"
+    inline_asm "docs/inline-asm.md"
+    isa_export "docs/isa-export.md"
     vendor_sets "docs/vendor-sets.md"
 }
 

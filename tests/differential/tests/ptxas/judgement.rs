@@ -1,13 +1,13 @@
 //! Holding disagreements to the list of known differences.
 
-use std::collections::{BTreeMap, HashSet};
-use std::env;
 use differential::generate::{self, declarations, rng};
 use differential::known::{self, Known};
 use differential::oracle::{self, Case, Disagreement};
 use differential::setting::Setting;
 use differential::statement::Statement;
 use differential::{mutate, operands};
+use std::collections::{BTreeMap, HashSet};
+use std::env;
 use support::{in_parallel, one_in};
 
 pub fn assert_all_known(found: Vec<Disagreement>) {
@@ -58,11 +58,10 @@ fn every_exception_excuses_its_example() {
     let is_idle = |row: &Known| {
         let case = Case { owner: "", text: row.example.clone() };
         let found = match row.setting {
-    Some(setting) => oracle::compare_batch(setting, &[case]),
-    None => Vec::from_iter(differential::modules::compare(&row.example)),
-};
-!found.iter()
-            .any(|found| row.covers(found) && found.stands_alone())
+            Some(setting) => oracle::compare_batch(setting, &[case]),
+            None => Vec::from_iter(differential::modules::compare(&row.example)),
+        };
+        !found.iter().any(|found| row.covers(found) && found.stands_alone())
     };
     let idle = known.iter().zip(in_parallel(&known, is_idle)).filter(|(_, is_idle)| *is_idle);
     assert_eq!(idle.map(|(row, _)| row.example.as_str()).collect::<Vec<_>>(), [""; 0]);

@@ -37,7 +37,8 @@ fn ptxas_agrees_about_each_directive_under_each_version_and_target() {
     let headers = by_version.split(',').map(|header| header.split_once(' ').unwrap());
     let headers = Vec::from_iter(headers.chain(targets.split(' ').map(|target| ("9.5", target))));
     let directives = include_str!("../../../data/gated-directives.txt").lines();
-    let modules = directives.flat_map(|items| headers.iter().map(|(version, target)| module(version, target, items)));
+    let modules = directives
+        .flat_map(|items| headers.iter().map(|(version, target)| module(version, target, items)));
     let modules = Vec::from_iter(modules);
     assert!(modules.len() >= 3600);
     assert_agreement(&sampled(modules));

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::env;
 
+use crate::judgement::assert_all_known;
 use differential::generate::{self, declarations, rng};
 use differential::known::{self, Known};
 use differential::oracle::{self, Case, Disagreement};
-use crate::judgement::assert_all_known;
 use differential::setting::Setting;
 use differential::statement::Statement;
 use differential::{mutate, operands};
@@ -68,5 +68,3 @@ fn ptxas_agrees() {
 
     assert_all_known(oracle::compare(&batches));
 }
-
-

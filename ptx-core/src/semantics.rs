@@ -1,0 +1,1 @@
+//! What instructions do: their effects, and the types of their operands.

@@ -1,0 +1,3 @@
+//! PTX written in Rust source, checked while it compiles.
+
+#![deny(missing_docs)]

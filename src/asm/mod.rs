@@ -1,0 +1,5 @@
+//! PTX in the source of other languages.
+
+mod command;
+
+pub use command::Command;

@@ -1,0 +1,5 @@
+//! The subcommands over `ptx-passes`.
+
+mod command;
+
+pub use command::Command;
