@@ -7,9 +7,9 @@ use ptx_instructions::{Diagnostic, items_as, parse_recovering_as};
 
 use crate::input::Input;
 use crate::outcome::{Failure, Outcome, output, tell};
-use crate::parallel;
 use crate::report::Report;
 use crate::set::Set;
+use crate::{parallel, walk};
 
 /// How many errors of a file, and how many warnings, people are shown unless they ask for more.
 const SHOWN: usize = 50;
@@ -25,8 +25,8 @@ pub struct Args {
     /// Show at most this many errors, and as many warnings, for each file; 0 shows all [default: 50 for people, all as JSON]
     #[arg(long, value_name = "N")]
     max_errors: Option<usize>,
-    /// The PTX files; - is standard input
-    #[arg(required = true, value_name = "FILE")]
+    /// PTX files, or directories to search for .ptx files; - is standard input
+    #[arg(required = true, value_name = "PATH")]
     files: Vec<PathBuf>,
 }
 
@@ -39,13 +39,10 @@ enum Format {
 }
 
 pub fn run<I: Set>(args: &Args) -> Outcome {
-    if args.files.iter().filter(|file| *file == Path::new("-")).count() > 1 {
-        tell("error: standard input can be read only once, but `-` is given twice\n");
-        return Err(Failure::Call);
-    }
+    let files = walk::files(&args.files, &["ptx"])?;
     let mut worst = None;
     parallel::in_order(
-        &args.files,
+        &files,
         |file| check_file::<I>(file, args),
         |(text, failure)| {
             worst = worst.max(failure);

@@ -6,17 +6,20 @@ mod asm;
 mod ast;
 mod check;
 mod command;
+mod demangle;
 mod info;
 mod input;
 mod open;
 mod outcome;
 mod outline;
+mod output;
 mod parallel;
 mod passes;
 mod print;
 mod report;
 mod set;
 mod syntax;
+mod walk;
 
 use std::process::ExitCode;
 

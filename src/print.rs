@@ -1,21 +1,24 @@
 //! `ptx-tools print`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use ptx_instructions::Unparse;
 
 use crate::input::Input;
-use crate::outcome::{Outcome, output};
+use crate::outcome::Outcome;
+use crate::output::Destination;
 use crate::set::Set;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The PTX file, or - for standard input
     file: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 pub fn run<I: Set>(args: &Args) -> Outcome {
-    let text = Input::open(&args.file)?.parse::<I>()?.to_text();
-    output(|out| out.write_all(text.as_bytes()))
+    // The source is freed before the output is made.
+    let module = Input::open(&args.file)?.parse::<I>()?;
+    args.destination.write(&module.to_text())
 }
