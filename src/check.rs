@@ -1,15 +1,15 @@
 //! `ptx-tools check`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use ptx_instructions::{Diagnostic, items_as, parse_recovering_as};
 
+use crate::batch::{self, Said};
 use crate::input::Input;
-use crate::outcome::{Failure, Outcome, output, tell};
+use crate::outcome::{Failure, Outcome};
 use crate::report::Report;
 use crate::set::Set;
-use crate::{parallel, walk};
+use crate::walk;
 
 /// How many errors of a file, and how many warnings, people are shown unless they ask for more.
 const SHOWN: usize = 50;
@@ -40,21 +40,13 @@ enum Format {
 
 pub fn run<I: Set>(args: &Args) -> Outcome {
     let files = walk::files(&args.files, &["ptx"])?;
-    let mut worst = None;
-    parallel::in_order(
-        &files,
-        |file| check_file::<I>(file, args),
-        |(text, failure)| {
-            worst = worst.max(failure);
-            match args.message_format {
-                Format::Human => tell(&text),
-                Format::Json => {
-                    worst = worst.max(output(|out| out.write_all(text.as_bytes())).err())
-                }
-            }
-        },
-    );
-    worst.map_or(Ok(()), Err)
+    batch::run(&files, |file| {
+        let (text, failure) = check_file::<I>(file, args);
+        match args.message_format {
+            Format::Human => Said { stderr: text, failure, ..Said::default() },
+            Format::Json => Said { stdout: text.into(), failure, ..Said::default() },
+        }
+    })
 }
 
 /// What to write about a file, and how it failed.

@@ -4,6 +4,7 @@
 
 mod asm;
 mod ast;
+mod batch;
 mod check;
 mod command;
 mod demangle;

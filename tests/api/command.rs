@@ -41,7 +41,7 @@ fn a_wrong_call_or_an_unreadable_file_is_status_2() {
         &["check"],
         &["check", "-", "-"],
         &["print", "no such file"],
-        &["check", "src"],
+        &["print", "src"],
     ] {
         let run = tool(args, "");
         assert_eq!((run.status, run.stdout.as_str()), (2, ""), "{args:?}");
