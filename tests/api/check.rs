@@ -272,3 +272,25 @@ fn mmio_with_gpu_scope_ends_with_the_last_ptxas_that_takes_it() {
         assert_eq!((fault("9.0"), fault("9.1")), (None, Some("removed")));
     }
 }
+
+#[test]
+fn hand_written_modules_get_the_verdict_of_ptxas() {
+    for (folder, is_valid) in [("verdicts/accept", true), ("verdicts/reject", false)] {
+        for file in ptx_files(&data(folder)) {
+            let text = text_of(&file);
+            let found = parse_recovering(&text).check(&text);
+            assert_eq!(!found.iter().any(Diagnostic::is_error), is_valid, "{file:?}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn an_unknown_pragma_in_a_body_is_no_error() {
+    assert_eq!(faults(&kernel(".pragma \"next_year\";")), [""; 0]);
+}
+
+#[test]
+fn short_addresses_rule_out_the_targets_that_lack_them() {
+    let module = parse(".version 8.0 .target sm_80 .address_size 32 .entry k() { ret; }").unwrap();
+    assert_eq!(module.requirements().targets().last().unwrap().0, "sm_89");
+}

@@ -79,3 +79,12 @@ fn the_recorded_values_are_those_of_ptxas() {
         assert!(cubin(text).is_none(), "{text}");
     }
 }
+
+#[test]
+fn single_precision_bits_in_an_expression_are_those_of_a_tiny_double() {
+    let evaluate = |text: &str| text.parse::<Expr>().unwrap().evaluate().unwrap();
+    assert_eq!(evaluate("(0f3f800000)+1.0"), Value::Float(1.0));
+    assert_eq!(evaluate("-(0f3f800000)"), Value::Float(-f64::from_bits(0x3f80_0000)));
+    assert_eq!(evaluate("(0f40000000)*(0f40400000)"), Value::Float(0.0));
+    assert_eq!(evaluate("(0f40000000)>1.0").as_integer(), Some(0));
+}

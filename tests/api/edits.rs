@@ -189,3 +189,20 @@ proptest! {
         prop_assert_eq!(result.matches('é').count(), source.matches('é').count());
     }
 }
+
+#[test]
+fn nothing_is_inserted_inside_the_statement_that_holds_a_line_marker() {
+    let source = format!("{OPEN}.reg .b32 r;\nmov.u32 r,\n# 1 \"x\"\n1;\nret;\n}}");
+    let module = parse(&source).unwrap();
+    let marker = module.walk().find(|statement| matches!(statement, Statement::LineMarker(_)));
+    for after in [true, false] {
+        let mut edits = Edits::new(&source);
+        match after {
+            true => edits.insert_after(marker.unwrap(), "exit;"),
+            false => edits.insert_before(marker.unwrap(), "exit;"),
+        };
+        let edited = edits.apply().unwrap();
+        assert!(edited.contains("mov.u32 r,\n# 1 \"x\"\n1;"), "{edited}");
+        assert_eq!(parse(&edited).unwrap().walk().count(), module.walk().count() + 1);
+    }
+}

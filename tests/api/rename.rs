@@ -52,9 +52,13 @@ fn every_kind_of_mention_changes() {
             brx.idx SCALAR, LIST;
             LABEL: bra LABEL; END:
         }
-        .section .debug_info { .b64 LABEL+1 .b32 END-LABEL .b64 KERNEL .b64 LOCAL }
-        @@DWARF .quad GLOBAL
+        .section .debug_other { .b64 LABEL+1 .b32 END-LABEL .b64 KERNEL .b64 LOCAL }
     ";
+    marked_names_change(template);
+    marked_names_change(".global .u32 GLOBAL;\n@@DWARF .quad GLOBAL\n");
+}
+
+fn marked_names_change(template: &str) {
     let is_marked = |word: &str| {
         word.len() > 2 && word != "DWARF" && word.chars().all(|c| c.is_ascii_uppercase())
     };
@@ -207,13 +211,14 @@ fn damaged_dwarf_is_no_panic() {
 }
 
 #[test]
-fn a_dwarf_block_longer_than_its_section_is_left_alone() {
+fn registers_are_not_renamed_over_dwarf_that_cannot_be_read() {
     // The block's length takes it to the last address, and a reference follows it.
     let sections = ".section .debug_abbrev { .b8 1,52,0,2,9,73,19,0,0, 0 }
         .section .debug_info { .b32 22 .b8 2, 0 .b32 .debug_abbrev .b8 8, 1
             .b8 233,255,255,255,255,255,255,255,255,1 .b32 0 }";
     let source = format!("{} {sections}", kernel(".reg .b32 a; neg.s32 a, a;"));
-    assert!(renamed(&source, &[("a", "sum")]).unwrap().contains("neg.s32 sum, sum;"));
+    assert_eq!(renamed(&source, &[("a", "sum")]).unwrap_err().code(), "bad-rename");
+    assert!(renamed(&source, &[("k", "j")]).unwrap().starts_with(".entry j()"));
 }
 
 #[test]
@@ -241,4 +246,21 @@ fn fresh_names_are_new() {
     }
     assert_eq!(fresh.name("free").unwrap(), "free");
     assert!(fresh.name("not a name").is_err());
+}
+
+#[test]
+fn a_new_name_does_not_run_into_the_word_before_it() {
+    let source = kernel(".reg .b32%r1; mov.u32%r1, 1;");
+    let expected = kernel(".reg .b32 sum; mov.u32 sum, 1;");
+    assert_eq!(renamed(&source, &[("%r1", "sum")]).unwrap(), expected);
+}
+
+#[test]
+fn the_resolution_of_another_text_is_refused() {
+    let source = format!("{HEADER}{}", kernel(".reg .b32 a; neg.s32 a, a;"));
+    let (module, shifted) = (parse(&source).unwrap(), format!("  {source}"));
+    let failure = Edits::new(&shifted)
+        .rename(&module.resolve(), |symbol| symbol.is_register().then_some("b"))
+        .map(drop);
+    assert_eq!(failure.unwrap_err().code(), "bad-edit");
 }

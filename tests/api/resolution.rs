@@ -130,3 +130,14 @@ fn a_tree_built_in_code_needs_no_spans() {
     assert_eq!(types, [Type::U32, Type::U32, Type::F32, Type::F32]);
     assert_eq!(resolution.symbol(&name("x")), None);
 }
+
+#[test]
+fn a_copy_of_an_address_register_has_its_symbol() {
+    use ptx_instructions::{InstructionSet, Statement};
+
+    let module = parse(&crate::harness::kernel(".reg .b64 a; st.u64 [a+8], a;")).unwrap();
+    let resolution = module.resolve();
+    let Some(Statement::Instruction(store)) = module.walk().last() else { panic!() };
+    let address = store.instruction.memory_accesses().next().unwrap().address;
+    assert_eq!(resolution.symbol(address.base.as_ref().unwrap()).unwrap().to_string(), "a");
+}

@@ -21,14 +21,13 @@ fn words_of_one_class_keep_their_order() {
     let reordered: Literals = "acme.cvt.shared.f16.global.f32.rn %r1;".parse().unwrap();
     assert_eq!(reordered.to_string(), "acme.cvt.rn.f16.f32.shared.global %r1;");
     assert!(
-        refusal::<Literals>("acme.cvt.f32.f16.shared.global %r1;")
-            .starts_with(".f16 must come before .f32")
+        refusal::<Literals>("acme.cvt.f32.f16.shared.global %r1;").contains("has .f32 before .f16")
     );
     assert!(
         refusal::<Literals>("acme.cvt.f16.f32.global.shared %r1;")
-            .starts_with(".shared must come before .global")
+            .contains("has .global before .shared")
     );
-    assert!(refusal::<Overlapping>("acme.mix.y.x %r1;").starts_with(".x must come before .y"));
+    assert!(refusal::<Overlapping>("acme.mix.y.x %r1;").contains("write acme.mix.x."));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod call;
 mod checker;
 mod debug;
 mod distant;
+mod fixes;
 mod function;
 mod header;
 mod initializer;

@@ -1,6 +1,7 @@
 //! The entry points, and the walk that takes each item and statement to its rules.
 
 use super::checker::Checker;
+use super::fixes::keep_working_fixes;
 use super::header::version;
 use super::instruction::Plan;
 use super::lost::Lost;
@@ -8,7 +9,7 @@ use super::pragma::Reach;
 use crate::declaration::Member;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::matcher::FormCache;
-use crate::parse::Recovered;
+use crate::parse::{Recovered, parse_recovering_as};
 use crate::query::InstructionSet;
 use crate::resolve::{Names, Resolution, Signature, Tables};
 use crate::span::{Span, Spanned};
@@ -41,8 +42,16 @@ impl<I: InstructionSet> Module<I> {
 impl<I: InstructionSet> Recovered<I> {
     /// Every fault of the text that this was parsed from: the parser's, and those that [`Module::check`]
     /// finds in what did parse, without any that only follow from a syntax error. They are in source order,
-    /// and have their lines and columns.
+    /// and have their lines and columns. A [fix](Diagnostic::fix) among them makes its statement pass.
     pub fn check(&self, source: &str) -> Vec<Diagnostic> {
+        let mut found = self.faults(source);
+        keep_working_fixes(&mut found, source, &|fixed| {
+            parse_recovering_as::<I>(fixed).faults(fixed)
+        });
+        found
+    }
+
+    fn faults(&self, source: &str) -> Vec<Diagnostic> {
         let lost =
             if self.has_errors() { Lost::new(&self.module, source) } else { Lost::default() };
         let resolution = self.module.resolve();

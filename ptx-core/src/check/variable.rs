@@ -97,6 +97,12 @@ impl Checker<'_> {
                 format!("the array {} needs a size, initial values or .extern", name()),
             );
         }
+        if storage.bank > Some(0) {
+            self.require(since(1, 5, 10), "a constant bank", storage.span)?;
+            if !is_extern || !Extent::of_variable(storage, variable).is_unsized() {
+                return refuse(span, "the banks from 1 on hold only .extern arrays without a size");
+            }
+        }
         let Some(initializer) = variable.initializer.as_deref() else { return Ok(()) };
         let fault = |message: String| {
             Err(Diagnostic::error(Code::BadInitializer, initializer.span(), message))

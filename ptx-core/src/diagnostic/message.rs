@@ -76,6 +76,10 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn withdraw_fix(&mut self) {
+        self.0.fix = None;
+    }
+
     /// With help that names the candidate that `word` is a misspelling of, if there is one.
     pub(crate) fn suggesting(self, word: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
         match nearest(word, candidates) {

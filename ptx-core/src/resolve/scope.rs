@@ -68,13 +68,11 @@ impl<'r> Names<'r> {
                     Some(member) < entry.count && entry.at.time <= self.at.time && !is_padded;
                 is_member.then_some(Symbol { entry, member: Some(member) })
             });
-            let plain = || {
-                let index =
-                    if table.initials & initial == 0 { None } else { table.plain.get(name) };
-                self.entry(index).map(|entry| Symbol { entry, member: None })
-            };
-            // ptxas looks among the ranges first, so they hide labels and functions.
-            let Some(symbol) = member.or_else(plain) else { continue };
+            let index = if table.initials & initial == 0 { None } else { table.plain.get(name) };
+            let plain = self.entry(index).map(|entry| Symbol { entry, member: None });
+            // In ptxas a range hides a label or a function of the same block.
+            let variable = plain.filter(|plain| plain.variable().is_some());
+            let Some(symbol) = variable.or(member).or(plain) else { continue };
             let is_label = symbol.kind() == SymbolKind::Label;
             // To ptxas, a label that is still to come hides an outer label, but nothing else.
             if symbol.entry.at.time <= self.at.time {

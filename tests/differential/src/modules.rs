@@ -166,15 +166,20 @@ pub fn compare(text: &str) -> Option<Disagreement> {
     let target = read.module.targets().flat_map(|directive| directive.architectures()).last();
     let number =
         |name: &str| name.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u32>().unwrap_or(0);
+    // ptxas 13 knows sm_101 only by its new name.
     let arch = target
-        .filter(|name| name.starts_with("sm_") && number(name) >= 75)
-        .map_or("sm_75", |name| name.as_str());
+        .filter(|name| number(name) >= 75)
+        .map_or("sm_75".to_owned(), |name| name.replace("compute", "sm").replace("101", "110"));
     let can_link =
         read.module.version().is_none_or(|version| (version.major, version.minor) >= (3, 1));
     let run =
         ptxas("13.5", &format!("-w -O0 -arch {arch} {}", if can_link { "-c" } else { "" }), text);
     let theirs = run.cubin.is_none().then(|| {
-        let complaint = run.log.lines().next().and_then(|line| line.split_once(" : "));
+        let complaint = run
+            .log
+            .lines()
+            .find(|line| !line.contains("warning"))
+            .and_then(|line| line.split_once(" : "));
         complaint.map_or("ptxas crashes", |(_, message)| message).to_owned()
     });
     let we_refuse = ours.is_some();

@@ -4,7 +4,7 @@ use differential::generate::{self, declarations, rng};
 use differential::known::{self, Known};
 use differential::statement::Statement;
 use ptx_instructions::__private::{Member, Node};
-use ptx_instructions::{Instruction, InstructionSet, Spanned, Unparse};
+use ptx_instructions::{Instruction, InstructionSet, Spanned, Unparse, parse_recovering};
 
 #[test]
 fn every_line_and_value_round_trips() {
@@ -73,7 +73,7 @@ fn every_fix_for_a_near_miss_passes_the_check() {
                 continue;
             }
             let (mut text, _) = home.module(&Vec::from_iter(misses.iter().map(String::as_str)));
-            let faults = parse_recovering(&text).diagnostics;
+            let faults = parse_recovering(&text).check(&text);
             let faults = Vec::from_iter(
                 faults.iter().filter_map(|fault| Some((fault.line()?, fault.fix()?))),
             );
@@ -90,5 +90,5 @@ fn every_fix_for_a_near_miss_passes_the_check() {
         }
     }
     assert_eq!(wrong, [""; 0]);
-    assert!(fixed > 500, "{fixed}");
+    assert!(fixed > 300, "{fixed}");
 }

@@ -85,8 +85,11 @@ impl Faulty<'_> {
         if repairs.is_empty() {
             return error;
         }
-        let error =
-            error.with_help(format!("write {}", one_of(repairs.iter().map(|repair| &repair.head))));
+        // What was written is more likely incomplete than unwanted.
+        let adds = |repair: &Repair| matches!(repair.change, Change::Add(..));
+        let any_adds = repairs.iter().any(adds);
+        let shown = repairs.iter().filter(|repair| adds(repair) == any_adds);
+        let error = error.with_help(format!("write {}", one_of(shown.map(|repair| &repair.head))));
         let has_comment = self.source[self.span.range()].contains(['/', '#']);
         match repairs {
             // A word that is unknown here may still be what the author needs.

@@ -1,14 +1,10 @@
 //! Holding disagreements to the list of known differences.
 
-use differential::generate::{self, declarations, rng};
+use std::collections::BTreeMap;
+
 use differential::known::{self, Known};
 use differential::oracle::{self, Case, Disagreement};
-use differential::setting::Setting;
-use differential::statement::Statement;
-use differential::{mutate, operands};
-use std::collections::{BTreeMap, HashSet};
-use std::env;
-use support::{in_parallel, one_in};
+use support::in_parallel;
 
 pub fn assert_all_known(found: Vec<Disagreement>) {
     let known = known::load();

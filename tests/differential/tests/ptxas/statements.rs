@@ -5,12 +5,11 @@ use std::env;
 
 use crate::judgement::assert_all_known;
 use differential::generate::{self, declarations, rng};
-use differential::known::{self, Known};
-use differential::oracle::{self, Case, Disagreement};
+use differential::oracle::{self, Case};
 use differential::setting::Setting;
 use differential::statement::Statement;
 use differential::{mutate, operands};
-use support::{in_parallel, one_in};
+use support::one_in;
 
 /// The statements to judge under each setting, and how many distinct ones the half about forms has.
 fn batches(forms: bool, gates: bool) -> (BTreeMap<Setting, Vec<Case>>, usize) {

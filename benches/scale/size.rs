@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use ptx_instructions::{Instruction, Item, Spanned, items, parse};
 
-const HEADER: &str = ".version 9.0\n.target sm_90\n.address_size 64\n";
+pub const HEADER: &str = ".version 9.0\n.target sm_90\n.address_size 64\n";
 const CASES: [&str; 5] =
     ["real", "real-streamed", "tiny-functions", "initialiser", "debug-section"];
 
@@ -42,7 +42,7 @@ fn module(case: &str, bytes: usize) -> String {
     text + close
 }
 
-fn run(case: &str, megabytes: usize) {
+pub fn run(case: &str, megabytes: usize) {
     let text = module(case, megabytes * 1_000_000);
     let start = Instant::now();
     match case {
@@ -59,12 +59,7 @@ fn run(case: &str, megabytes: usize) {
     );
 }
 
-fn main() {
-    if let [_, case, megabytes] = &env::args().collect::<Vec<_>>()[..]
-        && let Ok(megabytes) = megabytes.parse()
-    {
-        return run(case, megabytes);
-    }
+pub fn run_all() {
     for (case, megabytes) in CASES.into_iter().flat_map(|case| [(case, "13"), (case, "130")]) {
         assert!(
             Command::new(env::current_exe().unwrap())
