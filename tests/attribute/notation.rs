@@ -27,7 +27,7 @@ fn words_of_one_class_keep_their_order() {
         refusal::<Literals>("acme.cvt.f16.f32.global.shared %r1;")
             .contains("has .global before .shared")
     );
-    assert!(refusal::<Overlapping>("acme.mix.y.x %r1;").contains("write acme.mix.x."));
+    assert_eq!(refusal::<Overlapping>("acme.mix.y.x %r1;"), "");
 }
 
 #[test]

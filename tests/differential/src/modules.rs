@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use fastrand::Rng;
-use ptx_instructions::{parse, parse_recovering};
+use ptx_instructions::{Statement, parse, parse_recovering};
 use regex_lite::Regex;
 use support::ptxas;
 
@@ -163,9 +163,12 @@ pub fn module(version: &str, target: &str, items: &str) -> String {
 pub fn compare(text: &str) -> Option<Disagreement> {
     let read = parse_recovering(text);
     let ours = read.check(text).into_iter().find(|fault| fault.is_error());
-    let target = read.module.targets().flat_map(|directive| directive.architectures()).last();
+    let in_bodies = read.module.walk().filter_map(|statement| match statement {
+ Statement::Target(directive) => Some(directive), _ => None });
     let number =
         |name: &str| name.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u32>().unwrap_or(0);
+    let targets = read.module.targets().chain(in_bodies).flat_map(|each| each.architectures());
+    let target = targets.max_by_key(|name| number(name));
     // ptxas 13 knows sm_101 only by its new name.
     let arch = target
         .filter(|name| number(name) >= 75)
@@ -178,7 +181,7 @@ pub fn compare(text: &str) -> Option<Disagreement> {
         let complaint = run
             .log
             .lines()
-            .find(|line| !line.contains("warning"))
+            .find(|line| line.contains("error") || line.contains("fatal"))
             .and_then(|line| line.split_once(" : "));
         complaint.map_or("ptxas crashes", |(_, message)| message).to_owned()
     });

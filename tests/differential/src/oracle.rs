@@ -55,6 +55,9 @@ impl Setting {
                 .unwrap_or_else(|| panic!("{self}: an error outside the statements: {fault}"))
                 .get_or_insert(fault.message().to_owned());
         }
+        // This fault comes of sharing a kernel, and ptxas looks for it only when it generates code.
+        let is_of_the_batch = |message: &mut String| message.ends_with("earlier in this function");
+        verdicts.iter_mut().for_each(|verdict| drop(verdict.take_if(is_of_the_batch)));
         verdicts
     }
 

@@ -161,12 +161,16 @@ impl Diagnosis<'_> {
         };
         let at = position(self.repairs.first()?)
             .filter(|at| self.repairs.iter().all(|each| position(each) == Some(*at)))?;
+        let word = self.words[at];
+        if self.words.iter().filter(|other| **other == word).count() > 1 {
+            return Some((Code::ModifierConflict, Some(at), format!("{word} is given too often")));
+        }
         // The nearest line has more to say about a word that it knows.
         self.surplus_word()
-            .is_none_or(|(_, position, _)| position != Some(at) || !self.best.knows(self.words[at]))
+            .is_none_or(|(_, position, _)| position != Some(at) || !self.best.knows(word))
             .then_some(())?;
         let rest = [&self.words[..at], &self.words[at + 1..]].concat().concat();
-        Some((Code::ModifierConflict, Some(at), format!("{rest} does not take {}", self.words[at])))
+        Some((Code::ModifierConflict, Some(at), format!("{rest} does not take {word}")))
     }
 
     /// Swapping two types or state spaces gives another instruction, so that is never the advice.
