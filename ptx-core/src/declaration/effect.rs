@@ -1,4 +1,5 @@
-//! The words in which a declaration says what an instruction does to registers, memory and control flow.
+//! The words in which a declaration says what an instruction does to registers, memory, control flow
+//! and other threads.
 
 use crate::isa::Space;
 
@@ -34,7 +35,7 @@ pub enum Access {
     Load,
     /// It writes the memory.
     Store,
-    /// It reads and writes the memory in one step.
+    /// It reads the memory and writes it back, as an atomic does.
     Atomic,
     /// No declaration says, so it may do any of these.
     Unknown,
@@ -68,7 +69,7 @@ pub enum Memory {
     Surface,
     /// A logical endpoint of the fabric.
     Fabric,
-    /// The tensor in global memory that a tensor map describes. The operand points to the map.
+    /// The tensor in global memory that a tensor map describes. The operand points to the map, which is read too.
     MappedTensor,
     /// No declaration says, so it may be any of these.
     Unknown,
@@ -90,4 +91,48 @@ pub enum Flow {
     Exit,
     /// No declaration says: to the next statement, or to any label that it names.
     Unknown,
+}
+
+/// State that no operand names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum State {
+    /// The carry flag, which passes from `add.cc` to `addc`.
+    Carry,
+    /// The stack pointer.
+    Stack,
+    /// What the caches hold, and how readily they give it up.
+    Cache,
+    /// Anything else: a barrier, a counter, a group of pending operations, an allocation.
+    Other,
+}
+
+/// A group of threads around the one that runs an instruction. Each holds those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Threads {
+    /// Its warp, or the part that a mask names.
+    Warp,
+    /// Four adjacent warps.
+    Warpgroup,
+    /// Its CTA.
+    Cta,
+    /// Its cluster, or some CTAs of it.
+    Cluster,
+    /// All that run on its GPU.
+    Gpu,
+    /// All that run anywhere, the host's too.
+    Sys,
+}
+
+/// Whether the threads of a warp that run an instruction together get the same results, and go the same way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Divergence {
+    /// They do if they agree on its [`divergence_sources`](crate::InstructionSet::divergence_sources).
+    Inherited,
+    /// They may not, even with equal inputs.
+    Divergent,
+    /// They do whatever the inputs are, since the program promises it.
+    Uniform,
 }

@@ -15,7 +15,7 @@ mod unknown;
 pub(crate) mod word_check;
 
 pub use arg::{Arg, Punctuation};
-pub use effect::{Access, Flow, Memory, Role};
+pub use effect::{Access, Divergence, Flow, Memory, Role, State, Threads};
 pub use glue::{Declared, Member, Node, NodeMut};
 pub use matched::Match;
 pub use operand_type::OperandType;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::effect::{Access, Flow, Memory, Role};
+use super::effect::{Access, Divergence, Flow, Memory, Role, State, Threads};
 use crate::isa::{Type, Version};
 use crate::tree::Operand;
 
@@ -25,6 +25,8 @@ pub struct Declaration {
     pub facts: &'static [Fact],
     pub rules: &'static [Rule],
     pub gates: &'static [Gate],
+    /// Empty if the declaration says nothing, so that the instruction may do anything.
+    pub effects: &'static [EffectFact],
     pub flow: Flow,
 }
 
@@ -149,6 +151,31 @@ pub enum FactItem {
     Space(Word),
     Memory(Memory),
     Only(&'static str),
+    Held,
+    Pooled,
+    Partial,
+    /// It is an offset from the address in this operand field, and makes an access of its own there.
+    From(u8),
+}
+
+pub struct EffectFact {
+    pub when: Condition,
+    pub items: &'static [EffectItem],
+}
+
+pub enum EffectItem {
+    Reads(State),
+    Writes(State),
+    /// The semantics and the scope: of each list, the first word that is present.
+    Orders(&'static [Word], &'static [Word]),
+    Synchronizes(Threads),
+    Convergent(Threads),
+    Starts(&'static str),
+    Waits(&'static str),
+    Volatile,
+    Divergence(Divergence),
+    /// An access to memory that no address names.
+    Touches(Access, Memory),
 }
 
 /// A literal word, or the value of a modifier field.

@@ -17,12 +17,24 @@ pub struct SpecialRegister {
     pub(crate) sm: u32,
     /// Whether a kernel that reads it must ask for memory with `.minperctamemory`.
     pub(crate) needs_cta_memory: bool,
+    /// Whether the threads of a warp may read different values.
+    pub(crate) divergent: bool,
+    /// Whether a thread may read another value each time.
+    pub(crate) volatile: bool,
 }
 
 impl SpecialRegister {
-    /// A scalar register of every version and target, as a vendor set declares one.
+    /// A scalar register of every version and target, as a vendor set declares one. Nothing is known of its value.
     pub const fn new(name: &'static str, ty: Type) -> Self {
-        scalar(name, ty, (1, 0), 10)
+        scalar(name, ty, (1, 0), 10).divergent().volatile()
+    }
+
+    const fn divergent(self) -> Self {
+        Self { divergent: true, ..self }
+    }
+
+    const fn volatile(self) -> Self {
+        Self { volatile: true, ..self }
     }
 
     /// The same as a `.v4`.
@@ -58,7 +70,17 @@ impl SpecialRegister {
 
 const fn scalar(name: &'static str, ty: Type, since: (u32, u32), sm: u32) -> SpecialRegister {
     let since = Version::new(since.0, since.1);
-    SpecialRegister { name, ty, vector: false, count: None, since, sm, needs_cta_memory: false }
+    SpecialRegister {
+        name,
+        ty,
+        vector: false,
+        count: None,
+        since,
+        sm,
+        needs_cta_memory: false,
+        divergent: false,
+        volatile: false,
+    }
 }
 
 /// NVIDIA's special register of this name.
@@ -77,14 +99,14 @@ fn search(name: &str) -> Option<&'static SpecialRegister> {
 }
 
 pub(crate) const STANDARD: &[SpecialRegister] = &[
-    scalar("%tid", U32, (1, 0), 10).vector(),
+    scalar("%tid", U32, (1, 0), 10).vector().divergent(),
     scalar("%ntid", U32, (1, 0), 10).vector(),
-    scalar("%laneid", U32, (1, 3), 10),
-    scalar("%warpid", U32, (1, 3), 10),
+    scalar("%laneid", U32, (1, 3), 10).divergent(),
+    scalar("%warpid", U32, (1, 3), 10).volatile(),
     scalar("%nwarpid", U32, (2, 0), 20),
     scalar("%ctaid", U32, (1, 0), 10).vector(),
     scalar("%nctaid", U32, (1, 0), 10).vector(),
-    scalar("%smid", U32, (1, 3), 10),
+    scalar("%smid", U32, (1, 3), 10).volatile(),
     scalar("%nsmid", U32, (2, 0), 20),
     scalar("%gridid", U64, (1, 0), 10),
     scalar("%is_explicit_cluster", Pred, (7, 8), 90),
@@ -94,35 +116,35 @@ pub(crate) const STANDARD: &[SpecialRegister] = &[
     scalar("%cluster_nctaid", U32, (7, 8), 90).vector(),
     scalar("%cluster_ctarank", U32, (7, 8), 90),
     scalar("%cluster_nctarank", U32, (7, 8), 90),
-    scalar("%lanemask_eq", U32, (2, 0), 20),
-    scalar("%lanemask_le", U32, (2, 0), 20),
-    scalar("%lanemask_lt", U32, (2, 0), 20),
-    scalar("%lanemask_ge", U32, (2, 0), 20),
-    scalar("%lanemask_gt", U32, (2, 0), 20),
-    scalar("%clock", U32, (1, 0), 10),
-    scalar("%clock_hi", U32, (5, 0), 20),
-    scalar("%clock64", U64, (2, 0), 20),
-    scalar("%pm0", U32, (1, 3), 10),
-    scalar("%pm1", U32, (1, 3), 10),
-    scalar("%pm2", U32, (1, 3), 10),
-    scalar("%pm3", U32, (1, 3), 10),
-    scalar("%pm4", U32, (3, 0), 20),
-    scalar("%pm5", U32, (3, 0), 20),
-    scalar("%pm6", U32, (3, 0), 20),
-    scalar("%pm7", U32, (3, 0), 20),
-    scalar("%pm0_64", U64, (4, 0), 50),
-    scalar("%pm1_64", U64, (4, 0), 50),
-    scalar("%pm2_64", U64, (4, 0), 50),
-    scalar("%pm3_64", U64, (4, 0), 50),
-    scalar("%pm4_64", U64, (4, 0), 50),
-    scalar("%pm5_64", U64, (4, 0), 50),
-    scalar("%pm6_64", U64, (4, 0), 50),
-    scalar("%pm7_64", U64, (4, 0), 50),
+    scalar("%lanemask_eq", U32, (2, 0), 20).divergent(),
+    scalar("%lanemask_le", U32, (2, 0), 20).divergent(),
+    scalar("%lanemask_lt", U32, (2, 0), 20).divergent(),
+    scalar("%lanemask_ge", U32, (2, 0), 20).divergent(),
+    scalar("%lanemask_gt", U32, (2, 0), 20).divergent(),
+    scalar("%clock", U32, (1, 0), 10).divergent().volatile(),
+    scalar("%clock_hi", U32, (5, 0), 20).divergent().volatile(),
+    scalar("%clock64", U64, (2, 0), 20).divergent().volatile(),
+    scalar("%pm0", U32, (1, 3), 10).divergent().volatile(),
+    scalar("%pm1", U32, (1, 3), 10).divergent().volatile(),
+    scalar("%pm2", U32, (1, 3), 10).divergent().volatile(),
+    scalar("%pm3", U32, (1, 3), 10).divergent().volatile(),
+    scalar("%pm4", U32, (3, 0), 20).divergent().volatile(),
+    scalar("%pm5", U32, (3, 0), 20).divergent().volatile(),
+    scalar("%pm6", U32, (3, 0), 20).divergent().volatile(),
+    scalar("%pm7", U32, (3, 0), 20).divergent().volatile(),
+    scalar("%pm0_64", U64, (4, 0), 50).divergent().volatile(),
+    scalar("%pm1_64", U64, (4, 0), 50).divergent().volatile(),
+    scalar("%pm2_64", U64, (4, 0), 50).divergent().volatile(),
+    scalar("%pm3_64", U64, (4, 0), 50).divergent().volatile(),
+    scalar("%pm4_64", U64, (4, 0), 50).divergent().volatile(),
+    scalar("%pm5_64", U64, (4, 0), 50).divergent().volatile(),
+    scalar("%pm6_64", U64, (4, 0), 50).divergent().volatile(),
+    scalar("%pm7_64", U64, (4, 0), 50).divergent().volatile(),
     // The manual says 2.1, but ptxas takes it in every version.
     scalar("%envreg", B32, (1, 0), 10).run(32),
-    scalar("%globaltimer", U64, (3, 1), 30),
-    scalar("%globaltimer_lo", U32, (3, 1), 30),
-    scalar("%globaltimer_hi", U32, (3, 1), 30),
+    scalar("%globaltimer", U64, (3, 1), 30).divergent().volatile(),
+    scalar("%globaltimer_lo", U32, (3, 1), 30).divergent().volatile(),
+    scalar("%globaltimer_hi", U32, (3, 1), 30).divergent().volatile(),
     scalar("%reserved_smem_offset_begin", B32, (7, 6), 80),
     scalar("%reserved_smem_offset_end", B32, (7, 6), 80),
     scalar("%reserved_smem_offset_cap", B32, (7, 6), 80),
@@ -133,6 +155,6 @@ pub(crate) const STANDARD: &[SpecialRegister] = &[
     scalar("%current_graph_exec", U64, (8, 0), 50),
     SpecialRegister { needs_cta_memory: true, ..scalar("%perctamemoryoffset", U64, (9, 4), 80) },
     SpecialRegister { needs_cta_memory: true, ..scalar("%perctamemorysize", U32, (9, 4), 80) },
-    scalar("%locality_domain_id", U32, (9, 5), 100),
-    scalar("%locality_domain_supplemental_sm", U32, (9, 5), 100),
+    scalar("%locality_domain_id", U32, (9, 5), 100).volatile(),
+    scalar("%locality_domain_supplemental_sm", U32, (9, 5), 100).volatile(),
 ];

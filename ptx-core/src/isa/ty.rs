@@ -2,6 +2,8 @@
 
 use ptx_macros::ptx;
 
+use super::modifier::{Modifier, number_in};
+
 /// A fundamental, packed, alternate or opaque type.
 #[ptx(
     "{
@@ -50,6 +52,48 @@ impl Type {
             B128 | B8x16 | B6x16P32 | B4x16P64 => 128,
             B1024 => 1024,
         }
+    }
+
+    /// How many values it packs: 2 for `.f16x2`, and 1 for a scalar.
+    pub fn lanes(self) -> u32 {
+        let count = self.word().split_once('x').and_then(|(_, count)| number_in(count));
+        count.unwrap_or(1)
+    }
+
+    /// The type of one of its [`lanes`](Self::lanes): `.f16` for `.f16x2`, and itself for a scalar.
+    /// PTX has no name for the elements of `.ue5m3x2`, `.s2f6x2` and `.b6x16_p32`.
+    ///
+    /// ```
+    /// use ptx_core::Type;
+    ///
+    /// assert_eq!((Type::S8x4.lanes(), Type::S8x4.element()), (4, Some(Type::S8)));
+    /// assert!(Type::S8x4.is_signed() && Type::Bf16x2.is_float() && !Type::B32.is_integer());
+    /// ```
+    pub fn element(self) -> Option<Self> {
+        match self {
+            Self::E2m1p4x4 => Some(Self::E2m1),
+            _ if self.lanes() == 1 => Some(self),
+            _ => Self::from_word(self.word().split_once('x')?.0),
+        }
+    }
+
+    /// Whether its elements are signed or unsigned integers. Untyped bits are not.
+    pub fn is_integer(self) -> bool {
+        matches!(self.element().map(Self::class), Some(TypeClass::Signed | TypeClass::Unsigned))
+    }
+
+    /// Whether its elements are signed integers.
+    pub fn is_signed(self) -> bool {
+        self.element().map(Self::class) == Some(TypeClass::Signed)
+    }
+
+    /// Whether its elements are floats, of any format. `.s2f6x2` is fixed-point, and so is not.
+    pub fn is_float(self) -> bool {
+        self == Self::Ue5m3x2
+            || matches!(
+                self.element().map(Self::class),
+                Some(TypeClass::Float | TypeClass::Alternate)
+            )
     }
 
     pub(crate) fn class(self) -> TypeClass {

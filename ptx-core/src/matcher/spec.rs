@@ -1,7 +1,7 @@
 //! What the operand facts say about one operand of one form.
 
 use crate::declaration::table::{
-    Bytes, FactItem, Fields, Holds, Keyword, Piece, Range, TypeSource,
+    Bytes, FactItem, Fields, Holds, Keyword, Piece, Range, TypeSource, Word,
 };
 use crate::declaration::{Access, Memory, Role};
 use crate::isa::{Modifier, Space, Type, TypeClass};
@@ -23,10 +23,16 @@ pub struct Spec {
     /// `None` if no fact says where the address points.
     pub memory: Option<Memory>,
     pub only: Option<Space>,
+    /// The type that the instruction's head gives it. `types` may be those of the registers that hold it.
+    pub(crate) named_type: Option<Type>,
+    pub(crate) held: bool,
+    pub(crate) pooled: bool,
+    pub(crate) partial: bool,
+    pub(crate) from: Option<u8>,
 }
 
 impl Spec {
-    pub(super) fn new(fields: &Fields<'_>, piece: &Piece) -> Self {
+    pub(crate) fn new(fields: &Fields<'_>, piece: &Piece) -> Self {
         let mut spec = Self {
             role: if piece.destination { Role::Write } else { Role::Read },
             role_stated: false,
@@ -38,6 +44,11 @@ impl Spec {
             bytes: None,
             memory: None,
             only: None,
+            named_type: None,
+            held: false,
+            pooled: false,
+            partial: false,
+            from: None,
         };
         if let Holds::Field(field) = piece.holds {
             for fact in fields.declaration.facts {
@@ -61,6 +72,11 @@ impl Spec {
                     TypeSource::Wide(word) => Type::from_word(fields.resolve(word)?)?.widened(),
                 };
                 self.types = sources.iter().filter_map(ty).collect();
+                if let [TypeSource::Same(Word::Field(_)) | TypeSource::Wide(Word::Field(_))] =
+                    sources
+                {
+                    self.named_type = self.types.first().copied();
+                }
             }
             FactItem::Lengths(lengths) => {
                 self.lengths = lengths.iter().map(|n| fields.number(n)).collect()
@@ -78,6 +94,10 @@ impl Spec {
             }
             FactItem::Memory(memory) => self.memory = Some(memory),
             FactItem::Only(word) => self.only = Space::from_word(word),
+            FactItem::Held => self.held = true,
+            FactItem::Pooled => self.pooled = true,
+            FactItem::Partial => self.partial = true,
+            FactItem::From(field) => self.from = Some(field),
         }
     }
 

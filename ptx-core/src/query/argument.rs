@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 
-use super::profile::{Facts, Profile};
+use super::facts::Facts;
+use super::profile::Profile;
 use crate::declaration::{Node, NodeMut, Punctuation, Role};
 use crate::diagnostic::{Code, Diagnostic, clipped};
+use crate::isa::Type;
 use crate::span::{Span, Spanned};
 use crate::tree::Operand;
 
@@ -34,6 +36,55 @@ impl<'a> Argument<'a> {
     /// Whether the instruction reads it, writes it or both. A constant, an address and a label are read.
     pub fn role(&self) -> Role {
         self.facts.role
+    }
+
+    /// The type at which the instruction takes it, or each element of it. For an address, that of the value
+    /// in memory.
+    ///
+    /// It is `None` if no fact gives one, and for a register that may have several widths. The register
+    /// itself may have another type that suits this one, or be wider, as for `ld.u8`.
+    pub fn ty(&self) -> Option<Type> {
+        let ty = self.facts.ty?;
+        match self.operand() {
+            Operand::Constant(_) => Some(ty),
+            Operand::Vector(vector) if self.facts.packed => {
+                let fills = |part: &Type| {
+                    part.bits() as usize * vector.elements.len() == ty.bits() as usize
+                };
+                [ty, Type::B64, Type::B32, Type::B16, Type::B8].into_iter().find(fills)
+            }
+            _ => self.facts.one_width.then_some(ty),
+        }
+    }
+
+    /// How many values of that [type](Self::ty) it stands for: 1 for a scalar. It is `None` if that depends
+    /// on how a register is declared, or no fact says.
+    pub fn length(&self) -> Option<u32> {
+        match self.operand() {
+            Operand::Vector(vector) => vector.elements.len().try_into().ok(),
+            _ => self.facts.length,
+        }
+    }
+
+    /// The bits of a constant as that [type](Self::ty). [`Expr::to_bits`](crate::Expr::to_bits) tells how it
+    /// is converted, and serves the elements of a vector.
+    ///
+    /// ```
+    /// use ptx_core::{InstructionSet, Type, ptx};
+    ///
+    /// #[ptx("acme.scale<.type> d, a;  d, a: .type;")]
+    /// pub struct Scale;
+    ///
+    /// let scale: Scale = "acme.scale.f32 %f1, 0.5;".parse()?;
+    /// let a = scale.operands().last().unwrap();
+    /// assert_eq!((a.ty(), a.length(), a.bits()), (Some(Type::F32), Some(1), Some(0x3F00_0000)));
+    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// ```
+    pub fn bits(&self) -> Option<u128> {
+        match self.operand() {
+            Operand::Constant(constant) => constant.to_bits(self.ty()?),
+            _ => None,
+        }
     }
 
     /// The operand itself.

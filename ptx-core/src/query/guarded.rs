@@ -2,11 +2,12 @@
 
 use super::answers;
 use super::argument::Argument;
+use super::effects::Effects;
 use super::instruction_set::InstructionSet;
 use super::memory::MemoryAccess;
 use crate::declaration::Flow;
 use crate::diagnostic::Diagnostic;
-use crate::isa::Modifier;
+use crate::isa::{Modifier, Type};
 use crate::resolve::{Names, Symbol};
 use crate::tree::{Guarded, Name, Operand};
 
@@ -29,6 +30,21 @@ impl<I: InstructionSet> Guarded<I> {
     /// See [`InstructionSet::modifier`].
     pub fn modifier<M: Modifier>(&self) -> Option<M> {
         self.instruction.modifier()
+    }
+
+    /// See [`InstructionSet::declared_modifier`].
+    pub fn declared_modifier<M: Modifier>(&self) -> Option<M> {
+        self.instruction.declared_modifier()
+    }
+
+    /// See [`InstructionSet::result_type`].
+    pub fn result_type(&self) -> Option<Type> {
+        self.instruction.result_type()
+    }
+
+    /// See [`InstructionSet::source_type`].
+    pub fn source_type(&self) -> Option<Type> {
+        self.instruction.source_type()
     }
 
     /// See [`InstructionSet::operands`]. The guard is not an operand.
@@ -70,6 +86,28 @@ impl<I: InstructionSet> Guarded<I> {
     /// See [`InstructionSet::memory_accesses`].
     pub fn memory_accesses(&self) -> impl Iterator<Item = MemoryAccess> {
         self.instruction.memory_accesses()
+    }
+
+    /// See [`InstructionSet::effects`]. Under a guard, they may not happen.
+    pub fn effects(&self) -> Effects {
+        let predicate = self.guard.as_ref().map(|guard| &guard.predicate);
+        answers::effects(self.instruction.__node(), predicate, I::__set())
+    }
+
+    /// See [`InstructionSet::is_removable`].
+    pub fn is_removable(&self) -> bool {
+        self.effects().is_removable()
+    }
+
+    /// See [`InstructionSet::held`].
+    pub fn held(&self) -> impl Iterator<Item = Name> {
+        self.instruction.held()
+    }
+
+    /// The guard's predicate, and then [`InstructionSet::divergence_sources`].
+    pub fn divergence_sources(&self) -> impl Iterator<Item = Name> {
+        let predicate = self.guard.iter().map(|guard| guard.predicate.clone());
+        predicate.chain(self.instruction.divergence_sources())
     }
 
     /// See [`InstructionSet::flow`].

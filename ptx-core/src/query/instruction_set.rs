@@ -5,10 +5,11 @@ use std::hash::Hash;
 
 use super::answers;
 use super::argument::{Argument, arguments, store};
+use super::effects::Effects;
 use super::memory::{MemoryAccess, memory_accesses};
-use crate::declaration::{Flow, Member, Node, Syntax};
+use crate::declaration::{Flow, Member, Node, Role, Syntax};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::isa::Modifier;
+use crate::isa::{Modifier, Type};
 use crate::parse::{Parse, parse_whole};
 use crate::print::Unparse;
 use crate::resolve::{Names, Symbol};
@@ -67,9 +68,27 @@ pub trait InstructionSet:
 
     /// The first of the [`modifiers`](Self::modifiers) that is a word of `M`: for `cvt` or a copy, the
     /// type or state space of the destination. It goes by the word, so the `.lo` of `mul.lo` is a
-    /// [`Comparison`](crate::Comparison).
+    /// [`Comparison`](crate::Comparison). [`declared_modifier`](Self::declared_modifier) is sure.
     fn modifier<M: Modifier>(&self) -> Option<M> {
         self.modifiers().find_map(M::from_word)
+    }
+
+    /// The first modifier that the declaration holds in a field of type `M`. So `mul.lo` has no
+    /// [`Comparison`](crate::Comparison), and an [`Unknown`](crate::Unknown) has nothing.
+    fn declared_modifier<M: Modifier>(&self) -> Option<M> {
+        answers::word_of_type(self.__node(), M::WORDS).and_then(M::from_word)
+    }
+
+    /// The type of the values that it writes: `.pred` for `setp`, and `.s64` for `mul.wide.s32`.
+    /// Where registers pack them, as for `mma`, [`Argument::ty`] is the type of a register.
+    fn result_type(&self) -> Option<Type> {
+        answers::type_of(self.__node(), Role::writes)
+    }
+
+    /// The type of the values that it works on, from registers or memory: `.f16` for `cvt.f32.f16`. If the
+    /// head gives several, it is that of the first source.
+    fn source_type(&self) -> Option<Type> {
+        answers::type_of(self.__node(), |role| role == Role::Read)
     }
 
     /// The operands in the order written, with their fields and roles. `d|p` and `[a, b]` give two each.
@@ -128,6 +147,28 @@ pub trait InstructionSet:
     /// Its loads, stores and atomics, in the order of their operands.
     fn memory_accesses(&self) -> impl Iterator<Item = MemoryAccess> {
         memory_accesses(self.__node())
+    }
+
+    /// What it does beyond that. A special register counts by its spelling, so reading `%clock` is volatile.
+    fn effects(&self) -> Effects {
+        answers::effects(self.__node(), None, Self::__set())
+    }
+
+    /// Whether it may be removed if its results are unused. The carry flag is one of the results: see
+    /// [`Effects::is_removable`].
+    fn is_removable(&self) -> bool {
+        self.effects().is_removable()
+    }
+
+    /// The names that it goes on reading or writing until the wait for what it [starts](Effects::starts).
+    fn held(&self) -> impl Iterator<Item = Name> {
+        answers::held(self.__node()).into_iter()
+    }
+
+    /// Those of its [`reads`](Self::reads) that pass a difference between the threads of a warp on to its
+    /// results. The predicate of `vote` does not, since all threads get the same answer.
+    fn divergence_sources(&self) -> impl Iterator<Item = Name> {
+        answers::divergence_sources(self.__node()).into_iter()
     }
 
     /// Where control goes when it runs.

@@ -4,7 +4,7 @@ use super::argument::arguments;
 use crate::declaration::table::Bytes;
 use crate::declaration::{Access, Memory, Node};
 use crate::span::Spanned;
-use crate::tree::{Address, Operand};
+use crate::tree::{Address, Expr, Operand};
 
 /// One access of an instruction to memory. A copy has two.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,10 +16,13 @@ pub struct MemoryAccess {
     pub memory: Memory,
     /// The address. For `[handle, coordinates]`, its base is the handle.
     pub address: Address,
-    /// The width, if the text of the instruction fixes it.
+    /// The width, if the text of the instruction fixes it. See `exact`.
     pub bytes: Option<u64>,
     /// The operand that gives the width, as in a bulk copy. It may be a register.
     pub size: Option<Operand>,
+    /// Whether every thread that runs it touches all of that width. Otherwise the width is an upper bound,
+    /// or is not known: a mask, a sink or a source size leaves bytes out, or some threads' addresses are unused.
+    pub exact: bool,
 }
 
 pub(super) fn memory_accesses(node: Node<'_>) -> impl Iterator<Item = MemoryAccess> {
@@ -33,8 +36,33 @@ pub(super) fn memory_accesses(node: Node<'_>) -> impl Iterator<Item = MemoryAcce
             }
             _ => (None, None),
         };
-        Some(MemoryAccess { kind, memory, address: address(&argument), bytes, size })
+        // Nothing is loaded or stored under a sink, but an atomic still happens.
+        let partial = argument.facts.partial || (kind != Access::Atomic && has_gap(node));
+        let exact = !partial && (bytes.is_some() || size.is_some());
+        let address = match (argument.facts.from, node) {
+            (Some(field), Node::Declared(node)) => moved(address(&*node.get(field)?), &argument),
+            _ => address(&argument),
+        };
+        Some(MemoryAccess { kind, memory, address, bytes, size, exact })
     })
+}
+
+fn has_gap(node: Node<'_>) -> bool {
+    arguments(node).any(|argument| match argument.operand() {
+        Operand::Vector(vector) => {
+            vector.elements.iter().any(|element| matches!(element, Operand::Sink(_)))
+        }
+        _ => false,
+    })
+}
+
+/// An address holds one register, so one in the offset is left out, as coordinates are.
+fn moved(address: Address, by: &Operand) -> Address {
+    let before = address.offset.as_ref().map_or(Ok(0), Expr::integer);
+    match (before, by.as_integer()) {
+        (Ok(before), Some(by)) => address.with_offset(before.wrapping_add(by)),
+        _ => address,
+    }
 }
 
 fn address(operand: &Operand) -> Address {

@@ -3,9 +3,11 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use crate::declaration::table::{Bytes, Keyword, Shape};
-use crate::declaration::{Access, Declared, Flow, Memory, Role};
-use crate::matcher::{Form, FormCache, Place};
+use super::effects::Effects;
+use super::facts::Facts;
+use crate::declaration::Declared;
+use crate::declaration::table::{Condition, Fields};
+use crate::matcher::{Form, FormCache, Spec};
 use crate::tree::Operand;
 
 pub(super) struct Profile {
@@ -15,61 +17,77 @@ pub(super) struct Profile {
     pub(super) name_length: usize,
     /// The operands that have a field, in the order written.
     pub(super) operands: Vec<Facts>,
+    pub(super) effects: Effects,
 }
 
-/// What is known about one operand.
-#[derive(Clone, Copy)]
-pub(super) struct Facts {
-    /// The field of a declared instruction, or the position in an unknown one.
-    pub(super) index: usize,
-    pub(super) role: Role,
-    pub(super) purpose: Purpose,
-    pub(super) access: Option<(Access, Memory)>,
-    pub(super) bytes: Option<Bytes>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
-    Value,
-    /// A label, or a list of them.
-    Jump,
-    /// A function, or a register that points to one.
-    Callee,
-    /// Any other name that has no value.
-    Reference,
-    /// No fact says: a value or a label.
-    Unstated,
+/// The profiles of one form.
+struct Profiles {
+    /// The conditions of facts and effects that look at the operands. Most forms have none.
+    open: Vec<&'static Condition>,
+    /// A profile for each way that they have come out.
+    met: Vec<(Vec<Option<bool>>, Arc<Profile>)>,
 }
 
 thread_local! {
-    static PROFILES: Cell<FormCache<Arc<Profile>>> = Cell::default();
+    static PROFILES: Cell<FormCache<Profiles>> = Cell::default();
+}
+
+impl Profiles {
+    fn new(form: &Form) -> Self {
+        let facts = form.declaration.facts.iter().map(|fact| &fact.when);
+        let conditions = facts.chain(form.declaration.effects.iter().map(|fact| &fact.when));
+        let open = conditions.filter(|when| form.fields().holds(when).is_none());
+        Self { open: open.collect(), met: Vec::new() }
+    }
+
+    fn of(&mut self, form: &Form, node: &dyn Declared) -> Arc<Profile> {
+        let operand = |field: u8| node.get(field);
+        let fields = Fields { operands: Some(&operand), ..form.fields() };
+        let outcome = || self.open.iter().map(|when| fields.holds(when));
+        if let Some((_, profile)) =
+            self.met.iter().find(|(met, _)| outcome().eq(met.iter().copied()))
+        {
+            return Arc::clone(profile);
+        }
+        let profile = Arc::new(Profile::new(form, &fields));
+        self.met.push((outcome().collect(), Arc::clone(&profile)));
+        profile
+    }
 }
 
 impl Profile {
     pub(super) fn of(node: &dyn Declared) -> Arc<Self> {
         // Taken out while in use, because a declaration's own functions run below and may come back here.
         let mut cache = PROFILES.take();
-        let profile = match &*cache.forms(node, |form| Arc::new(Self::new(form))) {
-            [] => Arc::new(Self::without_form(node)),
-            [(_, only)] => Arc::clone(only),
-            forms => {
-                Arc::clone(&forms.iter().find(|(form, _)| form.fits(node)).unwrap_or(&forms[0]).1)
-            }
+        let forms = cache.forms(node, Profiles::new);
+        let fitting = match forms {
+            [_] => None,
+            _ => forms.iter().position(|(form, _)| form.fits(node)),
+        };
+        let profile = match forms.get_mut(fitting.unwrap_or(0)) {
+            Some((form, profiles)) => profiles.of(form, node),
+            None => Arc::new(Self::without_form(node)),
         };
         PROFILES.set(cache);
         profile
     }
 
-    fn new(form: &Form) -> Self {
+    fn new(form: &Form, fields: &Fields<'_>) -> Self {
         let spell = |slots| form.declaration.spell(slots, &form.values);
+        let facts = |piece| Facts::new(piece, &Spec::new(fields, piece), form.declaration.flow);
+        let stated: Vec<Facts> =
+            form.places.iter().filter_map(|place| facts(place.piece)).collect();
+        let mut operands = stated.clone();
+        for facts in &mut operands {
+            if let Some(base) = stated.iter().find(|base| facts.from == Some(base.index as u8)) {
+                facts.inherit(base);
+            }
+        }
         Self {
             words: spell(form.syntax().slots).collect(),
             name_length: spell(form.syntax().name()).count(),
-            operands: form
-                .places
-                .iter()
-                .filter_map(|place| Facts::new(place, form.declaration.flow))
-                .collect(),
+            effects: Effects::new(fields, &operands),
+            operands,
         }
     }
 
@@ -82,62 +100,6 @@ impl Profile {
             Some(Facts::unknown(field, is_address))
         });
         let words = declaration.spell_without_line(&node.key().0);
-        Self { words, name_length: 1, operands: operands.collect() }
-    }
-}
-
-impl Facts {
-    fn new(place: &Place, flow: Flow) -> Option<Self> {
-        let spec = &place.spec;
-        let purpose = if spec.has(Keyword::Label) || spec.has(Keyword::Targets) {
-            Purpose::Jump
-        } else if spec.has(Keyword::Callee) {
-            Purpose::Callee
-        } else if spec.is_reference() {
-            Purpose::Reference
-        } else if spec.is_free() && !spec.role_stated {
-            Purpose::Unstated
-        } else {
-            Purpose::Value
-        };
-        let access = match (spec.access, spec.memory) {
-            (Some(access), memory) => Some((access, memory.unwrap_or(Memory::Unknown))),
-            (None, None) if place.piece.shape == Shape::Address => {
-                Some((Access::Unknown, Memory::Unknown))
-            }
-            // A space without an access is a hint, such as `prefetch`.
-            (None, _) => None,
-        };
-        // By default the first operand is written, but that of `acme.jump to; flow branch;` is a label.
-        let may_be_target =
-            purpose == Purpose::Unstated && matches!(flow, Flow::Branch | Flow::Call);
-        let is_target = may_be_target && place.piece.shape == Shape::Value;
-        let role = if spec.is_reference() || is_target { Role::Read } else { spec.role };
-        let bytes = spec.bytes.or_else(|| {
-            // The type of a handle, such as a texture's, says nothing about the memory behind it.
-            if place.piece.shape != Shape::Address {
-                return None;
-            }
-            let length = match spec.lengths[..] {
-                [] => 1,
-                [length] => length,
-                _ => return None,
-            };
-            let bits = spec.types.first()?.bits();
-            let agree = spec.types.iter().all(|ty| ty.bits() == bits);
-            agree.then_some(Bytes::Fixed(bits.checked_mul(length)?.div_ceil(8)))
-        });
-        Some(Self { index: place.field()?.into(), role, purpose, access, bytes })
-    }
-
-    /// The most that an operand could do.
-    pub(super) fn unknown(index: usize, is_address: bool) -> Self {
-        Self {
-            index,
-            role: if is_address { Role::Read } else { Role::Modify },
-            purpose: Purpose::Unstated,
-            access: is_address.then_some((Access::Unknown, Memory::Unknown)),
-            bytes: None,
-        }
+        Self { words, name_length: 1, operands: operands.collect(), effects: Effects::UNKNOWN }
     }
 }

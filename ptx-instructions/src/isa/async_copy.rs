@@ -21,6 +21,7 @@ use crate::{Scope, Sem, Space, Type, ptx};
 
     dst: store bytes(cp-size) in .dst_space;
     src: load bytes(cp-size) in .src_space relaxed;
+    src: partial if src-size;
     cp-size: .u32 const in {4, 8, 16};
     cp-size: in {16} if .cg;
     src-size: .u32|.pred in 0..=16;
@@ -33,6 +34,7 @@ use crate::{Scope, Sem, Space, Type, ptx};
     since 7.0 sm_80;
     since 7.4 if .cache_hint | .prefetch_size;
     since 7.5 if src-size is .pred | src-size is negated;
+    effects: starts(cp_async);
     example cp.async.cg.shared.global [%r1], [%rd1], 16, %r2;
 "
 )]
@@ -45,6 +47,7 @@ pub struct CpAsync;
     cp.async.commit_group;
 
     since 7.0 sm_80;
+    effects: writes(other);
     example cp.async.commit_group;
 "
 )]
@@ -58,6 +61,7 @@ pub struct CpAsyncCommitGroup;
 
     n: read .u32 const;
     since 7.0 sm_80;
+    effects: waits(cp_async);
     example cp.async.wait_group 1;
 "
 )]
@@ -70,6 +74,7 @@ pub struct CpAsyncWaitGroup;
     cp.async.wait_all;
 
     since 7.0 sm_80;
+    effects: waits(cp_async);
     example cp.async.wait_all;
 "
 )]
@@ -88,6 +93,7 @@ pub struct CpAsyncWaitAll;
 
     since 7.0 sm_80;
     since 7.8 if .shared::cta;
+    effects: starts(mbarrier) synchronizes(cta);
     example cp.async.mbarrier.arrive.noinc.shared.b64 [%r1];
 "
 )]
@@ -124,6 +130,8 @@ pub struct CpAsyncMbarrierArrive;
 
     dst: store bytes(size) in .dst_space relaxed;
     src: load bytes(size) in .src_space relaxed;
+    dst: partial if .cp_mask;
+    src: partial if .ignore_oob;
     size: .u32 in 0..=1048560 by 16;
     ignoreBytesLeft, ignoreBytesRight: .u32 in 0..=15;
     mbar: atomic .b64 in .dst_space;
@@ -148,6 +156,8 @@ pub struct CpAsyncMbarrierArrive;
     since 9.4         if .multicast::cluster::16b;
     since 9.4 sm_107f if .multicast::cluster::32b | .report;
     since sm_90a sm_100f sm_110f if .relaxed & .dst_space == .shared::cluster & .src_space == .global;
+    effects: starts(bulk) if .bulk_group;
+    effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
     example cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%r1], [%rd1], 4096, [%r2];
 "
 )]
@@ -190,6 +200,8 @@ pub struct CpAsyncBulk;
     since 8.0 sm_90;
     since 9.3 if .sem;
     since 9.4 if .noftz & .f32;
+    effects: starts(bulk) if .bulk_group;
+    effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
     example cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32 [%rd1], [%r1], 4096;
 "
 )]
@@ -213,6 +225,7 @@ pub struct CpReduceAsyncBulk;
 
     where .cache_hint iff cache-policy;
     since 8.0 sm_90;
+    effects: writes(cache);
     example cp.async.bulk.prefetch.L2.global [%rd1], 4096;
 "
 )]
@@ -225,6 +238,7 @@ pub struct CpAsyncBulkPrefetch;
     cp.async.bulk.commit_group;
 
     since 8.0 sm_90;
+    effects: writes(other);
     example cp.async.bulk.commit_group;
 "
 )]
@@ -241,6 +255,7 @@ pub struct CpAsyncBulkCommitGroup;
 
     n: read .u32 const;
     since 8.0 sm_90;
+    effects: waits(bulk);
     example cp.async.bulk.wait_group.read 0;
 "
 )]

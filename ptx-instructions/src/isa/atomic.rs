@@ -71,6 +71,7 @@ atomic! {
     since 6.3 sm_70 if .b16;
     since 8.3 sm_90 if .b128;
     since 8.4       if .b128 & .sys;
+    effects: orders(.sem, .scope|.gpu) volatile;
     example atom.global.add.u32 %r1, [%rd1], 1;
 "
 }
@@ -85,6 +86,7 @@ atomic! {
     .type: Type = { .b32, .b64, .u32, .u64, .s32, .s64, .half, .f32, .f64 };
 
     since 1.2;
+    effects: orders(.sem, .scope|.gpu) volatile;
     example red.global.add.f32 [%rd1], %f1;
 "
 }
@@ -112,6 +114,8 @@ atomic! {
 
     since 8.1 sm_90;
     until 9.1 if .mmio & .gpu;
+    effects: starts(store) orders(.sem, .scope) volatile;
+    effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
     example red.async.relaxed.cluster.mbarrier::complete_tx::bytes.add.u32 [%rd1], %r1, [%rd2];
 "
 )]

@@ -14,6 +14,7 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     a: read .u32 in 0..=15;
     b: .u32 in 0..=4294967264 by 32;
     since 7.8 sm_20 if .scope;
+    effects: synchronizes(cta) convergent(cta) orders(.acq_rel, .cta);
     example bar.sync 0;
 "
 )]
@@ -35,6 +36,7 @@ pub struct BarrierSync;
     since 2.0 sm_20;
     since 6.0 sm_30 if barrier;
     since 7.8       if .scope;
+    effects: synchronizes(cta) convergent(warp) orders(.release, .cta);
     example bar.arrive 1, 64;
 "
 )]
@@ -54,11 +56,12 @@ pub struct BarrierArrive;
     d: .type;
     a: .u32 in 0..=15;
     b: .u32 in 0..=4294967264 by 32;
-    c: .pred;
+    c: .pred pooled;
 
     where .popc iff .u32;
     since 2.0 sm_20;
     since 7.8 if .scope;
+    effects: synchronizes(cta) convergent(cta) orders(.acq_rel, .cta);
     example bar.red.popc.u32 %r1, 0, !%p1;
 "
 )]
@@ -72,6 +75,7 @@ pub struct BarrierRed;
 
     membermask: read .u32;
     since 6.0 sm_30;
+    effects: synchronizes(warp) convergent(warp) orders(.acq_rel, .cta);
     example bar.warp.sync 0xffffffff;
 "
 )]
@@ -87,6 +91,7 @@ pub struct BarWarpSync;
 
     since 7.8 sm_90;
     since 8.0 if .sem;
+    effects: synchronizes(cluster) convergent(warp) orders(.sem|.release, .cluster);
     example barrier.cluster.arrive.relaxed.aligned;
 "
 )]
@@ -102,6 +107,7 @@ pub struct BarrierClusterArrive;
 
     since 7.8 sm_90;
     since 8.0 if .sem;
+    effects: synchronizes(cluster) convergent(warp) orders(.acquire, .cluster);
     example barrier.cluster.wait.aligned;
 "
 )]
@@ -116,6 +122,8 @@ pub struct BarrierClusterWait;
     .action = { .launch_dependents, .wait };
 
     since 7.8 sm_90;
+    effects: synchronizes(gpu);
+    effects: orders(.acquire, .gpu) if .wait;
     example griddepcontrol.wait;
 "
 )]
@@ -137,6 +145,7 @@ pub struct Griddepcontrol;
 
     since 8.6 sm_100;
     since sm_100f sm_110f sm_120f if .multicast;
+    effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) writes(other) volatile;
     example clusterlaunchcontrol.try_cancel.async.shared::cta.mbarrier::complete_tx::bytes.b128 [%r1], [%r2];
 "
 )]
@@ -162,6 +171,7 @@ pub struct ClusterlaunchcontrolTryCancel;
 
     where .vec excludes d is sink;
     since 8.6 sm_100;
+    effects: none;
     example clusterlaunchcontrol.query_cancel.get_first_ctaid.v4.b32.b128 {%r1, %r2, %r3, _}, %q1;
 "
 )]

@@ -13,6 +13,7 @@ use crate::{Type, ptx};
     d: .u32;
     a: .type;
     since 2.0 sm_20;
+    effects: none;
     example popc.b64 %r1, %rd1;
 "
 )]
@@ -29,6 +30,7 @@ pub struct Popc;
     d: .u32;
     a: .type;
     since 2.0 sm_20;
+    effects: none;
     example clz.b64 %r1, %rd1;
 "
 )]
@@ -45,6 +47,7 @@ pub struct Clz;
     d: .u32;
     a: .type;
     since 2.0 sm_20;
+    effects: none;
     example bfind.shiftamt.u32 %r1, %r2;
 "
 )]
@@ -60,6 +63,7 @@ pub struct Bfind;
 
     d, mask, base, offset: .type;
     since 5.1 sm_30;
+    effects: none;
     example fns.b32 %r1, %r2, 0, 1;
 "
 )]
@@ -75,6 +79,7 @@ pub struct Fns;
 
     d, a: .type;
     since 2.0 sm_20;
+    effects: none;
     example brev.b32 %r1, %r2;
 "
 )]
@@ -91,6 +96,7 @@ pub struct Brev;
     d, a: .type;
     b, c: .u32 in 0..=255;
     since 2.0 sm_20;
+    effects: none;
     example bfe.u32 %r1, %r2, 8, 4;
 "
 )]
@@ -107,6 +113,7 @@ pub struct Bfe;
     f, a, b: .type;
     c, d: .u32 in 0..=255;
     since 2.0 sm_20;
+    effects: none;
     example bfi.b32 %r1, %r2, %r3, 8, 4;
 "
 )]
@@ -124,6 +131,7 @@ pub struct Bfi;
     d, a: .type;
     b: .u32;
     since 7.6 sm_70;
+    effects: none;
     example szext.wrap.s32 %r1, %r2, 12;
 "
 )]
@@ -140,6 +148,7 @@ pub struct Szext;
 
     d, a, b: .u32;
     since 7.6 sm_70;
+    effects: none;
     example bmsk.clamp.b32 %r1, %r2, 4;
 "
 )]
@@ -156,6 +165,7 @@ pub struct Bmsk;
 
     d, a, b, c: .type;
     since 2.0 sm_20;
+    effects: none;
     example prmt.b32 %r1, %r2, %r3, 0x5410;
 "
 )]

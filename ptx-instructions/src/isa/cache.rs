@@ -1,4 +1,4 @@
-//! Hints to the caches. None of these counts as an access to memory.
+//! Hints to the caches. Only `discard` counts as an access to memory.
 
 use super::{CacheLevel, Completion, Eviction};
 use crate::{Fields, Operand, Space, Type, Value, ptx};
@@ -18,6 +18,7 @@ use crate::{Fields, Operand, Space, Type, Value, ptx};
     a: in .space;
     a: relaxed if .tensormap;
     since 2.0 sm_20;
+    effects: writes(cache);
     example prefetch.global.L2 [%rd1];
 "
 )]
@@ -33,6 +34,7 @@ pub struct Prefetch;
 
     a: in generic only .global;
     since 2.0 sm_20;
+    effects: writes(cache);
     example prefetchu.L1 [%rd1];
 "
 )]
@@ -50,6 +52,7 @@ pub struct Prefetchu;
     a: in .space;
     size: .u32 const in {128};
     since 7.4 sm_80;
+    effects: writes(cache);
     example applypriority.global.L2::evict_normal [%rd1], 128;
 "
 )]
@@ -68,13 +71,14 @@ pub struct Applypriority;
     a: in .space;
     size: .u32 in 0..=1048560 by 16;
     since 9.4 sm_107f;
+    effects: writes(cache) starts(bulk);
     example applypriority.async.bulk.global.bulk_group.L2::evict_normal [%rd1], %r1;
 "
 )]
 #[non_exhaustive]
 pub struct ApplypriorityAsyncBulk;
 
-/// Lets a cache drop a line without writing it back.
+/// Lets a cache drop a line without writing it back, which leaves its bytes indeterminate.
 #[ptx(
     "
     discard{.space}.level [a], size;
@@ -82,9 +86,10 @@ pub struct ApplypriorityAsyncBulk;
     .space: Space      = { .global };
     .level: CacheLevel = { .L2 };
 
-    a: in .space;
+    a: store bytes(size) in .space;
     size: .u32 const in {128};
     since 7.4 sm_80;
+    effects: writes(cache);
     example discard.global.L2 [%rd1], 128;
 "
 )]
@@ -111,6 +116,7 @@ pub struct Discard;
 
     where primary_part_fits();
     since 7.4 sm_80;
+    effects: none;
     example createpolicy.range.L2::evict_last.L2::evict_first.b64 %rd1, [%rd2], 1024, 4096;
 "
 )]
@@ -142,6 +148,7 @@ fn primary_part_fits(fields: &Fields<'_>) -> Result<(), String> {
 
     where fraction_in_range();
     since 7.4 sm_80;
+    effects: none;
     example createpolicy.fractional.L2::evict_last.b64 %rd1, 0.5;
 "
 )]
@@ -168,6 +175,7 @@ fn fraction_in_range(fields: &Fields<'_>) -> Result<(), String> {
 
     cache-policy, access-property: .u64;
     since 7.4 sm_80;
+    effects: none;
     example createpolicy.cvt.L2.b64 %rd1, %rd2;
 "
 )]

@@ -35,6 +35,7 @@ use crate::{Comparison, Type, ptx};
     where .unordered needs .atype == .{f16, f16x2, bf16, bf16x2, f32, f64};
     where .ftz needs .atype == .{f16, f16x2, f32};
     since 1.4 if .ftz;
+    effects: none;
     example set.lt.u32.f32 %r1, %f1, %f2;
 "
 )]
@@ -52,6 +53,7 @@ pub struct Set;
     d, a, b: .type;
     where .{lo, ls, hi, hs} needs .{u8x4, u16x2};
     since 9.4 sm_107f;
+    effects: none;
     example set.lt.u8x4 %r1, %r2, %r3;
 "
 )]
@@ -86,6 +88,7 @@ pub struct SetPacked;
     since 1.4 if .ftz;
     since 4.2 sm_53 if .{f16, f16x2};
     since 7.8 sm_90 if .{bf16, bf16x2};
+    effects: none;
     example setp.lt.s32 %p1, %r1, %r2;
 "
 )]
@@ -101,6 +104,7 @@ pub struct Setp;
 
     d, a, b: .type;
     c: .pred;
+    effects: none;
     example selp.b32 %r1, %r2, 0, %p1;
 "
 )]
@@ -119,6 +123,7 @@ pub struct Selp;
     c: .ctype;
     where .ftz needs .ctype == .f32;
     since 1.4 if .ftz;
+    effects: none;
     example slct.u32.s32 %r1, %r2, %r3, %r4;
 "
 )]

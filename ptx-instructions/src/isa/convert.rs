@@ -50,6 +50,7 @@ use crate::{Fields, Rounding, Type, ptx};
     since 8.1 sm_70 if .satfinite;
     since 8.6 sm_100 if .satfinite & .tf32 & .frnd;
     since 9.4 sm_107f if .pzo;
+    effects: none;
     example cvt.rzi.s32.f32 %r1, %f1;
 "
 )]
@@ -128,6 +129,7 @@ fn can_overflow(fields: &Fields<'_>) -> Result<(), String> {
     since 9.1 if .dtype == .{e2m3x2, e3m2x2, e2m1x2} & .atype == .f16x2;
     since 9.1 sm_100a sm_103a sm_107a sm_110a sm_120a sm_121a if .s2f6x2;
     since 9.4 sm_107f if .pzo | .n1 | .ue5m3x2 | .rz & (.x2 | .s2f6x2);
+    effects: none;
     example cvt.rn.satfinite.e4m3x2.f32 %rs1, %f1, %f2;
 "
 )]
@@ -149,6 +151,7 @@ pub struct CvtMulti;
     a, b: .atype relaxed;
     c: .ctype relaxed;
     since 6.5 sm_72;
+    effects: none;
     example cvt.pack.sat.u8.s32.b32 %r1, %r2, %r3, 0;
 "
 )]

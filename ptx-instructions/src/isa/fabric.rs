@@ -41,6 +41,7 @@ transfer! {
 
     where .cache_hint iff cache-policy;
 
+    effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_get.async.shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.relaxed.sys.b128 [%r1], [%r2, %rd1], 256, [%r3];
 "}
 
@@ -55,7 +56,8 @@ transfer! {
     .type: Type             = { .b128 };
 
     endpoint: store bytes(size);
-    counter-offset: .u64 reg;
+    endpoint: partial if .cp_mask;
+    counter-offset: .u64 reg atomic bytes(8) from(endpoint);
     src: load bytes(size) in .space;
     size: .u32;
     byte-mask: .u16;
@@ -66,6 +68,7 @@ transfer! {
     where .counted::bytes iff counter-offset;
     where .cache_hint iff cache-policy;
 
+    effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_put.async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.relaxed.sys.b128 [%r1, %rd1], [%r2], 256, [%r3];
 "}
 
@@ -81,7 +84,7 @@ transfer! {
     .type: Type             = { .b32, .b64, .u32, .s32, .u64, .s64, .f16, .bf16, .f32, .f64 };
 
     endpoint: atomic bytes(size);
-    counter-offset: .u64 reg;
+    counter-offset: .u64 reg atomic bytes(8) from(endpoint);
     src: load bytes(size) in .space;
     size: .u32;
     cache-policy: .u64;
@@ -92,6 +95,7 @@ transfer! {
     where .counted::bytes iff counter-offset;
     where .cache_hint iff cache-policy;
 
+    effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_red.async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.relaxed.sys.add.f32 [%r1, %rd1], [%r2], 256, [%r3];
 "}
 
@@ -120,6 +124,7 @@ transfer! {
     where .add & .f8 needs .acc_prec;
 
     since sm_100f sm_110f sm_120f if .acc_prec | .f8;
+    effects: starts(mbarrier) synchronizes(cta) volatile convergent(warp);
     example fabric.try_pullred.async.multimem.shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.relaxed.sys.add.f32.sync [%r1], [%r2, %rd1], 256, [%r3], 0xffffffff;
 "}
 
@@ -136,9 +141,9 @@ transfer! {
 
     endpoint: atomic bytes(.type / 8);
     endpoint: bytes(4) if .{f16x2, bf16x2};
-    dst: store .type in .space;
-    src: load .type in .space;
-    src: [2] if .cas;
+    dst: store .type bytes(16) in .space;
+    src: load .type bytes(16) in .space;
+    src: bytes(32) if .cas;
     cache-policy: .u64;
 
     where .{and, or, xor, exch, cas} iff .{b32, b64, b128};
@@ -148,6 +153,7 @@ transfer! {
     where .cache_hint iff cache-policy;
 
     since 9.4;
+    effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_atom.async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.relaxed.sys.add.u32 [%r1, %rd1], [%r2], [%r3], [%r4];
 "}
 
@@ -160,6 +166,7 @@ transfer! {
     .op_restrict = { .op_restrict::fetching };
 
     since 9.3 sm_100;
+    effects: writes(other);
     example fabric.submit;
 "
 )]
@@ -177,6 +184,7 @@ pub struct FabricSubmit;
     n: read .u32 const;
 
     since 9.3 sm_100;
+    effects: waits(fabric);
     example fabric.wait.sync_restrict::read 0;
 "
 )]

@@ -34,6 +34,7 @@ pub enum ProxyDirection {}
     since 6.0 sm_70;
     since 7.8 sm_90 if .cluster;
     since 8.6 sm_90 if .{acquire, release} & !.op_restrict;
+    effects: orders(.sem|.acq_rel, .scope);
     example fence.acq_rel.gpu;
 "
 )]
@@ -61,8 +62,10 @@ pub struct Fence;
     .scope: Scope                = { .cta, .cluster, .gpu, .sys };
     .sync_restrict: SyncRestrict = { .sync_restrict::shared::cta, .sync_restrict::shared::cluster{::read} };
 
+    addr: in generic;
     size: .u32 const in {128};
     since 7.5 sm_70;
+    effects: orders(.sem|.acq_rel, .scope|.sys);
     example fence.proxy.async.shared::cta;
 "
 )]
@@ -78,6 +81,9 @@ pub struct FenceProxy;
 
     since 1.4;
     since 2.0 sm_20 if .sys;
+    effects: orders(.sc, .cta) if .cta;
+    effects: orders(.sc, .gpu) if .gl;
+    effects: orders(.sc, .sys) if .sys;
     example membar.gl;
 "
 )]
@@ -93,6 +99,7 @@ pub struct Membar;
 
     since 7.5 sm_60;
     since 8.0 sm_90 if .async;
+    effects: orders(.acq_rel, .sys);
     example membar.proxy.alias;
 "
 )]
@@ -115,6 +122,7 @@ pub struct MembarProxy;
     size: .u32 const in {128};
 
     since 8.3 sm_90;
+    effects: orders(.sem, .scope) convergent(warp);
     example tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%rd1], [%r1], 128;
 "
 )]

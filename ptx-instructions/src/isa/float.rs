@@ -21,6 +21,7 @@ use crate::{Rounding, Type, ptx};
     since 1.4;
     since 7.0 sm_80 if .relu;
     since 8.1 sm_90 if .oob;
+    effects: none;
     example fma.rn.f32 %f1, %f2, %f3, %f4;
 "
 )]
@@ -38,6 +39,7 @@ pub struct Fma;
     p: .pred;
     a: .type;
     since 2.0 sm_20;
+    effects: none;
     example testp.finite.f32 %p1, %f1;
 "
 )]
@@ -53,6 +55,7 @@ pub struct Testp;
 
     d, a, b: .type;
     since 2.0 sm_20;
+    effects: none;
     example copysign.f32 %f1, %f2, %f3;
 "
 )]
@@ -74,6 +77,7 @@ pub struct Copysign;
     .type: Type           = { .f32, .f64 };
 
     d, a: .type;
+    effects: none;
     example rcp.approx.ftz.f32 %f1, %f2;
 "
 )]
@@ -93,6 +97,7 @@ pub struct Rcp;
     .type: Type           = { .f32, .f64 };
 
     d, a: .type;
+    effects: none;
     example sqrt.rn.f64 %fd1, %fd2;
 "
 )]
@@ -110,6 +115,7 @@ pub struct Sqrt;
 
     d, a: .type;
     since 4.0 sm_20 if .ftz & .f64;
+    effects: none;
     example rsqrt.approx.f32 %f1, %f2;
 "
 )]
@@ -127,6 +133,7 @@ pub struct Rsqrt;
     .type: Type           = { .f32 };
 
     d, a: .type;
+    effects: none;
     example sin.approx.f32 %f1, %f2;
 "
 )]
@@ -144,6 +151,7 @@ pub struct Sin;
     .type: Type           = { .f32 };
 
     d, a: .type;
+    effects: none;
     example cos.approx.f32 %f1, %f2;
 "
 )]
@@ -160,6 +168,7 @@ pub struct Cos;
     .type: Type           = { .f32 };
 
     d, a: .type;
+    effects: none;
     example lg2.approx.f32 %f1, %f2;
 "
 )]
@@ -178,6 +187,7 @@ pub struct Lg2;
     .type: Type           = { .f16, .f16x2, .bf16, .bf16x2, .f32 };
 
     d, a: .type;
+    effects: none;
     example ex2.approx.ftz.f32 %f1, %f2;
 "
 )]
@@ -195,6 +205,7 @@ pub struct Ex2;
     d, a: .type;
     since 7.0 sm_75;
     since 7.8 sm_90 if .{bf16, bf16x2};
+    effects: none;
     example tanh.approx.f32 %f1, %f2;
 "
 )]

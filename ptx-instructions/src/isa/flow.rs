@@ -9,6 +9,7 @@ use crate::ptx;
 
     target: read label;
     flow branch;
+    effects: uniform if .uni;
     example bra.uni done;
 "
 )]
@@ -24,6 +25,7 @@ pub struct Bra;
     targets: targets;
     flow branch;
     since 6.0 sm_30;
+    effects: uniform if .uni;
     example brx.idx %r1, cases;
 "
 )]
@@ -40,6 +42,9 @@ pub struct BrxIdx;
     prototype: prototype;
     flow call;
     since 2.1 sm_20 if prototype;
+    // Whatever the callee does, but each function has a carry flag of its own.
+    effects: reads(stack) reads(other) writes(cache) writes(other) touches(unknown) volatile divergent;
+    effects: orders(.sc, .sys) synchronizes(sys) convergent(sys) starts(unknown);
     example call.uni (result), square, (x);
 "
 )]
@@ -52,6 +57,7 @@ pub struct Call;
     ret{.uni};
 
     flow return;
+    effects: uniform if .uni;
     example ret;
 "
 )]
@@ -64,6 +70,7 @@ pub struct Ret;
     exit;
 
     flow exit;
+    effects: none;
     example exit;
 "
 )]
@@ -76,6 +83,7 @@ pub struct Exit;
     trap;
 
     flow exit;
+    effects: writes(other);
     example trap;
 "
 )]

@@ -13,6 +13,8 @@ use crate::{Type, ptx};
 
     d, a, b: .type;
     since 1.2;
+    effects: reads(carry);
+    effects: writes(carry) if .cc;
     example addc.cc.u32 %r1, %r2, %r3;
 "
 )]
@@ -29,6 +31,8 @@ pub struct Addc;
 
     d, a, b: .type;
     since 1.3;
+    effects: reads(carry);
+    effects: writes(carry) if .cc;
     example subc.cc.u32 %r1, %r2, %r3;
 "
 )]
@@ -46,6 +50,8 @@ pub struct Subc;
 
     d, a, b, c: .type;
     since 3.0 sm_20;
+    effects: reads(carry);
+    effects: writes(carry) if .cc;
     example madc.hi.cc.u32 %r1, %r2, %r3, %r4;
 "
 )]
@@ -62,6 +68,7 @@ pub struct Madc;
 
     d, a, b, c: .type;
     since 9.3 sm_80;
+    effects: none;
     example clmad.lo.u64 %rd1, %rd2, %rd3, %rd4;
 "
 )]
@@ -77,6 +84,7 @@ pub struct Clmad;
     .type: Type = { .u32, .s32 };
 
     d, a, b: .type;
+    effects: none;
     example mul24.lo.s32 %r1, %r2, %r3;
 "
 )]
@@ -93,6 +101,7 @@ pub struct Mul24;
 
     d, a, b, c: .type;
     where .sat needs .hi & .s32;
+    effects: none;
     example mad24.lo.s32 %r1, %r2, %r3, %r4;
 "
 )]
@@ -107,6 +116,7 @@ pub struct Mad24;
     .type: Type = { .u16, .u32, .u64, .s16, .s32, .s64 };
 
     d, a, b, c: .type;
+    effects: none;
     example sad.u32 %r1, %r2, %r3, %r4;
 "
 )]
@@ -121,6 +131,7 @@ pub struct Sad;
     .type: Type = { .u16, .u32, .u64, .s16, .s32, .s64 };
 
     d, a, b: .type;
+    effects: none;
     example rem.u32 %r1, %r2, 10;
 "
 )]
@@ -139,6 +150,7 @@ pub struct Rem;
     a: .atype;
     b: .btype;
     since 5.0 sm_61;
+    effects: none;
     example dp4a.u32.s32 %r1, %r2, %r3, %r4;
 "
 )]
@@ -158,6 +170,7 @@ pub struct Dp4a;
     a: .atype;
     b: .btype;
     since 5.0 sm_61;
+    effects: none;
     example dp2a.lo.s32.s32 %r1, %r2, %r3, %r4;
 "
 )]

@@ -70,6 +70,8 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     since 9.1        if .volatile & .local;
     since 9.3        if .mmio & .acquire;
     since 9.4 sm_90  if .proxy;
+    effects: orders(.sem, .scope) volatile if .volatile | .ordered;
+    effects: volatile if .cv;
     example ld.global.nc.v2.f32 {%f1, %f2}, [%rd1+8];
 "
 )]
@@ -96,6 +98,7 @@ pub struct Ld;
 
     since 2.0 sm_20;
     since 8.3 sm_70 if .b128;
+    effects: uniform;
     example ldu.global.f32 %f1, [%rd1];
 "
 )]
@@ -154,6 +157,7 @@ pub struct Ldu;
     since 8.8 sm_100 if .v8 & .bits32 | .v4 & .bits64;
     since 9.1        if .volatile & .local;
     since 9.3        if .mmio & .release;
+    effects: orders(.sem, .scope) volatile if .volatile | .ordered;
     example st.release.gpu.global.u32 [%rd1], %r1;
 "
 )]
@@ -191,6 +195,8 @@ pub struct St;
     since 8.7 sm_100 if .release;
     since 9.2        if .b128;
     until 9.1        if .mmio & .gpu;
+    effects: starts(store) orders(.sem, .scope) volatile;
+    effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
     example st.async.shared::cluster.mbarrier::complete_tx::bytes.u32 [%r1], %r2, [%r3];
 "
 )]
@@ -211,6 +217,7 @@ pub struct StAsync;
 
     since 8.6 sm_100;
     since 9.0 if size is .b32 | size is .u32 | size is .s32;
+    effects: none;
     example st.bulk.weak.shared::cta [%r1], 1024, 0;
 "
 )]

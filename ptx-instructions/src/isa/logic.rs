@@ -11,6 +11,7 @@ use crate::{Type, ptx};
     .type: Type = { .pred, .b16, .b32, .b64 };
 
     d, a, b: .type;
+    effects: none;
     example and.b32 %r1, %r2, 0xFF;
 "
 )]
@@ -25,6 +26,7 @@ pub struct And;
     .type: Type = { .pred, .b16, .b32, .b64 };
 
     d, a, b: .type;
+    effects: none;
     example or.b32 %r1, %r2, 0xFF;
 "
 )]
@@ -39,6 +41,7 @@ pub struct Or;
     .type: Type = { .pred, .b16, .b32, .b64 };
 
     d, a, b: .type;
+    effects: none;
     example xor.b32 %r1, %r2, 0xFF;
 "
 )]
@@ -53,6 +56,7 @@ pub struct Xor;
     .type: Type = { .pred, .b16, .b32, .b64 };
 
     d, a: .type;
+    effects: none;
     example not.pred %p1, %p2;
 "
 )]
@@ -67,6 +71,7 @@ pub struct Not;
     .type: Type = { .b16, .b32, .b64 };
 
     d, a: .type;
+    effects: none;
     example cnot.b32 %r1, %r2;
 "
 )]
@@ -86,6 +91,7 @@ pub struct Cnot;
     d: sink;
     lut: .u32 const;
     p, q: .pred;
+    effects: none;
     example lop3.b32 %r1, %r2, %r3, %r4, 0x96;
 "
 )]
@@ -104,6 +110,7 @@ pub struct Lop3;
     d, a, b: .type;
     c: .u32;
     since 3.1 sm_32;
+    effects: none;
     example shf.l.wrap.b32 %r1, %r2, %r2, 7;
 "
 )]
@@ -119,6 +126,7 @@ pub struct Shf;
 
     d, a: .type;
     b: .u32;
+    effects: none;
     example shl.b64 %rd1, %rd2, 3;
 "
 )]
@@ -134,6 +142,7 @@ pub struct Shl;
 
     d, a: .type;
     b: .u32;
+    effects: none;
     example shr.s32 %r1, %r2, 31;
 "
 )]

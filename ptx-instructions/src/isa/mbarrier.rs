@@ -28,6 +28,7 @@ pub enum PhaseType {}
     since 7.0 sm_80;
     since 7.8       if .shared::cta;
     since 9.3 sm_90 if .layout;
+    effects: none;
     example mbarrier.init.shared.b64 [%r1], 128;
 "
 )]
@@ -46,6 +47,7 @@ pub struct MbarrierInit;
 
     since 7.0 sm_80;
     since 7.8 if .shared::cta;
+    effects: none;
     example mbarrier.inval.shared.b64 [%r1];
 "
 )]
@@ -82,6 +84,8 @@ transaction! {
     /// Raises the number of bytes that the current phase waits for.
     MbarrierExpectTx, "
     mbarrier.expect_tx{.sem.scope}{.space}{.multicast}.type [addr], txCount{, ctaMask};
+    effects: synchronizes(cta) volatile;
+    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.expect_tx.relaxed.cta.shared.b64 [%r1], 4096;
 "
 }
@@ -90,6 +94,8 @@ transaction! {
     /// Lowers the number of bytes that the current phase waits for.
     MbarrierCompleteTx, "
     mbarrier.complete_tx{.sem.scope}{.space}{.multicast}.type [addr], txCount{, ctaMask};
+    effects: synchronizes(cta) volatile;
+    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.complete_tx.relaxed.cta.shared.b64 [%r1], 4096;
 "
 }
@@ -136,6 +142,8 @@ arrival! {
     mbarrier.arrive.expect_tx{.sem.scope}{.space}{.multicast}.type state, [addr], txCount{, ctaMask};
     mbarrier.arrive .noComplete{.release.cta}{.own_cta}.type       state, [addr], count;
     since 7.1 if state is sink;
+    effects: synchronizes(cta) orders(.sem|.release, .scope|.cta) volatile;
+    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.arrive.expect_tx.shared.b64 %rd1, [%r1], 4096;
 "
 }
@@ -146,6 +154,8 @@ arrival! {
     mbarrier.arrive_drop{.sem.scope}{.space}{.multicast}.type           state, [addr]{, count}{, ctaMask};
     mbarrier.arrive_drop.expect_tx{.sem.scope}{.space}{.multicast}.type state, [addr], txCount{, ctaMask};
     mbarrier.arrive_drop .noComplete{.release.cta}{.own_cta}.type       state, [addr], count;
+    effects: synchronizes(cta) orders(.sem|.release, .scope|.cta) volatile;
+    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.arrive_drop.shared.b64 _, [%r1];
 "
 }
@@ -191,6 +201,8 @@ wait! {
     mbarrier.test_wait.parity{.phase_type}{.sem.scope}{.space}.type
         waitComplete{|reportPredicate}{, reportValue}, [addr], phaseParity;
     since 7.0 sm_80;
+    effects: synchronizes(cta) orders(.sem|.acquire, .scope|.cta) waits(mbarrier) volatile divergent;
+    effects: synchronizes(cluster) if .cluster;
     example mbarrier.test_wait.acquire.cta.shared.b64 %p1, [%r1], %rd1;
 "
 }
@@ -204,6 +216,8 @@ wait! {
         waitComplete{|reportPredicate}{, reportValue}, [addr], phaseParity{, suspendTimeHint};
     suspendTimeHint: .u32;
     since 7.8 sm_90;
+    effects: synchronizes(cta) orders(.sem|.acquire, .scope|.cta) waits(mbarrier) volatile divergent;
+    effects: synchronizes(cluster) if .cluster;
     example mbarrier.try_wait.parity.shared.b64 %p1, [%r1], %r2;
 "
 }
@@ -221,6 +235,7 @@ wait! {
 
     since 7.0 sm_80;
     since 9.3 sm_90 if .layout;
+    effects: none;
     example mbarrier.pending_count.b64 %r1, %rd1;
 "
 )]
@@ -240,6 +255,7 @@ pub struct MbarrierPendingCount;
     addr: load .type in .space;
 
     since 9.3 sm_90;
+    effects: none;
     example mbarrier.check_layout.layout::v1.shared::cta.b64 %p1, [%r1];
 "
 )]

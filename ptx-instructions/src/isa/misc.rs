@@ -8,6 +8,7 @@ use crate::{Type, ptx};
     brkpt;
 
     since sm_11;
+    effects: writes(other);
     example brkpt;
 "
 )]
@@ -23,6 +24,7 @@ pub struct Brkpt;
 
     t: read .type;
     since 6.2 sm_70;
+    effects: writes(other);
     example nanosleep.u32 100;
 "
 )]
@@ -37,6 +39,7 @@ pub struct Nanosleep;
 
     a: read .u32 const in 0..=15;
     a: in 0..=65535 if .mask;
+    effects: writes(other);
     example pmevent 3;
 "
 )]
@@ -53,6 +56,7 @@ pub struct Pmevent;
 
     count: read .type const in 24..=256 by 8;
     since 8.0 sm_90a sm_100f sm_110f sm_120f;
+    effects: writes(other) synchronizes(cta) convergent(warpgroup);
     example setmaxnreg.inc.sync.aligned.u32 232;
 "
 )]
@@ -73,6 +77,7 @@ pub struct Setmaxnreg;
     where .cond iff predicate;
     where .type iff payload;
     since 9.5 sm_107f;
+    effects: writes(other);
     example trace.mark.b32 1, %r1;
 "
 )]

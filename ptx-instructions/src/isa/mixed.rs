@@ -20,6 +20,7 @@ use crate::{Rounding, Type, ptx};
     d, c: .dtype;
     a: .atype;
     c: .ctype if .ctype;
+    effects: none;
     example add.rn.f32.f16 %f1, %h1, %f2;
 "
 )]
@@ -44,6 +45,7 @@ pub struct AddMixed;
     d, c: .dtype;
     a: .atype;
     c: .ctype if .ctype;
+    effects: none;
     example sub.rn.f32.f16 %f1, %h1, %f2;
 "
 )]
@@ -67,6 +69,7 @@ pub struct SubMixed;
     d: .dtype;
     a: .atype;
     c: .ctype;
+    effects: none;
     example mul.rz.bf16x2.f32x2.f32x2 %r1, %rd1, %rd2;
 "
 )]
@@ -90,6 +93,7 @@ pub struct MulMixed;
     d, c: .dtype;
     a, b: .atype;
     b: .btype if .btype;
+    effects: none;
     example fma.rn.f32.bf16 %f1, %rs1, %rs2, %f2;
 "
 )]

@@ -26,6 +26,7 @@ use crate::{Space, Type, VectorWidth, ptx};
     since 3.1 sm_20 if .u64 & (a is .texref | a is .samplerref | a is .surfref);
     since 4.0 if texmode_independent & a is .texref;
     since 8.3 sm_70 if .b128;
+    effects: none;
     example mov.u32 %r1, %tid.x;
 "
 )]
@@ -48,6 +49,7 @@ pub struct Mov;
     since 7.8 if .shared::cta;
     since 7.8 sm_90 if .shared::cluster;
     since 8.3 sm_70 if .param::entry;
+    effects: none;
     example cvta.to.global.u64 %rd1, %rd2;
 "
 )]
@@ -69,6 +71,7 @@ pub struct Cvta;
     since 7.8 if .shared::cta;
     since 7.8 sm_90 if .shared::cluster;
     since 8.3 sm_70 if .param::entry;
+    effects: none;
     example isspacep.shared %p1, %rd1;
 "
 )]
@@ -87,6 +90,7 @@ pub struct Isspacep;
     a: symbol only .shared;
     b: .u32;
     since 7.8 sm_90;
+    effects: none;
     example mapa.shared::cluster.u32 %r1, %r2, 1;
 "
 )]
@@ -104,6 +108,7 @@ pub struct Mapa;
     d: .u32;
     a: .type symbol only .shared;
     since 7.8 sm_90;
+    effects: none;
     example getctarank.u64 %r1, %rd1;
 "
 )]

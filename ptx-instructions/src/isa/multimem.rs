@@ -43,6 +43,7 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     since 8.1 sm_90;
     since 8.2 if .acc::f32;
     since 8.6 sm_100f sm_110f sm_120a sm_121a if .fp8;
+    effects: orders(.sem, .scope) volatile if .ordered;
     example multimem.ld_reduce.relaxed.sys.add.v2.f32 {%f1, %f2}, [%rd1];
 "
 )]
@@ -78,6 +79,7 @@ pub struct MultimemLdReduce;
 
     since 8.1 sm_90;
     since 8.6 sm_100f sm_110f sm_120a sm_121a if .fp8;
+    effects: orders(.sem, .scope) volatile if .ordered;
     example multimem.st.relaxed.sys.b32 [%rd1], %r1;
 "
 )]
@@ -110,6 +112,7 @@ pub struct MultimemSt;
     where .v8 needs .{f16, bf16};
 
     since 8.1 sm_90;
+    effects: orders(.sem, .scope) volatile;
     example multimem.red.release.sys.add.u32 [%rd1], 1;
 "
 )]
@@ -130,6 +133,7 @@ pub struct MultimemRed;
     b: .type relaxed;
 
     since 9.3 sm_100;
+    effects: starts(store) orders(.sem, .scope) volatile;
     example multimem.st.async.release.sys.u32 [%rd1], %r1;
 "
 )]
@@ -151,6 +155,7 @@ pub struct MultimemStAsync;
     b: .type;
 
     since 9.3 sm_100;
+    effects: starts(store) orders(.sem, .scope) volatile;
     example multimem.red.async.release.sys.add.u32 [%rd1], %r1;
 "
 )]
@@ -171,6 +176,7 @@ pub struct MultimemRedAsync;
     .type: Type             = { .b128 };
 
     dst: store bytes(size) in .dst_space relaxed;
+    dst: partial if .cp_mask;
     src: load bytes(size) in .src_space;
     size: .u32 in 0..=1048560 by 16;
     byteMask: .u16;
@@ -183,6 +189,7 @@ pub struct MultimemRedAsync;
     since 9.1 sm_90;
     since sm_100 if .cp_mask;
     since 9.3    if .sem;
+    effects: starts(bulk);
     example multimem.cp.async.bulk.global.shared::cta.bulk_group [%rd1], [%r1], 4096;
 "
 )]
@@ -216,6 +223,7 @@ pub struct MultimemCpAsyncBulk;
     since 9.1 sm_90;
     since 9.3 if .sem;
     since 9.4 if .noftz & .f32;
+    effects: starts(bulk);
     example multimem.cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32 [%rd1], [%r1], 4096;
 "
 )]

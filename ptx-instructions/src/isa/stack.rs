@@ -11,6 +11,7 @@ use crate::{Fields, Type, ptx};
 
     d: .type;
     since 7.3 sm_52;
+    effects: reads(stack);
     example stacksave.u64 %rd1;
 "
 )]
@@ -26,6 +27,7 @@ pub struct Stacksave;
 
     a: read .type reg;
     since 7.3 sm_52;
+    effects: writes(stack);
     example stackrestore.u64 %rd1;
 "
 )]
@@ -43,6 +45,7 @@ pub struct Stackrestore;
     align: .u32 const in 1..=8388608;
     where aligns_to_a_power_of_two();
     since 7.3 sm_52;
+    effects: reads(stack) writes(stack);
     example alloca.u64 %rd1, %rd2, 16;
 "
 )]

@@ -37,6 +37,8 @@ pub enum SurfaceAddressing {}
     since 2.0 sm_20 if .cop;
     since 3.0 sm_20 if .geom == .{3d, a1d, a2d};
     since 3.1 sm_20 if a is register;
+    effects: writes(other) if .trap;
+    effects: volatile if .cv;
     example suld.b.2d.v2.b32.trap {%r1, %r2}, [%rd1, {%r3, %r4}];
 "
 )]
@@ -72,6 +74,7 @@ pub struct Suld;
     since 3.0 sm_20 if .geom == .{3d, a1d, a2d};
     since 3.1 sm_20 if a is register;
     since 4.1 sm_30 if .p & .geom == .{a1d, a2d};
+    effects: writes(other) if .trap;
     example sust.b.2d.v2.b32.trap [%rd1, {%r1, %r2}], {%r3, %r4};
 "
 )]
@@ -106,6 +109,8 @@ pub struct Sust;
     since 3.0 if .3d;
     since 3.1 if a is register;
     since 8.1 sm_50 if .minmax & .type == .{u64, s64, b64};
+    effects: volatile;
+    effects: writes(other) if .trap;
     example sured.b.add.2d.u32.trap [%rd1, {%r1, %r2}], %r3;
 "
 )]
@@ -130,6 +135,7 @@ pub struct Sured;
     since 3.1 sm_20 if a is register;
     since 4.1 if .array_size;
     since 4.2 if .memory_layout;
+    effects: none;
     example suq.width.b32 %r1, [%rd1];
 "
 )]

@@ -81,6 +81,7 @@ pub enum Mipmap {}
     since 4.3 if .grad & .cubemap;
     since 4.3 sm_30 if e | f;
     since 7.1 sm_60 if p;
+    effects: none;
     example tex.2d.v4.f32.f32 {%f1, %f2, %f3, %f4}, [%rd1, {%f5, %f6}];
 "
 )]
@@ -120,6 +121,7 @@ pub struct Tex;
     since 4.3 sm_30 if texmode_independent & (a is register | b is register);
     since 4.3 sm_30 if !.2d | e | f;
     since 7.1 sm_60 if p;
+    effects: none;
     example tld4.r.2d.v4.f32.f32 {%f1, %f2, %f3, %f4}, [%rd1, {%f5, %f6}];
 "
 )]
@@ -155,6 +157,7 @@ pub struct Tld4;
     since 4.1 if .array_size;
     since 4.1 sm_20 if .num_mipmap_levels;
     since 4.1 sm_30 if .num_samples;
+    effects: none;
     example txq.width.b32 %r1, [%rd1];
 "
 )]
@@ -172,6 +175,7 @@ pub struct Txq;
     a: .u64;
 
     since 4.0 sm_30;
+    effects: none;
     example istypep.texref %p1, %rd1;
 "
 )]

@@ -19,6 +19,7 @@ use crate::{Comparison, Fields, Operand, Type, ptx};
     a: .atype;
     b: .btype;
     since 2.0 sm_20;
+    effects: none;
     example vadd.s32.u32.s32.sat %r1, %r2.b0, %r3.h1;
 "
 )]
@@ -43,6 +44,7 @@ pub struct Vop;
     a: .atype;
     b: .btype;
     since 2.0 sm_20;
+    effects: none;
     example vshr.u32.u32.u32.clamp.add %r1, %r2, %r3, %r4;
 "
 )]
@@ -66,6 +68,7 @@ pub struct Vshift;
     where c is negated & a is negated needs b is negated;
     where c is negated & b is negated needs a is negated;
     since 2.0 sm_20;
+    effects: none;
     example vmad.s32.s32.u32.sat %r1, %r2.h0, %r3.h1, -%r4;
 "
 )]
@@ -88,6 +91,7 @@ pub struct Vmad;
     a: .atype;
     b: .btype;
     since 2.0 sm_20;
+    effects: none;
     example vset.s32.u32.lt %r1, %r2.b1, %r3;
 "
 )]
@@ -111,6 +115,7 @@ pub struct Vset;
     b: .btype reg;
     where has_no_component();
     since 3.0 sm_30;
+    effects: none;
     example vadd2.u32.u32.u32.sat %r1.h0, %r2.h10, %r3, %r4;
 "
 )]
@@ -133,6 +138,7 @@ pub struct Vop2;
     b: .btype reg;
     where has_no_component();
     since 3.0 sm_30;
+    effects: none;
     example vset2.u32.u32.ne.add %r1, %r2, %r3, %r4;
 "
 )]
@@ -157,6 +163,7 @@ pub struct Vset2;
     b: .btype reg;
     where has_no_component();
     since 3.0 sm_30;
+    effects: none;
     example vadd4.u32.u32.u32.sat %r1.b10, %r2.b3210, %r3, %r4;
 "
 )]
@@ -180,6 +187,7 @@ pub struct Vop4;
     b: .btype reg;
     where has_no_component();
     since 3.0 sm_30;
+    effects: none;
     example vset4.u32.u32.ne.add %r1, %r2, %r3, %r4;
 "
 )]

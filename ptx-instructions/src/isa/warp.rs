@@ -15,8 +15,12 @@ use crate::{Type, ptx};
     d, a, b, c: .type;
     p: .pred sink;
     membermask: .u32;
+    a: pooled if .idx & c in {31};
 
     since 3.0 sm_30;
+    effects: convergent(warp);
+    effects: synchronizes(warp) if .sync;
+    effects: divergent if !(.idx & c in {31});
     example shfl.sync.bfly.b32 %r1|%p1, %r2, 16, 31, 0xffffffff;
 "
 )]
@@ -33,12 +37,14 @@ pub struct Shfl;
     .type: Type = { .pred, .b32 };
 
     d: .type;
-    a: .pred;
+    a: .pred pooled;
     membermask: .u32;
 
     where .ballot iff .b32;
     since 1.2 sm_12;
     since 2.0 sm_20 if .ballot;
+    effects: convergent(warp);
+    effects: synchronizes(warp) if .sync;
     example vote.sync.ballot.b32 %r1, %p1, 0xffffffff;
 "
 )]
@@ -57,10 +63,12 @@ pub struct Vote;
     d: sink if .all;
     p: .pred sink;
     a: .type;
+    a: pooled if .all;
 
     where .any excludes p;
     where d is sink excludes p is sink;
     since 6.0 sm_70;
+    effects: synchronizes(warp) convergent(warp);
     example match.any.sync.b32 %r1, %r2, 0xffffffff;
 "
 )]
@@ -79,9 +87,11 @@ pub struct Match;
 
     dst, src: .type;
     dst, src: .u32 if .b32;
+    src: pooled;
     membermask: .u32;
 
     since 7.0 sm_80;
+    effects: synchronizes(warp) convergent(warp);
     example redux.sync.add.s32 %r1, %r2, 0xffffffff;
 "
 )]
@@ -98,6 +108,7 @@ pub struct Redux;
     membermask: .u32;
 
     since 8.0 sm_90;
+    effects: synchronizes(warp) convergent(warp) divergent;
     example elect.sync _|%p1, 0xffffffff;
 "
 )]
@@ -113,6 +124,7 @@ pub struct Elect;
 
     d: .type;
     since 6.2 sm_30;
+    effects: convergent(warp) volatile;
     example activemask.b32 %r1;
 "
 )]

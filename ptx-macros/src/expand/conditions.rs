@@ -10,19 +10,11 @@ use crate::model::Slot;
 use crate::model::names::{camel_case, listed, misspelling_of};
 use crate::notation::{Condition, Gate, Range, Rule};
 
-const QUALITIES: [&str; 11] = [
-    "constant",
-    "vector",
-    "sink",
-    "negated",
-    "selected",
-    "unified",
-    "register",
-    "vector-register",
-    "variable",
-    "function",
-    "kernel",
-];
+/// What an operand's own text tells.
+pub(super) const WRITTEN_QUALITIES: [&str; 6] =
+    ["constant", "vector", "sink", "negated", "selected", "unified"];
+const DECLARED_QUALITIES: [&str; 5] =
+    ["register", "vector-register", "variable", "function", "kernel"];
 
 pub(super) fn ranges(ranges: &[Range]) -> TokenStream {
     let ranges =
@@ -121,10 +113,11 @@ impl Table<'_> {
             self.check_word(quality, vec![quote!(#root::Type)]);
             return Ok(quote!(Type(#quality)));
         }
-        if !QUALITIES.contains(&quality) {
+        let known = || WRITTEN_QUALITIES.into_iter().chain(DECLARED_QUALITIES);
+        if !known().any(|known| known == quality) {
             return self.fault(format!(
                 "`is {quality}` is not known; expected a type, {}",
-                listed(QUALITIES)
+                listed(known())
             ));
         }
         let quality = ident(&camel_case(quality));

@@ -84,6 +84,11 @@ impl<'a> Table<'a> {
             .iter()
             .map(|(line, gate)| self.gate(*line, gate))
             .collect::<Result<Vec<_>>>()?;
+        let effects = notation
+            .effects
+            .iter()
+            .map(|effects| self.effects(effects))
+            .collect::<Result<Vec<_>>>()?;
         let flow = ident(&camel_case(notation.flow.as_deref().unwrap_or("next")));
         let (checks, warnings) = (self.checks(), self.unused_sets());
         Ok(quote! {
@@ -97,6 +102,7 @@ impl<'a> Table<'a> {
                 facts: &[#(#facts),*],
                 rules: &[#(#rules),*],
                 gates: &[#(#gates),*],
+                effects: &[#(#effects),*],
                 flow: #root::Flow::#flow,
             };
             #checks

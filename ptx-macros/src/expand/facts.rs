@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Result;
 
-use super::conditions::ranges;
+use super::conditions::{WRITTEN_QUALITIES, ranges};
 use super::declaration::Table;
 use super::tokens::{ident, index};
 use crate::model::names::{listed, misspelling_of, variant_name};
@@ -12,6 +12,8 @@ use crate::notation::{Condition, Fact, Item, Number};
 
 const ROLES: [&str; 3] = ["read", "write", "modify"];
 const ACCESSES: [&str; 3] = ["load", "store", "atomic"];
+/// These say what the instruction does with an operand, and not what the operand looks like.
+const USES: [&str; 3] = ["held", "pooled", "partial"];
 const KEYWORDS: [&str; 21] = [
     "reg",
     "const",
@@ -35,7 +37,7 @@ const KEYWORDS: [&str; 21] = [
     "samplerref",
     "surfref",
 ];
-const MEMORIES: [(&str, &str); 6] = [
+pub(super) const MEMORIES: [(&str, &str); 6] = [
     ("generic", "Generic"),
     ("tmem", "Tensor"),
     ("tensor_map", "MappedTensor"),
@@ -50,14 +52,32 @@ impl Table<'_> {
         for label in &fact.operands {
             operands |= 1 << self.operand(label)?;
         }
-        if let Some(operand) = fact.when.as_ref().and_then(inspected) {
-            return self.fault(format!("a fact's condition sees only whether `{operand}` is present, not what it is; use a `where` rule"));
+        if let Some(when) = &fact.when {
+            let is_use = |item: &Item| matches!(item, Item::Word(word) if [ROLES, ACCESSES, USES].as_flattened().contains(&word.as_str()));
+            if let Some(operand) =
+                inspected(when, &|_| true).filter(|_| !fact.items.iter().all(is_use))
+            {
+                return self.fault(format!("a fact's condition sees only whether `{operand}` is present, not what it is; use a `where` rule"));
+            }
+            self.without_declarations(when)?;
         }
         let items = fact.items.iter().map(|item| self.item(item)).collect::<Result<Vec<_>>>()?;
         let when = self.proviso(fact.when.as_ref())?;
         Ok(
             quote!(__p::Fact { operands: #operands, when: #when, items: &[#(__p::FactItem::#items),*] }),
         )
+    }
+
+    /// Facts and effects are asked of a bare instruction.
+    pub(super) fn without_declarations(&self, when: &Condition) -> Result<()> {
+        let is_declared = |quality: &str| !WRITTEN_QUALITIES.contains(&quality);
+        match inspected(when, &|quality| quality.is_some_and(is_declared)) {
+            Some(operand) => self.fault(format!(
+                "only a rule or a gate sees how `{operand}` is declared; here it can be {}",
+                listed(WRITTEN_QUALITIES)
+            )),
+            None => Ok(()),
+        }
     }
 
     fn item(&mut self, item: &Item) -> Result<TokenStream> {
@@ -104,6 +124,7 @@ impl Table<'_> {
                     return self.fault(format!("`in {word}` is not known; expected a range, a state space such as `.global`, {known}"));
                 }
             },
+            Item::From(base) => self.operand(base).map(index).map(|field| quote!(From(#field)))?,
             Item::Only(word) => {
                 self.check_word(word, vec![quote!(#root::Space)]);
                 quote!(Only(#word))
@@ -117,10 +138,12 @@ impl Table<'_> {
             Ok(quote!(Role(#root::Role::#variant)))
         } else if ACCESSES.contains(&word) {
             Ok(quote!(Access(#root::Access::#variant)))
+        } else if USES.contains(&word) {
+            Ok(quote!(#variant))
         } else if KEYWORDS.contains(&word) {
             Ok(quote!(Keyword(__p::Keyword::#variant)))
         } else {
-            let known = || ROLES.into_iter().chain(ACCESSES).chain(KEYWORDS);
+            let known = || ROLES.into_iter().chain(ACCESSES).chain(USES).chain(KEYWORDS);
             let advice = match misspelling_of(word, known()) {
                 Some(guess) => format!("did you mean `{guess}`?"),
                 None => format!("expected a type with its dot, {}", listed(known())),
@@ -130,7 +153,7 @@ impl Table<'_> {
     }
 
     /// A set of the declaration, or else a value of the enum `ty`.
-    fn word(&mut self, word: &str, ty: TokenStream) -> Result<TokenStream> {
+    pub(super) fn word(&mut self, word: &str, ty: TokenStream) -> Result<TokenStream> {
         if self.model.set(word).is_some() {
             return self.set_field(word).map(index).map(|field| quote!(__p::Word::Field(#field)));
         }
@@ -156,12 +179,18 @@ impl Table<'_> {
     }
 }
 
-/// An operand whose value the condition looks at.
-fn inspected(condition: &Condition) -> Option<&str> {
+/// An operand that the condition looks at in a way that counts: for this quality, or else for its value.
+fn inspected<'a>(
+    condition: &'a Condition,
+    counts: &dyn Fn(Option<&str>) -> bool,
+) -> Option<&'a str> {
     match condition {
-        Condition::Within(operand, _) | Condition::Is(operand, _) => Some(operand),
-        Condition::Not(inner) => inspected(inner),
-        Condition::All(parts) | Condition::Any(parts) => parts.iter().find_map(inspected),
+        Condition::Within(operand, _) => counts(None).then_some(operand),
+        Condition::Is(operand, quality) => counts(Some(quality)).then_some(operand),
+        Condition::Not(inner) => inspected(inner, counts),
+        Condition::All(parts) | Condition::Any(parts) => {
+            parts.iter().find_map(|part| inspected(part, counts))
+        }
         Condition::Words(_) | Condition::Equals(..) | Condition::Name(_) => None,
     }
 }

@@ -4,6 +4,7 @@ mod attribute;
 mod conditions;
 mod context;
 mod declaration;
+mod effects;
 mod facts;
 mod fields;
 mod instruction;

@@ -1,11 +1,12 @@
 //! A whole declaration: its statements, sorted by kind.
 
 use super::condition::{Gate, Rule, gate, rule};
+use super::effect::Effects;
 use super::fact::Fact;
 use super::line::{Line, line};
 use super::scanner::{Result, Scanner, without_comments};
 use super::set::Set;
-use super::{fact, set};
+use super::{effect, fact, set};
 
 /// The statements of one declaration.
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub(crate) struct Notation {
     /// Each with the number of the line that it ends, if any.
     pub(crate) rules: Vec<(Option<usize>, Rule)>,
     pub(crate) gates: Vec<(Option<usize>, Gate)>,
+    pub(crate) effects: Vec<Effects>,
     pub(crate) flow: Option<String>,
     pub(crate) examples: Vec<String>,
 }
@@ -24,8 +26,10 @@ pub(crate) fn declaration(text: &str) -> Result<Notation> {
     let text = without_comments(text);
     let mut scanner = Scanner::new(&text);
     let mut notation = Notation::default();
+    // An operand may be named `effects`. Then `effects:` starts a fact about it.
+    let states_effects = !has_operand(&text, "effects");
     while scanner.next_statement() {
-        notation.statement(&mut scanner)?;
+        notation.statement(&mut scanner, states_effects)?;
     }
     if notation.lines.is_empty() {
         return Err(
@@ -35,13 +39,27 @@ pub(crate) fn declaration(text: &str) -> Result<Notation> {
     Ok(notation)
 }
 
+fn has_operand(text: &str, name: &str) -> bool {
+    let mut scanner = Scanner::new(text);
+    let mut notation = Notation::default();
+    while scanner.next_statement() {
+        if notation.statement(&mut scanner, false).is_err() {
+            scanner.through_statement();
+            scanner.eat(";");
+        }
+    }
+    notation.lines.iter().flat_map(|line| &line.pieces).any(|piece| piece.name() == Some(name))
+}
+
 impl Notation {
-    fn statement(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
+    fn statement(&mut self, scanner: &mut Scanner<'_>, states_effects: bool) -> Result<()> {
         if set::follows(scanner) {
             self.sets.push(set::definition(scanner)?);
             return Ok(());
         }
-        if fact::follows(scanner) {
+        if states_effects && effect::follows(scanner) {
+            self.effects.push(effect::effects(scanner)?);
+        } else if fact::follows(scanner) {
             self.facts.push(fact::fact(scanner)?);
         } else if scanner.keyword("flow") {
             let kind = scanner

@@ -22,6 +22,7 @@ pub(crate) enum Item {
     Space(String),
     Memory(String),
     Only(String),
+    From(String),
 }
 
 pub(crate) enum Number {
@@ -69,6 +70,11 @@ fn item(scanner: &mut Scanner<'_>) -> Result<Item> {
                 None => Item::Ranges(ranges(scanner)?),
             },
             "only" => Item::Only(scanner.dotted()?),
+            "from" => {
+                scanner.expect("(")?;
+                let base = scanner.name().ok_or_else(|| scanner.expected("an operand"))?;
+                scanner.expect(")").map(|()| Item::From(base.to_owned()))?
+            }
             "bytes" => {
                 scanner.expect("(")?;
                 let bytes = match scanner.name() {

@@ -4,6 +4,7 @@
 
 mod condition;
 mod declaration;
+mod effect;
 mod fact;
 mod line;
 mod operands;
@@ -14,6 +15,7 @@ mod words;
 
 pub(crate) use condition::{Condition, Gate, Rule};
 pub(crate) use declaration::{Notation, declaration};
+pub(crate) use effect::{Effect, Effects};
 pub(crate) use fact::{Fact, Item, Number};
 pub(crate) use line::{Line, Part};
 pub(crate) use operands::{Holds, Piece, Shape};

@@ -24,11 +24,13 @@ use crate::{Space, Type, ptx};
     r: [2 * .num] if .m16n16;
     p: load bytes(16) in .space relaxed;
     p: bytes(8) if .s4;
+    p: partial if .x1 | .x2 & !.m16n16;
 
     since 6.5 sm_75;
     since 7.8 if .shared::cta;
     since 8.6 sm_100f sm_110f sm_120f if .{b8, b8x16};
     since 9.4 sm_90a sm_100f sm_110f sm_120f if .s4;
+    effects: convergent(warp) divergent;
     example ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%r1, %r2}, [%r3];
 "
 )]
@@ -47,8 +49,10 @@ pub struct Ldmatrix;
     .type: Type       = { .b16, .b8 };
 
     p: store bytes(16) in .space relaxed;
+    p: partial if !.x4;
     r: .b32[.num] vector;
 
+    effects: convergent(warp);
     example stmatrix.sync.aligned.m8n8.x2.shared.b16 [%r1], {%r2, %r3};
 "
 )]
@@ -66,6 +70,7 @@ pub struct Stmatrix;
     d, a: .b32 reg;
 
     since 7.8 sm_75;
+    effects: convergent(warp) divergent;
     example movmatrix.sync.aligned.m8n8.trans.b16 %r1, %r2;
 "
 )]

@@ -20,6 +20,7 @@ use crate::{Fields, Type, ptx};
     spdesc: .b32 reg;
 
     since 9.4 sm_107a;
+    effects: none;
     example spcompress.b8.b2.sp::2:4.x1 {%r1}, {%r2}, {%r3, %r4}, %r5;
 "
 )]
@@ -47,6 +48,7 @@ pub struct Spcompress;
     where result_fits();
 
     since 9.4 sm_107a;
+    effects: none;
     example spdecompress.b8.b2.sp::2:4.x2 {%r1, %r2}, {%r3}, {%r4};
 "
 )]

@@ -15,10 +15,12 @@ macro_rules! multiplication {
             .f8    = { .e4m3, .e5m2 };
             .int8  = { .s8, .u8 };
 
-            d: modify .dtype[wgmma_d()] vector;
+            d: modify .dtype[wgmma_d()] vector held;
+            d: write if scale-d in {0};
             d: .f16x2 if .dtype == .f16;
             d: .f32|.b32 exact if .dtype == .f32;
-            a: .f16x2[4] vector;
+            a, a-desc: .atype;
+            a: .f16x2[4] vector held;
             a: .b32 if .dtype == .s32;
             a-desc, b-desc: .u64;
             scale-d: .pred in 0..=1;
@@ -62,6 +64,7 @@ multiplication! {
     .op: Op               = { .and };
 
     since 8.0 sm_90a;
+    effects: starts(wgmma) convergent(warpgroup) loads(.shared::cta) divergent;
     example wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%f1, %f2, %f3, %f4}, %rd1, %rd2, %p1, 1, 1, 0, 0;
 "}
 
@@ -94,11 +97,12 @@ multiplication! {
     .dtype: Type          = { .float, .s32 };
     .atype = .btype: Type = { .half, .tf32, .f8, .int8 };
 
-    sp-meta: .b32[1] reg;
+    sp-meta: .b32[1] reg held;
     sp-sel: .u32 const in 0..=1;
     sp-sel: in {0} if .k64;
 
     since 8.2 sm_90a;
+    effects: starts(wgmma) convergent(warpgroup) loads(.shared::cta) divergent;
     example wgmma.mma_async.sp.sync.aligned.m64n8k64.s32.s8.s8 {%r1, %r2, %r3, %r4}, %rd1, %rd2, %r5, 0, %p1;
 "}
 
@@ -108,6 +112,7 @@ multiplication! {
     wgmma.fence.sync.aligned;
 
     since 8.0 sm_90a;
+    effects: writes(other) convergent(warpgroup);
     example wgmma.fence.sync.aligned;
 "
 )]
@@ -120,6 +125,7 @@ pub struct WgmmaFence;
     wgmma.commit_group.sync.aligned;
 
     since 8.0 sm_90a;
+    effects: writes(other) convergent(warpgroup);
     example wgmma.commit_group.sync.aligned;
 "
 )]
@@ -134,6 +140,7 @@ pub struct WgmmaCommitGroup;
     n: read .u32 const in 0..=2147483647;
 
     since 8.0 sm_90a;
+    effects: waits(wgmma) convergent(warpgroup);
     example wgmma.wait_group.sync.aligned 0;
 "
 )]

@@ -42,7 +42,9 @@ pub enum Collector {}
     .collector_b: Collector = { .collector::b::fill, .collector::b::use, .collector::b::lastuse, .collector::b::discard };
 
     d-tmem: atomic in tmem;
+    d-tmem: store if enable-input-d in {0};
     a-tmem, sp-meta-tmem, b-meta-tmem, scale-a-tmem, scale-b-tmem: load in tmem;
+    a-tmem: atomic if .ashift;
     a-desc, b-desc: .u64;
     idesc: .u32;
     disable-output-lane: .b32[4 * .cta_group];
@@ -79,6 +81,8 @@ pub enum Collector {}
     since 8.7 if .kind::mxf4nvf4;
     since 8.8 if .{block16, block32};
     since 9.4 sm_107f if .kind::ti16 | .collector_b | .decompress;
+    effects: starts(tcgen05) loads(.shared::cluster);
+    effects: reads(other) writes(other) if .collector_a | .collector_b;
     example tcgen05.mma.cta_group::1.kind::f16 [%r1], %rd1, %rd2, %r2, %p1;
 "
 )]
@@ -102,6 +106,7 @@ pub struct Tcgen05Mma;
     };
 
     d-tmem: atomic in tmem;
+    d-tmem: store if enable-input-d in {0};
     a-tmem, sp-meta-tmem: load in tmem;
     a-desc, b-desc, zero-column-mask-desc: .u64;
     idesc: .u32;
@@ -117,6 +122,7 @@ pub struct Tcgen05Mma;
     since 8.6 sm_100f sm_110f;
     since sm_100a sm_110a if .kind::i8;
     since 9.4 sm_107f if .kind::ti16;
+    effects: starts(tcgen05) loads(.shared::cta) reads(other) writes(other);
     example tcgen05.mma.ws.cta_group::1.kind::f16 [%r1], %rd1, %rd2, %r2, %p1;
 "
 )]

@@ -22,18 +22,20 @@ pub enum TmemShape {}
     .pack             = { .pack::16b };
     .type: Type       = { .b32 };
 
-    r: vector;
+    r: vector held;
     taddr: load in tmem;
     r, taddr: .type[.num];
     r, taddr: [2 * .num] if .16x128b;
     r, taddr: [4 * .num] if .16x256b;
-    half-split-offset: .u32 const;
+    half-split-offset: .u32 const from(taddr);
+    taddr, half-split-offset: partial if .16x32bx2;
 
     where .16x32bx2 iff half-split-offset;
     where .16x128b excludes .x128;
     where .16x256b excludes .{x64, x128};
 
     since 8.6 sm_100f sm_110f;
+    effects: starts(tcgen05_ld) convergent(warp) divergent;
     example tcgen05.ld.sync.aligned.32x32b.x2.b32 {%r1, %r2}, [%r3];
 "
 )]
@@ -50,15 +52,17 @@ pub struct Tcgen05Ld;
     .op: Op           = { .min, .max };
     .type: Type       = { .f32, .u32, .s32 };
 
-    r: .b32[.num] vector;
-    redval: write .b32[1];
+    r: .b32[.num] vector held;
+    redval: write .b32[1] held;
     taddr: load .type[.num] in tmem;
-    half-split-offset: .u32 const;
+    half-split-offset: .u32 const from(taddr);
+    taddr, half-split-offset: partial if .16x32bx2;
 
     where .16x32bx2 iff half-split-offset;
     where .abs | .NaN needs .f32;
 
     since 8.8 sm_103f sm_110f;
+    effects: starts(tcgen05_ld) convergent(warp) divergent;
     example tcgen05.ld.red.sync.aligned.32x32b.x2.max.f32 {%f1, %f2}, %f3, [%r1];
 "
 )]
@@ -80,12 +84,13 @@ pub struct Tcgen05LdRed;
     .type: Type         = { .f32 };
     .index_type: Type   = { .b2 };
 
-    mdata: .b32[.num / 32] vector sink;
-    cdata: write .b32[.num / 2] vector;
-    redval: write .b32[1];
+    mdata: .b32[.num / 32] vector sink held;
+    cdata: write .b32[.num / 2] vector held;
+    redval: write .b32[1] held;
     taddr: load .type[.num] in tmem;
 
     since 9.4 sm_107a;
+    effects: starts(tcgen05_ld) convergent(warp) divergent;
     example tcgen05.ld.spcompress.sync.aligned.32x32b.x4.max.sp::2:4.f32.b2 {%r1}, {%f1, %f2}, [%r2];
 "
 )]
@@ -103,8 +108,9 @@ pub struct Tcgen05LdSpcompress;
     .type: Type       = { .b32 };
 
     taddr: store in tmem;
-    half-split-offset: .u32 const;
-    r: vector;
+    half-split-offset: .u32 const from(taddr);
+    taddr, half-split-offset: partial if .16x32bx2;
+    r: vector held;
     r, taddr: .type[.num];
     r, taddr: [2 * .num] if .16x128b;
     r, taddr: [4 * .num] if .16x256b;
@@ -114,6 +120,7 @@ pub struct Tcgen05LdSpcompress;
     where .16x256b excludes .{x64, x128};
 
     since 8.6 sm_100f sm_110f;
+    effects: starts(tcgen05_st) convergent(warp);
     example tcgen05.st.sync.aligned.32x32b.x2.b32 [%r1], {%r2, %r3};
 "
 )]
@@ -139,6 +146,7 @@ pub struct Tcgen05St;
 
     where .cta_group is uniform;
     since 8.6 sm_100f sm_110f;
+    effects: starts(tcgen05) loads(.shared::cluster);
     example tcgen05.cp.cta_group::1.128x256b [%r1], %rd1;
 "
 )]
@@ -157,6 +165,7 @@ pub struct Tcgen05Cp;
 
     where .cta_group is uniform;
     since 8.6 sm_100a sm_103a sm_107a sm_110a;
+    effects: starts(tcgen05);
     example tcgen05.shift.cta_group::1.down [%r1];
 "
 )]

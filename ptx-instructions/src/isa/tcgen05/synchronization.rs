@@ -11,6 +11,8 @@ use crate::{Space, Type, ptx};
     .operation = { .wait::ld, .wait::st };
 
     since 8.6 sm_100f sm_110f;
+    effects: convergent(warp) waits(tcgen05_ld) if .wait::ld;
+    effects: convergent(warp) waits(tcgen05_st) if .wait::st;
     example tcgen05.wait::ld.sync.aligned;
 "
 )]
@@ -25,6 +27,8 @@ pub struct Tcgen05Wait;
     .position = { .fence::before_thread_sync, .fence::after_thread_sync };
 
     since 8.6 sm_100f sm_110f;
+    effects: orders(.release, .cluster) if .fence::before_thread_sync;
+    effects: orders(.acquire, .cluster) if .fence::after_thread_sync;
     example tcgen05.fence::before_thread_sync;
 "
 )]
@@ -53,6 +57,7 @@ pub struct Tcgen05Fence;
     since 8.6 sm_100f sm_110f;
     since 9.4 if .multicast::cluster::16b;
     since 9.4 sm_107f if .multicast::cluster::32b | .sync_restrict;
+    effects: starts(mbarrier) writes(other) synchronizes(cluster);
     example tcgen05.commit.cta_group::1.mbarrier::arrive::one.shared::cluster.b64 [%r1];
 "
 )]

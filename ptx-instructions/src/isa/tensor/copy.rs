@@ -57,6 +57,7 @@ global_tensor_operation! {
     dst: store in .dst_space;
     src: load in .src_space;
     mbar: atomic .b64 in .dst_space;
+    mbar: in .shared::cluster if .cta_group::2;
     coords: [5] if .four_rows;
     im2col-info: .u16[.dim - 2] braced;
     im2col-info: [2] if .wide;
@@ -78,6 +79,8 @@ global_tensor_operation! {
     since 8.6 sm_100f sm_110f if .{tile::scatter4, im2col::w::128} | .cta_group;
     since 9.4 if .multicast::cluster::16b;
     since 9.4 sm_107f if .{multicast::cluster::32b, im2col_no_offs::w} | .report;
+    effects: starts(bulk) if .bulk_group;
+    effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
     example cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%r1], [%rd1, {%r2, %r3}], [%r4];
 "}
 
@@ -104,6 +107,7 @@ global_tensor_operation! {
 
     since 8.0 sm_90;
     since 9.4 sm_107f if .im2col_no_offs::w;
+    effects: starts(bulk);
     example cp.reduce.async.bulk.tensor.2d.global.shared::cta.add.bulk_group [%rd1, {%r1, %r2}], [%r3];
 "}
 
@@ -134,6 +138,7 @@ global_tensor_operation! {
     since 8.0 sm_90;
     since 8.6 sm_100f sm_110f if .{tile::gather4, im2col::w, im2col::w::128};
     since 9.4 sm_107f if .eviction;
+    effects: writes(cache);
     example cp.async.bulk.prefetch.tensor.2d.L2.global [%rd1, {%r1, %r2}];
 "}
 
@@ -157,5 +162,6 @@ global_tensor_operation! {
     where .im2col_modes iff im2col-info;
 
     since 9.4 sm_107f;
+    effects: writes(cache) starts(bulk);
     example applypriority.async.bulk.tensor.2d.global.bulk_group.L2::evict_normal [%rd1, {%r1, %r2}];
 "}

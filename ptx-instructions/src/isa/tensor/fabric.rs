@@ -42,6 +42,7 @@ fabric_tensor_operation! {
     dst: store in .space;
     endpoint: load;
 
+    effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_get.async.tensor.1d.shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.override::global_address.relaxed.sys.b128 [%r1], [%rd2, %r3, %rd1, {%r4}], [%r5];
 "}
 
@@ -57,12 +58,13 @@ fabric_tensor_operation! {
     .type: Type             = { .b128 };
 
     endpoint: store bytes(size);
-    counter-offset: .u64 reg;
+    counter-offset: .u64 reg atomic bytes(8) from(endpoint);
     src: load bytes(size) in .space;
     size: .u32;
 
     where .counted::bytes iff counter-offset;
 
+    effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_put.async.tensor.1d.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.override::global_address.relaxed.sys.b128 [%rd2, %r2, %rd1, {%r3}], [%r4], 256, [%r5];
 "}
 
@@ -78,11 +80,12 @@ fabric_tensor_operation! {
     .op: Op                 = { .and, .or, .xor, .add, .min, .max };
 
     endpoint: atomic bytes(size);
-    counter-offset: .u64 reg;
+    counter-offset: .u64 reg atomic bytes(8) from(endpoint);
     src: load bytes(size) in .space;
     size: .u32;
 
     where .counted::bytes iff counter-offset;
 
+    effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_red.async.tensor.1d.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.override::global_address.relaxed.sys.add [%rd2, %r2, %rd1, {%r3}], [%r4], 256, [%r5];
 "}

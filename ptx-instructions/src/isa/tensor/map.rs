@@ -21,7 +21,7 @@ use crate::{Space, Type, ptx};
     .map_type: Type = { .b1024 };
     .type: Type     = { .b32, .b64 };
 
-    addr: store .map_type in .space relaxed;
+    addr: atomic .map_type in .space relaxed;
     ord: .u32 const in 0..=4;
     new-val: .type;
     new-val: const if .enumerated;
@@ -36,6 +36,7 @@ use crate::{Space, Type, ptx};
     since 8.7 sm_100f sm_110f sm_120f if .elemtype & new-val in 13..=15;
     since 8.8 sm_103a sm_107a if .swizzle_mode & new-val in {4};
     since 9.5 if .alloc_class;
+    effects: none;
     example tensormap.replace.tile.global_dim.shared::cta.b1024.b32 [%r1], 0, %r2;
 "
 )]
@@ -55,6 +56,7 @@ pub struct TensormapReplace;
     addr: load .map_type in .space;
 
     since 9.5 sm_90a sm_100f sm_110f sm_120f;
+    effects: none;
     example tensormap.query.alloc_class_large.global.b1024 %p1, [%rd1];
 "
 )]

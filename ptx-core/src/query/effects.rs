@@ -1,0 +1,224 @@
+//! What an instruction does beyond reading and writing its operands.
+
+use super::facts::Facts;
+use crate::declaration::table::{EffectItem, Fields, Word};
+use crate::declaration::{Access, Divergence, Flow, Memory, State, Threads};
+use crate::isa::special::{self, SpecialRegister};
+use crate::isa::{Modifier, Scope, Sem, Space};
+
+/// What an instruction does beyond reading and writing its operands, and the memory that they name.
+///
+/// Where its declaration says nothing, each answer is the most that an instruction could do.
+///
+/// ```
+/// use ptx_core::semantics::{State, Threads};
+/// use ptx_core::{InstructionSet, ptx};
+///
+/// #[ptx("
+///     acme.sum{.cc}{.warp} d, a;
+///     effects: writes(carry) if .cc;
+///     effects: synchronizes(warp) if .warp;
+/// ")]
+/// pub struct Sum;
+///
+/// let alone = "acme.sum.cc %r1, %r2;".parse::<Sum>()?.effects();
+/// assert!(alone.writes(State::Carry) && alone.is_removable());
+/// let together = "acme.sum.warp %r1, %r2;".parse::<Sum>()?.effects();
+/// assert_eq!((together.synchronizes(), together.is_removable()), (Some(Threads::Warp), false));
+/// # Ok::<(), ptx_core::Diagnostic>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Effects {
+    stated: bool,
+    /// A bit for each [`State`].
+    reads: u8,
+    writes: u8,
+    ordering: Option<(Sem, Scope)>,
+    synchronizes: Option<Threads>,
+    convergence: Option<Threads>,
+    starts: Option<&'static str>,
+    waits_for: Option<&'static str>,
+    volatile: bool,
+    divergence: Divergence,
+    unnamed: Option<(Access, Memory)>,
+    /// Whether it writes memory, or goes anywhere but to the next statement.
+    acts: bool,
+}
+
+const fn bit(state: State) -> u8 {
+    1 << state as u8
+}
+
+impl Effects {
+    const NONE: Self = Self {
+        stated: true,
+        reads: 0,
+        writes: 0,
+        ordering: None,
+        synchronizes: None,
+        convergence: None,
+        starts: None,
+        waits_for: None,
+        volatile: false,
+        divergence: Divergence::Inherited,
+        unnamed: None,
+        acts: false,
+    };
+
+    pub(super) const UNKNOWN: Self = Self {
+        stated: false,
+        reads: u8::MAX,
+        writes: u8::MAX,
+        ordering: Some((Sem::Sc, Scope::Sys)),
+        synchronizes: Some(Threads::Sys),
+        convergence: Some(Threads::Sys),
+        starts: Some("unknown"),
+        // A wait frees what was held, so the safe answer is that there is none.
+        waits_for: None,
+        volatile: true,
+        divergence: Divergence::Divergent,
+        unnamed: Some((Access::Unknown, Memory::Unknown)),
+        acts: true,
+    };
+
+    /// Whether a declaration states them. If not, the instruction may have each effect, but need not.
+    pub fn is_stated(&self) -> bool {
+        self.stated
+    }
+
+    /// Whether it may be removed if its results are unused.
+    ///
+    /// The results are the names that it writes **and the carry flag**, if it [`writes`](Self::writes) that.
+    pub fn is_removable(&self) -> bool {
+        !self.acts
+            && !self.volatile
+            && self.writes & !bit(State::Carry) == 0
+            && self.ordering.is_none()
+            && self.synchronizes.is_none()
+            && self.starts.or(self.waits_for).is_none()
+    }
+
+    /// Whether it depends on this state.
+    pub fn reads(&self, state: State) -> bool {
+        self.reads & bit(state) != 0
+    }
+
+    /// Whether it changes this state.
+    pub fn writes(&self, state: State) -> bool {
+        self.writes & bit(state) != 0
+    }
+
+    /// How it orders other accesses to memory, and for which threads. The semantics is `.acquire`,
+    /// `.release`, `.acq_rel` or `.sc`: a relaxed access orders nothing.
+    pub fn ordering(&self) -> Option<(Sem, Scope)> {
+        self.ordering
+    }
+
+    /// The threads that it waits for, or that may be waiting for it.
+    pub fn synchronizes(&self) -> Option<Threads> {
+        self.synchronizes
+    }
+
+    /// The threads that must run it together, so that it cannot move to where they have gone apart.
+    pub fn convergence(&self) -> Option<Threads> {
+        self.convergence
+    }
+
+    /// If it finishes later, the kind of operation that it starts, such as `"wgmma"`. Until a wait for that
+    /// kind, it holds all the memory that it accesses and the registers that are
+    /// [`held`](crate::InstructionSet::held).
+    pub fn starts(&self) -> Option<&'static str> {
+        self.starts
+    }
+
+    /// The kind of operation that it waits for. Its operands tell which of those.
+    pub fn waits_for(&self) -> Option<&'static str> {
+        self.waits_for
+    }
+
+    /// Whether each run counts: it may give another value though this thread has changed nothing, or another
+    /// thread may see each of its stores.
+    pub fn is_volatile(&self) -> bool {
+        self.volatile
+    }
+
+    /// Whether its results can differ between the threads of a warp.
+    pub fn divergence(&self) -> Divergence {
+        self.divergence
+    }
+
+    /// What it does to memory that no address names, such as that behind a matrix descriptor.
+    pub fn unnamed_memory(&self) -> Option<(Access, Memory)> {
+        self.unnamed
+    }
+
+    pub(super) fn new(fields: &Fields<'_>, operands: &[Facts]) -> Self {
+        let declaration = fields.declaration;
+        if declaration.effects.is_empty() {
+            return Self::UNKNOWN;
+        }
+        let mut effects = Self::NONE;
+        for fact in
+            declaration.effects.iter().filter(|fact| fields.holds(&fact.when) != Some(false))
+        {
+            fact.items.iter().for_each(|item| effects.apply(fields, item));
+        }
+        effects.acts = declaration.flow != Flow::Next;
+        for (access, memory) in
+            operands.iter().filter_map(|facts| facts.access).chain(effects.unnamed)
+        {
+            effects.acts |= access.writes();
+            // Each thread has its own local memory, and the threads of an atomic take turns.
+            let private =
+                matches!(memory, Memory::Generic | Memory::Space(Space::Local) | Memory::Unknown);
+            if access.reads() && (private || access.writes()) {
+                effects.diverge();
+            }
+        }
+        effects
+    }
+
+    fn apply(&mut self, fields: &Fields<'_>, item: &EffectItem) {
+        let first = |words: &[Word]| words.iter().find_map(|word| fields.resolve(*word));
+        match *item {
+            EffectItem::Reads(state) => self.reads |= bit(state),
+            EffectItem::Writes(state) => self.writes |= bit(state),
+            EffectItem::Orders(sem, scope) => {
+                // A word of the vendor's own counts as the strongest.
+                let sem = first(sem).map(|word| Sem::from_word(word).unwrap_or(Sem::Sc));
+                let scope = first(scope).and_then(Scope::from_word).unwrap_or(Scope::Sys);
+                let orders = |sem: &Sem| !matches!(sem, Sem::Weak | Sem::Volatile | Sem::Relaxed);
+                self.ordering = sem.filter(orders).map(|sem| (sem, scope));
+            }
+            EffectItem::Synchronizes(threads) => self.synchronizes = Some(threads),
+            EffectItem::Convergent(threads) => self.convergence = Some(threads),
+            EffectItem::Starts(kind) => self.starts = Some(kind),
+            EffectItem::Waits(kind) => self.waits_for = Some(kind),
+            EffectItem::Volatile => self.volatile = true,
+            EffectItem::Divergence(divergence) => self.divergence = divergence,
+            EffectItem::Touches(access, memory) => {
+                self.unnamed = Some(self.unnamed.map_or((access, memory), |known| {
+                    let access = if known.0 == access { access } else { Access::Unknown };
+                    (access, if known.1 == memory { memory } else { Memory::Unknown })
+                }));
+            }
+        }
+    }
+
+    /// Adds what comes of reading this name, if it is spelled like a special register.
+    pub(super) fn read(&mut self, name: &str, vendor: &[&SpecialRegister]) {
+        let own = vendor.iter().copied().find(|register| register.is_named(name));
+        if let Some(register) = own.or_else(|| special::find(name)) {
+            self.volatile |= register.volatile;
+            if register.divergent {
+                self.diverge();
+            }
+        }
+    }
+
+    fn diverge(&mut self) {
+        if self.divergence == Divergence::Inherited {
+            self.divergence = Divergence::Divergent;
+        }
+    }
+}
