@@ -3,6 +3,8 @@
 #![no_main]
 #![allow(dead_code, unused_imports, reason = "the derive is included but not called")]
 
+extern crate proc_macro;
+
 // A proc-macro crate cannot be linked, so its modules are compiled here.
 #[path = "../../ptx-macros/src/arguments.rs"]
 mod arguments;

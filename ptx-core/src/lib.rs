@@ -29,6 +29,7 @@ pub mod semantics;
 mod span;
 pub mod template;
 mod tree;
+pub mod vendor;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -42,9 +43,11 @@ pub use edit::{Anchor, Edits, FreshNames};
 pub use isa::{Comparison, Modifier, Rounding, Scope, Sem, Space, Type, VectorWidth, Version};
 pub use kernel::{KernelFacts, LaunchBounds, ParameterLayout};
 pub use overlap::{Overlap, overlaps};
-pub use parse::{Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as};
+pub use parse::{
+    Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as, parse_whole,
+};
 pub use print::{Printer, Token, TokenKind, Unparse};
-pub use ptx_macros::ptx;
+pub use ptx_macros::{Parse, Unparse, ptx};
 pub use query::{Argument, InstructionSet, MemoryAccess};
 pub use resolve::{Names, Resolution, Symbol, SymbolKind};
 pub use span::{Span, Spanned};

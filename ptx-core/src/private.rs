@@ -3,22 +3,29 @@
 #![allow(missing_docs, missing_debug_implementations)]
 
 pub use crate::declaration::Punctuation;
-pub use crate::declaration::glue::{Declared, DeclaredMut, Member, Node, NodeMut};
+pub use crate::declaration::directive::{DirectiveField, DirectiveTable, Standing, Unread, judge};
+pub use crate::declaration::extension::Extension;
+#[cfg(feature = "serde")]
+pub use crate::declaration::flattening::{Flattening, Tagged, deserialize_set};
+pub use crate::declaration::glue::{Declared, DeclaredMut, Extends, Member, Node, NodeMut};
 pub use crate::declaration::matched::{Match, required};
 pub use crate::declaration::operand_type::Stored;
 #[cfg(feature = "serde")]
 pub use crate::declaration::serde::{deserialize, deserialize_modifier, serialize};
-pub use crate::declaration::set::{Contents, Set, Variant};
+pub use crate::declaration::set::{Contents, Set, Variant, VendorRegister};
 pub use crate::declaration::table::*;
 pub use crate::declaration::word_check::unknown_word;
 pub use crate::isa::special::SpecialRegister;
 pub use crate::isa::target::VendorTarget;
 pub use crate::lexer::count_tokens;
 pub use crate::matcher::{Form, Place, Spec};
-pub use crate::parse::{parse_both_ways, parse_instruction, parse_whole};
+pub use crate::parse::{deeper, parse_both_ways, parse_instruction, parse_whole, repeated};
 pub use crate::print::{display, print_instruction};
 pub use core::option::Option::{None, Some};
-pub use ptx_macros::{SpannedInInstructions, manual_page, ptx_in_instructions};
+pub use ptx_macros::{
+    ParseInInstructions, SpannedInInstructions, UnparseInInstructions, manual_page,
+    ptx_in_instructions,
+};
 #[cfg(feature = "serde")]
 pub use serde;
 

@@ -39,6 +39,9 @@ pub mod manual;
 mod read;
 
 pub use instruction::Instruction;
-pub use ptx_core::__private::{SpannedInInstructions as Spanned, ptx_in_instructions as ptx};
+pub use ptx_core::__private::{
+    ParseInInstructions as Parse, SpannedInInstructions as Spanned,
+    UnparseInInstructions as Unparse, ptx_in_instructions as ptx,
+};
 pub use ptx_core::*;
 pub use read::{items, parse, parse_recovering};

@@ -48,6 +48,16 @@ impl Arguments {
     pub(crate) fn error(&self, message: String) -> Error {
         Error::new(self.span(), message)
     }
+
+    /// One error for each of these mistakes, if there are any.
+    pub(crate) fn refuse(&self, mistakes: Vec<String>) -> Result<()> {
+        let all =
+            mistakes.into_iter().map(|mistake| self.error(mistake)).reduce(|mut all, error| {
+                all.combine(error);
+                all
+            });
+        all.map_or(Ok(()), Err)
+    }
 }
 
 fn dedent(text: &str) -> String {

@@ -20,6 +20,8 @@ use syn::parse_quote;
 /// |---|---|---|
 /// | A unit struct | `#[ptx("acme.dot{.sat}.width d, a, b; .width = { .x4, .x8 };")]` | Fields, enums, `new`, parser, printer and `Spanned` |
 /// | A struct with fields | The same | The same for the fields as written. They bind by name, and their types decide |
+/// | A struct with fields | `#[ptx(".acme_bank name, number; in module;")]` | A directive |
+/// | A struct around one instruction or set | `#[ptx("with .stream;")]` | All its forms with one more modifier |
 /// | An enum of unit variants | `#[ptx]` | `Modifier` |
 /// | An enum whose variants hold instructions | `#[ptx]`, with `#[ptx(flatten)]` on a variant that holds a set | `InstructionSet`, for `parse_as` |
 ///
@@ -37,6 +39,8 @@ pub fn ptx(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// |---|---|---|
 /// | A unit struct | `#[ptx("acme.dot{.sat}.width d, a, b; .width = { .x4, .x8 };")]` | Fields, enums, `new`, parser, printer and `Spanned` |
 /// | A struct with fields | The same | The same for the fields as written. They bind by name, and their types decide |
+/// | A struct with fields | `#[ptx(".acme_bank name, number; in module;")]` | A directive |
+/// | A struct around one instruction or set | `#[ptx("with .stream;")]` | All its forms with one more modifier |
 /// | An enum of unit variants | `#[ptx]` | `Modifier` |
 /// | An enum whose variants hold instructions | `#[ptx]`, with `#[ptx(flatten)]` on a variant that holds a set | `InstructionSet`, for `parse_as` |
 ///
@@ -58,6 +62,42 @@ pub fn spanned(item: TokenStream) -> TokenStream {
 #[proc_macro_derive(SpannedInInstructions, attributes(spanned))]
 pub fn spanned_in_instructions(item: TokenStream) -> TokenStream {
     expand::spanned(item.into(), parse_quote!(::ptx_instructions)).into()
+}
+
+/// Implements `Parse`. A struct reads its fields in order, and an enum one of its variants.
+///
+/// `#[parse(before = "[", after = "]", separator = ", ", modifier)]` adds punctuation. The manual's page on
+/// deriving has the rest.
+#[proc_macro_derive(Parse, attributes(parse))]
+pub fn parse(item: TokenStream) -> TokenStream {
+    expand::parse(item.into(), parse_quote!(::ptx_core)).into()
+}
+
+/// Implements `Parse`. A struct reads its fields in order, and an enum one of its variants.
+///
+/// `#[parse(before = "[", after = "]", separator = ", ", modifier)]` adds punctuation. The manual's page on
+/// deriving has the rest.
+#[proc_macro_derive(ParseInInstructions, attributes(parse))]
+pub fn parse_in_instructions(item: TokenStream) -> TokenStream {
+    expand::parse(item.into(), parse_quote!(::ptx_instructions)).into()
+}
+
+/// Implements `Unparse`. A struct writes its fields in order, and an enum one of its variants.
+///
+/// `#[parse(before = "[", after = "]", separator = ", ", modifier)]` adds punctuation. The manual's page on
+/// deriving has the rest.
+#[proc_macro_derive(Unparse, attributes(parse))]
+pub fn unparse(item: TokenStream) -> TokenStream {
+    expand::unparse(item.into(), parse_quote!(::ptx_core)).into()
+}
+
+/// Implements `Unparse`. A struct writes its fields in order, and an enum one of its variants.
+///
+/// `#[parse(before = "[", after = "]", separator = ", ", modifier)]` adds punctuation. The manual's page on
+/// deriving has the rest.
+#[proc_macro_derive(UnparseInInstructions, attributes(parse))]
+pub fn unparse_in_instructions(item: TokenStream) -> TokenStream {
+    expand::unparse(item.into(), parse_quote!(::ptx_instructions)).into()
 }
 
 /// The text of a page of the manual, for `#[doc = ...]`.

@@ -27,7 +27,7 @@ fn words_of_one_class_keep_their_order() {
         refusal::<Literals>("acme.cvt.f16.f32.global.shared %r1;")
             .contains("has .global before .shared")
     );
-    assert_eq!(refusal::<Overlapping>("acme.mix.y.x %r1;"), "");
+    assert_eq!(refusal::<Overlapping>("acme.mix.y.x %r1;"), ".x must come before .y");
 }
 
 #[test]

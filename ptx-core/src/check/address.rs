@@ -109,17 +109,24 @@ impl Site<'_, '_> {
         let Some(own) = symbol.space().map(Space::base) else { return Ok(()) };
         let is_kernel_parameter =
             matches!(symbol.entry.source, Source::Parameter(_, Direction::Kernel));
+        let vendor = symbol.storage().and_then(|storage| storage.vendor_space.as_deref());
         let wanted = match (place.spec.memory, place.spec.only) {
+            (Some(Memory::Vendor(word)), _) if vendor.is_some_and(|own| own.as_str() == word) => {
+                return Ok(());
+            }
+            (Some(Memory::Vendor(word)), _) => format!("in {word}"),
             (Some(Memory::Space(Space::ParamEntry)), _) if is_call_parameter(symbol) => {
                 "a kernel parameter".to_owned()
             }
             (Some(Memory::Space(Space::ParamFunc)), _) if is_kernel_parameter => {
                 "a function's parameter".to_owned()
             }
-            (Some(Memory::Space(space)), _) | (_, Some(space)) => match space.base() == own {
-                true => return Ok(()),
-                false => format!("in {}", space.base().word()),
-            },
+            (Some(Memory::Space(space)), _) | (_, Some(space)) => {
+                match space.base() == own && vendor.is_none() {
+                    true => return Ok(()),
+                    false => format!("in {}", space.base().word()),
+                }
+            }
             (Some(Memory::Generic), None)
                 if !matches!(own, Space::Global | Space::Shared | Space::Local) =>
             {

@@ -4,11 +4,12 @@ use super::checker::Checker;
 use super::pragma::Reach;
 use super::variable::{passed_alignment, refuse};
 use super::within::Within;
+use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::{Space, TypeClass};
 use crate::kernel::{SMALL_BUFFER, parameter_bytes};
 use crate::matcher::need::since;
-use crate::resolve::{Signature, SymbolKind};
+use crate::resolve::{Names, Signature, SymbolKind};
 use crate::span::Spanned;
 use crate::tree::{CallPrototype, DirectiveKind, Extent, FunctionDirective, Linkage, Parameter};
 
@@ -18,9 +19,15 @@ const MOST_PRESERVED_CONTROL: u32 = 11;
 
 impl<'m> Checker<'m> {
     /// Starts on a function at module scope.
-    pub(super) fn enter(&mut self, function: Signature<'m>) -> Result<()> {
+    pub(super) fn enter(&mut self, function: Signature<'m>, names: Names<'_>) -> Result<()> {
         *self.within.get_mut() = Within { function: Some(function), ..Within::default() };
-        self.signature(function)
+        self.signature(function)?;
+        let place =
+            if function.kind == SymbolKind::Kernel { Standing::Kernel } else { Standing::Func };
+        function.directives.iter().try_for_each(|directive| match &directive.kind {
+            DirectiveKind::Vendor(directive) => self.vendor_directive(directive, place, names),
+            _ => Ok(()),
+        })
     }
 
     pub(super) fn signature(&self, function: Signature<'_>) -> Result<()> {

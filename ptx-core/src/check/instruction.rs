@@ -26,6 +26,8 @@ pub(super) struct Plan {
     gates: Vec<&'static Gate>,
     /// The modifier fields that have one value throughout a function.
     uniform: Vec<u8>,
+    /// A word that the facts take for a type or a state space, and that is none.
+    unknown_word: Option<&'static str>,
 }
 
 impl<'m> Checker<'m> {
@@ -90,8 +92,11 @@ impl<'m> Checker<'m> {
         let plain = |place: &Place| {
             let spec = &place.spec;
             let scalar = spec.takes_scalar();
-            let settles =
-                scalar && place.takes_any_name() && !spec.is_reference() && !is_opaque(spec);
+            let settles = scalar
+                && spec.vendor_type.is_none()
+                && place.takes_any_name()
+                && !spec.is_reference()
+                && !is_opaque(spec);
             if settles { TypeSet::taken_by(spec) } else { TypeSet::EMPTY }
         };
         let gates = form.declaration.gates_of(form.line).filter(|gate| {
@@ -106,6 +111,7 @@ impl<'m> Checker<'m> {
             plain: form.places.iter().map(plain).collect(),
             gates: gates.collect(),
             uniform: uniform.collect(),
+            unknown_word: form.places.iter().find_map(|place| place.spec.unknown_word),
         }
     }
 
@@ -122,7 +128,13 @@ impl<'m> Checker<'m> {
         for (form, plan) in forms.iter().filter(|(form, _)| form.broken.is_none()) {
             let site = Site { checker: self, names, node, form, guarded, span };
             match site.operands(plan).map(|verdict| verdict.and_then(|()| site.rules())) {
-                Some(Ok(())) => return Some(site.gates(plan).and_then(|()| site.uniform(plan))),
+                Some(Ok(())) => {
+                    return Some(
+                        site.gates(plan)
+                            .and_then(|()| site.uniform(plan))
+                            .and_then(|()| site.unchecked(plan)),
+                    );
+                }
                 // A feature that is missing altogether matters more than what it was given.
                 Some(Err(fault)) if first_fault.is_none() && form.fits(node) => {
                     first_fault = site.gates(plan).err().or(Some(fault));
@@ -178,6 +190,19 @@ impl Site<'_, '_> {
             )),
             None => Ok(()),
         })
+    }
+
+    fn unchecked(&self, plan: &Plan) -> Result<()> {
+        let Some(word) = plan.unknown_word else { return Ok(()) };
+        let message = format!(
+            "{word} is no known type or state space, so {} is not fully checked",
+            self.form.head()
+        );
+        let help = format!(
+            "declare it in {}: `type {word} = .b8;` or `space {word} = .global;`",
+            self.form.declaration.name
+        );
+        Err(Diagnostic::warning(Code::Unchecked, self.span, message).with_help(help))
     }
 
     fn uniform(&self, plan: &Plan) -> Result<()> {

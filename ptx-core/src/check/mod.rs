@@ -25,6 +25,7 @@ mod target_list;
 mod types;
 mod uses;
 mod variable;
+mod vendor;
 mod within;
 
 pub use requirements::Requirements;

@@ -6,7 +6,7 @@ use crate::isa::Modifier;
 use crate::matcher::need::Need;
 use crate::resolve::{Direction, Names, Source, Symbol, SymbolKind};
 use crate::span::{Span, Spanned};
-use crate::tree::{DirectiveKind, Name, split_number};
+use crate::tree::{DirectiveKind, Name, Storage, split_number};
 
 impl Checker<'_> {
     /// The symbol of a name that is used, if this version and target have it.
@@ -14,6 +14,7 @@ impl Checker<'_> {
         let symbol = names.lookup(name).ok_or_else(|| self.undeclared(name, name.span(), names))?;
         if let Source::Special(register) = symbol.entry.source {
             self.require(Need::Since(register.since, register.sm), name, name.span())?;
+            self.vendor_register(register, name)?;
             if register.needs_cta_memory && self.lacks_cta_memory() {
                 let message =
                     format!("a kernel that reads {} needs .minperctamemory above 0", name.as_str());
@@ -69,8 +70,12 @@ impl Checker<'_> {
 /// `%f1 is a .f32 register`.
 pub(super) fn describe(symbol: Symbol<'_>) -> String {
     let vector = symbol.vector().map_or("", |vector| vector.word());
-    let ty = symbol.ty().map_or("", |ty| ty.word());
-    let space = symbol.space().map_or("", |space| space.word());
+    let ty = symbol
+        .storage()
+        .map(Storage::type_word)
+        .or(symbol.ty().map(|ty| ty.word()))
+        .unwrap_or_default();
+    let space = symbol.storage().map_or("", Storage::space_word);
     let what = match (symbol.kind(), symbol.entry.source) {
         (SymbolKind::Register, _) => format!("a {vector}{ty} register"),
         (SymbolKind::SpecialRegister, _) => format!("a {vector}{ty} special register"),

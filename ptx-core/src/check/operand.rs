@@ -27,6 +27,8 @@ enum Use {
 impl Site<'_, '_> {
     pub(super) fn operand(&self, place: &Place, operand: &Operand) -> Result<()> {
         match operand {
+            Operand::Tokens(_) => self.declared(operand),
+            _ if place.has_own_syntax() => self.declared(operand),
             Operand::Name(name) if place.spec.is_reference() => self.reference(place, name),
             Operand::Name(name) => self.value(place, self.symbol(name)?, Use::Whole, name.span()),
             Operand::Component(part) => {
@@ -47,13 +49,13 @@ impl Site<'_, '_> {
                 None => Ok(()),
             },
             Operand::Vector(vector) => self.vector(place, &vector.elements, vector.span),
-            Operand::List(list) => list
-                .elements
-                .iter()
-                .filter_map(Operand::as_name)
-                .try_for_each(|name| self.symbol(name).map(drop)),
+            Operand::List(_) => self.declared(operand),
             Operand::Constant(_) | Operand::Sink(_) => Ok(()),
         }
+    }
+
+    fn declared(&self, operand: &Operand) -> Result<()> {
+        operand.names().try_for_each(|name| self.symbol(name).map(drop))
     }
 
     /// The register of a component, if it has that component.
@@ -178,7 +180,10 @@ impl Site<'_, '_> {
                         symbol.kind() == SymbolKind::SpecialRegister && !spec.is_destination();
                     let allowed = symbol.is_register() || special;
                     let ty = symbol.ty().filter(|ty| {
-                        whole && allowed && (!spec.has(Keyword::Exact) || takes(spec, *ty))
+                        whole
+                            && allowed
+                            && has_vendor_type(spec, symbol, *ty)
+                            && (!spec.has(Keyword::Exact) || takes(spec, *ty))
                     });
                     ty.ok_or_else(|| self.mismatch(place, &describe(symbol), element.span()))?
                 }
@@ -287,6 +292,7 @@ fn register_fits(spec: &Spec, symbol: Symbol<'_>, ty: Type, how: Use) -> bool {
     let lanes = if how == Use::Lane { 1 } else { symbol.entry.lanes };
     let scalar = spec.takes_scalar();
     match (how, lanes) {
+        _ if !has_vendor_type(spec, symbol, ty) => false,
         _ if is_opaque(spec) && spec.types.is_empty() => {
             lanes == 1 && is_integer_or_bits(ty) && ty.bits() == 64
         }
@@ -298,6 +304,16 @@ fn register_fits(spec: &Spec, symbol: Symbol<'_>, ty: Type, how: Use) -> bool {
         (_, 1) => scalar && takes(spec, ty),
         _ => vector_fits(spec, ty, lanes),
     }
+}
+
+/// An operand of a vendor's type takes a register of that type, or untyped bits.
+fn has_vendor_type(spec: &Spec, symbol: Symbol<'_>, ty: Type) -> bool {
+    spec.vendor_type.is_none_or(|wanted| {
+        match symbol.storage().and_then(|storage| storage.vendor_type.as_deref()) {
+            Some(own) => own.as_str() == wanted,
+            None => ty.class() == TypeClass::Bits,
+        }
+    })
 }
 
 fn vector_fits(spec: &Spec, element: Type, length: u32) -> bool {
@@ -334,6 +350,7 @@ fn wanted(place: &Place) -> String {
         return format!("a {} or a 64-bit register", one_of(types));
     }
     let held = |ty: &Type| match ty.class() {
+        _ if spec.vendor_type.is_some() => spec.vendor_type.unwrap_or_default().to_owned(),
         TypeClass::Alternate => format!("{} (in a {} register)", ty.word(), as_bits(*ty).word()),
         _ => ty.word().to_owned(),
     };

@@ -116,7 +116,12 @@ fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
                 a_size.is_unsized() || b_size.is_unsized() || a_size.size() == b_size.size();
             let shape = |storage: &Storage, variable: &Variable| {
                 let inner = variable.dimensions.iter().skip(1).map(|dimension| dimension.length());
-                (storage.ty, storage.vector, variable.dimensions.len(), Vec::from_iter(inner))
+                (
+                    storage.type_word().to_owned(),
+                    storage.vector,
+                    variable.dimensions.len(),
+                    Vec::from_iter(inner),
+                )
             };
             match later.linkage() {
                 None => {

@@ -7,6 +7,7 @@ use super::instruction::Plan;
 use super::lost::Lost;
 use super::pragma::Reach;
 use crate::declaration::Member;
+use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::matcher::FormCache;
 use crate::parse::{Recovered, parse_recovering_as};
@@ -101,7 +102,7 @@ impl<'m> Checker<'m> {
             }
             Item::AddressSize(size) => self.address_size(size),
             Item::Variables(declaration) => self.variables(declaration, names, true),
-            Item::Function(function) => self.enter(Signature::of(function)),
+            Item::Function(function) => self.enter(Signature::of(function), names),
             Item::Alias(alias) => self.alias(alias, names),
             Item::Pragma(pragma) => self.pragma(&pragma.strings, pragma.span, Reach::Module),
             Item::File(file) => self.file(file),
@@ -111,6 +112,7 @@ impl<'m> Checker<'m> {
                 self.directive(".nv_intermediate_source_section", source.span)
             }
             Item::Metadata(section) => self.metadata(section),
+            Item::Vendor(directive) => self.vendor_directive(directive, Standing::Module, names),
             Item::LineMarker(_) => Ok(()),
         }
     }
@@ -139,6 +141,7 @@ impl<'m> Checker<'m> {
             Statement::Pragma(pragma) => self.pragma(&pragma.strings, pragma.span, Reach::Body),
             Statement::Loc(loc) => self.loc(loc),
             Statement::LocIntermediate(loc) => self.directive(".loc_intermediate", loc.span),
+            Statement::Vendor(directive) => self.vendor_directive(directive, Standing::Body, names),
             Statement::Label(_) | Statement::Block(_) | Statement::LineMarker(_) => Ok(()),
         }
     }

@@ -134,6 +134,7 @@ impl Checker<'_> {
 
     /// The rules of a type and its alignment, which hold even in a prototype.
     pub(super) fn storage(&self, storage: &Storage) -> Result<()> {
+        self.vendor_words(storage)?;
         let Storage { ty, vector, span, .. } = *storage;
         match ty.class() {
             TypeClass::Predicate | TypeClass::Opaque if vector.is_some() => {

@@ -73,6 +73,8 @@ pub enum Memory {
     MappedTensor,
     /// No declaration says, so it may be any of these.
     Unknown,
+    /// The state space of a vendor that has this word.
+    Vendor(&'static str),
 }
 
 /// Where control goes after an instruction. Under a guard it may also go on to the next statement.

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use super::arg::Arg;
+use super::extension::Extension;
 use super::matched::Match;
 use super::operand_type::Stored;
 use super::set::{Contents, Set};
 use super::table::{Declaration, MAX_FIELDS, Values};
 use super::unknown::Unknown;
 use crate::span::{Span, Spanned};
-use crate::tree::Operand;
+use crate::tree::{Operand, Respan};
 
 /// The plumbing of an instruction set. A declared struct is a set of one.
 #[diagnostic::on_unimplemented(
@@ -67,6 +68,52 @@ pub enum NodeMut<'a> {
     Unknown(&'a mut Unknown),
 }
 
+impl NodeMut<'_> {
+    /// Gives the instruction and all its operands this span.
+    pub(crate) fn respan(self, to: Span) {
+        match self {
+            Self::Unknown(unknown) => {
+                unknown.span = to;
+                unknown.args.iter_mut().for_each(|arg| arg.operand.respan(to));
+            }
+            Self::Declared(node) => {
+                *node.span_mut() = to;
+                for field in 0..node.declaration().operands.len() as u8 {
+                    let Some(stored) = node.operand_mut(field) else { continue };
+                    let mut operand = stored.get().into_owned();
+                    operand.respan(to);
+                    // A type that does not take its own operand back keeps it as it was.
+                    stored.set(operand).ok();
+                }
+            }
+        }
+    }
+}
+
+/// A struct that adds a modifier to the instruction in it.
+pub trait Extends {
+    fn extension() -> &'static Extension;
+    fn base(&self) -> &dyn Declared;
+}
+
+impl<T: Extends> Declared for T {
+    fn declaration(&self) -> &'static Declaration {
+        T::extension().applied_to(self.base().declaration())
+    }
+
+    fn whole_span(&self) -> Span {
+        self.base().whole_span()
+    }
+
+    fn describe(&self, values: &mut Values) -> u32 {
+        self.base().describe(values)
+    }
+
+    fn operand(&self, field: u8) -> Option<&dyn Stored> {
+        self.base().operand(field)
+    }
+}
+
 /// The fields of a declared struct, by their index in its tables.
 pub trait Declared {
     fn declaration(&self) -> &'static Declaration;
@@ -82,6 +129,7 @@ pub trait Declared {
 /// A trait of its own, so that only programs that change operands compile it.
 pub trait DeclaredMut: Declared {
     fn operand_mut(&mut self, field: u8) -> Option<&mut dyn Stored>;
+    fn span_mut(&mut self) -> &mut Span;
 }
 
 impl dyn Declared + '_ {

@@ -1,7 +1,11 @@
 //! What `#[ptx]` declarations become: constant tables, and the traits that join a struct to its table.
 
 mod arg;
+pub(crate) mod directive;
 mod effect;
+pub(crate) mod extension;
+#[cfg(feature = "serde")]
+pub(crate) mod flattening;
 pub(crate) mod glue;
 pub(crate) mod matched;
 pub(crate) mod noted;

@@ -52,12 +52,16 @@ pub trait OperandType: Sized {
     /// The operand to print and analyse.
     fn to_operand(&self) -> Cow<'_, Operand>;
 
+    #[doc(hidden)]
+    const __OWN_SYNTAX: bool = false;
+
     // The macro reaches a field's type only through this trait, so that rustc reports a wrong type once.
 
     #[doc(hidden)]
     const __FILTER: Option<Filter> = Some(Filter {
         expected: Self::EXPECTED,
         accepts: |operand| Self::from_operand(operand.clone()).is_some(),
+        own_syntax: Self::__OWN_SYNTAX,
     });
 
     #[doc(hidden)]

@@ -4,12 +4,14 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::table::{Declaration, Line};
-use crate::isa::special::SpecialRegister;
+use super::directive::DirectiveTable;
+use super::extension::Extension;
+use super::table::{Declaration, Gate, Line, VendorWord};
+use crate::isa::special::{self, SpecialRegister};
 use crate::isa::target::VendorTarget;
 
 pub struct Set {
-    contents: Contents,
+    pub(crate) contents: Contents,
     index: OnceLock<Box<Index>>,
 }
 
@@ -19,11 +21,20 @@ pub enum Contents {
     Many {
         variants: &'static [Variant],
         targets: &'static [VendorTarget],
-        registers: &'static [SpecialRegister],
+        registers: &'static [VendorRegister],
+        words: &'static [VendorWord],
+        directives: &'static [DirectiveTable],
     },
+    Extended(&'static Extension, fn() -> &'static Set),
+}
+
+pub struct VendorRegister {
+    pub register: SpecialRegister,
+    pub gates: &'static [Gate],
 }
 
 pub struct Variant {
+    pub name: &'static str,
     pub set: fn() -> &'static Set,
     pub flatten: bool,
 }
@@ -38,7 +49,10 @@ pub struct Index {
     /// The path to the variant that keeps unknown instructions.
     pub(crate) unknown: Option<Vec<u16>>,
     pub(crate) targets: Vec<&'static VendorTarget>,
-    pub(crate) registers: Vec<&'static SpecialRegister>,
+    pub(crate) registers: Vec<&'static VendorRegister>,
+    /// The types and state spaces of its vendors. A word is here once for each place that declares it.
+    pub(crate) words: Vec<&'static VendorWord>,
+    pub(crate) directives: Vec<&'static DirectiveTable>,
 }
 
 pub struct Entry {
@@ -46,7 +60,7 @@ pub struct Entry {
     /// The variant to take in each enum on the way down to the struct.
     pub(crate) path: Vec<u16>,
     /// How many of those variants are flattened.
-    depth: usize,
+    pub(crate) depth: usize,
 }
 
 impl Set {
@@ -73,18 +87,57 @@ impl Set {
 }
 
 impl Index {
+    /// The special registers, a vendor's before NVIDIA's.
+    pub(crate) fn special_registers(&self) -> impl Iterator<Item = &'static SpecialRegister> {
+        self.registers.iter().map(|own| &own.register).chain(special::STANDARD)
+    }
+
+    pub(crate) fn word(&self, word: &str) -> Option<&'static VendorWord> {
+        self.words.iter().copied().find(|known| known.word == word)
+    }
+
+    pub(crate) fn directive(&self, word: &str) -> Option<&'static DirectiveTable> {
+        self.directives.iter().copied().find(|known| known.word == word)
+    }
+
+    /// A declaration that two flattened sets both hold counts once, at its best place.
+    fn insert(&mut self, entry: Entry) {
+        match self
+            .entries
+            .iter()
+            .position(|known| std::ptr::eq(known.declaration, entry.declaration))
+        {
+            Some(known) if self.entries[known].depth <= entry.depth => return,
+            Some(known) => drop(self.entries.remove(known)),
+            None => self.words.extend(entry.declaration.vendor_words),
+        }
+        self.entries
+            .insert(self.entries.partition_point(|known| known.depth <= entry.depth), entry);
+    }
+
     fn add(&mut self, set: &'static Set, path: &mut Vec<u16>, depth: usize) {
         match set.contents {
             Contents::One(declaration) => {
-                let place = self.entries.partition_point(|entry| entry.depth <= depth);
-                self.entries.insert(place, Entry { declaration, path: path.clone(), depth });
+                self.insert(Entry { declaration, path: path.clone(), depth })
+            }
+            Contents::Extended(extension, base) => {
+                for entry in &base().index().entries {
+                    let declaration = extension.applied_to(entry.declaration);
+                    self.insert(Entry {
+                        declaration,
+                        path: [&path[..], &entry.path].concat(),
+                        depth,
+                    });
+                }
             }
             Contents::Unknown => {
                 self.unknown.get_or_insert_with(|| path.clone());
             }
-            Contents::Many { variants, targets, registers } => {
+            Contents::Many { variants, targets, registers, words, directives } => {
                 self.targets.extend(targets);
                 self.registers.extend(registers);
+                self.words.extend(words);
+                self.directives.extend(directives);
                 for flattened in [false, true] {
                     for (number, variant) in
                         (0..).zip(variants).filter(|(_, v)| v.flatten == flattened)

@@ -14,6 +14,11 @@ impl Syntax {
         self.0.name
     }
 
+    /// The path of the module that holds the struct.
+    pub fn module_path(&self) -> &'static str {
+        self.0.module
+    }
+
     /// The instruction names that it declares, such as `mul.lo` and `mul.hi`.
     pub fn mnemonics(&self) -> Vec<String> {
         let mut names = Vec::new();

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::effect::{Access, Divergence, Flow, Memory, Role, State, Threads};
-use crate::isa::{Type, Version};
+use crate::isa::{Modifier, Space, Type, Version};
 use crate::tree::Operand;
 
 /// The most modifier fields, and the most operand fields, of one declaration.
@@ -14,9 +14,12 @@ pub type Values = [u16; MAX_FIELDS];
 
 pub type Words = &'static [&'static str];
 
+#[derive(Clone, Copy)]
 pub struct Declaration {
     /// The name of the struct.
     pub name: &'static str,
+    /// The path of its module.
+    pub module: &'static str,
     pub notation: &'static str,
     pub examples: Words,
     pub modifiers: &'static [ModifierField],
@@ -28,6 +31,21 @@ pub struct Declaration {
     /// Empty if the declaration says nothing, so that the instruction may do anything.
     pub effects: &'static [EffectFact],
     pub flow: Flow,
+    pub vendor_words: &'static [VendorWord],
+}
+
+/// A vendor's type or state space.
+pub struct VendorWord {
+    pub word: &'static str,
+    pub stand_in: StandIn,
+    /// What a variable that is declared with it needs.
+    pub gates: &'static [Gate],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StandIn {
+    Type(Type),
+    Space(Space),
 }
 
 pub struct ModifierField {
@@ -53,9 +71,12 @@ pub struct OperandField {
 pub struct Filter {
     pub expected: &'static str,
     pub accepts: fn(&Operand) -> bool,
+    /// Whether the type alone judges the operand, which may then be any tokens.
+    pub own_syntax: bool,
 }
 
 /// One syntax line.
+#[derive(Clone, Copy)]
 pub struct Line {
     pub text: &'static str,
     /// Its operands as written, with the values of each selector.
@@ -68,6 +89,7 @@ pub struct Line {
 }
 
 /// A place for one word of the head.
+#[derive(Clone, Copy)]
 pub struct Slot {
     /// `None` for a literal that every line has.
     pub field: Option<u8>,
@@ -256,6 +278,7 @@ pub enum Test {
     Uniform(u8),
 }
 
+#[derive(Clone, Copy)]
 pub struct Gate {
     /// The only line that it holds for.
     pub line: Option<u8>,
@@ -281,6 +304,18 @@ impl Declaration {
     /// The same for the rules.
     pub(crate) fn rules_of(&self, line: u8) -> impl Iterator<Item = &'static Rule> + Clone + use<> {
         self.rules.iter().filter(move |rule| rule.line.is_none_or(|only| only == line))
+    }
+
+    pub(crate) fn stand_in(&self, word: &str) -> Option<StandIn> {
+        self.vendor_words.iter().find(|known| known.word == word).map(|known| known.stand_in)
+    }
+
+    /// The type of this word, or its stand-in.
+    pub(crate) fn type_of(&self, word: &str) -> Option<Type> {
+        match self.stand_in(word) {
+            Some(StandIn::Type(ty)) => Some(ty),
+            _ => Type::from_word(word),
+        }
     }
 
     /// The word that a modifier field holds.
@@ -324,6 +359,7 @@ impl Line {
     }
 }
 
+#[derive(Clone, Copy)]
 pub enum Condition {
     True,
     /// The modifier field is present.

@@ -32,7 +32,7 @@ pub struct Unknown {
     head: String,
     #[cfg_attr(feature = "serde", serde(rename = "operands"))]
     pub(crate) args: Vec<Arg>,
-    span: Span,
+    pub(crate) span: Span,
 }
 
 impl Unknown {

@@ -5,12 +5,15 @@ macro_rules! codes {
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Code {
             $($variant,)*
+            /// One that another crate names.
+            Other(&'static str),
         }
 
         impl Code {
             pub(crate) fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*
+                    Self::Other(name) => name,
                 }
             }
         }

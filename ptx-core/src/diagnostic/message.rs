@@ -46,6 +46,33 @@ struct Details {
 }
 
 impl Diagnostic {
+    /// An error with the code `syntax`, for a parser or a pass of your own.
+    ///
+    /// ```
+    /// use ptx_core::{Diagnostic, Span};
+    ///
+    /// let error = Diagnostic::new(Span::new(4..6), "a tile has 4 rows").with_help("write 3");
+    /// assert_eq!(error.to_string(), "a tile has 4 rows (write 3)");
+    /// ```
+    #[cold]
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self::error(Code::Syntax, span, message)
+    }
+
+    /// The same with this [code](Self::code).
+    #[must_use]
+    pub fn with_code(mut self, code: &'static str) -> Self {
+        self.0.code = Code::Other(code);
+        self
+    }
+
+    /// The same with this severity.
+    #[must_use]
+    pub fn with_severity(mut self, severity: Severity) -> Self {
+        self.0.severity = severity;
+        self
+    }
+
     #[cold]
     pub(crate) fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
@@ -61,17 +88,19 @@ impl Diagnostic {
 
     #[cold]
     pub(crate) fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
-        let mut warning = Self::error(code, span, message);
-        warning.0.severity = Severity::Warning;
-        warning
+        Self::error(code, span, message).with_severity(Severity::Warning)
     }
 
-    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+    /// The same with advice on what to write instead.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }
 
-    pub(crate) fn with_fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+    /// The same with a [repair](Self::fix).
+    #[must_use]
+    pub fn with_fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
         self.0.fix = Some(Fix { span, replacement: replacement.into() });
         self
     }

@@ -4,7 +4,6 @@ use logos::Logos;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Diagnostic;
-use crate::isa::special;
 use crate::lexer::Kind;
 use crate::print::{Printer, Unparse};
 use crate::query::InstructionSet;
@@ -52,7 +51,7 @@ impl FreshNames {
             .spanned()
             .filter(|(kind, _)| matches!(kind, Ok(Kind::Name | Kind::Dotted)));
         let mentioned = tokens.filter_map(|(_, bytes)| text[bytes].split('.').next());
-        let special = I::__set().index().registers.iter().copied().chain(special::STANDARD);
+        let special = I::__set().index().special_registers();
         let stems: FxHashSet<&str> =
             mentioned.chain(special.map(|register| register.name)).map(stem).collect();
         Self {

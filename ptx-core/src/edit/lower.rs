@@ -1,15 +1,20 @@
 //! Turning a module of one instruction set into a module of another.
 
-use crate::diagnostic::{Code, Diagnostic};
+use super::guarding::under_guard;
+use crate::declaration::set::Index;
+use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::query::InstructionSet;
-use crate::span::Span;
-use crate::tree::{Block, Function, Guard, Guarded, Item, Module, Statement};
+use crate::tree::{
+    Block, DirectiveKind, Function, Guarded, Item, Module, Parameter, Respan, Statement, Storage,
+    VendorDirective,
+};
 
 impl<I> Module<I> {
     /// The same module in the instruction set `J`, with what `lower` gives in the place of each instruction.
     ///
     /// For several instructions, give a block: it also holds their temporary registers. The guard of the
-    /// original goes on each of them.
+    /// original goes on each of them, or on a branch around them where that would change their meaning. They
+    /// take the span of the original. A vendor's type or state space that `J` lacks becomes its stand-in.
     ///
     /// ```
     /// use ptx_core::{Module, ptx};
@@ -27,9 +32,8 @@ impl<I> Module<I> {
     /// ```
     ///
     /// # Errors
-    /// The first error of `lower`. Or a guard cannot be copied, because its replacement has guards of its
-    /// own, declares the predicate's name, or writes the predicate before its last instruction. Branch
-    /// around such an instruction first, with [`replace_statements`](Self::replace_statements).
+    /// The first error of `lower`. Or a replacement needs a branch around it, and `J` declares none. Or the
+    /// module has a directive that `J` lacks: [take those out](Self::take_directives) first.
     pub fn lower<J, E>(
         self,
         mut lower: impl FnMut(I) -> Result<Statement<J>, E>,
@@ -38,18 +42,32 @@ impl<I> Module<I> {
         J: InstructionSet,
         E: From<Diagnostic>,
     {
-        let mut lower = |Guarded { guard, instruction, span }| {
-            let mut statement = lower(instruction)?;
-            if let Some(guard) = guard {
-                statement = under_guard(statement, &guard, span)?;
+        let mut lower = |Guarded { guard, instruction, span }: Guarded<I>| {
+            let mut block = Block::from_iter([lower(instruction)?]);
+            // An instruction that is passed on keeps the spans of its operands.
+            let inner =
+                block.statements[0].as_instruction().map(|new| new.instruction.span().range());
+            let is_kept = inner.is_some_and(|inner| {
+                inner.start >= span.range().start && inner.end == span.range().end
+            });
+            if let Some(guard) = &guard {
+                block = under_guard(block, guard, span)?;
             }
-            if let Statement::Instruction(instruction) = &mut statement {
-                instruction.span = span;
+            match &mut block.statements[0] {
+                Statement::Instruction(kept) if is_kept => kept.span = span,
+                new => {
+                    new.respan(span);
+                    block
+                        .instructions_mut()
+                        .for_each(|each| each.instruction.__node_mut().respan(span));
+                }
             }
-            Ok(statement)
+            Ok(block.statements.swap_remove(0))
         };
         let items = self.items.into_iter().map(|each| item(each, &mut lower));
-        Ok(Module { items: items.collect::<Result<_, E>>()?, span: self.span })
+        let mut module = Module { items: items.collect::<Result<_, E>>()?, span: self.span };
+        without_lost_words(&mut module, J::__set().index())?;
+        Ok(module)
     }
 }
 
@@ -70,6 +88,7 @@ fn item<I, J, E>(item: Item<I>, lower: Lower<'_, I, J, E>) -> Result<Item<J>, E>
         Item::IntermediateSource(same) => Item::IntermediateSource(same),
         Item::Metadata(same) => Item::Metadata(same),
         Item::LineMarker(same) => Item::LineMarker(same),
+        Item::Vendor(same) => Item::Vendor(same),
     })
 }
 
@@ -107,44 +126,63 @@ fn statement<I, J, E>(
         Statement::Alias(same) => Statement::Alias(same),
         Statement::Target(same) => Statement::Target(same),
         Statement::LineMarker(same) => Statement::LineMarker(same),
+        Statement::Vendor(same) => Statement::Vendor(same),
     })
 }
 
-fn under_guard<J: InstructionSet>(
-    statement: Statement<J>,
-    guard: &Guard,
-    span: Span,
-) -> Result<Statement<J>, Diagnostic> {
-    let mut block = Block::from_iter([statement]);
-    if let Some(fault) = guard_fault(&block, guard) {
-        let message = format!("the replacement cannot run under `{guard}`: it {fault}");
-        let error = Diagnostic::error(Code::BadLowering, span, message);
-        return Err(error.with_help("branch around the instruction before lowering it"));
+/// Drops the vendor's types and state spaces that the set lacks, and refuses its directives.
+fn without_lost_words<J>(module: &mut Module<J>, set: &Index) -> Result<(), Diagnostic> {
+    let mut words = Words { set, lost: None };
+    for item in &mut module.items {
+        match item {
+            Item::Variables(declaration) => words.storage(&mut declaration.storage),
+            Item::Vendor(directive) => words.directive(directive),
+            Item::Function(function) => words.function(function),
+            _ => {}
+        }
     }
-    block
-        .instructions_mut()
-        .for_each(|instruction| instruction.guard = Some(Box::new(guard.clone())));
-    Ok(block.statements.swap_remove(0))
+    words.lost.map_or(Ok(()), Err)
 }
 
-fn guard_fault<J: InstructionSet>(block: &Block<J>, guard: &Guard) -> Option<&'static str> {
-    let predicate = &guard.predicate;
-    let mut written = false;
-    block.walk().find_map(|statement| match statement {
-        Statement::Instruction(instruction) if instruction.guard.is_some() => {
-            Some("has a guard of its own")
+struct Words<'a> {
+    set: &'a Index,
+    lost: Option<Diagnostic>,
+}
+
+impl Words<'_> {
+    fn function<J>(&mut self, function: &mut Function<J>) {
+        self.parameters([&mut function.returns, &mut function.params]);
+        for directive in &function.directives {
+            if let DirectiveKind::Vendor(directive) = &directive.kind {
+                self.directive(directive);
+            }
         }
-        Statement::Instruction(_) if written => {
-            Some("writes the predicate before its last instruction")
+        function.walk_mut(|statement| match statement {
+            Statement::Variables(declaration) => self.storage(&mut declaration.storage),
+            Statement::Vendor(directive) => self.directive(directive),
+            Statement::Prototype(inner) => self.parameters([&mut inner.returns, &mut inner.params]),
+            Statement::CallPrototype(inner) => {
+                self.parameters([&mut inner.returns, &mut inner.params])
+            }
+            _ => {}
+        });
+    }
+
+    fn parameters(&self, lists: [&mut Option<Vec<Parameter>>; 2]) {
+        lists.into_iter().flatten().flatten().for_each(|each| self.storage(&mut each.storage));
+    }
+
+    fn storage(&self, storage: &mut Storage) {
+        for word in [&mut storage.vendor_space, &mut storage.vendor_type] {
+            word.take_if(|word| self.set.word(word).is_none());
         }
-        Statement::Instruction(instruction) => {
-            written = instruction.writes().any(|name| name == *predicate);
-            None
+    }
+
+    fn directive(&mut self, VendorDirective { word, span, .. }: &VendorDirective) {
+        if self.lost.is_none() && self.set.directive(word).is_none() {
+            let message = format!("the new set has no directive {}", clipped(word));
+            let error = Diagnostic::error(Code::BadLowering, *span, message);
+            self.lost = Some(error.with_help("remove it first, with `take_directives`"));
         }
-        Statement::Variables(declaration) => {
-            let hides = declaration.variables.iter().any(|variable| variable.declares(predicate));
-            hides.then_some("declares the name of the predicate")
-        }
-        _ => None,
-    })
+    }
 }

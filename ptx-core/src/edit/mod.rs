@@ -1,8 +1,10 @@
 //! Changing a module safely: edits to its source, renaming, lowering, fresh names and validation.
 
+mod directives;
 mod dwarf;
 mod enclosing;
 mod fresh;
+mod guarding;
 mod lines;
 mod lower;
 mod rename;

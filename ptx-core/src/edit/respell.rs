@@ -7,9 +7,9 @@ use crate::query::InstructionSet;
 use crate::resolve::{Names, Resolution, Symbol, SymbolKind};
 use crate::span::{Span, Spanned};
 use crate::tree::{
-    Alias, Block, Data, DataValue, DebugAddress, DebugSymbol, DwarfLine, Function, Guarded,
-    Initializer, Item, ListedTarget, Module, Name, SectionLine, Statement, TargetList, Variable,
-    VariableDeclaration,
+    Alias, Block, Data, DataValue, DebugAddress, DebugSymbol, DirectiveKind, DwarfLine, Function,
+    Guarded, Initializer, Item, ListedTarget, Module, Name, SectionLine, Statement, TargetList,
+    Variable, VariableDeclaration,
 };
 
 #[derive(Default)]
@@ -53,6 +53,9 @@ pub(super) fn respell<'r, I: InstructionSet>(
             }
             (_, Item::Variables(declaration)) => pass.variables(declaration, names),
             (_, Item::Alias(alias)) => pass.alias(alias, names),
+            (_, Item::Vendor(directive)) => {
+                directive.names_mut().for_each(|name| pass.name(name, names))
+            }
             (_, Item::Section(section)) => {
                 for line in section.lines.symbolic_mut() {
                     match line {
@@ -123,6 +126,11 @@ impl<'r> Pass<'_, 'r> {
         parameters
             .flat_map(|parameter| &mut parameter.name)
             .for_each(|name| self.name(name, names));
+        for directive in &mut function.directives {
+            if let DirectiveKind::Vendor(directive) = &mut directive.kind {
+                directive.names_mut().for_each(|name| self.name(name, names));
+            }
+        }
         function.body.iter_mut().try_for_each(|body| self.block(body, scopes))
     }
 
@@ -144,6 +152,9 @@ impl<'r> Pass<'_, 'r> {
                 Statement::CallPrototype(prototype) => self.name(&mut prototype.label, names),
                 Statement::Prototype(prototype) => self.name(&mut prototype.name, self.globals),
                 Statement::Alias(alias) => self.alias(alias, names),
+                Statement::Vendor(directive) => {
+                    directive.names_mut().for_each(|name| self.name(name, names))
+                }
                 Statement::Loc(loc) => {
                     loc.inlined.iter_mut().for_each(|call| self.address(&mut call.function_name))
                 }

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use crate::diagnostic::{Code, Diagnostic, clipped};
+use crate::span::Span;
+
 /// A version of the PTX ISA, such as 8.7.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -41,5 +44,19 @@ impl Version {
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{}", self.major, self.minor)
+    }
+}
+
+impl std::str::FromStr for Version {
+    type Err = Diagnostic;
+
+    /// Reads `major.minor`, whether or not there is such a version.
+    fn from_str(text: &str) -> Result<Self, Diagnostic> {
+        let number = |digits: &str| digits.parse().ok().filter(|_| !digits.starts_with('+'));
+        let read = text.split_once('.').and_then(|(major, minor)| number(major).zip(number(minor)));
+        read.map(|(major, minor)| Self::new(major, minor)).ok_or_else(|| {
+            let message = format!("{:?} is not a version such as 9.0", clipped(text));
+            Diagnostic::error(Code::BadValue, Span::default(), message)
+        })
     }
 }

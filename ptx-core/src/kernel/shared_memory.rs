@@ -8,7 +8,8 @@ use crate::declaration::{Flow, Member, Node};
 use crate::isa::Space;
 use crate::resolve::{Names, Resolution, Symbol, SymbolKind, all_node_names, initializer_names};
 use crate::tree::{
-    Alias, Extent, Function, Item, Name, Statement, TargetList, VariableDeclaration, align_up,
+    Alias, Extent, Function, Item, Name, Statement, Storage, TargetList, VariableDeclaration,
+    align_up,
 };
 
 /// What may bring something else in.
@@ -74,7 +75,7 @@ impl<'r> References<'r> {
         all_node_names(node, &mut |name| {
             let Some(symbol) = names.lookup(name) else { return };
             let used = Part::Named(symbol);
-            match (symbol.kind(), symbol.space()) {
+            match (symbol.kind(), symbol.space().filter(|_| !in_vendor_space(symbol.storage()))) {
                 (SymbolKind::Function, _) if !is_call => self.add(Part::IndirectCall, used),
                 (SymbolKind::Function | SymbolKind::CallTargets, _)
                 | (SymbolKind::Variable, Some(Space::Shared)) => self.add(owner, used),
@@ -102,7 +103,10 @@ impl<'r> References<'r> {
         names: Names<'r>,
         owner: Option<Part<'r>>,
     ) {
-        let owner = owner.filter(|_| declaration.storage.space == Space::Shared);
+        let owner = owner.filter(|_| {
+            declaration.storage.space == Space::Shared
+                && !in_vendor_space(Some(&declaration.storage))
+        });
         for variable in &declaration.variables {
             if let Some(initializer) = &variable.initializer {
                 initializer_names(initializer, &mut |name| {
@@ -201,4 +205,9 @@ impl<'r> References<'r> {
         }
         touched
     }
+}
+
+/// Such a space takes no shared memory, even if `.shared` stands in for it.
+fn in_vendor_space(storage: Option<&Storage>) -> bool {
+    storage.is_some_and(|storage| storage.vendor_space.is_some())
 }

@@ -6,7 +6,8 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::form::Form;
-use super::head::HeadWords;
+use super::head::{HeadWords, disorder};
+use super::place::Place;
 use crate::declaration::set::Index;
 use crate::declaration::table::{Line, Shape};
 use crate::lexer::words;
@@ -29,6 +30,8 @@ pub(crate) struct Candidates {
     pub(crate) known: bool,
     /// Whether parentheses hold lists.
     pub(crate) lists: bool,
+    /// Whether an operand may have a syntax of its own.
+    pub(crate) own_syntax: bool,
 }
 
 impl Candidates {
@@ -49,16 +52,29 @@ impl Candidates {
 
     fn new(index: &'static Index, text: &str) -> Self {
         let head = head_words(text);
-        let (mut forms, mut known) = (Vec::new(), false);
-        for (entry, line, values) in index.matches(&head) {
-            for form in Form::all(entry.declaration, line, &values, &|_, broken| !broken) {
+        let mut matches = Vec::from_iter(index.matches(&head));
+        // Between declarations of equal priority, that whose words stand most like the written ones wins.
+        let all = matches.clone();
+        crate::order::sort_by(&mut matches, |(entry, ..)| {
+            let own = all.iter().filter(|(other, ..)| std::ptr::eq(*other, *entry));
+            let lines = entry.declaration.lines;
+            let least = own
+                .map(|(_, line, values)| {
+                    disorder(entry.declaration, &lines[usize::from(*line)], values, &head)
+                })
+                .min();
+            (entry.depth, least.unwrap_or(0))
+        });
+        let mut forms = Vec::new();
+        for (entry, line, values) in &matches {
+            for form in Form::all(entry.declaration, *line, values, &|_, broken| !broken) {
                 forms.push((entry.path.as_slice(), form));
             }
-            known = true;
         }
+        let own_syntax = forms.iter().flat_map(|(_, form)| &form.places).any(Place::has_own_syntax);
         let has_list = |line: &Line| line.pieces.iter().any(|piece| piece.shape == Shape::List);
         let lists = index.lines(head.words[0]).any(|(.., line)| has_list(line));
-        Self { text: text.into(), forms, known, lists }
+        Self { text: text.into(), forms, known: !matches.is_empty(), lists, own_syntax }
     }
 
     pub(crate) fn words(&self) -> HeadWords<'_> {

@@ -47,6 +47,7 @@ impl Place {
 
     fn fit_slowly(&self, operand: &Operand, by_spelling: bool) -> Fit {
         match (self.piece.holds, self.piece.shape, operand) {
+            _ if self.has_own_syntax() => Ok(()),
             (Holds::Sink, ..) => unless(matches!(operand, Operand::Sink(_)), Misfit::Kind),
             (Holds::Integer(value), ..) => unless(
                 matches!(operand, Operand::Constant(Expr::Integer(found)) if found.value() == value),

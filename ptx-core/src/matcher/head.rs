@@ -1,7 +1,7 @@
 //! Matching the words of a head to the slots of a syntax line, in any order that ptxas allows.
 
 use crate::declaration::set::{Entry, Index};
-use crate::declaration::table::{Declaration, Line, MAX_FIELDS, Slot, Values};
+use crate::declaration::table::{Declaration, Line, MAX_FIELDS, Slot, StandIn, Values};
 use crate::isa::{Modifier, Space, Type};
 
 /// The words of a head as they were written.
@@ -22,6 +22,20 @@ pub(crate) fn match_line(
     }
     let mut search = Search { declaration, line, head, values: [0; MAX_FIELDS] };
     search.place(0, 0).then_some(search.values)
+}
+
+/// How many pairs of the head's words stand in another order on this line.
+pub(crate) fn disorder(
+    declaration: &Declaration,
+    line: &Line,
+    values: &Values,
+    head: &HeadWords<'_>,
+) -> usize {
+    let mut written = head.words.clone();
+    let passed = declaration.spell(line.slots, values).filter_map(|word| {
+        written.iter().position(|other| *other == word).inspect(|at| _ = written.remove(*at))
+    });
+    passed.sum()
 }
 
 /// Whether a line can print these values.
@@ -99,6 +113,11 @@ impl Search<'_> {
 /// Whether position gives these two slots their meaning, so that their words cannot be swapped.
 pub(crate) fn keep_order(declaration: &Declaration, a: &Slot, b: &Slot) -> bool {
     let (a, b) = (declaration.words_of(a), declaration.words_of(b));
+    let class = |word: &str| match declaration.stand_in(word) {
+        Some(StandIn::Type(_)) => Some(Class::Type),
+        Some(StandIn::Space(_)) => Some(Class::Space),
+        None => class(word),
+    };
     (class(a[0]).is_some() && class(a[0]) == class(b[0])) || a.iter().any(|word| b.contains(word))
 }
 

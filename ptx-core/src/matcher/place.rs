@@ -39,6 +39,10 @@ pub struct Place {
 }
 
 impl Place {
+    pub(crate) fn has_own_syntax(&self) -> bool {
+        self.filter.is_some_and(|filter| filter.own_syntax)
+    }
+
     pub fn field(&self) -> Option<u8> {
         match self.piece.holds {
             Holds::Field(field) => Some(field),

@@ -25,6 +25,10 @@ pub struct Spec {
     pub only: Option<Space>,
     /// The type that the instruction's head gives it. `types` may be those of the registers that hold it.
     pub(crate) named_type: Option<Type>,
+    /// The word of a vendor's type, if it has just that one. `types` holds the stand-in.
+    pub(crate) vendor_type: Option<&'static str>,
+    /// A word that the facts take for a type or a state space, and that is none.
+    pub(crate) unknown_word: Option<&'static str>,
     pub(crate) held: bool,
     pub(crate) pooled: bool,
     pub(crate) partial: bool,
@@ -45,6 +49,8 @@ impl Spec {
             memory: None,
             only: None,
             named_type: None,
+            vendor_type: None,
+            unknown_word: None,
             held: false,
             pooled: false,
             partial: false,
@@ -67,9 +73,23 @@ impl Spec {
         match *item {
             FactItem::Role(role) => (self.role, self.role_stated) = (role, true),
             FactItem::Types(sources) => {
-                let ty = |source: &TypeSource| match *source {
-                    TypeSource::Same(word) => Type::from_word(fields.resolve(word)?),
-                    TypeSource::Wide(word) => Type::from_word(fields.resolve(word)?)?.widened(),
+                let declaration = fields.declaration;
+                let word = |(TypeSource::Same(word) | TypeSource::Wide(word)): &TypeSource| {
+                    fields.resolve(*word)
+                };
+                let ty = |source: &TypeSource| match source {
+                    TypeSource::Same(_) => declaration.type_of(word(source)?),
+                    TypeSource::Wide(_) => declaration.type_of(word(source)?)?.widened(),
+                };
+                self.unknown_word = sources
+                    .iter()
+                    .filter_map(word)
+                    .find(|word| declaration.type_of(word).is_none());
+                self.vendor_type = match sources {
+                    [only @ TypeSource::Same(_)] => {
+                        word(only).filter(|word| declaration.stand_in(word).is_some())
+                    }
+                    _ => None,
                 };
                 self.types = sources.iter().filter_map(ty).collect();
                 if let [TypeSource::Same(Word::Field(_)) | TypeSource::Wide(Word::Field(_))] =
@@ -89,8 +109,18 @@ impl Spec {
             }
             FactItem::BytesIn(field) => self.bytes = Some(Bytes::Operand(field)),
             FactItem::Space(word) => {
-                let space = fields.resolve(word).and_then(Space::from_word);
-                self.memory = Some(space.map_or(Memory::Generic, Memory::Space));
+                let word = fields.resolve(word);
+                self.memory = Some(match (word, word.and_then(Space::from_word)) {
+                    (None, _) => Memory::Generic,
+                    (Some(word), _) if fields.declaration.stand_in(word).is_some() => {
+                        Memory::Vendor(word)
+                    }
+                    (_, Some(space)) => Memory::Space(space),
+                    _ => {
+                        self.unknown_word = word;
+                        Memory::Unknown
+                    }
+                });
             }
             FactItem::Memory(memory) => self.memory = Some(memory),
             FactItem::Only(word) => self.only = Space::from_word(word),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::witness::common_operands;
 use crate::declaration::Syntax;
-use crate::declaration::set::Set;
+use crate::declaration::set::{Entry, Set};
 use crate::declaration::table::{Declaration, Line, Slot};
 use crate::matcher::Form;
 use crate::matcher::head::{HeadWords, match_line};
@@ -24,13 +24,12 @@ pub struct Overlap {
 
 impl fmt::Display for Overlap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} takes `{}` from {}",
-            self.first.type_name(),
-            self.example,
-            self.second.type_name()
-        )
+        let alike = self.first.type_name() == self.second.type_name();
+        let [first, second] = [self.first, self.second].map(|syntax| match alike {
+            true => format!("{}::{}", syntax.module_path(), syntax.type_name()),
+            false => syntax.type_name().to_owned(),
+        });
+        write!(f, "{first} takes `{}` from {second}", self.example)
     }
 }
 
@@ -63,19 +62,16 @@ pub fn overlaps<I: InstructionSet>() -> Vec<Overlap> {
 }
 
 fn find(set: &'static Set) -> Vec<Overlap> {
-    // Two flattened sets may both hold a third, and a declaration does not overlap itself.
-    let mut declarations: Vec<&'static Declaration> = Vec::new();
-    for entry in &set.index().entries {
-        if !declarations.iter().any(|known| std::ptr::eq(*known, entry.declaration)) {
-            declarations.push(entry.declaration);
-        }
-    }
-    let mut found = Vec::new();
-    for (position, &first) in declarations.iter().enumerate() {
-        for &second in &declarations[position + 1..] {
+    let (entries, mut found) = (&set.index().entries, Vec::new());
+    for (position, first) in entries.iter().enumerate() {
+        for second in &entries[position + 1..] {
             let mut pairs = lines(first).flat_map(|a| lines(second).map(move |b| (a, b)));
             if let Some(example) = pairs.find_map(|(a, b)| common_statement(a, b)) {
-                found.push(Overlap { first: Syntax(first), second: Syntax(second), example });
+                found.push(Overlap {
+                    first: Syntax(first.declaration),
+                    second: Syntax(second.declaration),
+                    example,
+                });
             }
         }
     }
@@ -87,10 +83,16 @@ struct Side {
     declaration: &'static Declaration,
     number: u8,
     line: &'static Line,
+    depth: usize,
 }
 
-fn lines(declaration: &'static Declaration) -> impl Iterator<Item = Side> {
-    (0..).zip(declaration.lines).map(move |(number, line)| Side { declaration, number, line })
+fn lines(&Entry { declaration, depth, .. }: &Entry) -> impl Iterator<Item = Side> {
+    (0..).zip(declaration.lines).map(move |(number, line)| Side {
+        declaration,
+        number,
+        line,
+        depth,
+    })
 }
 
 impl Side {
@@ -129,6 +131,10 @@ fn search(a: Side, b: Side, slots: &[Slot], words: &mut Vec<&'static str>) -> Op
     let Some((slot, rest)) = slots.split_first() else {
         let head = HeadWords { words: words.clone(), unbroken: words.len() };
         let (theirs, ours) = (b.forms(&head)?, a.forms(&head)?);
+        // At equal priority, each keeps the statements that are written in its own order.
+        if a.depth == b.depth && theirs.first()?.head() != ours.first()?.head() {
+            return None;
+        }
         let mut pairs =
             ours.iter().flat_map(|ours| theirs.iter().map(move |theirs| [ours, theirs]));
         return pairs.find_map(|forms| common_operands(&words.concat(), forms));

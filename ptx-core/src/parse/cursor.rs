@@ -7,8 +7,11 @@ use logos::{Lexer, Logos};
 use super::explain::dot_in_name;
 use super::reports::Recovery;
 use crate::declaration::Arg;
+use crate::declaration::directive::Standing;
+use crate::declaration::set::Index;
+use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::isa::directive::Directive;
+use crate::isa::directive::{Directive, Home, home};
 use crate::isa::{Modifier, Type, Version};
 use crate::lexer::{Kind, words};
 use crate::matcher::MetHeads;
@@ -53,6 +56,12 @@ pub struct Parser<'a> {
     /// How much of the text the byte reader has taken. `None` leaves all of it to the tokens.
     pub(super) read_as_bytes: Option<usize>,
     pub(super) heads: MetHeads,
+    /// The set whose vendors' words are known.
+    pub(super) set: Option<&'static Index>,
+    /// How many attempts, and how many derived nodes, are open.
+    pub(super) attempts: u32,
+    /// The error of the failed attempt that got furthest, and the byte that it reached.
+    pub(super) furthest: Option<(usize, Diagnostic)>,
     /// The operands of the current instruction.
     pub(super) args: Vec<Arg>,
     /// The blocks that are open.
@@ -85,6 +94,9 @@ impl<'a> Parser<'a> {
             keeps_instructions: true,
             read_as_bytes: Some(0),
             heads: MetHeads::default(),
+            set: None,
+            attempts: 0,
+            furthest: None,
             args: Vec::new(),
             depth: 0,
             recovery: None,
@@ -153,6 +165,27 @@ impl<'a> Parser<'a> {
         }
         nodes.shrink_to_fit();
         Ok(nodes)
+    }
+
+    /// Where the directive or the state space of this word, NVIDIA's or a vendor's, can start something.
+    pub(super) fn home(&self, word: &str) -> Option<Home> {
+        let Some(directive) = self.set.and_then(|set| set.directive(word)) else {
+            let is_space = || matches!(self.stand_in(word), Some(StandIn::Space(_)));
+            return home(word).or_else(|| is_space().then_some(Home::Either));
+        };
+        Some(
+            match [Standing::Module, Standing::Body].map(|place| directive.places.contains(&place))
+            {
+                [true, true] => Home::Either,
+                [true, false] => Home::Module,
+                [false, true] => Home::Body,
+                [false, false] => Home::Signature,
+            },
+        )
+    }
+
+    pub(super) fn stand_in(&self, word: &str) -> Option<StandIn> {
+        Some(self.set?.word(word)?.stand_in)
     }
 
     /// The bytes after the current token.

@@ -46,7 +46,7 @@ impl Parser<'_> {
         Ok(Box::new(Inlined { function_name, at, span: self.since(start) }))
     }
 
-    fn debug_address(&mut self, expected: &str) -> Result<DebugAddress> {
+    pub(super) fn debug_address(&mut self, expected: &str) -> Result<DebugAddress> {
         let start = self.span;
         let base = match self.kind {
             Kind::Directive => DebugSymbol::Section(self.section_name()?),
@@ -106,7 +106,7 @@ impl Parser<'_> {
     }
 
     /// A list of integers takes over the memory of `spare`.
-    fn data(&mut self, spare: &mut Packed<Integer>) -> Result<Data> {
+    pub(super) fn data(&mut self, spare: &mut Packed<Integer>) -> Result<Data> {
         let word = self.text();
         let Some(width) = DataWidth::ALL.into_iter().find(|width| width.word() == word) else {
             return Err(self.unexpected("`.b8`, `.b16`, `.b32` or `.b64`"));

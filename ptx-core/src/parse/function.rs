@@ -3,6 +3,7 @@
 use super::cursor::Parser;
 use super::node::Parse;
 use crate::declaration::Member;
+use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::directive::{Home, home};
 use crate::isa::{Space, Type};
@@ -36,7 +37,18 @@ const LANGUAGES: [&str; 9] = [
 
 impl<I: Member> Parse for Function<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        parser.set = Some(I::__set().index());
         parser.function()
+    }
+}
+
+impl Parse for FunctionDirective {
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        let start = parser.span;
+        if parser.text() != ".pragma" && home(parser.text()) != Some(Home::Signature) {
+            return Err(parser.unexpected("a directive such as `.maxntid`"));
+        }
+        Ok(Self { kind: parser.directive_kind()?, span: parser.since(start) })
     }
 }
 
@@ -151,13 +163,14 @@ impl Parser<'_> {
             );
             return Err(error.with_help("remove the `;`").with_fix(self.span, ""));
         }
-        if !ended && self.kind == Kind::Directive && home(self.text()).is_none() {
+        if !ended && self.kind == Kind::Directive && self.home(self.text()).is_none() {
             return Err(self.bad_directive("`{` or `;`"));
         }
         if let Some(directive) =
             function.directives.iter().find(|each| rank(&each.kind).is_none_or(|rank| rank > 1))
         {
-            let help = format!("a prototype cannot have `{}`", directive.kind.word());
+            let help =
+                format!("a prototype cannot have `{}`", &self.source[directive.span.range()]);
             return Err(self.unexpected("`{`").with_help(help));
         }
         // ptxas lets the prototype of a function, but not of a kernel, go without its `;`.
@@ -257,11 +270,16 @@ impl Parser<'_> {
         let mut directives: Vec<FunctionDirective> = Vec::new();
         // After a function's prototype without `;`, a `.pragma` is the module's next item.
         while self.kind == Kind::Directive
-            && (home(self.text()) == Some(Home::Signature)
+            && (self.home(self.text()) == Some(Home::Signature)
+                || self.starts_vendor_directive()
                 || (owner == Owner::Kernel && self.text() == ".pragma"))
         {
             let start = self.span;
-            let kind = self.directive_kind()?;
+            let kind = match owner {
+                _ if !self.starts_vendor_directive() => self.directive_kind()?,
+                Owner::Kernel => DirectiveKind::Vendor(self.vendor_directive(Standing::Kernel)?),
+                _ => DirectiveKind::Vendor(self.vendor_directive(Standing::Func)?),
+            };
             if let Some(rule) = broken_rule(owner, &kind, &directives) {
                 return Err(Diagnostic::error(
                     Code::Misplaced,
@@ -357,6 +375,7 @@ fn broken_rule(
     earlier: &[FunctionDirective],
 ) -> Option<String> {
     let rule = match (owner, rank(kind)) {
+        (Owner::Func, _) if matches!(kind, DirectiveKind::Vendor(_)) => return None,
         (Owner::Kernel, Some(0 | 1)) => "is for a `.func`, not a kernel",
         (Owner::Kernel, _) => return None,
         (_, None) => "is only for a kernel",

@@ -79,7 +79,7 @@ impl<'a> Parser<'a> {
             return Err(self.unknown_head(index, position, head_span));
         }
 
-        if let Err(error) = self.operands(candidates.lists) {
+        if let Err(error) = self.operands(candidates.lists, candidates.own_syntax) {
             return Err(self.unread(error, position, head_span));
         }
         let (candidates, by_spelling) = (&self.heads.candidates[position], !self.specials_shadowed);
@@ -113,7 +113,7 @@ impl<'a> Parser<'a> {
         if self.is_flooded() {
             return explain::briefly(index, &candidates.words(), head);
         }
-        let has_args = self.operands(candidates.lists).is_ok();
+        let has_args = self.operands(candidates.lists, false).is_ok();
         self.seek(head.range().end);
         self.explain(index, position, head, has_args, &explain::head)
     }
@@ -140,12 +140,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the operands into `self.args`. It stops at the `;`.
-    fn operands(&mut self, lists: bool) -> Result<()> {
+    fn operands(&mut self, lists: bool, own_syntax: bool) -> Result<()> {
         self.args.clear();
         if !matches!(self.kind, Kind::Semicolon | Kind::CloseBrace | Kind::End) {
-            self.arg(lists)?;
+            let arg = if own_syntax { Self::arg_or_tokens } else { Self::arg };
+            arg(self, lists)?;
             while self.eat(Kind::Comma) {
-                self.arg(lists)?;
+                arg(self, lists)?;
             }
         }
         if self.kind == Kind::Semicolon { Ok(()) } else { Err(self.no_semicolon("`,` or `;`")) }

@@ -3,14 +3,15 @@
 use super::cursor::Parser;
 use super::node::Parse;
 use crate::declaration::Member;
+use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::Version;
-use crate::isa::directive::home;
 use crate::lexer::Kind;
 use crate::tree::{AddressSize, Alias, Item, Pragma, TargetDirective, VersionDirective};
 
 impl<I: Member> Parse for Item<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        parser.set = Some(I::__set().index());
         match parser.leading_marker()? {
             Some(marker) => Ok(Self::LineMarker(marker)),
             None => parser.item(),
@@ -33,6 +34,9 @@ impl Parser<'_> {
                 Item::IntermediateSource(self.intermediate_source()?)
             }
             ".metadata_section" => Item::Metadata(self.metadata_section()?),
+            _ if self.starts_vendor_directive() => {
+                Item::Vendor(self.vendor_directive(Standing::Module)?)
+            }
             _ if self.starts_function() => Item::Function(Box::new(self.function()?)),
             _ if self.starts_item() => Item::Variables(Box::new(self.variables()?)),
             _ => return Err(self.no_item()),
@@ -45,7 +49,7 @@ impl Parser<'_> {
             Kind::Name if self.next_kind() == Kind::Colon => {
                 "a label can only stand in the body of a function"
             }
-            Kind::Name if home(&format!(".{}", self.text())).is_some() => {
+            Kind::Name if self.home(&format!(".{}", self.text())).is_some() => {
                 let error = self.unexpected("a directive");
                 return error.with_help(format!("write .{}", self.text()));
             }
@@ -60,14 +64,10 @@ impl Parser<'_> {
     }
 
     /// ptxas reads the directive and its number as one token, with only spaces and tabs between them.
-    fn version(&mut self) -> Result<VersionDirective> {
+    pub(super) fn version(&mut self) -> Result<VersionDirective> {
         let start = self.bump();
         let between = &self.source[start.range().end..self.span.range().start];
-        let numbers = self.text().split_once('.').filter(|_| self.kind == Kind::Decimal);
-        let version = numbers.and_then(|(major, minor)| {
-            Some(Version::new(major.parse().ok()?, minor.parse().ok()?))
-        });
-        let Some(version) = version else {
+        let Ok(version) = self.text().parse::<Version>() else {
             return Err(self.unexpected("a version such as 9.0"));
         };
         if !between.trim_matches([' ', '\t']).is_empty() {
@@ -90,7 +90,7 @@ impl Parser<'_> {
         Ok(directive)
     }
 
-    fn address_size(&mut self) -> Result<AddressSize> {
+    pub(super) fn address_size(&mut self) -> Result<AddressSize> {
         let start = self.bump();
         let bits = self.number32("32 or 64")?;
         if !matches!(bits, 32 | 64) {

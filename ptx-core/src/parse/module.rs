@@ -176,6 +176,7 @@ struct Reader {
 impl Reader {
     /// Reads on, to the end of an item at most. `None` for a faulty one that was passed over.
     fn step<I: Member>(&mut self, parser: &mut Parser<'_>) -> Result<Option<Item<I>>> {
+        parser.set = Some(I::__set().index());
         self.before_item(parser)?;
         if let Some(marker) = self.markers.pop_front() {
             return Ok(Some(Item::LineMarker(marker)));

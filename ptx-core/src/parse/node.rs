@@ -1,16 +1,12 @@
 //! The trait of the nodes that can be read, and reading one from a whole text.
 
 use super::cursor::Parser;
-use crate::declaration::{Member, OperandType};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::span::Spanned;
-use crate::tree::{
-    Address, Block, Expr, Function, Guarded, Initializer, Item, Module, Name, Operand, Parameter,
-    Statement, Statements, VariableDeclaration,
-};
 
 /// A node that can be read from PTX text. The nodes of this library also implement `FromStr`, which
 /// reads one that makes up a whole text.
+///
+/// Derive it, or implement it with the methods of [`Parser`]. The manual's page on deriving shows both.
 pub trait Parse: Sized {
     /// Reads the node that starts at the parser's position. Call it through [`Parser::parse`], which
     /// adds line and column to an error.
@@ -26,18 +22,23 @@ impl Parser<'_> {
     /// # Errors
     /// The text at this position is not a `T`.
     pub fn parse<T: Parse>(&mut self) -> Result<T> {
-        self.within_size_limit()
-            .and_then(|()| T::parse(self))
-            .map_err(|error| error.located(self.source))
+        let node = self.within_size_limit().and_then(|()| T::parse(self));
+        // Finding the line takes a pass over the text, and most errors of an attempt are never shown.
+        node.map_err(|error| {
+            if self.attempts > 0 { error } else { self.or_further(error).located(self.source) }
+        })
     }
 }
 
 /// Reads a text that holds one node and nothing else.
+///
+/// # Errors
+/// The text is not a `T`, or goes on after one.
 pub fn parse_whole<T: Parse>(source: &str) -> Result<T> {
     let mut parser = Parser::new(source);
     let node = parser.parse()?;
     if !parser.is_empty() {
-        return Err(parser.unexpected("the end of the text").located(source));
+        return Err(parser.or_further(parser.unexpected("the end of the text")).located(source));
     }
     if let Some(&line) = parser.hash_lines.front() {
         let message = "a line that starts with `#` can only stand in a module or a block";
@@ -45,56 +46,3 @@ pub fn parse_whole<T: Parse>(source: &str) -> Result<T> {
     }
     Ok(node)
 }
-
-impl Parse for Name {
-    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        parser.name("a name")
-    }
-}
-
-impl Parse for Expr {
-    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        parser.expr()
-    }
-}
-
-impl Parse for Operand {
-    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        parser.operand()
-    }
-}
-
-impl Parse for Address {
-    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        let operand = parser.operand()?;
-        let span = operand.span();
-        Self::from_operand(operand)
-            .ok_or_else(|| Diagnostic::error(Code::Syntax, span, "expected an address in brackets"))
-    }
-}
-
-impl<I: Member> Parse for Guarded<I> {
-    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        let start = parser.span;
-        let guard = parser.guard()?;
-        let head = parser.head()?;
-        let instruction = parser.instruction(head)?;
-        Ok(Self { guard, instruction, span: parser.since(start) })
-    }
-}
-
-/// Implements `FromStr` through [`Parse`].
-macro_rules! from_str {
-    ($($node:ident $(<$set:ident>)?),*) => {$(
-        impl$(<$set: Member>)? std::str::FromStr for $node$(<$set>)? {
-            type Err = Diagnostic;
-
-            fn from_str(source: &str) -> Result<Self> {
-                parse_whole(source)
-            }
-        }
-    )*};
-}
-
-from_str!(Address, Expr, Initializer, Operand, Parameter, VariableDeclaration);
-from_str!(Block<I>, Function<I>, Guarded<I>, Item<I>, Module<I>, Statement<I>, Statements<I>);

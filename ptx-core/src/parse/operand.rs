@@ -152,7 +152,7 @@ impl Parser<'_> {
         Ok(Operand::Vector(Vector { elements, span }))
     }
 
-    fn list(&mut self) -> Result<Operand> {
+    pub(super) fn list(&mut self) -> Result<Operand> {
         let start = self.bump();
         let elements = if self.kind == Kind::CloseParen { Box::default() } else { self.scalars()? };
         let span = start.to(self.expect(Kind::CloseParen, "`,` or `)`")?);

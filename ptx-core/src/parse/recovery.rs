@@ -7,7 +7,7 @@ use logos::Logos;
 
 use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::isa::directive::{Home, home};
+use crate::isa::directive::Home;
 use crate::lexer::Kind;
 use crate::span::{Span, Spanned};
 use crate::tree::source_end;
@@ -84,7 +84,7 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn is_past_function(&mut self, start: Span) -> bool {
         let word = &self.source[start.range()];
-        let is_item = home(word) == Some(Home::Module)
+        let is_item = self.home(word) == Some(Home::Module)
             || matches!(word, ".func" | ".visible" | ".weak" | ".extern");
         let count = || {
             let balance = Kind::lexer(self.source).map_while(|kind| match kind {
@@ -180,7 +180,7 @@ impl Parser<'_> {
     fn starts_statement(&self, previous: Kind) -> bool {
         match self.kind {
             Kind::At => true,
-            Kind::Directive => home(self.text()).is_some(),
+            Kind::Directive => self.home(self.text()).is_some(),
             Kind::Name | Kind::Dotted => match self.next_kind() {
                 Kind::Colon => true,
                 Kind::Comma => false,
@@ -249,7 +249,8 @@ impl Parser<'_> {
                 self.text(),
                 ".reg" | ".param" | ".local" | ".shared" | ".pragma" | ".align"
             );
-            let is_outermost = home(self.text()) == Some(Home::Module) || self.text() == ".visible";
+            let is_outermost =
+                self.home(self.text()) == Some(Home::Module) || self.text() == ".visible";
             if is_outermost || (braces + parens == 0 && !(is_local && (in_body || is_function))) {
                 return Ok(false);
             }

@@ -3,6 +3,7 @@
 use super::cursor::Parser;
 use super::node::Parse;
 use crate::declaration::Member;
+use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::lexer::Kind;
 use crate::span::{Span, Spanned};
@@ -21,6 +22,7 @@ impl<I: Member> Parse for Block<I> {
 
 impl<I: Member> Parse for Statement<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        parser.set = Some(I::__set().index());
         match parser.leading_marker()? {
             Some(marker) => Ok(Self::LineMarker(marker)),
             None if parser.kind == Kind::OpenBrace => parser.block().map(Self::Block),
@@ -69,6 +71,7 @@ impl Parser<'_> {
 
     /// Statements up to a `}` or the end of the text.
     fn statements<I: Member>(&mut self, waiting: usize) -> Result<Vec<Statement<I>>> {
+        self.set = Some(I::__set().index());
         let mut statements = Vec::new();
         loop {
             if self.hash_lines.len() <= waiting {
@@ -126,6 +129,9 @@ impl Parser<'_> {
             ".pragma" => Statement::Pragma(self.pragma()?),
             ".alias" => Statement::Alias(self.alias()?),
             ".target" => Statement::Target(self.target()?),
+            _ if self.starts_vendor_directive() => {
+                Statement::Vendor(self.vendor_directive(Standing::Body)?)
+            }
             _ if self.starts_function() => Statement::Prototype(Box::new(self.nested_prototype()?)),
             _ if self.starts_variables() => Statement::Variables(Box::new(self.variables()?)),
             _ => return Err(self.bad_directive("a statement")),

@@ -3,14 +3,15 @@
 use super::cursor::Parser;
 use super::function::bad_declaration;
 use super::node::Parse;
+use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::isa::directive::{Home, home};
+use crate::isa::directive::Home;
 use crate::isa::{Modifier, Space, Type, VectorWidth, special};
 use crate::lexer::{Kind, words};
 use crate::span::{Span, Spanned};
 use crate::tree::{
     Align, Attribute, AttributeKind, AttributeList, Dimension, Linkage, Name, Qualifier, Storage,
-    Variable, VariableDeclaration, is_keyword,
+    Variable, VariableDeclaration, Word, is_keyword,
 };
 
 /// The types that something can be declared with, the most common first.
@@ -47,7 +48,7 @@ impl Parse for VariableDeclaration {
 impl Parser<'_> {
     /// Whether a declaration starts here, given that no other statement does.
     pub(super) fn starts_variables(&self) -> bool {
-        home(self.text()) == Some(Home::Either)
+        self.home(self.text()) == Some(Home::Either)
     }
 
     pub(super) fn variables(&mut self) -> Result<VariableDeclaration> {
@@ -82,6 +83,7 @@ impl Parser<'_> {
     pub(super) fn storage(&mut self, expected: &str) -> Result<Storage> {
         let start = self.span;
         let leading = self.qualifiers()?;
+        let mut vendor_space = None;
         let space = match self.text() {
             ".reg" => Space::Reg,
             ".param" => Space::Param,
@@ -90,7 +92,13 @@ impl Parser<'_> {
             ".shared" => Space::Shared,
             ".const" => Space::Const,
             ".tex" => Space::Tex,
-            _ => return Err(self.bad_directive(expected)),
+            word => match self.stand_in(word) {
+                Some(StandIn::Space(space)) => {
+                    vendor_space = Some(Box::new(Word::at(word, self.span)?));
+                    space
+                }
+                _ => return Err(self.bad_directive(expected)),
+            },
         };
         self.bump();
         let bank = self.bank(Some(space))?;
@@ -103,8 +111,21 @@ impl Parser<'_> {
         if vector.is_some() {
             self.bump();
         }
-        let ty = self.declared_type()?;
-        Ok(Storage { leading, space, bank, qualifiers, vector, ty, span: self.since(start) })
+        let (ty, vendor_type) = match self.stand_in(self.text()) {
+            Some(StandIn::Type(ty)) => (ty, Some(Box::new(Word::at(self.text(), self.bump())?))),
+            _ => (self.declared_type()?, None),
+        };
+        Ok(Storage {
+            leading,
+            space,
+            bank,
+            qualifiers,
+            vector,
+            ty,
+            vendor_space,
+            vendor_type,
+            span: self.since(start),
+        })
     }
 
     /// The `[2]` of `.const[2]`, which is one token to ptxas.
@@ -196,7 +217,7 @@ impl Parser<'_> {
         })
     }
 
-    fn attribute(&mut self) -> Result<Attribute> {
+    pub(super) fn attribute(&mut self) -> Result<Attribute> {
         let start = self.span;
         let kind = if self.eat_word(".managed") {
             AttributeKind::Managed
@@ -213,7 +234,7 @@ impl Parser<'_> {
         Ok(Attribute { kind, span: self.since(start) })
     }
 
-    fn variable(&mut self) -> Result<Variable> {
+    pub(super) fn variable(&mut self) -> Result<Variable> {
         let name = self.name("the name of a variable")?;
         let count = self.range()?;
         self.declare(&name, count.is_some());
@@ -268,7 +289,9 @@ impl Parser<'_> {
     pub(super) fn name_before_directive(&mut self, expected: &str) -> Result<Name> {
         let mut words = words(self.text());
         match (self.kind, words.next(), words.next()) {
-            (Kind::Dotted, Some(name), Some(next)) if home(next).is_some() && !is_keyword(name) => {
+            (Kind::Dotted, Some(name), Some(next))
+                if self.home(next).is_some() && !is_keyword(name) =>
+            {
                 let start = self.span.range().start;
                 self.seek(start + name.len());
                 Ok(Name::lexed(name, Span::new(start..start + name.len())))

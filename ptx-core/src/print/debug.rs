@@ -15,6 +15,12 @@ impl Unparse for File {
     }
 }
 
+impl Unparse for Loc {
+    fn unparse(&self, out: &mut Printer) {
+        out.loc(".loc ", self);
+    }
+}
+
 impl Printer {
     pub(super) fn loc(&mut self, directive: &str, loc: &Loc) {
         self.position(directive, loc.position);

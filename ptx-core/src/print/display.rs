@@ -5,9 +5,11 @@ use std::fmt;
 use super::printer::Unparse;
 use crate::declaration::Unknown;
 use crate::tree::{
-    Address, Block, Expr, Float, Function, FunctionDirective, Guard, Guarded, Initializer, Integer,
-    Item, List, Module, Name, Operand, Parameter, Statement, Statements, Storage,
-    VariableDeclaration, Vector,
+    Address, AddressSize, Alias, Attribute, Block, CallPrototype, Component, Data, DebugAddress,
+    Dwarf, Expr, File, Float, Function, FunctionDirective, Guard, Guarded, Initializer, Integer,
+    IntermediateSource, Item, Label, LineMarker, List, Loc, MetadataSection, Module, Name, Offset,
+    Operand, Parameter, Pragma, Section, Statement, Statements, Storage, TargetDirective, Tokens,
+    Variable, VariableDeclaration, Vector, VendorDirective, VersionDirective,
 };
 
 /// `Display` for any node. The generated impls call this.
@@ -28,4 +30,7 @@ macro_rules! display {
 
 display!(Address, Expr, Float, Guard, Guarded<I>, Integer, List, Name, Operand, Unknown, Vector);
 display!(FunctionDirective, Initializer, Parameter, Storage, VariableDeclaration);
+display!(AddressSize, Alias, Attribute, CallPrototype, Component, Label, Offset, Pragma, Tokens);
+display!(Data, DebugAddress, Dwarf, File, IntermediateSource, LineMarker, Loc, MetadataSection);
+display!(Section, TargetDirective, Variable, VendorDirective, VersionDirective);
 display!(Block<I>, Function<I>, Item<I>, Module<I>, Statement<I>, Statements<I>);

@@ -92,3 +92,15 @@ impl Printer {
         self.push(")");
     }
 }
+
+macro_rules! integers {
+    ($($ty:ty),*) => {$(
+        impl Unparse for $ty {
+            fn unparse(&self, out: &mut Printer) {
+                Integer::from(*self).unparse(out);
+            }
+        }
+    )*};
+}
+
+integers!(i32, i64, u32, u64);

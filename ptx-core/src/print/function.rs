@@ -99,9 +99,12 @@ impl Unparse for Parameter {
 impl Unparse for FunctionDirective {
     fn unparse(&self, out: &mut Printer) {
         use DirectiveKind::*;
-        out.push(self.kind.word());
         match &self.kind {
-            ExplicitCluster | BlocksAreClusters | NoReturn => {}
+            Vendor(directive) => directive.unparse(out),
+            standard => out.push(standard.word()),
+        }
+        match &self.kind {
+            ExplicitCluster | BlocksAreClusters | NoReturn | Vendor(_) => {}
             MaxNReg(n)
             | LocalMaxNReg(n)
             | MinNCtaPerSm(n)

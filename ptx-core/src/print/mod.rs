@@ -11,8 +11,10 @@ mod printer;
 mod statement;
 mod token;
 mod variable;
+mod vendor;
 
 pub use display::display;
 pub use instruction::print_instruction;
 pub use printer::{Printer, Unparse};
+pub(crate) use token::tokens;
 pub use token::{Token, TokenKind};

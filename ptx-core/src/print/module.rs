@@ -1,9 +1,10 @@
 //! Modules and their items.
 
 use super::printer::{Printer, Unparse};
-use crate::isa::Modifier;
+use crate::isa::{Modifier, Version};
 use crate::tree::{
-    Alias, Item, MetadataSection, MetadataValue, Module, Pragma, StringLiteral, TargetDirective,
+    AddressSize, Alias, Item, MetadataSection, MetadataValue, Module, Pragma, StringLiteral,
+    TargetDirective, VersionDirective,
 };
 
 impl<I: Unparse> Unparse for Module<I> {
@@ -32,9 +33,9 @@ fn stands_apart<I>(first: &Item<I>, second: &Item<I>) -> bool {
 impl<I: Unparse> Unparse for Item<I> {
     fn unparse(&self, out: &mut Printer) {
         match self {
-            Self::Version(directive) => out.format(format_args!(".version {}", directive.version)),
+            Self::Version(directive) => directive.unparse(out),
             Self::Target(target) => target.unparse(out),
-            Self::AddressSize(size) => out.numbered(".address_size ", size.bits),
+            Self::AddressSize(size) => size.unparse(out),
             Self::Variables(declaration) => declaration.unparse(out),
             Self::Function(function) => function.unparse(out),
             Self::Alias(alias) => alias.unparse(out),
@@ -45,7 +46,31 @@ impl<I: Unparse> Unparse for Item<I> {
             Self::IntermediateSource(source) => source.unparse(out),
             Self::Metadata(section) => section.unparse(out),
             Self::LineMarker(marker) => marker.unparse(out),
+            Self::Vendor(directive) => {
+                directive.unparse(out);
+                out.push(";");
+            }
         }
+    }
+}
+
+impl Unparse for VersionDirective {
+    fn unparse(&self, out: &mut Printer) {
+        out.push(".version ");
+        self.version.unparse(out);
+    }
+}
+
+impl Unparse for Version {
+    fn unparse(&self, out: &mut Printer) {
+        out.numbered("", self.major);
+        out.numbered(".", self.minor);
+    }
+}
+
+impl Unparse for AddressSize {
+    fn unparse(&self, out: &mut Printer) {
+        out.numbered(".address_size ", self.bits);
     }
 }
 

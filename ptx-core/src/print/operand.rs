@@ -1,7 +1,7 @@
 //! Names and operands.
 
 use super::printer::{Printer, Unparse};
-use crate::tree::{Address, List, Name, Operand, Vector};
+use crate::tree::{Address, Component, List, Name, Offset, Operand, Vector};
 
 impl Unparse for Name {
     fn unparse(&self, out: &mut Printer) {
@@ -15,16 +15,8 @@ impl Unparse for Operand {
             Self::Name(name) => out.push(name),
             Self::Constant(expr) => expr.unparse(out),
             Self::Sink(_) => out.push("_"),
-            Self::Component(component) => {
-                out.push(&component.register);
-                out.push(".");
-                out.push(&component.selector);
-            }
-            Self::Offset(sum) => {
-                out.push(&sum.base);
-                out.push("+");
-                sum.offset.unparse(out);
-            }
+            Self::Component(component) => component.unparse(out),
+            Self::Offset(sum) => sum.unparse(out),
             Self::Not(negated) => {
                 out.push("!");
                 negated.operand.unparse(out);
@@ -36,7 +28,24 @@ impl Unparse for Operand {
             Self::Address(address) => address.unparse(out),
             Self::Vector(vector) => vector.unparse(out),
             Self::List(list) => list.unparse(out),
+            Self::Tokens(tokens) => tokens.unparse(out),
         }
+    }
+}
+
+impl Unparse for Component {
+    fn unparse(&self, out: &mut Printer) {
+        out.push(&self.register);
+        out.push(".");
+        out.push(&self.selector);
+    }
+}
+
+impl Unparse for Offset {
+    fn unparse(&self, out: &mut Printer) {
+        out.push(&self.base);
+        out.push("+");
+        self.offset.unparse(out);
     }
 }
 

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
+use logos::Logos;
+
 use super::token::{Token, tokens};
+use crate::lexer::Kind;
 use crate::matcher::FormCache;
 
 /// A node that can be written as PTX. The nodes of this library also implement `Display` with it.
@@ -19,7 +22,7 @@ pub trait Unparse {
 
     /// The node as PTX tokens, with each modifier on its own.
     fn to_tokens(&self) -> Vec<Token> {
-        tokens(&self.to_text())
+        tokens(Kind::lexer(&self.to_text())).collect()
     }
 }
 
@@ -37,6 +40,16 @@ impl Printer {
     #[inline]
     pub fn push(&mut self, text: &str) {
         self.text.push_str(text);
+    }
+
+    /// Sets the next node apart from the last: on a new line after a statement, a label or a `{`, and else
+    /// by a blank. At the start of the text, and after a blank, it does nothing.
+    pub fn separate(&mut self) {
+        match self.text.chars().next_back() {
+            Some(';' | ':' | '{' | '}') => self.line(self.depth),
+            Some(last) if !last.is_whitespace() => self.push(" "),
+            _ => {}
+        }
     }
 
     /// The text written so far.
@@ -94,5 +107,11 @@ impl fmt::Debug for Printer {
 impl<T: Unparse + ?Sized> Unparse for Box<T> {
     fn unparse(&self, out: &mut Printer) {
         T::unparse(self, out);
+    }
+}
+
+impl Unparse for Token {
+    fn unparse(&self, out: &mut Printer) {
+        out.push(self.as_str());
     }
 }

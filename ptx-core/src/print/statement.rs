@@ -1,7 +1,7 @@
 //! Blocks and statements.
 
 use super::printer::{Printer, Unparse};
-use crate::tree::{Block, ListedTarget, Statement, Statements, TargetList};
+use crate::tree::{Block, Label, ListedTarget, Statement, Statements, TargetList};
 
 impl<I: Unparse> Unparse for Block<I> {
     fn unparse(&self, out: &mut Printer) {
@@ -36,13 +36,10 @@ impl<I: Unparse> Unparse for Statement<I> {
     fn unparse(&self, out: &mut Printer) {
         match self {
             Self::Instruction(instruction) => instruction.unparse(out),
-            Self::Label(label) => {
-                out.push(&label.name);
-                out.push(":");
-            }
+            Self::Label(label) => label.unparse(out),
             Self::Block(block) => block.unparse(out),
             Self::Variables(declaration) => declaration.unparse(out),
-            Self::Loc(loc) => out.loc(".loc ", loc),
+            Self::Loc(loc) => loc.unparse(out),
             Self::LocIntermediate(loc) => out.loc(".loc_intermediate ", loc),
             Self::Pragma(pragma) => pragma.unparse(out),
             Self::BranchTargets(list) => out.target_list(": .branchtargets ", list),
@@ -52,6 +49,10 @@ impl<I: Unparse> Unparse for Statement<I> {
             Self::Alias(alias) => alias.unparse(out),
             Self::Target(target) => target.unparse(out),
             Self::LineMarker(marker) => marker.unparse(out),
+            Self::Vendor(directive) => {
+                directive.unparse(out);
+                out.push(";");
+            }
         }
     }
 }
@@ -69,5 +70,12 @@ impl Unparse for ListedTarget {
     fn unparse(&self, out: &mut Printer) {
         out.push(&self.name);
         out.enclosed("<", self.count, ">");
+    }
+}
+
+impl Unparse for Label {
+    fn unparse(&self, out: &mut Printer) {
+        out.push(&self.name);
+        out.push(":");
     }
 }

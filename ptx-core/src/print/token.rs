@@ -2,16 +2,18 @@
 
 use std::fmt;
 
-use logos::Logos;
+use logos::Lexer;
 
 use crate::lexer::{Kind, words};
+use crate::span::{Span, Spanned};
 use crate::tree::source_end;
 
-/// One token of printed PTX.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// One token of PTX. Each word of a head such as `ld.global` is a token of its own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
 pub struct Token {
     kind: TokenKind,
     text: String,
+    span: Span,
 }
 
 /// What a [`Token`] is.
@@ -50,34 +52,36 @@ impl fmt::Display for Token {
     }
 }
 
-pub(super) fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    let mut push = |kind: TokenKind, text: &str| tokens.push(Token { kind, text: text.to_owned() });
-    let mut lexer = Kind::lexer(text);
-    while let Some(kind) = lexer.next() {
-        let text = lexer.slice();
-        match kind.unwrap_or(Kind::Invalid) {
+/// The tokens from the lexer's position on.
+pub(crate) fn tokens(mut lexer: Lexer<'_, Kind>) -> impl Iterator<Item = Token> {
+    let lexed = std::iter::from_fn(move || {
+        let (kind, text) = (lexer.next()?.unwrap_or(Kind::Invalid), lexer.slice());
+        let mut at = lexer.span().start;
+        let mut token = |kind: TokenKind, text: &str| {
+            at += text.len();
+            Token { kind, text: text.to_owned(), span: Span::new(at - text.len()..at) }
+        };
+        let mut found = match kind {
             Kind::Name | Kind::Dotted | Kind::Directive => {
-                for word in words(text) {
-                    push(
-                        if word.starts_with('.') { TokenKind::Dotted } else { TokenKind::Name },
-                        word,
-                    );
-                }
+                let kind = |word: &str| {
+                    if word.starts_with('.') { TokenKind::Dotted } else { TokenKind::Name }
+                };
+                words(text).map(|word| token(kind(word), word)).collect()
             }
             Kind::Integer | Kind::Decimal | Kind::Single | Kind::Double => {
-                push(TokenKind::Number, text)
+                vec![token(TokenKind::Number, text)]
             }
-            Kind::String => push(TokenKind::String, text),
-            Kind::Hash | Kind::Invalid => push(TokenKind::Raw, text),
-            _ => push(TokenKind::Punctuation, text),
-        }
+            Kind::String => vec![token(TokenKind::String, text)],
+            Kind::Hash | Kind::Invalid => vec![token(TokenKind::Raw, text)],
+            _ => vec![token(TokenKind::Punctuation, text)],
+        };
         if text == ".source_begin"
             && let Some(end) = source_end(lexer.remainder())
         {
-            push(TokenKind::Raw, &lexer.remainder()[..end]);
+            found.push(token(TokenKind::Raw, &lexer.remainder()[..end]));
             lexer.bump(end);
         }
-    }
-    tokens
+        Some(found)
+    });
+    lexed.flatten()
 }

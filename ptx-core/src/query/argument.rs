@@ -95,7 +95,7 @@ impl<'a> Argument<'a> {
 
 fn can_be_written(operand: &Operand) -> bool {
     match operand {
-        Operand::Name(_) | Operand::Component(_) | Operand::Sink(_) => true,
+        Operand::Name(_) | Operand::Component(_) | Operand::Sink(_) | Operand::Tokens(_) => true,
         Operand::Vector(vector) => vector.elements.iter().any(can_be_written),
         Operand::List(list) => list.elements.iter().all(can_be_written),
         Operand::Constant(_) | Operand::Offset(_) | Operand::Address(_) => false,

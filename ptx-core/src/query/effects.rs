@@ -1,9 +1,10 @@
 //! What an instruction does beyond reading and writing its operands.
 
 use super::facts::Facts;
+use crate::declaration::set::VendorRegister;
 use crate::declaration::table::{EffectItem, Fields, Word};
 use crate::declaration::{Access, Divergence, Flow, Memory, State, Threads};
-use crate::isa::special::{self, SpecialRegister};
+use crate::isa::special;
 use crate::isa::{Modifier, Scope, Sem, Space};
 
 /// What an instruction does beyond reading and writing its operands, and the memory that they name.
@@ -169,8 +170,10 @@ impl Effects {
         {
             effects.acts |= access.writes();
             // Each thread has its own local memory, and the threads of an atomic take turns.
-            let private =
-                matches!(memory, Memory::Generic | Memory::Space(Space::Local) | Memory::Unknown);
+            let private = matches!(
+                memory,
+                Memory::Generic | Memory::Space(Space::Local) | Memory::Unknown | Memory::Vendor(_)
+            );
             if access.reads() && (private || access.writes()) {
                 effects.diverge();
             }
@@ -206,8 +209,8 @@ impl Effects {
     }
 
     /// Adds what comes of reading this name, if it is spelled like a special register.
-    pub(super) fn read(&mut self, name: &str, vendor: &[&SpecialRegister]) {
-        let own = vendor.iter().copied().find(|register| register.is_named(name));
+    pub(super) fn read(&mut self, name: &str, vendor: &[&VendorRegister]) {
+        let own = vendor.iter().map(|own| &own.register).find(|register| register.is_named(name));
         if let Some(register) = own.or_else(|| special::find(name)) {
             self.volatile |= register.volatile;
             if register.divergent {

@@ -8,7 +8,7 @@ use super::scope::{Redeclaration, Table, Tables, initial};
 use super::symbol::{Direction, Entry, Signature, Source, SymbolKind};
 use super::walk::{Point, Walk};
 use crate::declaration::set::Index;
-use crate::isa::{Space, special};
+use crate::isa::Space;
 use crate::tree::{Function, Item, Linkage, Statement, VariableDeclaration, split_number};
 
 pub(super) struct Declarer<'m> {
@@ -24,8 +24,7 @@ impl<'m> Declarer<'m> {
         let tables = Tables { tables: vec![Table::default()], ..Tables::default() };
         let mut declarer =
             Self { tables, numbered: FxHashMap::default(), time: 0, parameters_in_body: false };
-        let registers = index.registers.iter().copied().chain(special::STANDARD);
-        registers.for_each(|register| declarer.insert(Entry::special(register)));
+        index.special_registers().for_each(|register| declarer.insert(Entry::special(register)));
         // The first register of a name wins, so a vendor's stays what it is when NVIDIA takes the name.
         declarer.tables.redeclarations.clear();
         declarer

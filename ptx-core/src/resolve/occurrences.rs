@@ -8,8 +8,8 @@ use super::symbol::{Symbol, SymbolKind};
 use crate::declaration::operand_type::Held;
 use crate::declaration::{Member, Node};
 use crate::tree::{
-    Alias, Data, DataValue, DebugAddress, DebugSymbol, DwarfLine, Function, Initializer, Item,
-    Name, SectionLine, Statement, VariableDeclaration,
+    Alias, Data, DataValue, DebugAddress, DebugSymbol, DirectiveKind, DwarfLine, Function,
+    Initializer, Item, Name, SectionLine, Statement, VariableDeclaration,
 };
 
 type Visit<'v, 'r> = &'v mut dyn FnMut(&'r Name, Symbol<'r>);
@@ -50,6 +50,9 @@ impl<'m, I: Member> Resolution<'m, I> {
                 Item::Variables(declaration) => names.variables(declaration, visit),
                 Item::Function(function) => self.function_names(function, names, visit),
                 Item::Alias(alias) => names.alias(alias, visit),
+                Item::Vendor(directive) => {
+                    directive.names().for_each(|name| names.name(name, visit))
+                }
                 _ => {}
             }
         }
@@ -72,6 +75,11 @@ impl<'m, I: Member> Resolution<'m, I> {
             .iter()
             .flat_map(|each| &each.name)
             .for_each(|name| names.name(name, visit));
+        for directive in &function.directives {
+            if let DirectiveKind::Vendor(directive) = &directive.kind {
+                directive.names().for_each(|name| names.name(name, visit));
+            }
+        }
         for (statement, names) in self.statements(function) {
             match statement {
                 Statement::Instruction(guarded) => {
@@ -88,6 +96,9 @@ impl<'m, I: Member> Resolution<'m, I> {
                 Statement::CallPrototype(prototype) => names.name(&prototype.label, visit),
                 Statement::Prototype(prototype) => self.module_scope().name(&prototype.name, visit),
                 Statement::Alias(alias) => names.alias(alias, visit),
+                Statement::Vendor(directive) => {
+                    directive.names().for_each(|name| names.name(name, visit))
+                }
                 _ => {}
             }
         }

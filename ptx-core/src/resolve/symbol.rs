@@ -212,6 +212,11 @@ impl<'r> Symbol<'r> {
         }
     }
 
+    /// The state space, alignment and type of a register, variable or parameter, with any vendor's words.
+    pub fn storage(self) -> Option<&'r Storage> {
+        self.entry.storage()
+    }
+
     /// The name in its declaration, which is the prefix for a member of a range. For something that is
     /// announced and then defined, it is the definition's. A special register has none.
     pub fn declaration(self) -> Option<&'r Name> {

@@ -4,6 +4,7 @@ use super::name::Name;
 use super::statement::Block;
 use super::text::StringLiteral;
 use super::variable::{Attribute, Dimension, Linkage, Storage};
+use super::vendor_directive::VendorDirective;
 use crate::isa::{Space, Type};
 use crate::span::{Span, Spanned};
 
@@ -208,10 +209,12 @@ pub enum DirectiveKind {
     Language(Vec<Language>),
     /// `.pragma "nounroll";`.
     Pragma(Vec<StringLiteral>),
+    /// One that a vendor's set declares.
+    Vendor(Box<VendorDirective>),
 }
 
 impl DirectiveKind {
-    /// The directive's word, such as `.maxntid`.
+    /// The directive's word, such as `.maxntid`. All of a vendor's have `.vendor` here, and hold their own.
     pub fn word(&self) -> &'static str {
         match self {
             Self::MaxNReg(_) => ".maxnreg",
@@ -230,6 +233,7 @@ impl DirectiveKind {
             Self::AbiPreserveControl(_) => ".abi_preserve_control",
             Self::Language(_) => ".language",
             Self::Pragma(_) => ".pragma",
+            Self::Vendor(_) => ".vendor",
         }
     }
 }

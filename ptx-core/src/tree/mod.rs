@@ -1,5 +1,6 @@
 //! The syntax tree. It keeps what was written, and expands nothing.
 
+mod constructors;
 mod data_width;
 mod debug;
 mod expr;
@@ -17,10 +18,13 @@ mod operand_names;
 mod packable;
 mod packed;
 mod packing;
+mod respan;
 mod statement;
 mod text;
+mod tokens;
 mod value;
 mod variable;
+mod vendor_directive;
 #[cfg(feature = "serde")]
 mod versioned;
 mod walk;
@@ -50,15 +54,19 @@ pub use name::Name;
 pub(crate) use name::{is_keyword, split_number};
 pub use operand::{Address, Component, List, Negated, Offset, Operand, Vector};
 pub use packed::Packed;
+pub(crate) use respan::Respan;
 pub use statement::{
     Block, CallPrototype, ListedTarget, Pragma, Statement, Statements, TargetList,
 };
-pub(crate) use text::source_end;
-pub use text::{SectionName, SourceText, StringLiteral};
+pub(crate) use text::{Mark, source_end};
+pub use text::{SectionName, SourceText, StringLiteral, Word};
+pub(crate) use tokens::Piece;
+pub use tokens::Tokens;
 pub use value::Value;
 pub use variable::{
     Align, Attribute, AttributeKind, AttributeList, Dimension, Linkage, Qualifier, Storage,
     Variable, VariableDeclaration,
 };
+pub use vendor_directive::{DirectiveValue, VendorDirective};
 #[cfg(feature = "serde")]
 pub use versioned::Versioned;

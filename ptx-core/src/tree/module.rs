@@ -7,6 +7,7 @@ use super::metadata::MetadataSection;
 use super::name::Name;
 use super::statement::Pragma;
 use super::variable::{Variable, VariableDeclaration};
+use super::vendor_directive::VendorDirective;
 use crate::isa::Version;
 use crate::span::{Span, Spanned};
 
@@ -52,6 +53,8 @@ pub enum Item<I> {
     Metadata(MetadataSection),
     /// `# 7 "a.cu"`.
     LineMarker(Box<LineMarker>),
+    /// A directive that a vendor's set declares.
+    Vendor(Box<VendorDirective>),
 }
 
 impl<I> Module<I> {
@@ -168,5 +171,6 @@ macro_rules! item_from {
 
 item_from!(
     VariableDeclaration => Variables, Function<I> => Function, Alias => Alias, Pragma => Pragma,
-    File => File, Section => Section
+    File => File, Section => Section,
+    VendorDirective => Vendor
 );

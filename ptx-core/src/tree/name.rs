@@ -89,6 +89,10 @@ impl Name {
     pub fn as_str(&self) -> &str {
         self.text.as_str()
     }
+
+    pub(super) fn move_to(&mut self, span: Span) {
+        self.span = span;
+    }
 }
 
 /// The only words that ptxas does not take as names.

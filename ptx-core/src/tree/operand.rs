@@ -2,6 +2,7 @@
 
 use super::expr::{Expr, Float, Integer};
 use super::name::Name;
+use super::tokens::Tokens;
 use crate::span::{Span, Spanned};
 
 /// One operand, of any shape.
@@ -38,6 +39,8 @@ pub enum Operand {
     Vector(Vector),
     /// `(a, b)`, the arguments or results of a call.
     List(List),
+    /// `%t0[0:3]`, in a syntax of its own.
+    Tokens(Box<Tokens>),
 }
 
 /// A part of a register: a vector component, or the bytes or half-words that a video selector picks.

@@ -26,6 +26,7 @@ impl Operand {
             Self::Offset(sum) => visit(&sum.base),
             Self::Not(negated) | Self::Minus(negated) => negated.operand.each_name(visit),
             Self::Address(address) => address.each_name(visit),
+            Self::Tokens(tokens) => tokens.names().for_each(visit),
             Self::Vector(Vector { elements, .. }) | Self::List(List { elements, .. }) => {
                 elements.iter().for_each(|element| element.each_name(visit))
             }
@@ -38,6 +39,7 @@ impl Operand {
             Self::Constant(_) | Self::Sink(_) => {}
             Self::Component(part) => visit(&mut part.register),
             Self::Offset(sum) => visit(&mut sum.base),
+            Self::Tokens(tokens) => tokens.names_mut().for_each(visit),
             Self::Not(negated) | Self::Minus(negated) => negated.operand.each_name_mut(visit),
             Self::Address(address) => {
                 address.array.as_deref_mut().into_iter().chain(&mut address.base).for_each(visit);

@@ -8,6 +8,7 @@ use super::label::Label;
 use super::name::Name;
 use super::text::StringLiteral;
 use super::variable::VariableDeclaration;
+use super::vendor_directive::VendorDirective;
 use crate::span::{Span, Spanned};
 
 /// Statements in braces, which are a scope for the names declared there.
@@ -99,6 +100,8 @@ pub enum Statement<I> {
     Target(TargetDirective),
     /// `# 7 "a.cu"`. One in the middle of a statement comes just after that statement.
     LineMarker(Box<LineMarker>),
+    /// A directive that a vendor's set declares.
+    Vendor(Box<VendorDirective>),
 }
 
 /// `.pragma "a", "b";`.
@@ -202,7 +205,8 @@ macro_rules! statement_from {
 
 statement_from!(
     Guarded<I> => Instruction, Label => Label, Block<I> => Block, VariableDeclaration => Variables,
-    Loc => Loc, Pragma => Pragma, CallPrototype => CallPrototype
+    Loc => Loc, Pragma => Pragma, CallPrototype => CallPrototype,
+    VendorDirective => Vendor
 );
 
 // With an instruction of two words, as every set of boxed variants has.

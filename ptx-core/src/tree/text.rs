@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Deref;
 
+use logos::Logos;
+
 use super::data_width::DataWidth;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::isa::{Modifier, Space, Type};
@@ -40,6 +42,11 @@ macro_rules! text {
             /// The text.
             pub fn as_str(&self) -> &str {
                 &self.text
+            }
+
+            #[allow(dead_code, reason = "embedded source never stands in a body")]
+            pub(super) fn move_to(&mut self, span: Span) {
+                self.span = span;
             }
         }
 
@@ -98,6 +105,30 @@ text! {
 text! {
     /// The lines between `.source_begin` and `.source_end`. It derefs to `str`.
     SourceText, "embedded source", source_fault
+}
+
+text! {
+    /// A vendor's word with its dot, such as `.scratch`. It derefs to `str`.
+    Word, "a vendor's word", word_fault
+}
+
+text! {
+    /// A token of an operand that has a syntax of its own, other than a name.
+    Mark, "a token of an operand", mark_fault
+}
+
+fn word_fault(text: &str) -> Option<&'static str> {
+    (!is_token(text, Kind::Directive)).then_some("that is a dot and the rest of one identifier")
+}
+
+fn mark_fault(text: &str) -> Option<&'static str> {
+    match Kind::lexer(text).next() {
+        Some(Ok(Kind::Semicolon | Kind::Hash | Kind::OpenComment | Kind::Dotted)) => {
+            Some("it would end the operand")
+        }
+        Some(Ok(kind)) if is_token(text, kind) => None,
+        _ => Some("it is not one token"),
+    }
 }
 
 fn string_fault(text: &str) -> Option<&'static str> {

@@ -2,7 +2,8 @@
 
 use super::initializer::Initializer;
 use super::name::{Name, split_number};
-use crate::isa::{Space, Type, VectorWidth};
+use super::text::Word;
+use crate::isa::{Modifier, Space, Type, VectorWidth};
 use crate::span::{Span, Spanned};
 
 /// `.visible .global .align 4 .u32 a = 1, b[2];`: one or more variables of one type.
@@ -74,6 +75,12 @@ pub struct Storage {
     pub vector: Option<VectorWidth>,
     /// The type of an element.
     pub ty: Type,
+    /// A vendor's state space, if one is written. Then `space` is its stand-in.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub vendor_space: Option<Box<Word>>,
+    /// A vendor's type, if one is written. Then `ty` is its stand-in.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub vendor_type: Option<Box<Word>>,
     /// Where it stood in the source.
     pub span: Span,
 }
@@ -82,7 +89,27 @@ impl Storage {
     /// `.space .ty`.
     pub fn new(space: Space, ty: Type) -> Self {
         let (leading, qualifiers, span) = (Vec::new(), Vec::new(), Span::default());
-        Self { leading, space, bank: None, qualifiers, vector: None, ty, span }
+        Self {
+            leading,
+            space,
+            bank: None,
+            qualifiers,
+            vector: None,
+            ty,
+            vendor_space: None,
+            vendor_type: None,
+            span,
+        }
+    }
+
+    /// The state space as it is written.
+    pub fn space_word(&self) -> &str {
+        self.vendor_space.as_ref().map_or(self.space.word(), |word| word)
+    }
+
+    /// The type as it is written.
+    pub fn type_word(&self) -> &str {
+        self.vendor_type.as_ref().map_or(self.ty.word(), |word| word)
     }
 
     /// The alignment in bytes, if one is written. Of several, the largest counts.

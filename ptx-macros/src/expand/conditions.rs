@@ -49,19 +49,8 @@ impl Table<'_> {
     }
 
     pub(super) fn gate(&mut self, line: Option<usize>, gate: &Gate) -> Result<TokenStream> {
-        let root = &self.context.root;
-        let options = gate.options.iter().map(|gate| {
-            let version = option(
-                gate.version.map(|(major, minor)| quote!(#root::Version::new(#major, #minor))),
-            );
-            let targets = &gate.targets;
-            quote!(__p::GateOption { version: #version, targets: &[#(#targets),*] })
-        });
-        let (line, when, removed) =
-            (option(line.map(index)), self.proviso(gate.when.as_ref())?, gate.removed);
-        Ok(
-            quote!(__p::Gate { line: #line, when: #when, removed: #removed, options: &[#(#options),*] }),
-        )
+        let when = self.proviso(gate.when.as_ref())?;
+        Ok(self.context.gate(line, &when, gate))
     }
 
     pub(super) fn proviso(&mut self, condition: Option<&Condition>) -> Result<TokenStream> {
@@ -73,6 +62,15 @@ impl Table<'_> {
         let variant = match condition {
             Condition::Words(words) => return self.present(words),
             Condition::Equals(set, words) => self.equals(set, words)?,
+            Condition::ValueOf(sets, words) => {
+                if sets.iter().any(|set| self.model.field_of_set(set).is_none()) {
+                    return self.present(words);
+                }
+                let held = sets
+                    .iter()
+                    .map(|set| self.equals(set, words).map(|held| quote!(__p::Condition::#held)));
+                return held.collect::<Result<_>>().map(any);
+            }
             Condition::Name(name)
                 if name == "texmode_independent" && self.model.operand(name).is_none() =>
             {

@@ -4,8 +4,10 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{Attribute, Path};
 
-use super::tokens::{derives, ident};
+use super::tokens::{derives, ident, index, option};
 use crate::arguments::Arguments;
+use crate::model::names::variant_name;
+use crate::notation::{Gate, VendorWord};
 
 /// What every part of an expansion needs.
 pub(super) struct Context {
@@ -19,6 +21,35 @@ impl Context {
     pub(super) fn through(&self, ty: &TokenStream, name: &str) -> TokenStream {
         let (root, name) = (&self.root, ident(name));
         quote!(<#ty as #root::#name>)
+    }
+
+    pub(super) fn gate(&self, line: Option<usize>, when: &TokenStream, gate: &Gate) -> TokenStream {
+        let root = &self.root;
+        let options = gate.options.iter().map(|gate| {
+            let version = option(
+                gate.version.map(|(major, minor)| quote!(#root::Version::new(#major, #minor))),
+            );
+            let targets = &gate.targets;
+            quote!(__p::GateOption { version: #version, targets: &[#(#targets),*] })
+        });
+        let (line, removed) = (option(line.map(index)), gate.removed);
+        quote!(__p::Gate { line: #line, when: #when, removed: #removed, options: &[#(#options),*] })
+    }
+
+    /// A list of gates that have no condition.
+    pub(super) fn gates(&self, gates: &[Gate]) -> TokenStream {
+        let gates = gates.iter().map(|gate| self.gate(None, &quote!(__p::Condition::True), gate));
+        quote!(&[#(#gates),*])
+    }
+
+    pub(super) fn vendor_words(&self, words: &[VendorWord]) -> TokenStream {
+        let root = &self.root;
+        let words = words.iter().map(|VendorWord { is_type, word, stand_in, gates }| {
+        let kind = ident(if *is_type { "Type" } else { "Space" });
+        let (variant, gates) = (ident(&variant_name(stand_in)), self.gates(gates));
+        quote!(__p::VendorWord { word: #word, stand_in: __p::StandIn::#kind(#root::#kind::#variant), gates: #gates })
+    });
+        quote!(&[#(#words),*])
     }
 
     /// The traits that a struct and a set both get by way of `Member`. They are inline so that no

@@ -9,12 +9,14 @@ use super::fields::{Field, Fields, last_name};
 use super::tokens::{ident, index, option};
 use crate::model::names::{camel_case, listed};
 use crate::model::{Kind, Model, Modifier, Slot};
-use crate::notation::{Holds, Line, Notation, Piece, Shape};
+use crate::notation::{Holds, Line, Notation, Piece, Shape, Stated, quoting};
 
 pub(super) struct Table<'a> {
     pub(super) context: &'a Context,
     pub(super) model: &'a Model,
     pub(super) fields: &'a Fields,
+    pub(super) notation: &'a Notation,
+    mistakes: Vec<String>,
     word_checks: Vec<WordCheck>,
     /// The sets that selectors and conditions name.
     pub(super) mentioned: Vec<String>,
@@ -29,8 +31,21 @@ struct WordCheck {
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn new(context: &'a Context, model: &'a Model, fields: &'a Fields) -> Self {
-        Self { context, model, fields, word_checks: Vec::new(), mentioned: Vec::new() }
+    pub(super) fn new(
+        context: &'a Context,
+        model: &'a Model,
+        fields: &'a Fields,
+        notation: &'a Notation,
+    ) -> Self {
+        Self {
+            context,
+            model,
+            fields,
+            notation,
+            mistakes: Vec::new(),
+            word_checks: Vec::new(),
+            mentioned: Vec::new(),
+        }
     }
 
     pub(super) fn fault<T>(&self, message: String) -> Result<T> {
@@ -58,42 +73,28 @@ impl<'a> Table<'a> {
     }
 
     /// Defines `__TABLE`, and the checks that go with it.
-    pub(super) fn declaration(
-        mut self,
-        name: &Ident,
-        reference: &str,
-        notation: &Notation,
-    ) -> Result<TokenStream> {
+    pub(super) fn declaration(mut self, name: &Ident, reference: &str) -> Result<TokenStream> {
+        let notation = self.notation;
         let (root, name, examples) = (&self.context.root, name.to_string(), &notation.examples);
         let (modifiers, operands) = (self.modifier_fields(), self.operand_fields());
-        let lines = notation
-            .lines
-            .iter()
-            .zip(&self.model.heads)
-            .map(|(line, (slots, name))| self.line(line, slots, *name));
-        let lines = lines.collect::<Result<Vec<_>>>()?;
-        let facts =
-            notation.facts.iter().map(|fact| self.fact(fact)).collect::<Result<Vec<_>>>()?;
-        let rules = notation
-            .rules
-            .iter()
-            .map(|(line, rule)| self.rule(*line, rule))
-            .collect::<Result<Vec<_>>>()?;
-        let gates = notation
-            .gates
-            .iter()
-            .map(|(line, gate)| self.gate(*line, gate))
-            .collect::<Result<Vec<_>>>()?;
-        let effects = notation
-            .effects
-            .iter()
-            .map(|effects| self.effects(effects))
-            .collect::<Result<Vec<_>>>()?;
+        let mut lines = Vec::new();
+        for (line, (slots, name)) in notation.lines.iter().zip(&self.model.heads) {
+            let entry = self.line(line, slots, *name);
+            lines.extend(self.noting(entry, &line.text));
+        }
+        let facts = self.each(&notation.facts, |table, fact| table.fact(&fact.value));
+        let rules = self.each(&notation.rules, |table, rule| table.rule(rule.line, &rule.value));
+        let gates = self.each(&notation.gates, |table, gate| table.gate(gate.line, &gate.value));
+        let effects = self.each(&notation.effects, |table, effects| table.effects(&effects.value));
+        self.context.arguments.refuse(std::mem::take(&mut self.mistakes))?;
+        let words = self.context.vendor_words(&notation.words);
         let flow = ident(&camel_case(notation.flow.as_deref().unwrap_or("next")));
-        let (checks, warnings) = (self.checks(), self.unused_sets());
+        let (checks, warnings) = (self.checks(), self.warnings());
         Ok(quote! {
             static __TABLE: __p::Declaration = __p::Declaration {
                 name: #name,
+                module: ::core::module_path!(),
+                vendor_words: #words,
                 notation: #reference,
                 examples: &[#(#examples),*],
                 modifiers: &[#(#modifiers),*],
@@ -108,6 +109,25 @@ impl<'a> Table<'a> {
             #checks
             #warnings
         })
+    }
+
+    /// The entries of the statements that have no mistake.
+    fn each<T>(
+        &mut self,
+        statements: &[Stated<T>],
+        entry: impl Fn(&mut Self, &Stated<T>) -> Result<TokenStream>,
+    ) -> Vec<TokenStream> {
+        let entries = statements.iter().filter_map(|statement| {
+            let entry = entry(self, statement);
+            self.noting(entry, &statement.text)
+        });
+        entries.collect()
+    }
+
+    fn noting(&mut self, entry: Result<TokenStream>, statement: &String) -> Option<TokenStream> {
+        let mistake = entry.as_ref().err().map(|error| quoting(error.to_string(), [statement]));
+        self.mistakes.extend(mistake.filter(|mistake| !self.mistakes.contains(mistake)));
+        entry.ok()
     }
 
     fn modifier_fields(&mut self) -> Vec<TokenStream> {
@@ -232,24 +252,32 @@ impl<'a> Table<'a> {
     }
 
     /// A proc macro cannot warn on stable Rust, except by using something deprecated.
-    fn unused_sets(&self) -> TokenStream {
+    fn warnings(&self) -> TokenStream {
         let is_used = |name: &String| {
             self.model.field_of_set(name).is_some() || self.mentioned.contains(name)
         };
         let unused =
             self.model.sets.iter().filter(|set| !set.subset && !is_used(&set.name)).map(|set| {
-                let note = format!(
-                    "no line uses the set `{0}`; put `{0}` on a line, or remove the set",
-                    set.name
-                );
-                quote_spanned! {self.context.arguments.span()=>
-                    const _: () = {
-                        #[deprecated(note = #note)]
-                        const fn unused_set() {}
-                        unused_set()
-                    };
-                }
+                (
+                    "unused_set",
+                    format!(
+                        "no line uses the set `{0}`; put `{0}` on a line, or remove the set",
+                        set.name
+                    ),
+                )
             });
-        unused.collect()
+        let lines = self.model.warnings.iter().map(|note| ("unused_line", note.clone()));
+        let warnings = unused.chain(lines).map(|(name, note)| {
+            let span = self.context.arguments.span();
+            let name = Ident::new(name, span);
+            quote_spanned! {span=>
+                const _: () = {
+                    #[deprecated(note = #note)]
+                    const fn #name() {}
+                    #name()
+                };
+            }
+        });
+        warnings.collect()
     }
 }

@@ -157,7 +157,9 @@ impl Table<'_> {
         if self.model.set(word).is_some() {
             return self.set_field(word).map(index).map(|field| quote!(__p::Word::Field(#field)));
         }
-        self.check_word(word, vec![ty]);
+        if !self.notation.words.iter().any(|own| own.word == word) {
+            self.check_word(word, vec![ty]);
+        }
         Ok(quote!(__p::Word::Literal(#word)))
     }
 
@@ -191,6 +193,9 @@ fn inspected<'a>(
         Condition::All(parts) | Condition::Any(parts) => {
             parts.iter().find_map(|part| inspected(part, counts))
         }
-        Condition::Words(_) | Condition::Equals(..) | Condition::Name(_) => None,
+        Condition::Words(_)
+        | Condition::ValueOf(..)
+        | Condition::Equals(..)
+        | Condition::Name(_) => None,
     }
 }

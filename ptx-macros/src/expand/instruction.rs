@@ -11,7 +11,7 @@ use super::fields::{Field, Fields, describe};
 use super::modifier;
 use super::tokens::{derives, index, standard_derives};
 use crate::model::Model;
-use crate::notation::{Notation, Shape};
+use crate::notation::{Notation, Shape, quoting};
 
 pub(super) fn expand(context: &Context, input: &DeriveInput, fields: &syn::Fields) -> TokenStream {
     let written = match fields {
@@ -31,23 +31,22 @@ fn declared(
     written: Option<&FieldsNamed>,
 ) -> Result<TokenStream> {
     let (root, name) = (&context.root, &input.ident);
-    let fault = |message: String| context.arguments.error(message);
+
     let text = context.arguments.notation().ok_or_else(|| {
         Error::new_spanned(
             name,
             "an instruction needs its syntax; write `#[ptx(\"acme.op.b32 d, a;\")]`",
         )
     })?;
-    let notation = notation::declaration(&text).map_err(fault)?;
-    let model = Model::new(&notation, written.map(describe).as_deref()).map_err(fault)?;
-    let mut fields = Fields::generated(context, name, &model)?;
-    if let Some(written) = written {
-        fields.adopt(written)?;
+    let (notation, mistakes) = notation::declaration(&text);
+    let unread = context.arguments.refuse(mistakes);
+    if notation.is_incomplete {
+        unread.clone()?;
     }
     // The examples have their own section of the docs.
     let reference = without_examples(&text);
-    let table = Table::new(context, &model, &fields).declaration(name, &reference, &notation)?;
-
+    let (model, fields, table) =
+        both(unread, bound(context, name, written, &notation, &reference))?;
     let definition = definition(context, input, written, &fields, &docs(&reference, &notation));
     let enums = fields.enums.iter().map(|(enum_name, set)| {
         let set = &model.sets[*set];
@@ -80,7 +79,31 @@ fn declared(
     })
 }
 
-fn without_examples(text: &str) -> String {
+fn bound(
+    context: &Context,
+    name: &Ident,
+    written: Option<&FieldsNamed>,
+    notation: &Notation,
+    reference: &str,
+) -> Result<(Model, Fields, TokenStream)> {
+    let model = Model::new(notation, written.map(describe).as_deref()).map_err(|mistake| {
+        context.arguments.error(quoting(mistake, notation.definitions.iter().rev()))
+    })?;
+    let mut fields = Fields::generated(context, name, &model)?;
+    let adopted = written.map_or(Ok(()), |written| fields.adopt(written));
+    let table =
+        both(adopted, Table::new(context, &model, &fields, notation).declaration(name, reference))?;
+    Ok((model, fields, table))
+}
+
+/// The second result, with the errors of both.
+fn both<T>(first: Result<()>, second: Result<T>) -> Result<T> {
+    let Err(mut errors) = first else { return second };
+    errors.extend(second.err());
+    Err(errors)
+}
+
+pub(super) fn without_examples(text: &str) -> String {
     let mut inside = false;
     let keep = |line: &&str| {
         let skip = inside || line.trim_start().starts_with("example ");
@@ -244,6 +267,10 @@ fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> Toke
             fn operand_mut(&mut self, field: u8) -> ::core::option::Option<&mut dyn __p::Stored> {
                 match field { #(#exclusive)* _ => __p::None }
             }
+            #[inline]
+            fn span_mut(&mut self) -> &mut #root::Span {
+                &mut self.span
+            }
         }
     }
 }
@@ -269,12 +296,15 @@ fn traits(context: &Context, DeriveInput { attrs, ident: name, .. }: &DeriveInpu
 
 /// After an error: the struct with its traits, so that its uses add no errors of their own.
 fn stand_in(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed>) -> TokenStream {
-    let (root, name) = (&context.root, &input.ident);
     let definition = definition(context, input, written, &Fields::default(), "Not declared.");
+    [definition, stand_in_traits(context, input)].into_iter().collect()
+}
+
+pub(super) fn stand_in_traits(context: &Context, input: &DeriveInput) -> TokenStream {
+    let (root, name) = (&context.root, &input.ident);
     let traits = traits(context, input);
     let never = quote_spanned!(name.span()=> ::core::unreachable!());
     quote! {
-        #definition
         const _: () = {
             use #root::__private as __p;
             impl __p::Member for #name {
@@ -291,6 +321,7 @@ fn stand_in(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed
             }
             impl __p::DeclaredMut for #name {
                 fn operand_mut(&mut self, _: u8) -> ::core::option::Option<&mut dyn __p::Stored> { #never }
+                fn span_mut(&mut self) -> &mut #root::Span { #never }
             }
             #traits
         };

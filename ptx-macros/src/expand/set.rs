@@ -3,6 +3,7 @@
 use crate::notation;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{DataEnum, DeriveInput, Error, Fields, Result, Type};
 
@@ -78,18 +79,79 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
             Err(error) => errors.push(error),
         }
     }
-    let vendor = notation::vendor(&context.arguments.notation().unwrap_or_default())
-        .unwrap_or_else(|message| {
-            errors.push(context.arguments.error(message));
-            Vendor::default()
-        });
-    let mut output = definition(context, input, data);
-    output.extend(implementation(context, &input.ident, &variants, &vendor, !errors.is_empty()));
+    let (vendor, mistakes) = notation::vendor(&context.arguments.notation().unwrap_or_default());
+    errors.extend(context.arguments.refuse(mistakes).err());
+    let directives = vendor
+        .directives
+        .iter()
+        .filter_map(|path| context.path(path).map_err(|error| errors.push(error)).ok());
+    let directives = Vec::from_iter(directives);
+    let reads_flattened = errors.is_empty()
+        && variants.iter().any(|variant| variant.flatten)
+        && !has_own_serde(input, data);
+    let mut output = definition(context, input, data, reads_flattened);
+    output.extend(implementation(
+        context,
+        &input.ident,
+        &variants,
+        &vendor,
+        &directives,
+        !errors.is_empty(),
+    ));
+    output.extend(reads_flattened.then(|| flattening(context, &input.ident, &variants)));
     output.extend(errors.into_iter().map(Error::into_compile_error));
     output
 }
 
-fn definition(context: &Context, input: &DeriveInput, data: &DataEnum) -> TokenStream {
+/// Whether the user has a say in how the set is stored.
+fn has_own_serde(input: &DeriveInput, data: &DataEnum) -> bool {
+    let fields =
+        data.variants.iter().flat_map(|variant| &variant.fields).flat_map(|field| &field.attrs);
+    let mut attributes = input
+        .attrs
+        .iter()
+        .chain(data.variants.iter().flat_map(|variant| &variant.attrs))
+        .chain(fields);
+    attributes.any(|attribute| attribute.path().is_ident("serde"))
+        || derives(&input.attrs, "Serialize")
+        || derives(&input.attrs, "Deserialize")
+}
+
+/// A `Deserialize` that also reads the stored instructions of the flattened sets.
+fn flattening(context: &Context, name: &Ident, variants: &[Variant<'_>]) -> TokenStream {
+    let (root, text) = (&context.root, name.unraw().to_string());
+    let names = variants.iter().map(|variant| variant.name.unraw().to_string());
+    let arms = variants.iter().enumerate().map(|(number, Variant { name, flatten, .. })| {
+        let (number, read) = (index(number), ident(if *flatten { "flattened" } else { "own" }));
+        quote!(#number => data.#read().map(Self::#name),)
+    });
+    quote! {
+        #root::__private::if_serde! {{
+            const _: () = {
+                use #root::__private as __p;
+                impl<'de> __p::Flattening<'de> for #name {
+                    const NAME: &'static str = #text;
+                    const VARIANTS: &'static [&'static str] = &[#(#names),*];
+                    fn variant<__A: __p::serde::de::VariantAccess<'de>>(number: usize, data: __p::Tagged<__A>) -> ::core::result::Result<Self, __A::Error> {
+                        match number { #(#arms)* _ => ::core::unreachable!() }
+                    }
+                }
+                impl<'de> __p::serde::Deserialize<'de> for #name {
+                    fn deserialize<__D: __p::serde::Deserializer<'de>>(deserializer: __D) -> ::core::result::Result<Self, __D::Error> {
+                        __p::deserialize_set(deserializer)
+                    }
+                }
+            };
+        }}
+    }
+}
+
+fn definition(
+    context: &Context,
+    input: &DeriveInput,
+    data: &DataEnum,
+    reads_flattened: bool,
+) -> TokenStream {
     let (root, DeriveInput { attrs, vis, ident: name, .. }) = (&context.root, input);
     let variants =
         data.variants.iter().map(|syn::Variant { attrs, ident: name, fields, .. }| {
@@ -110,9 +172,10 @@ fn definition(context: &Context, input: &DeriveInput, data: &DataEnum) -> TokenS
     }
     let serde = quote!(#root::__private::serde);
     let path = serde.to_string();
+    let deserialize = (!reads_flattened).then(|| quote!(#serde::Deserialize));
     quote! {
         #root::__private::if_serde! {
-            { #[derive(#serde::Serialize, #serde::Deserialize)] #[serde(crate = #path)] }
+            { #[derive(#serde::Serialize, #deserialize)] #[serde(crate = #path)] }
             #item
         }
     }
@@ -123,6 +186,7 @@ fn implementation(
     name: &Ident,
     variants: &[Variant<'_>],
     vendor: &Vendor,
+    directives: &[TokenStream],
     faulty: bool,
 ) -> TokenStream {
     let root = &context.root;
@@ -143,7 +207,8 @@ fn implementation(
         let mut ty = ident(&variant_name(&register.ty));
         ty.set_span(context.arguments.span());
         let vector = register.vector.then(|| quote!(.vector()));
-        quote!(__p::SpecialRegister::new(#name, #root::Type::#ty) #vector #(.run(#count))*)
+        let gates = context.gates(&register.gates);
+quote!(__p::VendorRegister { register: __p::SpecialRegister::new(#name, #root::Type::#ty) #vector #(.run(#count))*, gates: #gates })
     });
     let conversions = variants.iter().map(|variant| {
         let (variant, ty) = (variant.name, variant.unboxed());
@@ -156,15 +221,18 @@ fn implementation(
             }
         }
     });
-    let traits = context.instruction_traits(name);
+    let (traits, words) = (context.instruction_traits(name), context.vendor_words(&vendor.words));
+    let texts = names.iter().map(|name| name.unraw().to_string());
     quote! {
         const _: () = {
             use #root::__private as __p;
 
             static __SET: __p::Set = __p::Set::new(__p::Contents::Many {
-                variants: &[#(__p::Variant { set: #members::__set, flatten: #flatten }),*],
+                variants: &[#(__p::Variant { name: #texts, set: #members::__set, flatten: #flatten }),*],
                 targets: &[#(#targets),*],
                 registers: &[#(#registers),*],
+                words: #words,
+                directives: &[#(<#directives as #root::vendor::Directive>::__TABLE),*],
             });
 
             impl __p::Member for #name {

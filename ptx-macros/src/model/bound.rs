@@ -11,6 +11,7 @@ pub(crate) struct Model {
     pub(crate) operands: Vec<Operand>,
     /// For each line: its slots, and how many of them are the name.
     pub(crate) heads: Vec<(Vec<Slot>, usize)>,
+    pub(crate) warnings: Vec<String>,
 }
 
 /// A modifier field.
@@ -62,8 +63,8 @@ impl Model {
     pub(crate) fn new(notation: &Notation, written: Option<&[Written]>) -> Result<Self> {
         let mut model = Self { sets: resolve(&notation.sets)?, ..Self::default() };
         model.bind_operands(&notation.lines);
-        model.bind_heads(&notation.lines, written)?;
-        model.validate(notation, written.is_some())?;
+        model.bind_heads(notation, written)?;
+        model.warnings = model.validate(notation, written.is_some())?;
         Ok(model)
     }
 

@@ -3,7 +3,7 @@
 use super::bound::{Kind, Model, Modifier, Slot, Written};
 use super::names::{field_name, listed, misspelling_of};
 use super::sets::{SHARED, Set, Source};
-use crate::notation::{Line, Part, Result};
+use crate::notation::{Line, Notation, Part, Result};
 
 /// Without a blank in the line, the name ends before the first of these. The list is part of the
 /// notation: adding to it would change what users' lines mean.
@@ -36,9 +36,17 @@ const ENDS_NAME: [&str; 25] = [
 ];
 
 impl Model {
-    pub(super) fn bind_heads(&mut self, lines: &[Line], written: Option<&[Written]>) -> Result<()> {
+    pub(super) fn bind_heads(
+        &mut self,
+        Notation { lines, words, .. }: &Notation,
+        written: Option<&[Written]>,
+    ) -> Result<()> {
         self.add_implied_sets(lines, written)?;
-        let heads = lines.iter().map(|line| self.head(line)).collect::<Result<Vec<_>>>()?;
+        let heads = lines
+            .iter()
+            .enumerate()
+            .map(|(number, line)| self.head(number, line))
+            .collect::<Result<Vec<_>>>()?;
         let on_every_line = |kind: &Kind| {
             heads
                 .iter()
@@ -52,7 +60,7 @@ impl Model {
                 let field = (!is_literal).then(|| self.modifier_for(kind, required));
                 slots.push(Slot { field, ..slot.clone() });
             }
-            let plain = |(kind, slot): &&(Kind, Slot)| matches!(kind, Kind::Flag(word, _) if slot.group == 0 && !ends_name(word));
+            let plain = |(kind, slot): &&(Kind, Slot)| matches!(kind, Kind::Flag(word, _) if slot.group == 0 && !ends_name(word) && !words.iter().any(|own| own.word == *word));
             let name_length =
                 line.name_length.unwrap_or_else(|| 1 + head[1..].iter().take_while(plain).count());
             self.heads.push((slots, name_length));
@@ -112,7 +120,7 @@ impl Model {
     }
 
     /// What each part of a line stands for. The slots have no field yet.
-    fn head(&mut self, line: &Line) -> Result<Vec<(Kind, Slot)>> {
+    fn head(&mut self, number: usize, line: &Line) -> Result<Vec<(Kind, Slot)>> {
         let named = |part: &Part| match part.choices.as_slice() {
             [word] => self.set(word).filter(|set| !self.sets[*set].subset),
             _ => None,
@@ -134,7 +142,7 @@ impl Model {
                         line.text
                     ));
                 }
-                (Kind::Set(set), self.sets[set].values.clone().unwrap_or_default())
+                (Kind::Set(set), self.sets[set].values_on(number))
             } else {
                 let words = self.expand(&part.choices);
                 let fits = |(number, set): &(usize, &Set)| {

@@ -13,6 +13,8 @@ pub(crate) struct Set {
     /// Whether it has the value `none`.
     pub(crate) optional: bool,
     pub(crate) subset: bool,
+    /// For each of its definitions: how many lines stand before it, and its values.
+    pub(super) definitions: Vec<(usize, Vec<String>)>,
 }
 
 /// Where a set's Rust type comes from.
@@ -29,11 +31,46 @@ pub(crate) enum Source {
 
 impl Set {
     pub(super) fn open(name: &str, source: Source) -> Self {
-        Self { name: name.to_owned(), source, values: None, optional: false, subset: false }
+        Self {
+            name: name.to_owned(),
+            source,
+            values: None,
+            optional: false,
+            subset: false,
+            definitions: Vec::new(),
+        }
     }
 
     pub(super) fn generated(name: &str, values: Vec<String>) -> Self {
         Self { values: Some(values), ..Self::open(name, Source::Generated(name.to_owned())) }
+    }
+
+    /// The values that it has on this line: those of the next definition, or else of the last.
+    pub(super) fn values_on(&self, line: usize) -> Vec<String> {
+        let own =
+            self.definitions.iter().find(|(after, _)| *after > line).or(self.definitions.last());
+        own.map(|(_, values)| values).or(self.values.as_ref()).cloned().unwrap_or_default()
+    }
+
+    /// Adds a later definition. There must be a line for it to be about.
+    fn redefine(&mut self, later: Self) -> Result<()> {
+        let is_apart =
+            self.definitions.last().zip(later.definitions.first()).is_some_and(|(a, b)| a.0 < b.0);
+        if !is_apart
+            || self.subset
+            || self.optional != later.optional
+            || self.source != later.source
+        {
+            return Err(format!(
+                "the set `{}` is defined twice; list all its values once, and name subsets for the lines",
+                self.name
+            ));
+        }
+        let new =
+            Vec::from_iter(later.values.into_iter().flatten().filter(|value| !self.holds(value)));
+        self.values.get_or_insert_default().extend(new);
+        self.definitions.extend(later.definitions);
+        Ok(())
     }
 
     pub(super) fn holds(&self, word: &str) -> bool {
@@ -56,11 +93,6 @@ pub(super) fn resolve(definitions: &[notation::Set]) -> Result<Vec<Set>> {
     let mut sets: Vec<Set> = Vec::new();
     for definition in definitions {
         for name in &definition.names {
-            if sets.iter().any(|set| set.name == *name) {
-                return Err(format!(
-                    "the set `{name}` is defined twice; list all its values once, and name subsets for the lines"
-                ));
-            }
             let others = definitions.iter().filter(|other| !other.names.contains(name));
             let subset =
                 others.flat_map(|other| other.values.iter().flatten()).any(|value| value == name);
@@ -81,7 +113,14 @@ pub(super) fn resolve(definitions: &[notation::Set]) -> Result<Vec<Set>> {
                 Some(path) => Source::Path(path.clone()),
                 None => Source::Generated(definition.names[0].clone()),
             };
-            sets.push(Set { name: name.clone(), source, values, optional, subset });
+            let own =
+                values.iter().map(|values| (definition.after_lines, values.clone())).collect();
+            let set =
+                Set { name: name.clone(), source, values, optional, subset, definitions: own };
+            match sets.iter_mut().find(|earlier| earlier.name == *name) {
+                Some(earlier) => earlier.redefine(set)?,
+                None => sets.push(set),
+            }
         }
     }
     Ok(sets)

@@ -8,7 +8,12 @@ use crate::notation::{Holds, Line, Notation, Piece, Result};
 const MAX_FIELDS: usize = 32;
 
 impl Model {
-    pub(super) fn validate(&self, notation: &Notation, has_written_fields: bool) -> Result<()> {
+    /// Gives the warnings.
+    pub(super) fn validate(
+        &self,
+        notation: &Notation,
+        has_written_fields: bool,
+    ) -> Result<Vec<String>> {
         if self.modifiers.len().max(self.operands.len()) > MAX_FIELDS || notation.lines.len() > 255
         {
             return Err(format!(
@@ -24,12 +29,13 @@ impl Model {
             }
         }
         self.no_misspelt_set(&notation.lines)?;
-        for second in 0..notation.lines.len() {
-            for first in 0..second {
-                self.tell_apart(notation, first, second, has_written_fields)?;
-            }
-        }
-        Ok(())
+        let pairs = (0..notation.lines.len())
+            .flat_map(|second| (0..second).map(move |first| (first, second)));
+        pairs
+            .filter_map(|(first, second)| {
+                self.tell_apart(notation, first, second, has_written_fields).transpose()
+            })
+            .collect()
     }
 
     fn distinct_names(&self) -> Result<()> {
@@ -67,36 +73,37 @@ impl Model {
         Ok(())
     }
 
+    /// A line that is never used is only a warning, since the manual has some.
     fn tell_apart(
         &self,
         notation: &Notation,
         first: usize,
         second: usize,
         has_written_fields: bool,
-    ) -> Result<()> {
+    ) -> Result<Option<String>> {
         let (head_a, head_b) = (&self.heads[first].0, &self.heads[second].0);
         if !can_share_values(head_a, head_b) || !can_share_values(head_b, head_a) {
-            return Ok(());
+            return Ok(None);
         }
         let (a, b) = (&notation.lines[first], &notation.lines[second]);
         let fault = |reason: &str| {
-            Err(format!("the lines `{}` and `{}` cannot be told apart: {reason}", a.text, b.text))
+            format!("the lines `{}` and `{}` cannot be told apart: {reason}", a.text, b.text)
         };
         let (choices_a, choices_b) = (choices(&a.pieces), choices(&b.pieces));
         for (a, b) in choices_a.iter().flat_map(|a| choices_b.iter().map(move |b| (a, b))) {
             if names(a) == names(b) && !alike(a, b, |a, b| a.holds == b.holds) {
-                return fault(
+                return Err(fault(
                     "they have the same fields but print differently; rename an operand of one",
-                );
+                ));
             }
         }
 
         // The first line would take every statement of the second, unless something narrows it.
-        let has_rule = notation.rules.iter().any(|(line, _)| line.is_none_or(|line| line == first));
+        let has_rule = notation.rules.iter().any(|rule| rule.line.is_none_or(|line| line == first));
         let has_fact = |piece: &Piece| {
             has_written_fields
                 || notation.facts.iter().any(|fact| {
-                    fact.operands.iter().any(|name| Some(name.as_str()) == piece.name())
+                    fact.value.operands.iter().any(|name| Some(name.as_str()) == piece.name())
                 })
         };
         let same_text = |a: &Piece, b: &Piece| {
@@ -105,16 +112,16 @@ impl Model {
                 == (b.shape, b.not, b.minus, b.unified, &b.selector)
                 && (a.holds == b.holds || unnarrowed)
         };
-        let is_narrowed = notation.rules.iter().any(|(line, _)| *line == Some(first));
+        let is_narrowed = notation.rules.iter().any(|rule| rule.line == Some(first));
         if head_a == head_b
             && !is_narrowed
             && choices_b.iter().all(|b| choices_a.iter().any(|a| alike(a, b, same_text)))
         {
-            return fault(
+            return Ok(Some(fault(
                 "the first takes every statement of the second; remove one, or give them different modifiers",
-            );
+            )));
         }
-        Ok(())
+        Ok(None)
     }
 }
 

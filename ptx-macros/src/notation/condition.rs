@@ -1,13 +1,17 @@
 //! Conditions, and the rules and gates that use them.
 
-use super::scanner::{Result, Scanner, is_word_character};
+use super::quoting::is_word_character;
+use super::scanner::{Result, Scanner};
 use super::words::{Range, choices, ranges};
 
+#[derive(Clone)]
 pub(crate) enum Condition {
     /// One of these sets, subsets, values or flags is present.
     Words(Vec<String>),
     /// A set, and what it equals: values, subsets or another set.
     Equals(String, Vec<String>),
+    /// The sets that one statement defines, and values of which one is held by one of them.
+    ValueOf(Vec<String>, Vec<String>),
     /// An operand or an opcode.
     Name(String),
     Within(String, Vec<Range>),
@@ -17,6 +21,7 @@ pub(crate) enum Condition {
     Any(Vec<Condition>),
 }
 
+#[derive(Clone)]
 pub(crate) enum Rule {
     Always(Condition),
     /// The word between the two is `needs`, `excludes` or `iff`.
@@ -26,12 +31,14 @@ pub(crate) enum Rule {
     Uniform(String),
 }
 
+#[derive(Clone)]
 pub(crate) struct Gate {
     pub(crate) removed: bool,
     pub(crate) options: Vec<GateOption>,
     pub(crate) when: Option<Condition>,
 }
 
+#[derive(Clone)]
 pub(crate) struct GateOption {
     pub(crate) version: Option<(u32, u32)>,
     pub(crate) targets: Vec<String>,
@@ -62,8 +69,17 @@ pub(super) fn rule(scanner: &mut Scanner<'_>) -> Result<Rule> {
     })
 }
 
-pub(super) fn gate(scanner: &mut Scanner<'_>, removed: bool) -> Result<Gate> {
-    Ok(Gate { removed, options: scanner.separated("|", gate_option)?, when: proviso(scanner)? })
+/// A gate, if `since` or `until` follows.
+pub(super) fn gate(scanner: &mut Scanner<'_>) -> Option<Result<Gate>> {
+    let removed = scanner.keyword("until");
+    (removed || scanner.keyword("since")).then(|| {
+        Ok(Gate { removed, options: scanner.separated("|", gate_option)?, when: proviso(scanner)? })
+    })
+}
+
+/// All the gates that follow.
+pub(super) fn gates(scanner: &mut Scanner<'_>) -> Result<Vec<Gate>> {
+    std::iter::from_fn(|| gate(scanner)).collect()
 }
 
 fn gate_option(scanner: &mut Scanner<'_>) -> Result<GateOption> {
@@ -106,7 +122,7 @@ pub(super) fn proviso(scanner: &mut Scanner<'_>) -> Result<Option<Condition>> {
     scanner.keyword("if").then(|| condition(scanner)).transpose()
 }
 
-fn condition(scanner: &mut Scanner<'_>) -> Result<Condition> {
+pub(super) fn condition(scanner: &mut Scanner<'_>) -> Result<Condition> {
     let joined =
         |mut parts: Vec<Condition>, join: fn(Vec<Condition>) -> Condition| match parts.len() {
             1 => parts.remove(0),
@@ -147,9 +163,10 @@ fn atom(scanner: &mut Scanner<'_>) -> Result<Condition> {
     if !scanner.keyword("is") {
         return Ok(Condition::Name(name));
     }
-    let quality = match scanner.name() {
-        Some(quality) => quality.to_owned(),
-        None => scanner.dotted()?,
-    };
-    Ok(Condition::Is(name, quality))
+    Ok(Condition::Is(name, quality(scanner)?))
+}
+
+/// What follows `is`.
+pub(super) fn quality(scanner: &mut Scanner<'_>) -> Result<String> {
+    scanner.name().map(str::to_owned).map_or_else(|| scanner.dotted(), Ok)
 }

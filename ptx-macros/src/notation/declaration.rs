@@ -4,93 +4,147 @@ use super::condition::{Gate, Rule, gate, rule};
 use super::effect::Effects;
 use super::fact::Fact;
 use super::line::{Line, line};
-use super::scanner::{Result, Scanner, without_comments};
+use super::scanner::{Result, Scanner, each_statement};
 use super::set::Set;
-use super::{effect, fact, set};
+use super::vendor::{VendorWord, vendor_word};
+use super::{alternatives, effect, fact, set};
 
 /// The statements of one declaration.
 #[derive(Default)]
 pub(crate) struct Notation {
     pub(crate) lines: Vec<Line>,
     pub(crate) sets: Vec<Set>,
-    pub(crate) facts: Vec<Fact>,
-    /// Each with the number of the line that it ends, if any.
-    pub(crate) rules: Vec<(Option<usize>, Rule)>,
-    pub(crate) gates: Vec<(Option<usize>, Gate)>,
-    pub(crate) effects: Vec<Effects>,
+    pub(crate) facts: Vec<Stated<Fact>>,
+    pub(crate) rules: Vec<Stated<Rule>>,
+    pub(crate) gates: Vec<Stated<Gate>>,
+    pub(crate) effects: Vec<Stated<Effects>>,
+    pub(crate) words: Vec<VendorWord>,
     pub(crate) flow: Option<String>,
     pub(crate) examples: Vec<String>,
+    /// The text of each line and set, to quote.
+    pub(crate) definitions: Vec<String>,
+    /// Whether a line or a set has a mistake, so that the rest cannot be judged.
+    pub(crate) is_incomplete: bool,
 }
 
-pub(crate) fn declaration(text: &str) -> Result<Notation> {
-    let text = without_comments(text);
-    let mut scanner = Scanner::new(&text);
-    let mut notation = Notation::default();
+/// What a statement says, with its text to quote.
+pub(crate) struct Stated<T> {
+    pub(crate) value: T,
+    pub(crate) text: String,
+    /// The number of the line that it ends, if any.
+    pub(crate) line: Option<usize>,
+}
+
+/// What could be read, and the mistakes.
+pub(crate) fn declaration(text: &str) -> (Notation, Vec<String>) {
+    let read = |states_effects: bool| {
+        let mut notation = Notation::default();
+        let mistakes = each_statement(text, |scanner| notation.statement(scanner, states_effects));
+        (notation, mistakes)
+    };
+    let (mut notation, mut mistakes) = read(true);
     // An operand may be named `effects`. Then `effects:` starts a fact about it.
-    let states_effects = !has_operand(&text, "effects");
-    while scanner.next_statement() {
-        notation.statement(&mut scanner, states_effects)?;
+    if notation
+        .lines
+        .iter()
+        .flat_map(|line| &line.pieces)
+        .any(|piece| piece.name() == Some("effects"))
+    {
+        (notation, mistakes) = read(false);
     }
-    if notation.lines.is_empty() {
-        return Err(
-            "the notation has no syntax line; write one such as `acme.op.b32 d, a;`".to_owned()
+    if notation.lines.is_empty() && !notation.is_incomplete {
+        notation.is_incomplete = true;
+        mistakes.push(
+            "the notation has no syntax line; write one such as `acme.op.b32 d, a;`".to_owned(),
         );
     }
-    Ok(notation)
+    notation.expand_suffixes();
+    (notation, mistakes)
 }
 
-fn has_operand(text: &str, name: &str) -> bool {
-    let mut scanner = Scanner::new(text);
-    let mut notation = Notation::default();
-    while scanner.next_statement() {
-        if notation.statement(&mut scanner, false).is_err() {
-            scanner.through_statement();
-            scanner.eat(";");
-        }
-    }
-    notation.lines.iter().flat_map(|line| &line.pieces).any(|piece| piece.name() == Some(name))
+fn stated<T>(value: T, scanner: &Scanner<'_>, line: Option<usize>) -> Stated<T> {
+    Stated { value, text: scanner.statement().to_owned(), line }
 }
 
 impl Notation {
     fn statement(&mut self, scanner: &mut Scanner<'_>, states_effects: bool) -> Result<()> {
         if set::follows(scanner) {
-            self.sets.push(set::definition(scanner)?);
-            return Ok(());
+            return self.set(scanner).inspect_err(|_| self.is_incomplete = true);
         }
-        if states_effects && effect::follows(scanner) {
-            self.effects.push(effect::effects(scanner)?);
+        if let Some(word) = vendor_word(scanner) {
+            self.words.push(word.inspect_err(|_| self.is_incomplete = true)?);
+        } else if states_effects && effect::follows(scanner) {
+            self.effects.push(stated(effect::effects(scanner)?, scanner, None));
         } else if fact::follows(scanner) {
-            self.facts.push(fact::fact(scanner)?);
+            let (facts, rules) = fact::facts(scanner)?;
+            self.facts.extend(facts.into_iter().map(|fact| stated(fact, scanner, None)));
+            self.rules.extend(rules.into_iter().map(|rule| stated(rule, scanner, None)));
         } else if scanner.keyword("flow") {
             let kind = scanner
                 .name()
                 .filter(|kind| matches!(*kind, "branch" | "call" | "return" | "exit"));
-            let kind = kind.ok_or_else(|| {
-                scanner.fault("`flow` takes `branch`, `call`, `return` or `exit`")
-            })?;
+            let kind =
+                kind.ok_or_else(|| scanner.fault("expected `branch`, `call`, `return` or `exit`"))?;
             if self.flow.replace(kind.to_owned()).is_some() {
                 return Err(scanner.fault("`flow` is given twice; keep one"));
             }
         } else if scanner.keyword("example") {
             self.examples.push(format!("{};", scanner.through_statement()));
         } else if !self.clause(scanner, None)? {
-            self.lines.push(line(scanner)?);
-            while self.clause(scanner, Some(self.lines.len() - 1))? {}
+            return self.lines(scanner).inspect_err(|_| self.is_incomplete = true);
         }
         scanner.end_statement()
+    }
+
+    fn set(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
+        let (set, gates) = set::definition(scanner, self.lines.len())?;
+        self.gates.extend(gates.into_iter().map(|gate| stated(gate, scanner, None)));
+        self.definitions.push(scanner.read());
+        match set.names[0].starts_with('.') || set.is_suffix() || !set.is_of_numbers() {
+            true => self.sets.push(set),
+            // `cp-size = { 4, 8, 16 }` gives the values of an operand.
+            false => self.facts.push(stated(fact::of_numbers(&set), scanner, None)),
+        }
+        Ok(())
+    }
+
+    /// A syntax line, or one for each of its alternatives.
+    fn lines(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
+        let texts = alternatives::lines(scanner.statement());
+        if texts.len() == 1 {
+            return self.line(scanner);
+        }
+        texts.iter().try_for_each(|text| self.line(&mut Scanner::new(text)))?;
+        scanner.through_statement();
+        scanner.end_statement()
+    }
+
+    fn line(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
+        self.lines.push(line(scanner)?);
+        self.definitions.push(scanner.read());
+        while self.clause(scanner, Some(self.lines.len() - 1))? {}
+        if scanner.at_line_break() && !scanner.sees(";") { Ok(()) } else { scanner.end_statement() }
     }
 
     /// Reads a rule or a gate, if one follows.
     fn clause(&mut self, scanner: &mut Scanner<'_>, line: Option<usize>) -> Result<bool> {
         if scanner.keyword("where") {
-            self.rules.push((line, rule(scanner)?));
-        } else if scanner.keyword("since") {
-            self.gates.push((line, gate(scanner, false)?));
-        } else if scanner.keyword("until") {
-            self.gates.push((line, gate(scanner, true)?));
+            self.rules.push(stated(rule(scanner)?, scanner, line));
+        } else if let Some(gate) = gate(scanner) {
+            self.gates.push(stated(gate?, scanner, line));
         } else {
             return Ok(false);
         }
         Ok(true)
+    }
+
+    /// After `::op = { ::fill, ::use }`, the word `.collector::op` stands for one word with each.
+    fn expand_suffixes(&mut self) {
+        let suffixes = Vec::from_iter(self.sets.extract_if(.., |set| set.is_suffix()));
+        let parts =
+            self.lines.iter_mut().flat_map(|line| &mut line.parts).map(|part| &mut part.choices);
+        for words in parts.chain(self.sets.iter_mut().flat_map(|set| &mut set.values)) {
+            suffixes.iter().for_each(|suffix| suffix.substitute(words));
+        }
     }
 }

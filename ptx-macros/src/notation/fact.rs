@@ -1,7 +1,8 @@
 //! Operand facts: `d, a: .type[.vec] relaxed if condition`.
 
-use super::condition::{Condition, proviso};
+use super::condition::{Condition, Rule, condition, proviso, quality};
 use super::scanner::{Result, Scanner};
+use super::set::Set;
 use super::words::{Range, ranges};
 
 pub(crate) struct Fact {
@@ -41,14 +42,54 @@ fn operand(scanner: &mut Scanner<'_>) -> Result<String> {
     scanner.name().map(str::to_owned).ok_or_else(String::new)
 }
 
-pub(super) fn fact(scanner: &mut Scanner<'_>) -> Result<Fact> {
+/// The facts of one statement, and the rules that its `is` and `with` stand for.
+pub(super) fn facts(scanner: &mut Scanner<'_>) -> Result<(Vec<Fact>, Vec<Rule>)> {
     let operands = scanner.list(operand)?;
     scanner.expect(":")?;
-    let mut items = vec![item(scanner)?];
-    while !scanner.sees(";") && !scanner.sees_keyword(&["if"]) && !scanner.rest.trim().is_empty() {
-        items.push(item(scanner)?);
+    let present = |name: &String| Condition::Name(name.clone());
+    let (mut facts, mut rules) = (Vec::new(), Vec::new());
+    loop {
+        let (mut items, earlier) = (Vec::new(), rules.len());
+        while (items.is_empty() && rules.len() == earlier) || !ends_items(scanner) {
+            if scanner.keyword("with") {
+                let tie = condition(scanner)?;
+                rules.extend(
+                    operands.iter().map(|name| Rule::Relation(tie.clone(), "iff", present(name))),
+                );
+            } else if scanner.keyword("is") {
+                let quality = quality(scanner)?;
+                let is = |name: &String| Condition::Is(name.clone(), quality.clone());
+                rules.extend(
+                    operands.iter().map(|name| Rule::Relation(present(name), "needs", is(name))),
+                );
+            } else {
+                items.push(item(scanner)?);
+            }
+        }
+        let when = proviso(scanner)?;
+        if when.is_some() && rules.len() > earlier {
+            return Err(scanner.fault("`if` cannot follow `with` or `is`; write a `where` rule"));
+        }
+        facts.push(Fact { operands: operands.clone(), items, when });
+        if !scanner.eat(",") {
+            return Ok((facts, rules));
+        }
     }
-    Ok(Fact { operands, items, when: proviso(scanner)? })
+}
+
+fn ends_items(scanner: &Scanner<'_>) -> bool {
+    scanner.sees(";")
+        || scanner.sees(",")
+        || scanner.sees_keyword(&["if"])
+        || scanner.rest.trim().is_empty()
+}
+
+/// The fact that the operands of these names are constants with these values.
+pub(super) fn of_numbers(set: &Set) -> Fact {
+    let values = set.values.iter().flatten().filter_map(|value| value.parse().ok());
+    let ranges = values.map(|value| Range(value, value, 1)).collect();
+    let items = vec![Item::Word("const".to_owned()), Item::Ranges(ranges)];
+    Fact { operands: set.names.clone(), items, when: None }
 }
 
 fn item(scanner: &mut Scanner<'_>) -> Result<Item> {

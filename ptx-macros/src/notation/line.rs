@@ -1,7 +1,8 @@
 //! The head of a syntax line.
 
 use super::operands::{Piece, pieces};
-use super::scanner::{Result, Scanner, is_word_character};
+use super::quoting::is_word_character;
+use super::scanner::{Result, Scanner};
 use super::words::choices;
 
 pub(crate) struct Line {
@@ -25,13 +26,20 @@ pub(crate) struct Part {
 }
 
 pub(super) fn line(scanner: &mut Scanner<'_>) -> Result<Line> {
+    // Every instruction may have a guard, which the manual shows on some.
+    if scanner.eat("@") {
+        scanner.eat("{!}");
+        scanner.name();
+        scanner.blanks();
+    }
     if !scanner.rest.starts_with(|c: char| c.is_ascii_alphabetic()) {
         return Err(scanner.expected("an opcode, a set or a fact"));
     }
     let opcode = scanner.take_while(is_word_character).to_owned();
     let mut parts = vec![Part { choices: vec![opcode], group: 0, angled: false }];
     let mut name_length = None;
-    while scanner.sees(".") || scanner.sees("<") || opens_modifier(scanner) {
+    while (scanner.sees(".") && !opens_set(scanner)) || scanner.sees("<") || opens_modifier(scanner)
+    {
         // A line break only wraps a long head.
         let blanks = scanner.blanks();
         if !blanks.is_empty() && !blanks.contains('\n') {
@@ -64,6 +72,12 @@ pub(super) fn line(scanner: &mut Scanner<'_>) -> Result<Line> {
     let pieces = pieces(scanner)?;
     let operands = scanner.read()[head..].trim().to_owned();
     Ok(Line { text: format!("{};", scanner.read()), operands, parts, name_length, pieces })
+}
+
+/// Whether a set follows a line that has no operands and lacks its `;`.
+fn opens_set(scanner: &Scanner<'_>) -> bool {
+    let mut ahead = scanner.clone();
+    scanner.at_line_break() && ahead.dotted().is_ok() && ahead.sees("=")
 }
 
 fn opens_modifier(scanner: &Scanner<'_>) -> bool {

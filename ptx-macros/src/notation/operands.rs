@@ -87,6 +87,14 @@ impl Reader<'_, '_> {
             match next {
                 None | Some(';' | '}' | ']') => return Ok(()),
                 _ if self.scanner.sees_keyword(&["where", "since", "until"]) => return Ok(()),
+                // The manual leaves out some `;`. A new line without a comma is then the next statement.
+                Some('.' | 'a'..='z')
+                    if self.separator.is_none()
+                        && self.scanner.at_line_break()
+                        && (next == Some('.') || !self.pieces.is_empty()) =>
+                {
+                    return Ok(());
+                }
                 Some(separator @ (',' | '|')) => {
                     if self.pieces.is_empty() || self.separator.replace(separator).is_some() {
                         return Err(self.scanner.expected("an operand"));
@@ -208,6 +216,11 @@ impl Reader<'_, '_> {
             (Holds::Integer(_), _) => scanner.integer().map(drop)?,
             (_, Shape::List) => scanner.expect(")")?,
             _ => {}
+        }
+        // `var+imm` is one operand, as `[a]` is with its offset.
+        let mut ahead = scanner.clone();
+        if ahead.eat("+") && ahead.name().is_some() {
+            *scanner = ahead;
         }
         let selector = if scanner.rest.starts_with("{.") {
             scanner.expect("{")?;

@@ -1,5 +1,7 @@
 //! A cursor over the notation's characters.
 
+use super::quoting::{is_word_character, marked, on_one_line, places};
+
 /// Deeper nesting is a mistake, and must not overflow the compiler's stack.
 const MAX_DEPTH: u32 = 64;
 
@@ -11,18 +13,29 @@ pub(super) struct Scanner<'a> {
     depth: u32,
 }
 
+/// The manual also divides a block by lines of dashes.
 pub(super) fn without_comments(text: &str) -> String {
-    let lines: Vec<&str> =
-        text.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code)).collect();
-    lines.join("\n")
+    let is_rule =
+        |line: &&str| line.trim().len() > 2 && line.trim().bytes().all(|byte| byte == b'-');
+    let lines = text.lines().filter(|line| !is_rule(line));
+    Vec::from_iter(lines.map(|line| line.split_once("//").map_or(line, |(code, _)| code)))
+        .join("\n")
 }
 
-pub(super) fn is_word_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
-}
-
-fn on_one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+/// Reads each statement, and gives the mistakes of all of them.
+pub(super) fn each_statement(
+    text: &str,
+    mut read: impl FnMut(&mut Scanner<'_>) -> Result<()>,
+) -> Vec<String> {
+    let text = without_comments(text);
+    let (mut scanner, mut mistakes) = (Scanner::new(&text), Vec::new());
+    while scanner.next_statement() {
+        if let Err(mistake) = read(&mut scanner) {
+            mistakes.push(mistake);
+            scanner.rest = scanner.statement.split_once(';').map_or("", |(_, rest)| rest);
+        }
+    }
+    mistakes
 }
 
 impl<'a> Scanner<'a> {
@@ -39,6 +52,21 @@ impl<'a> Scanner<'a> {
 
     pub(super) fn end_statement(&mut self) -> Result<()> {
         if self.eat(";") || self.rest.is_empty() { Ok(()) } else { Err(self.expected("`;`")) }
+    }
+
+    /// Whether a line break comes before the next word, or has just been passed.
+    pub(super) fn at_line_break(&self) -> bool {
+        let read = self.statement[..self.statement.len() - self.rest.len()].trim_end();
+        self.statement[read.len()..self.statement.len() - self.rest.trim_start().len()]
+            .contains('\n')
+    }
+
+    /// The whole of the current statement.
+    pub(super) fn statement(&self) -> &'a str {
+        let read = self.statement.len() - self.rest.len();
+        let is_ended = self.statement[..read].trim_end().ends_with(';');
+        let ahead = if is_ended { 0 } else { self.rest.find(';').unwrap_or(self.rest.len()) };
+        &self.statement[..read + ahead]
     }
 
     /// The part of the statement that has been read.
@@ -187,21 +215,23 @@ impl<'a> Scanner<'a> {
     pub(super) fn expected(&self, what: &str) -> String {
         let found: String =
             self.rest.trim_start().chars().take_while(|c| !c.is_whitespace()).take(24).collect();
-        match (
+        let message = match (
             found.is_empty(),
             self.rest.starts_with(char::is_whitespace) && self.read().ends_with(['.', ':']),
         ) {
-            (true, _) => self.fault(&format!("expected {what}, found the end")),
-            (_, true) => self.fault(&format!("expected {what}, found a blank")),
-            _ => self.fault(&format!("expected {what}, found `{found}`")),
-        }
+            (true, _) => format!("expected {what}, found the end"),
+            (_, true) => format!("expected {what}, found a blank"),
+            _ => format!("expected {what}, found `{found}`"),
+        };
+        let at = (self.statement.len() - self.rest.trim_start().len()).min(self.statement().len());
+        marked(&message, self.statement(), at..at)
     }
 
-    /// A message, followed by the statement that it is about.
+    /// A message, with a mark under the word that it is about, or else under the last that was read.
     pub(super) fn fault(&self, message: &str) -> String {
-        let ahead = self.rest.find([';', '\n']).unwrap_or(self.rest.len());
-        let statement = &self.statement[..self.statement.len() - self.rest.len() + ahead];
-        format!("{message}\nin `{}`", on_one_line(statement))
+        let read = self.statement[..self.statement.len() - self.rest.len()].trim_end();
+        let last = read.trim_end_matches(|c: char| !c.is_whitespace()).len()..read.len();
+        marked(message, self.statement(), places(message, read).last().unwrap_or(last))
     }
 }
 

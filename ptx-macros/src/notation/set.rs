@@ -1,5 +1,7 @@
 //! Set definitions.
 
+use super::condition::{Condition, Gate, gates};
+use super::quoting::is_word_character;
 use super::scanner::{Result, Scanner, without_comments};
 use super::words::{MAX_VALUES, expanded, too_many};
 
@@ -9,21 +11,55 @@ pub(crate) struct Set {
     pub(crate) path: Option<String>,
     /// `None` for all the values of the path. A value may be `none` or the name of a subset.
     pub(crate) values: Option<Vec<String>>,
+    /// How many syntax lines stand before it.
+    pub(crate) after_lines: usize,
+}
+
+impl Set {
+    /// Whether it is `::op = { ::fill, ::use }`.
+    pub(super) fn is_suffix(&self) -> bool {
+        self.names[0].starts_with("::")
+    }
+
+    pub(super) fn is_of_numbers(&self) -> bool {
+        self.names[0].contains('-')
+            && self.values.iter().flatten().all(|value| value.parse::<i64>().is_ok())
+    }
+
+    /// Replaces each word that has this suffix by one for each of its values.
+    pub(super) fn substitute(&self, words: &mut Vec<String>) {
+        let name = &self.names[0];
+        let spellings = |word: String| match word.split_once(name) {
+            Some((before, after)) if !after.starts_with(is_word_character) => {
+                self.values.iter().flatten().map(|value| [before, value, after].concat()).collect()
+            }
+            _ => vec![word],
+        };
+        *words = std::mem::take(words).into_iter().flat_map(spellings).take(MAX_VALUES).collect();
+    }
 }
 
 pub(super) fn follows(scanner: &Scanner<'_>) -> bool {
     let mut ahead = scanner.clone();
-    scanner.sees(".") || (ahead.name().is_some() && ahead.sees("="))
+    scanner.sees(".") || scanner.sees("::") || (ahead.name().is_some() && ahead.sees("="))
 }
 
-pub(super) fn definition(scanner: &mut Scanner<'_>) -> Result<Set> {
-    let mut set = Set { names: Vec::new(), path: None, values: None };
+/// A set, and the gates beside its values.
+pub(super) fn definition(
+    scanner: &mut Scanner<'_>,
+    after_lines: usize,
+) -> Result<(Set, Vec<Gate>)> {
+    let mut set = Set { names: Vec::new(), path: None, values: None, after_lines };
     loop {
-        set.names.push(if scanner.sees(".") { scanner.dotted()? } else { scanner.word()? });
+        set.names.push(match scanner.name() {
+            Some(name) => name.to_owned(),
+            None if scanner.eat("::") => format!("::{}", scanner.word()?),
+            None => scanner.dotted()?,
+        });
         if scanner.eat(":") {
             set.path = Some(scanner.path().to_owned());
             if !scanner.eat("=") {
-                return scanner.end_statement().map(|()| set);
+                return scanner.end_statement().map(|()| (set, Vec::new()));
             }
             break;
         }
@@ -35,16 +71,31 @@ pub(super) fn definition(scanner: &mut Scanner<'_>) -> Result<Set> {
             break;
         }
     }
-    set.values = Some(braced(scanner, set.names[0].starts_with('.'))?);
+    let prefix = ["::", "."].into_iter().find(|prefix| set.names[0].starts_with(prefix));
+    let mut gated = Vec::new();
+    let values = braced(scanner, prefix.unwrap_or_default(), &mut |values, mut gate| {
+        let held = Condition::ValueOf(set.names.clone(), values.to_vec());
+        gate.when = Some(match gate.when {
+            Some(when) => Condition::All(vec![held, when]),
+            None => held,
+        });
+        gated.push(gate);
+    })?;
+    set.values = Some(values);
     scanner.eat(";");
-    Ok(set)
+    Ok((set, gated))
 }
 
 /// The list on an empty enum: `{ .a, .b }`.
 pub(crate) fn values(text: &str) -> Result<Vec<String>> {
     let text = without_comments(text);
     let mut scanner = Scanner::new(&text);
-    let values = braced(&mut scanner, true)?;
+    let mut is_gated = false;
+    let values = braced(&mut scanner, ".", &mut |_, _| is_gated = true)?;
+    if is_gated {
+        return Err(scanner
+            .fault("a gate belongs to an instruction; put it in the set that narrows this enum"));
+    }
     scanner.end_statement()?;
     match values.iter().find(|value| *value == "none" || value.contains('[')) {
         Some(value) => {
@@ -55,7 +106,11 @@ pub(crate) fn values(text: &str) -> Result<Vec<String>> {
     }
 }
 
-fn braced(scanner: &mut Scanner<'_>, dotted: bool) -> Result<Vec<String>> {
+fn braced(
+    scanner: &mut Scanner<'_>,
+    prefix: &str,
+    gated: &mut dyn FnMut(&[String], Gate),
+) -> Result<Vec<String>> {
     scanner.expect("{")?;
     let mut values: Vec<String> = Vec::new();
     loop {
@@ -63,13 +118,18 @@ fn braced(scanner: &mut Scanner<'_>, dotted: bool) -> Result<Vec<String>> {
             values.push("none".to_owned());
         } else {
             // The manual sometimes leaves out the dot.
-            scanner.eat(".");
-            values.extend(expanded(scanner, if dotted { "." } else { "" })?);
+            scanner.eat(if prefix == "::" { "::" } else { "." });
+            let words = expanded(scanner, prefix)?;
+            // Its footnote marks mean nothing.
+            scanner.take_while(|c| c == '*');
+            gates(scanner)?.into_iter().for_each(|gate| gated(&words, gate));
+            values.extend(words);
         }
         if values.len() > MAX_VALUES {
             return Err(too_many(scanner));
         }
         let more = scanner.eat(",");
+        while scanner.eat(",") {}
         if scanner.eat("}") {
             break;
         }

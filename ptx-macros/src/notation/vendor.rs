@@ -1,12 +1,19 @@
-//! What an instruction set says about itself: its targets and special registers.
+//! What a vendor declares besides instructions.
 
-use super::scanner::{Result, Scanner, is_word_character, without_comments};
+use super::condition::{Gate, gate, gates};
+use super::operands::pieces;
+use super::quoting::is_word_character;
+use super::scanner::{Result, Scanner, each_statement, without_comments};
 
+/// What an instruction set says about itself.
 #[derive(Default)]
 pub(crate) struct Vendor {
     /// Each target, with those whose features it has.
     pub(crate) targets: Vec<(String, Vec<String>)>,
     pub(crate) registers: Vec<Register>,
+    pub(crate) words: Vec<VendorWord>,
+    /// The paths of their structs.
+    pub(crate) directives: Vec<String>,
 }
 
 pub(crate) struct Register {
@@ -14,27 +21,58 @@ pub(crate) struct Register {
     pub(crate) count: Option<u32>,
     pub(crate) vector: bool,
     pub(crate) ty: String,
+    pub(crate) gates: Vec<Gate>,
 }
 
-pub(crate) fn vendor(text: &str) -> Result<Vendor> {
-    let text = without_comments(text);
-    let mut scanner = Scanner::new(&text);
+/// `type .fp6 = .b8` or `space .scratch = .shared`.
+pub(crate) struct VendorWord {
+    pub(crate) is_type: bool,
+    pub(crate) word: String,
+    pub(crate) stand_in: String,
+    pub(crate) gates: Vec<Gate>,
+}
+
+/// `with .stream`, or `.acme_bank name, number`, and the statements after it.
+#[derive(Default)]
+pub(crate) struct Addition {
+    pub(crate) word: String,
+    /// The first statement.
+    pub(crate) line: String,
+    /// A directive's fields, each with whether it is optional.
+    pub(crate) fields: Vec<(String, bool)>,
+    pub(crate) places: Vec<String>,
+    pub(crate) gates: Vec<Gate>,
+    pub(crate) examples: Vec<String>,
+}
+
+const TYPES: [&str; 18] = [
+    ".pred", ".b8", ".b16", ".b32", ".b64", ".b128", ".u8", ".u16", ".u32", ".u64", ".s8", ".s16",
+    ".s32", ".s64", ".f16", ".f16x2", ".f32", ".f64",
+];
+const SPACES: [&str; 4] = [".const", ".global", ".local", ".shared"];
+const PLACES: [&str; 4] = ["module", "kernel", "func", "body"];
+
+pub(crate) fn vendor(text: &str) -> (Vendor, Vec<String>) {
     let mut vendor = Vendor::default();
-    while scanner.next_statement() {
+    let mistakes = each_statement(text, |scanner| {
         if scanner.keyword("target") {
-            let name = target(&mut scanner)?;
+            let name = target(scanner)?;
             let includes = if scanner.eat("=") { scanner.list(target)? } else { Vec::new() };
             vendor.targets.push((name, includes));
         } else if scanner.keyword("special") {
-            vendor.registers.push(register(&mut scanner)?);
+            vendor.registers.push(register(scanner)?);
+        } else if scanner.keyword("directive") {
+            vendor.directives.extend(scanner.list(|scanner| Ok(scanner.path().to_owned()))?);
+        } else if let Some(word) = vendor_word(scanner) {
+            vendor.words.push(word?);
         } else {
             return Err(scanner.expected(
-                "`target name = sm_80` or `special %name: .u32`; syntax lines go on a struct",
+                "`target`, `special`, `type`, `space` or `directive`; syntax lines go on a struct",
             ));
         }
-        scanner.end_statement()?;
-    }
-    Ok(vendor)
+        scanner.end_statement()
+    });
+    (vendor, mistakes)
 }
 
 fn target(scanner: &mut Scanner<'_>) -> Result<String> {
@@ -55,5 +93,100 @@ fn register(scanner: &mut Scanner<'_>) -> Result<Register> {
     }
     scanner.expect(":")?;
     let vector = scanner.eat(".v4");
-    Ok(Register { name, count, vector, ty: scanner.dotted()? })
+    Ok(Register {
+        name,
+        count,
+        vector,
+        ty: scanner.dotted()?,
+        gates: plain(gates(scanner)?, scanner)?,
+    })
+}
+
+/// A type or a state space, if one follows.
+pub(super) fn vendor_word(scanner: &mut Scanner<'_>) -> Option<Result<VendorWord>> {
+    let mut ahead = scanner.clone();
+    let is_type = ahead.keyword("type");
+    (is_type || ahead.keyword("space")).then_some(())?;
+    let word = ahead.dotted().ok().filter(|_| ahead.eat("="))?;
+    *scanner = ahead;
+    let known = if is_type { &TYPES[..] } else { &SPACES };
+    Some(scanner.dotted().and_then(|stand_in| match known.contains(&stand_in.as_str()) {
+        true => Ok(VendorWord { is_type, word, stand_in, gates: plain(gates(scanner)?, scanner)? }),
+        false => {
+            Err(scanner.fault(&format!(
+                "`{stand_in}` cannot stand in; expected one of {}",
+                known.join(" ")
+            )))
+        }
+    }))
+}
+
+fn plain(gates: Vec<Gate>, scanner: &Scanner<'_>) -> Result<Vec<Gate>> {
+    match gates.iter().any(|gate| gate.when.is_some()) {
+        true => Err(scanner.fault("`if` has no modifiers to test here; remove it")),
+        false => Ok(gates),
+    }
+}
+
+/// Whether the notation starts with a dotted word that it does not define as a set.
+pub(crate) fn is_directive(text: &str) -> bool {
+    let text = without_comments(text);
+    let mut scanner = Scanner::new(&text);
+    scanner.dotted().is_ok() && !["=", ":", ".", "{.", "<"].iter().any(|next| scanner.sees(next))
+}
+
+/// Whether the notation starts with `with .word`.
+pub(crate) fn is_extension(text: &str) -> bool {
+    Scanner::new(&without_comments(text)).keyword("with")
+}
+
+/// A directive, or else an added modifier.
+pub(crate) fn addition(text: &str, is_directive: bool) -> (Addition, Vec<String>) {
+    let (mut addition, mut is_first) = (Addition::default(), true);
+    let mut mistakes = each_statement(text, |scanner| {
+        if std::mem::take(&mut is_first) {
+            addition.first_statement(scanner, is_directive)?;
+        } else if let Some(gate) = gate(scanner) {
+            addition.gates.extend(plain(vec![gate?], scanner)?);
+        } else if is_directive && scanner.keyword("in") {
+            addition.places.extend(scanner.list(place)?);
+        } else if !is_directive && scanner.keyword("example") {
+            addition.examples.push(format!("{};", scanner.through_statement()));
+        } else {
+            return Err(scanner.expected(if is_directive {
+                "`in` or a gate"
+            } else {
+                "a gate or an example"
+            }));
+        }
+        scanner.end_statement()
+    });
+    if is_directive && mistakes.is_empty() && addition.places.is_empty() {
+        mistakes.push(
+            "a directive needs its place; add `in module;`, `in kernel;`, `in func;` or `in body;`"
+                .to_owned(),
+        );
+    }
+    (addition, mistakes)
+}
+
+impl Addition {
+    fn first_statement(&mut self, scanner: &mut Scanner<'_>, is_directive: bool) -> Result<()> {
+        scanner.keyword("with");
+        self.word = scanner.dotted()?;
+        for piece in if is_directive { pieces(scanner)? } else { Vec::new() } {
+            let name = piece
+                .name()
+                .ok_or_else(|| scanner.fault("each value of a directive has a name"))?;
+            self.fields.push((name.to_owned(), piece.groups != 0));
+        }
+        self.line = scanner.read();
+        Ok(())
+    }
+}
+
+fn place(scanner: &mut Scanner<'_>) -> Result<String> {
+    let before = scanner.clone();
+    let place = scanner.name().filter(|place| PLACES.contains(place));
+    place.map(str::to_owned).ok_or_else(|| before.expected("`module`, `kernel`, `func` or `body`"))
 }

@@ -1,10 +1,12 @@
 //! Words that stand for several, and ranges of numbers.
 
-use super::scanner::{Result, Scanner, is_word_character};
+use super::quoting::is_word_character;
+use super::scanner::{Result, Scanner};
 
 pub(super) const MAX_VALUES: usize = 4096;
 
 /// First value, last value and step.
+#[derive(Clone)]
 pub(crate) struct Range(pub(crate) i64, pub(crate) i64, pub(crate) i64);
 
 /// `.x`, `.x{::y}` or `.{x, y}`.

@@ -164,7 +164,9 @@ pub fn compare(text: &str) -> Option<Disagreement> {
     let read = parse_recovering(text);
     let ours = read.check(text).into_iter().find(|fault| fault.is_error());
     let in_bodies = read.module.walk().filter_map(|statement| match statement {
- Statement::Target(directive) => Some(directive), _ => None });
+        Statement::Target(directive) => Some(directive),
+        _ => None,
+    });
     let number =
         |name: &str| name.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u32>().unwrap_or(0);
     let targets = read.module.targets().chain(in_bodies).flat_map(|each| each.architectures());

@@ -159,7 +159,8 @@ impl Diagnosis<'_> {
             Change::Drop(position) | Change::Replace(position) => Some(position),
             _ => None,
         };
-        let at = position(self.repairs.first()?)
+        // Where a line takes all the words, only their order is wrong.
+        let at = position(self.repairs.first().filter(|_| self.best.cost() > 0)?)
             .filter(|at| self.repairs.iter().all(|each| position(each) == Some(*at)))?;
         let word = self.words[at];
         if self.words.iter().filter(|other| **other == word).count() > 1 {

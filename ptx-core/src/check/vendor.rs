@@ -1,0 +1,60 @@
+//! What a vendor declares: directives, types, state spaces, and the gates of special registers.
+
+use super::checker::Checker;
+use crate::declaration::directive::Standing;
+use crate::declaration::table::{Gate, StandIn};
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::isa::special::SpecialRegister;
+use crate::matcher::need::{GateRef, Need};
+use crate::resolve::Names;
+use crate::span::{Span, Spanned};
+use crate::tree::{Name, Storage, VendorDirective};
+
+impl Checker<'_> {
+    pub(super) fn vendor_directive(
+        &self,
+        directive: &VendorDirective,
+        place: Standing,
+        names: Names<'_>,
+    ) -> Result<()> {
+        let word = &directive.word;
+        let table = self.index.directive(word).ok_or_else(|| {
+            Diagnostic::error(
+                Code::UnknownDirective,
+                word.span(),
+                format!("unknown directive {}", clipped(word)),
+            )
+        })?;
+        table.allows(place, word.span())?;
+        (table.judge)(directive)?;
+        self.gates(table.gates, word, word.span())?;
+        directive.names().try_for_each(|name| self.symbol(name, names).map(drop))
+    }
+
+    pub(super) fn vendor_words(&self, storage: &Storage) -> Result<()> {
+        let written = [
+            (&storage.vendor_space, StandIn::Space(storage.space), "state space"),
+            (&storage.vendor_type, StandIn::Type(storage.ty), "type"),
+        ];
+        for (word, stand_in, kind) in written {
+            let Some(word) = word else { continue };
+            if self.index.word(word).is_none_or(|known| known.stand_in != stand_in) {
+                let message =
+                    format!("this set has no {kind} {} with this stand-in", clipped(word));
+                return Err(Diagnostic::error(Code::BadDeclaration, word.span(), message));
+            }
+            let mut declared = self.index.words.iter().filter(|known| known.word == word.as_str());
+            declared.try_for_each(|known| self.gates(known.gates, word, word.span()))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn vendor_register(&self, register: &SpecialRegister, name: &Name) -> Result<()> {
+        let own = self.index.registers.iter().find(|own| std::ptr::eq(&own.register, register));
+        own.map_or(Ok(()), |own| self.gates(own.gates, name, name.span()))
+    }
+
+    fn gates(&self, gates: &'static [Gate], feature: &str, span: Span) -> Result<()> {
+        gates.iter().try_for_each(|gate| self.require(Need::Gate(GateRef(gate)), feature, span))
+    }
+}
