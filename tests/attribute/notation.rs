@@ -186,3 +186,60 @@ fn opcodes_can_be_a_set() {
     read::<Video>("vadd.u32 a, b;");
     assert_eq!(refusal::<Video>("vsub.u32 a, b;"), "the operand `c` needs vadd");
 }
+
+#[test]
+fn alternatives_stand_for_a_line_each() {
+    #[ptx("acme.op(.x or .y{.z}) d, (a or [b]);")]
+    struct Op;
+    assert!(
+        read::<Op>("acme.op.y.z r, [a];").b.is_some() && read::<Op>("acme.op.x r, 1;").a.is_some()
+    );
+    assert!(refusal::<Op>("acme.op.x.z r, 1;").contains(".z"));
+}
+
+#[test]
+fn facts_continue_after_a_comma_and_tie_operands_to_modifiers() {
+    #[ptx(
+        "acme.op{.hint}{.wide} d{, policy};  policy: const in 0..=3 with .hint, in 0..=7 if .wide;"
+    )]
+    struct Op;
+    read::<Op>("acme.op.hint.wide r, 7;");
+    assert!(refusal::<Op>("acme.op.hint r, 7;").contains("found 7"));
+    assert!("acme.op r, 1;".parse::<Op>().is_err() && "acme.op.hint r;".parse::<Op>().is_err());
+}
+
+#[test]
+fn a_gate_beside_a_value_holds_for_that_field_alone() {
+    #[ptx("acme.op.to.from;  .to = { .a, .b{1, 2} since sm_90 };  .from = { .a, .b1 };")]
+    struct Op;
+    let faults = |head: &str| {
+        let text = format!(".version 8.0 .target sm_80 .entry k() {{ acme.op{head}; }}");
+        ptx_instructions::parse_as::<Op>(&text).unwrap().check().len()
+    };
+    assert_eq!([".a.b1", ".b1.a", ".b2.a"].map(faults), [0, 1, 1]);
+}
+
+#[test]
+fn a_block_may_be_written_as_loosely_as_the_manual() {
+    #[ptx(
+        "
+        @p acme.op.kind.half.half d, a+imm
+        .kind = { .x*, , .y }
+        ------
+        acme.op.kind.use d, a, row-count
+        .kind = { .z }
+        .half = { .lo, .hi }
+        .use  = { .use::what }
+        ::what = { ::a, ::b }
+        row-count = { 4, 8 }
+    "
+    )]
+    struct Op;
+    let op = read::<Op>("acme.op.y.lo.hi r, a+4;");
+    assert_eq!((op.half, op.half2), (Some(OpHalf::Lo), Some(OpHalf::Hi)));
+    read::<Op>("acme.op.z.use::b r, a, 8;");
+    for wrong in ["acme.op.z.lo.hi r, a;", "acme.op.x.use::a r, a, 8;", "acme.op.z.use::a r, a, 5;"]
+    {
+        assert!(wrong.parse::<Op>().is_err(), "{wrong}");
+    }
+}

@@ -25,9 +25,8 @@ use crate::{Scope, Sem, Space, Type, ptx};
     cp-size: .u32 const in {4, 8, 16};
     cp-size: in {16} if .cg;
     src-size: .u32|.pred in 0..=16;
-    cache-policy: .u64;
+    cache-policy: .u64 with .cache_hint;
 
-    where .cache_hint iff cache-policy;
     where cp-size in {4} excludes src-size in 5..=16;
     where cp-size in {8} excludes src-size in 9..=16;
 
@@ -137,8 +136,8 @@ pub struct CpAsyncMbarrierArrive;
     mbar: atomic .b64 in .dst_space;
     ctaMask: .u16 in 0..=65535;
     ctaMask: .u32 in 0..=4294967295 if .multicast::cluster::32b;
-    cache-policy: .u64;
-    byteMask: .u16;
+    cache-policy: .u64 with .cache_hint;
+    byteMask: .u16 with .cp_mask;
 
     where .relaxed iff .scope;
     where .relaxed needs .type;
@@ -146,8 +145,6 @@ pub struct CpAsyncMbarrierArrive;
     where .ignore_oob iff ignoreBytesLeft;
     where .ignore_oob excludes .validity;
     where .multicast iff ctaMask;
-    where .cache_hint iff cache-policy;
-    where .cp_mask iff byteMask;
 
     since 8.0 sm_90;
     since 8.6 sm_100  if .cp_mask;
@@ -185,7 +182,7 @@ pub struct CpAsyncBulk;
     src: load bytes(size) in .src_space;
     size: .u32 in 0..=1048560 by 16;
     mbar: atomic .b64 in .dst_space;
-    cache-policy: .u64;
+    cache-policy: .u64 with .cache_hint;
 
     where .{and, or, xor} iff .{b32, b64};
     where .{inc, dec} needs .u32;
@@ -195,7 +192,6 @@ pub struct CpAsyncBulk;
     where .noftz needs .add & .{f16, bf16, f32};
     where .shared::cluster & .u64 needs .add;
     where .shared::cluster excludes .{gpu, sys};
-    where .cache_hint iff cache-policy;
 
     since 8.0 sm_90;
     since 9.3 if .sem;
@@ -221,9 +217,8 @@ pub struct CpReduceAsyncBulk;
 
     src: in .space relaxed;
     size: .u32 in 0..=1048560 by 16;
-    cache-policy: .u64;
+    cache-policy: .u64 with .cache_hint;
 
-    where .cache_hint iff cache-policy;
     since 8.0 sm_90;
     effects: writes(cache);
     example cp.async.bulk.prefetch.L2.global [%rd1], 4096;

@@ -17,7 +17,7 @@ macro_rules! atomic {
     a: atomic .type in .space;
     b: .type;
     a, b: [.vec] if .vec;
-    cache-policy: .u64;
+    cache-policy: .u64 with .cache_hint;
 
     where .{and, or, xor} needs .{b32, b64};
     where .{inc, dec} needs .u32;
@@ -28,7 +28,6 @@ macro_rules! atomic {
     where .vec needs .half | .f32;
     where .v8 needs .{f16, bf16};
     where .vec | .cache_hint needs .global | !.space;
-    where .cache_hint iff cache-policy;
 
     since sm_11;
     since sm_12     if .space & !.global;

@@ -77,54 +77,41 @@ fn can_overflow(fields: &Fields<'_>) -> Result<(), String> {
 /// Converts two or four floats at once, to or from a packed type.
 #[ptx(
     "
-    cvt.{rn, rz}{.relu}{.satfinite}{.pzo}.half2.f32    d, a, b               since 7.0 sm_80;
-    cvt.rs{.relu}{.satfinite}.half2.f32                d, a, b, rbits;
-    cvt.rs{.relu}.satfinite.x4.f32                     d, a, rbits;
+    cvt.{rn, rz}{.relu}{.satfinite}{.pzo}.half2.f32        d, a, b  since 7.0 sm_80;
+    cvt.rs{.relu}({.satfinite}.half2.f32 d, a, b or .satfinite.x4.f32 d, a), rbits;
 
-    cvt.{rn, rz}.satfinite{.relu}{.pzo}{.n1}.x2.f32    d, a, b{, scale-factor};
-    cvt.{rn, rz}.satfinite{.relu}{.pzo}{.n1}.x2.half2  d, a{, scale-factor};
-    cvt.rn{.relu}.f16x2.x2                             d, a;
-    cvt.rn{.relu}{.satfinite}{.n2}.bf16x2.x2           d, a{, scale-factor}
-        since 9.2 sm_100f sm_110f sm_120f;
+    // Two .f32 come in `a` and `b`, and a packed pair in `a` alone.
+    cvt.{rn, rz}.satfinite{.relu}({.pzo}{.n1}.x2.pair or {.n2}.s2f6x2.{f32, bf16x2})
+                                                           d, a{, b}{, scale-factor};
+    cvt.{rz, rp}{.satfinite}.ue8m0x2.{f32, bf16x2}         d, a{, b};
+    cvt.{rn, rz, rp}{.satfinite}{.n1}.ue5m3x2.pair         d, a{, b}{, scale-factor};
 
-    cvt.{rz, rp}{.satfinite}.ue8m0x2.f32               d, a, b;
-    cvt.{rz, rp}{.satfinite}.ue8m0x2.bf16x2            d, a;
-    cvt.rn.bf16x2.ue8m0x2                              d, a;
+    // And back
+    cvt.rn({.relu}.f16x2.x2 or .bf16x2.ue8m0x2 or .f16x2.ue5m3x2) d, a;
+    cvt.rn{.relu}{.satfinite}{.n2}.bf16x2.x2               d, a{, scale-factor}  since 9.2 sm_100f sm_110f sm_120f;
+    cvt.rn{.satfinite}({.relu}{.n2}.bf16x2.s2f6x2 or {.n2}.bf16x2.ue5m3x2) d, a{, scale-factor};
 
-    cvt.{rn, rz}.satfinite{.relu}{.n2}.s2f6x2.f32      d, a, b{, scale-factor};
-    cvt.{rn, rz}.satfinite{.relu}{.n2}.s2f6x2.bf16x2   d, a{, scale-factor};
-    cvt.rn{.satfinite}{.relu}{.n2}.bf16x2.s2f6x2       d, a{, scale-factor};
-
-    cvt.{rn, rz, rp}{.satfinite}{.n1}.ue5m3x2.f32      d, a, b{, scale-factor};
-    cvt.{rn, rz, rp}{.satfinite}{.n1}.ue5m3x2.half2    d, a{, scale-factor};
-    cvt.rn.f16x2.ue5m3x2                               d, a;
-    cvt.rn{.satfinite}{.n2}.bf16x2.ue5m3x2             d, a{, scale-factor};
-
-    .rnd: Rounding = { .rn, .rz, .rp, .rs };
+    .rnd: Rounding = { .rn, .rz, .rp, .rs since 8.7 sm_100a sm_103a sm_107a };
     .scaled        = { .n1, .n2 };
     .n1            = { .scaled::n1::ue8m0 };
     .n2            = { .scaled::n2::ue8m0 };
     .dtype: Type   = { .half2, .x2, .x4, .ue8m0x2, .ue5m3x2, .s2f6x2 };
-    .atype: Type   = { .f32, .half2, .x2, .ue8m0x2, .ue5m3x2, .s2f6x2 };
+    .atype: Type   = { .pair, .x2, .ue8m0x2, .ue5m3x2, .s2f6x2 };
+    .pair          = { .f32, .half2 };
     .half2         = { .f16x2, .bf16x2 };
     .x2            = { .e4m3x2, .e5m2x2, .e2m3x2, .e3m2x2, .e2m1x2 };
     .x4            = { .e4m3x4, .e5m2x4, .e2m3x4, .e3m2x4, .e2m1x4 };
 
-    d: .dtype;
-    a, b: .atype;
-    a: .f32|.b32[4] exact braced if .x4;
-    a: .b32 reg if .atype == .bf16x2 & (.e2m1x2 | .n1);
-    d: .b16 if .dtype == .s2f6x2;
-    d, a, b: relaxed if .dtype == .f16x2 & .f32;
+    d: .dtype, .b16 if .dtype == .s2f6x2;
+    a: .atype, .f32|.b32[4] exact braced if .x4, .b32 reg if .atype == .bf16x2 & (.e2m1x2 | .n1);
+    b: .atype with .f32 & !.x4;
+    d, a, b: relaxed if .f16x2 & .f32;
     rbits: .b32 exact reg;
-    scale-factor: .b8 exact reg if .n1;
-    scale-factor: .b16 exact reg if .n2;
-    where .scaled iff scale-factor;
+    scale-factor: .b8 exact reg with .scaled, .b16 if .n2;
     where .scaled excludes .rp;
-    since 7.8 sm_90 | 8.1 sm_89 if .{e4m3x2, e5m2x2};
+    since 7.8 sm_90 | 8.1 sm_89 if .e4m3x2 | .e5m2x2;
     since 8.1 if .satfinite & .dtype == .half2;
     since 8.6 sm_100f sm_110f sm_120f if .{e2m3x2, e3m2x2, e2m1x2, ue8m0x2};
-    since 8.7 sm_100a sm_103a sm_107a if .rs;
     since 9.1 sm_100f sm_110f sm_120f if .dtype == .x2 & .atype == .bf16x2;
     since 9.1 if .dtype == .{e2m3x2, e3m2x2, e2m1x2} & .atype == .f16x2;
     since 9.1 sm_100a sm_103a sm_107a sm_110a sm_120a sm_121a if .s2f6x2;

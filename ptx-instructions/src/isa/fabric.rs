@@ -37,9 +37,7 @@ transfer! {
     dst: store bytes(size) in .space;
     endpoint: load bytes(size);
     size: .u32;
-    cache-policy: .u64;
-
-    where .cache_hint iff cache-policy;
+    cache-policy: .u64 with .cache_hint;
 
     effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_get.async.shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.relaxed.sys.b128 [%r1], [%r2, %rd1], 256, [%r3];
@@ -57,16 +55,13 @@ transfer! {
 
     endpoint: store bytes(size);
     endpoint: partial if .cp_mask;
-    counter-offset: .u64 reg atomic bytes(8) from(endpoint);
+    counter-offset: .u64 reg atomic bytes(8) from(endpoint) with .counted::bytes;
     src: load bytes(size) in .space;
     size: .u32;
-    byte-mask: .u16;
-    cache-policy: .u64;
+    byte-mask: .u16 with .cp_mask;
+    cache-policy: .u64 with .cache_hint;
 
     where .cp_mask excludes .counted::bytes;
-    where .cp_mask iff byte-mask;
-    where .counted::bytes iff counter-offset;
-    where .cache_hint iff cache-policy;
 
     effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_put.async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.relaxed.sys.b128 [%r1, %rd1], [%r2], 256, [%r3];
@@ -84,16 +79,14 @@ transfer! {
     .type: Type             = { .b32, .b64, .u32, .s32, .u64, .s64, .f16, .bf16, .f32, .f64 };
 
     endpoint: atomic bytes(size);
-    counter-offset: .u64 reg atomic bytes(8) from(endpoint);
+    counter-offset: .u64 reg atomic bytes(8) from(endpoint) with .counted::bytes;
     src: load bytes(size) in .space;
     size: .u32;
-    cache-policy: .u64;
+    cache-policy: .u64 with .cache_hint;
 
     where .{and, or, xor} iff .{b32, b64};
     where .{s32, s64} needs .{min, max};
     where .{f32, f64} needs .add;
-    where .counted::bytes iff counter-offset;
-    where .cache_hint iff cache-policy;
 
     effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_red.async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.relaxed.sys.add.f32 [%r1, %rd1], [%r2], 256, [%r3];
@@ -144,13 +137,12 @@ transfer! {
     dst: store .type bytes(16) in .space;
     src: load .type bytes(16) in .space;
     src: bytes(32) if .cas;
-    cache-policy: .u64;
+    cache-policy: .u64 with .cache_hint;
 
     where .{and, or, xor, exch, cas} iff .{b32, b64, b128};
     where .b128 needs .{exch, cas};
     where .{s32, s64} needs .{min, max};
     where .{f32, f64} needs .add;
-    where .cache_hint iff cache-policy;
 
     since 9.4;
     effects: starts(mbarrier) synchronizes(cta) volatile;

@@ -36,9 +36,8 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     d: .type[.vec] relaxed;
     d: sink if .vec;
     a: load .type[.vec] in .space;
-    cache-policy: .u64;
+    cache-policy: .u64 with .cache_hint;
 
-    where .cache_hint iff cache-policy;
     where .cop excludes .l1_eviction;
     where .nc needs .global;
     where .nc excludes .weak | .{lu, cv};
@@ -130,9 +129,8 @@ pub struct Ldu;
     a: store .type[.vec] in .space;
     b: .type[.vec] relaxed;
     b: sink if .v8 & .bits32 | .v4 & .bits64;
-    cache-policy: .u64;
+    cache-policy: .u64 with .cache_hint;
 
-    where .cache_hint iff cache-policy;
     where .cop excludes .l1_eviction;
     where .volatile | .ordered excludes .{param, param::func};
     where .ordered excludes .local;

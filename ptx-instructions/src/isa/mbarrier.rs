@@ -67,9 +67,8 @@ macro_rules! transaction {
 
     addr: atomic .type in .space only .shared;
     txCount: .u32;
-    ctaMask: .u32 in 0..=4294967295;
+    ctaMask: .u32 in 0..=4294967295 with .multicast;
 
-    where .multicast iff ctaMask;
     where .multicast needs .shared::cluster | !.space;
 
     since 8.0 sm_90;
@@ -116,10 +115,9 @@ macro_rules! arrival {
     addr: atomic .type in .space only .shared;
     count: .u32 in 1..=4294967295;
     txCount: .u32;
-    ctaMask: .u32 in 0..=4294967295;
+    ctaMask: .u32 in 0..=4294967295 with .multicast;
 
     where .shared::cluster needs state is sink;
-    where .multicast iff ctaMask;
     where .multicast needs .shared::cluster | !.space;
 
     since 7.0 sm_80;

@@ -71,11 +71,9 @@ pub struct Setmaxnreg;
     .type: Type = { .b32, .b64 };
 
     event-id: read .u32 const in 0..=4095;
-    predicate: .pred reg;
-    payload: .type;
+    predicate: .pred reg with .cond;
+    payload: .type with .type;
     event-label: metadata;
-    where .cond iff predicate;
-    where .type iff payload;
     since 9.5 sm_107f;
     effects: writes(other);
     example trace.mark.b32 1, %r1;

@@ -179,12 +179,11 @@ pub struct MultimemRedAsync;
     dst: partial if .cp_mask;
     src: load bytes(size) in .src_space;
     size: .u32 in 0..=1048560 by 16;
-    byteMask: .u16;
+    byteMask: .u16 with .cp_mask;
 
     where .relaxed iff .scope;
     where .relaxed needs .type;
     where .weak excludes .type;
-    where .cp_mask iff byteMask;
 
     since 9.1 sm_90;
     since sm_100 if .cp_mask;

@@ -22,62 +22,41 @@ pub enum Mipmap {}
 /// Reads texture `a` through sampler `b` at coordinates `c`, with offset `e` and depth `f` to compare.
 #[ptx(
     "
-    tex{.base} .geom.vec.dtype.ctype  d{|p}, [a, {b,} c]{, e}{, f};
-    tex.level  .geom.vec.dtype.ctype  d{|p}, [a, {b,} c], lod{, e}{, f};
-    tex.grad   .geom.vec.dtype.ctype  d{|p}, [a, {b,} c], dpdx, dpdy{, e}{, f};
+    tex{.mipmap} .geom.vec.dtype.ctype d{|p}, [a, {b,} c]{, lod}{, dpdx, dpdy}{, e}{, f};
 
     .mipmap: Mipmap   = { .base, .level, .grad };
-    .geom: Geometry   = { .1d, .2d, .3d, .a1d, .a2d, .cubemap, .multisample };
-    .cubemap          = { .cube, .acube };
+    .geom: Geometry   = { .1d, .2d, .3d, .a1d since 2.3, .a2d since 2.3, .cubemap, .multisample since 3.2 sm_30 };
+    .cubemap          = { .cube since 3.0, .acube since 3.0 sm_20 };
     .multisample      = { .2dms, .a2dms };
     .vec: VectorWidth = { .v2, .v4 };
-    .dtype: Type      = { .u32, .s32, .f16, .f16x2, .f32 };
+    .dtype: Type      = { .u32, .s32, .f16 since 4.2 sm_53, .f16x2 since 4.2 sm_53, .f32 };
     .ctype: Type      = { .s32, .f32 };
 
-    d: .dtype[.vec];
-    d: sink if .v4;
-    d: .f32|.s32 if .dtype == .f32;
-    d: .b16 if .dtype == .f16;
+    d: .dtype[.vec], sink if .v4, .f32|.s32 if .dtype == .f32, .b16 if .f16;
     p: .pred;
     a: .u64 reg texref load in texture;
     b: .u64 reg samplerref texref;
     // ptxas ignores surplus coordinates, and takes integers for floats.
-    c: .s32[4];
-    c: .f32|.s32 if .ctype == .f32;
-    c: [2|4] if .geom == .{2d, a1d};
-    c: [1|2|4] if .1d;
-    c: indexed if .geom == .{a1d, a2d, acube};
-    lod: .ctype[1];
-    dpdx, dpdy: .f32|.b32[2] exact vector;
-    dpdx, dpdy: [1] if .geom == .{1d, a1d};
-    dpdx, dpdy: [4] if .3d;
-    dpdx, dpdy: [1|2|4] if .cubemap;
-    e: .s32[2|4];
-    e: [1|2|4] if .geom == .{1d, a1d};
-    e: [4] if .3d;
+    c: .s32[4], .f32|.s32 if .ctype == .f32, [2|4] if .2d | .a1d, [1|2|4] if .1d, indexed if .{a1d, a2d, acube};
+    lod: .ctype[1] with .level;
+    dpdx, dpdy: .f32|.b32[2] exact vector with .grad, [1] if .1d | .a1d, [4] if .3d, [1|2|4] if .cubemap;
+    e: .s32[2|4], [1|2|4] if .1d | .a1d, [4] if .3d;
     f: .f32;
 
-    where !(c is constant);
+    where !c is constant;
     where texmode_independent needs b;
     where texmode_independent excludes b is .texref;
     where .v2 iff .f16x2;
-    where .cubemap needs .ctype == .f32;
+    where .cubemap | f needs .ctype == .f32;
     where .cubemap excludes e;
     where .multisample needs .ctype == .s32;
-    where .multisample excludes .{level, grad};
-    where f needs .ctype == .f32;
+    where .multisample excludes .level | .grad;
     where f excludes .3d;
     // A lone register after the coordinates is the depth wherever there can be one.
     where e & !f & .ctype == .f32 & !.3d needs e is vector | e is constant;
 
-    since 2.3 if .geom == .{a1d, a2d};
-    since 3.0 if .cube;
-    since 3.0 sm_20 if .acube;
-    since 3.1 sm_20 if .mipmap;
-    since 3.1 sm_20 if a is register;
+    since 3.1 sm_20 if .mipmap | a is register;
     since 4.3 sm_30 if texmode_independent & (a is register | b is register);
-    since 3.2 sm_30 if .multisample;
-    since 4.2 sm_53 if .dtype == .{f16, f16x2};
     since 4.3 if .grad & .cubemap;
     since 4.3 sm_30 if e | f;
     since 7.1 sm_60 if p;

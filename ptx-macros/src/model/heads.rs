@@ -135,13 +135,7 @@ impl Model {
                 .filter_map(|word| self.set(word))
                 .any(|set| self.sets[set].optional);
             let (kind, words) = if let Some(set) = named[index] {
-                if taken(set) {
-                    let name = &self.sets[set].name;
-                    return Err(format!(
-                        "`{name}` stands twice in `{}`; define `{name}2 = {name} = {{ ... }}` for the second",
-                        line.text
-                    ));
-                }
+                let set = if taken(set) { self.twin(set, &taken) } else { set };
                 (Kind::Set(set), self.sets[set].values_on(number))
             } else {
                 let words = self.expand(&part.choices);
@@ -172,6 +166,16 @@ impl Model {
             ));
         }
         Ok(head)
+    }
+
+    /// For a set that stands on a line again: `.x2`, then `.x3`, with the same values and enum.
+    fn twin(&mut self, set: usize, taken: &dyn Fn(usize) -> bool) -> usize {
+        let mut names = (2..).map(|number| format!("{}{number}", self.sets[set].name));
+        let name = names.find(|name| !self.set(name).is_some_and(taken)).unwrap_or_default();
+        self.set(&name).unwrap_or_else(|| {
+            self.sets.push(Set { name, ..self.sets[set].clone() });
+            self.sets.len() - 1
+        })
     }
 
     /// A set for a choice such as `{.hi, .lo}` whose values no set has.

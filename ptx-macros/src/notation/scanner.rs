@@ -169,7 +169,7 @@ impl<'a> Scanner<'a> {
                 word.push(':');
                 continue;
             }
-            if !self.eat_here("::") {
+            if self.rest.starts_with("::{") || !self.eat_here("::") {
                 return Ok(word);
             }
             word.push_str("::");

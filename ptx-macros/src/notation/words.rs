@@ -54,6 +54,7 @@ pub(super) fn expanded(scanner: &mut Scanner<'_>, prefix: &str) -> Result<Vec<St
                 vec![class.to_owned()]
             }
             _ if scanner.rest.starts_with(is_word_character) => vec![scanner.word()?],
+            [b':', b':', b'{', b'0'..=b'9', ..] if scanner.eat_here("::") => vec!["::".to_owned()],
             _ if scanner.eat_here("::") => vec![format!("::{}", scanner.word()?)],
             _ => return Ok(words),
         };

@@ -58,44 +58,41 @@ macro_rules! multiplication {
 multiplication! {
     /// Computes `D = A * B + C` across a warp.
     Mma, "
-    mma.sync.aligned.m8n8k4.alayout.blayout.float.f16.f16.float                   d, a, b, c;
-    mma.sync.aligned.{m16n8k8, m16n8k16}.row.col.float.f16.f16.float              d, a, b, c;
-    mma.sync.aligned.{m16n8k8, m16n8k16}.row.col.f32.bf16.bf16.f32                d, a, b, c;
-    mma.sync.aligned.{m16n8k4, m16n8k8}.row.col.f32.tf32.tf32.f32                 d, a, b, c;
-    mma.sync.aligned.{m16n8k16, m16n8k32}.row.col.float.f8.f8.float               d, a, b, c;
-    mma.sync.aligned.{m16n8k16, m16n8k32}.row.col.kind::f8f6f4.float.f8f6f4.f8f6f4.float  d, a, b, c;
-    mma.sync.aligned.m16n8k32.row.col.kind::mxf8f6f4.block_scale{.scale_vec}.f32.f8f6f4.f8f6f4.f32.stype
-        d, a, b, c, scale-a-data, {byte-id-a, thread-id-a}, scale-b-data, {byte-id-b, thread-id-b};
-    mma.sync.aligned.m16n8k64.row.col.mxf4.block_scale{.scale_vec}.f32.e2m1.e2m1.f32.stype
-        d, a, b, c, scale-a-data, {byte-id-a, thread-id-a}, scale-b-data, {byte-id-b, thread-id-b};
-    mma.sync.aligned.{m8n8k4, m16n8k4, m16n8k8, m16n8k16}.row.col.f64.f64.f64.f64{.rnd}   d, a, b, c;
-    mma.sync.aligned.{m8n8k16, m16n8k16, m16n8k32}.row.col{.satfinite}.s32.int8.int8.s32  d, a, b, c;
-    mma.sync.aligned.{m8n8k32, m16n8k32, m16n8k64}.row.col{.satfinite}.s32.int4.int4.s32  d, a, b, c;
-    mma.sync.aligned.{m8n8k128, m16n8k128, m16n8k256}.row.col.s32.b1.b1.s32.op.popc       d, a, b, c;
+    mma.sync.aligned(
+           .m8n8k4.alayout.blayout.float.f16.f16.float
+        or .{m16n8k8, m16n8k16}.row.col(.float.f16.f16.float or .f32.bf16.bf16.f32)
+        or .{m16n8k4, m16n8k8}.row.col.f32.tf32.tf32.f32
+        or .{m16n8k16, m16n8k32}.row.col(.float.f8.f8.float or .kind::f8f6f4.float.f8f6f4.f8f6f4.float)
+        or .{m8n8k4, m16n8k4, m16n8k8, m16n8k16}.row.col.f64.f64.f64.f64{.rnd}
+        or .{m8n8k16, m16n8k16, m16n8k32}.row.col{.satfinite}.s32.int8.int8.s32
+        or .{m8n8k32, m16n8k32, m16n8k64}.row.col{.satfinite}.s32.int4.int4.s32
+        or .{m8n8k128, m16n8k128, m16n8k256}.row.col.s32.b1.b1.s32.op.popc
+    ) d, a, b, c;
+    mma.sync.aligned(
+           .m16n8k32.row.col.kind::mxf8f6f4.block_scale{.scale_vec}.f32.f8f6f4.f8f6f4
+        or .m16n8k64.row.col.mxf4.block_scale{.scale_vec}.f32.e2m1.e2m1
+    ).f32.stype d, a, b, c, scale-a-data, {byte-id-a, thread-id-a}, scale-b-data, {byte-id-b, thread-id-b};
 
     .shape: Shape = {
-        .m8n8k4, .m8n8k16, .m8n8k32, .m8n8k128,
-        .m16n8k4, .m16n8k8, .m16n8k16, .m16n8k32, .m16n8k64, .m16n8k128, .m16n8k256
+        .m8n8k4, .m8n8k{16, 32} since 6.5 sm_75, .m8n8k128 since 7.0 sm_75,
+        .m16n8k4, .m16n8k8 since 6.5 sm_75, .m16n8k{16, 32, 64, 128, 256} since 7.0 sm_80
     };
     .alayout = .blayout: Layout = { .row, .col };
     .dtype: Type                = { .float, .f64, .s32 };
     .atype = .btype: Type       = { .f16, .bf16, .tf32, .f64, .f8f6f4, .int8, .int4, .b1 };
     .ctype: Type                = { .float, .f64, .s32 };
     .rnd: Rounding              = { .rn, .rz, .rm, .rp };
-    .op: Op                     = { .xor, .and };
+    .op: Op                     = { .xor, .and since 7.1 sm_80 };
 
     d: exact if .dtype == .f32;
     c: exact if .ctype == .f32;
-    d, a, b, c: .f64|.u64 if .dtype == .f64;
+    d, a, b, c: .f64|.u64 if .f64;
 
     where .dtype == .ctype | .m8n8k4 & .dtype == .f32;
 
     since 6.4 sm_70;
-    since 6.5 sm_75 if .{m8n8k16, m8n8k32, m16n8k8};
-    since 7.0 sm_75 if .m8n8k128;
-    since 7.0 sm_80 if .{m16n8k16, m16n8k32, m16n8k64, m16n8k128, m16n8k256} | .atype == .{bf16, tf32, f64};
-    since 7.1 sm_80 if .and;
-    since 7.8 sm_90 if .dtype == .f64 & !.m8n8k4;
+    since 7.0 sm_80 if .{bf16, tf32, f64};
+    since 7.8 sm_90 if .f64 & !.m8n8k4;
     since 8.7 if .atype == .f8 & (.m16n8k16 | .dtype == .f16);
     effects: convergent(warp) divergent;
     example mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%r1, %r2}, {%r3, %r4}, {%r5}, {%r1, %r2};

@@ -27,10 +27,9 @@ pub enum TmemShape {}
     r, taddr: .type[.num];
     r, taddr: [2 * .num] if .16x128b;
     r, taddr: [4 * .num] if .16x256b;
-    half-split-offset: .u32 const from(taddr);
+    half-split-offset: .u32 const from(taddr) with .16x32bx2;
     taddr, half-split-offset: partial if .16x32bx2;
 
-    where .16x32bx2 iff half-split-offset;
     where .16x128b excludes .x128;
     where .16x256b excludes .{x64, x128};
 
@@ -55,10 +54,9 @@ pub struct Tcgen05Ld;
     r: .b32[.num] vector held;
     redval: write .b32[1] held;
     taddr: load .type[.num] in tmem;
-    half-split-offset: .u32 const from(taddr);
+    half-split-offset: .u32 const from(taddr) with .16x32bx2;
     taddr, half-split-offset: partial if .16x32bx2;
 
-    where .16x32bx2 iff half-split-offset;
     where .abs | .NaN needs .f32;
 
     since 8.8 sm_103f sm_110f;
@@ -108,14 +106,13 @@ pub struct Tcgen05LdSpcompress;
     .type: Type       = { .b32 };
 
     taddr: store in tmem;
-    half-split-offset: .u32 const from(taddr);
+    half-split-offset: .u32 const from(taddr) with .16x32bx2;
     taddr, half-split-offset: partial if .16x32bx2;
     r: vector held;
     r, taddr: .type[.num];
     r, taddr: [2 * .num] if .16x128b;
     r, taddr: [4 * .num] if .16x256b;
 
-    where .16x32bx2 iff half-split-offset;
     where .16x128b excludes .x128;
     where .16x256b excludes .{x64, x128};
 

@@ -11,9 +11,8 @@ macro_rules! global_tensor_operation {
     ($(#[$doc:meta])* $name:ident, $notation:literal) => {
         tensor_operation! { $(#[$doc])* $name, "
             tensor-map: in tensor_map only .global;
-            global-address: .u64 reg;
+            global-address: .u64 reg with .override::global_address;
 
-            where .override::global_address iff global-address;
             where .override_extent needs .override::global_address;
             where .override_extent & .mode needs .tile;
             where .im2col_modes needs .{3d, 4d, 5d};
@@ -26,59 +25,47 @@ macro_rules! global_tensor_operation {
 global_tensor_operation! {
     /// Starts a copy of a box of a tensor to or from shared memory.
     CpAsyncBulkTensor, "
-    cp.async.bulk.tensor .dim.{shared::cta, shared::cluster}.global
-        {.tile, .tile::gather4, .im2col, .im2col::w, .im2col::w::128}.mbarrier::complete_tx::bytes
+    cp.async.bulk.tensor .dim.{shared::cta, shared::cluster}.global{.tile{::gather4}, .im2col, .wide}.mbarrier::complete_tx::bytes
         {.report}{.multicast}{.cta_group}{.cache_hint}{.override::global_address}{.override_extent}
         [dst], [tensor-map{, global-address{, sizes{, lower-strides, upper-stride}}}, coords], [mbar]
         {, im2col-info}{, cta-mask}{, cache-policy};
-    cp.async.bulk.tensor .dim.global.shared::cta
-        {.tile, .tile::scatter4, .im2col_no_offs, .im2col_no_offs::w}.bulk_group
+    cp.async.bulk.tensor .dim.global.shared::cta{.tile{::scatter4}, .im2col_no_offs{::w}}.bulk_group
         {.cache_hint}{.override::global_address}{.override_extent}
         [tensor-map{, global-address{, sizes{, lower-strides, upper-stride}}}, coords], [src]{, cache-policy};
 
-    .dst_space: Space       = { .shared::cta, .shared::cluster, .global };
+    .dst_space: Space       = { .shared::cta since 8.6, .shared::cluster, .global };
     .src_space: Space       = { .global, .shared::cta };
     .mode: TensorMode       = { .tile, .four_rows, .im2col_modes };
     .four_rows              = { .tile::gather4, .tile::scatter4 };
-    .im2col_modes           = { .im2col, .wide, .im2col_no_offs, .im2col_no_offs::w };
-    .wide                   = { .im2col::w, .im2col::w::128 };
+    .im2col_modes           = { .im2col, .wide, .im2col_no_offs{::w} };
+    .wide                   = { .im2col::w{::128} };
     .completion: Completion = { .mbarrier::complete_tx::bytes, .bulk_group };
-    .report: Report = {
+    .report: Report         = {
         .mbarrier::report::disabled, .mbarrier::report::validity::per_element::ff,
-        .mbarrier::report::validity::per_16bytes::8, .mbarrier::report::validity::per_16bytes::80,
-        .mbarrier::report::validity::per_16bytes::8000, .mbarrier::report::validity::per_16bytes::80000000
+        .mbarrier::report::validity::per_16bytes::{8, 80, 8000, 80000000}
     };
-    .multicast: Multicast   = { .multicast::cluster{::16b, ::32b} };
+    .multicast: Multicast   = { .multicast::cluster, .multicast::cluster::16b since 9.4, .multicast::cluster::32b };
     .cta_group: CtaGroup    = { .cta_group::1, .cta_group::2 };
     .cache_hint: CacheHint  = { .L2::cache_hint };
 
-    tensor-map: load if dst;
-    tensor-map: store if src;
+    tensor-map: load if dst, store if src;
     dst: store in .dst_space;
     src: load in .src_space;
-    mbar: atomic .b64 in .dst_space;
-    mbar: in .shared::cluster if .cta_group::2;
+    mbar: atomic .b64 in .dst_space, in .shared::cluster if .cta_group::2;
     coords: [5] if .four_rows;
-    im2col-info: .u16[.dim - 2] braced;
-    im2col-info: [2] if .wide;
-    cta-mask: .u16 in 0..=65535;
-    cta-mask: .u32 in 0..=4294967295 if .multicast::cluster::32b;
-    cache-policy: .u64;
+    im2col-info: .u16[.dim - 2] braced with .im2col | .wide, [2] if .wide;
+    cta-mask: .u16 in 0..=65535 with .multicast, .u32 in 0..=4294967295 if .multicast::cluster::32b;
+    cache-policy: .u64 with .cache_hint;
 
     where .four_rows needs .2d;
-    where .im2col | .wide iff im2col-info;
-    where .multicast iff cta-mask;
     where .multicast needs .shared::cluster;
     where .multicast & .override_extent needs .multicast::cluster::32b;
-    where .cache_hint iff cache-policy;
 
     since 8.0 sm_90;
-    since 8.6 if .dst_space == .shared::cta;
     since 8.6 sm_100 if .{tile::gather4, im2col::w};
     since 8.6 sm_100f sm_110f if .{tile::gather4, im2col::w} & .shared::cluster;
-    since 8.6 sm_100f sm_110f if .{tile::scatter4, im2col::w::128} | .cta_group;
-    since 9.4 if .multicast::cluster::16b;
-    since 9.4 sm_107f if .{multicast::cluster::32b, im2col_no_offs::w} | .report;
+    since 8.6 sm_100f sm_110f if .{tile::scatter4, im2col::w::128, cta_group};
+    since 9.4 sm_107f if .{multicast::cluster::32b, im2col_no_offs::w, report};
     effects: starts(bulk) if .bulk_group;
     effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
     example cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%r1], [%rd1, {%r2, %r3}], [%r4];
@@ -101,9 +88,7 @@ global_tensor_operation! {
 
     tensor-map: atomic;
     src: load in .src_space;
-    cache-policy: .u64;
-
-    where .cache_hint iff cache-policy;
+    cache-policy: .u64 with .cache_hint;
 
     since 8.0 sm_90;
     since 9.4 sm_107f if .im2col_no_offs::w;
@@ -128,11 +113,10 @@ global_tensor_operation! {
     coords: [5] if .tile::gather4;
     im2col-info: .u16[2] braced;
     im2col-info: [.dim - 2] if .im2col;
-    cache-policy: .u64;
+    cache-policy: .u64 with .cache_hint;
 
     where .tile::gather4 needs .2d;
     where .im2col_modes iff im2col-info;
-    where .cache_hint iff cache-policy;
     where .cache_hint excludes .eviction;
 
     since 8.0 sm_90;

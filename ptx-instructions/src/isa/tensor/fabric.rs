@@ -20,9 +20,7 @@ macro_rules! fabric_tensor_operation {
             endpoint: .u32 reg in fabric;
             offset: .u64 reg;
             mbar: atomic .b64 in .space;
-            cache-policy: .u64;
-
-            where .cache_hint iff cache-policy;
+            cache-policy: .u64 with .cache_hint;
 
             since 9.4 sm_107f;
         ", $notation }
@@ -58,11 +56,9 @@ fabric_tensor_operation! {
     .type: Type             = { .b128 };
 
     endpoint: store bytes(size);
-    counter-offset: .u64 reg atomic bytes(8) from(endpoint);
+    counter-offset: .u64 reg atomic bytes(8) from(endpoint) with .counted::bytes;
     src: load bytes(size) in .space;
     size: .u32;
-
-    where .counted::bytes iff counter-offset;
 
     effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_put.async.tensor.1d.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.override::global_address.relaxed.sys.b128 [%rd2, %r2, %rd1, {%r3}], [%r4], 256, [%r5];
@@ -80,11 +76,9 @@ fabric_tensor_operation! {
     .op: Op                 = { .and, .or, .xor, .add, .min, .max };
 
     endpoint: atomic bytes(size);
-    counter-offset: .u64 reg atomic bytes(8) from(endpoint);
+    counter-offset: .u64 reg atomic bytes(8) from(endpoint) with .counted::bytes;
     src: load bytes(size) in .space;
     size: .u32;
-
-    where .counted::bytes iff counter-offset;
 
     effects: starts(mbarrier) synchronizes(cta) volatile;
     example fabric.try_red.async.tensor.1d.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.override::global_address.relaxed.sys.add [%rd2, %r2, %rd1, {%r3}], [%r4], 256, [%r5];

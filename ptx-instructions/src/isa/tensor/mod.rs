@@ -14,12 +14,10 @@ macro_rules! tensor_operation {
 
             tensor-map: .u64|.u32 symbol;
             coords: .s32[.dim] braced;
-            sizes: .u16|.u8[.dim] braced;
-            lower-strides: .b32[.dim - 1] braced reg;
+            sizes: .u16|.u8[.dim] braced with .override_extent;
+            lower-strides: .b32[.dim - 1] braced reg with .override::global_dim_stride;
             upper-stride: .u16 reg;
 
-            where .override_extent iff sizes;
-            where .override::global_dim_stride iff lower-strides;
             where .override::global_dim needs .1d;
             where .override::global_dim_stride excludes .1d;
         ", $($notation),+)]

@@ -1,6 +1,8 @@
+#![deny(warnings)]
+
 use ptx_instructions::ptx;
 
 #[ptx("acme.op d, a; acme.op d, b;")]
-struct Op;
+pub struct Op;
 
 fn main() {}
