@@ -1,3 +1,36 @@
-//! Control flow, data flow and operations on whole modules, for any instruction set.
+//! Control flow, data flow and operations on whole modules of PTX, for any instruction set.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Get blocks, dominators, loops, liveness, definitions or uniformity | [`flow`] |
+//! | Learn who calls whom | [`CallGraph`] |
+//! | Take a module apart, or put modules together | [`extract`], [`strip_debug`], [`strip_unused`], [`link`] |
+//! | Change the version or the target | [`retarget`] |
+//! | Load a module's variables | [`data`] |
+//! | Map instructions to source lines | [`lines`] |
+//! | Give a kernel one more parameter | [`add_parameter`], [`add_parameter_to_text`] |
+//!
+//! Parse the module with `ptx-instructions`, whose manual also covers this crate.
 
 #![deny(missing_docs)]
+
+mod calls;
+pub mod data;
+mod debug;
+mod declarations;
+mod extract;
+pub mod flow;
+mod header;
+pub mod lines;
+mod link;
+mod parameter;
+mod references;
+mod strip;
+
+pub use calls::CallGraph;
+pub use declarations::Rewritten;
+pub use extract::extract;
+pub use header::{Isa, retarget};
+pub use link::{LinkError, link};
+pub use parameter::{add_parameter, add_parameter_to_text};
+pub use strip::{strip_debug, strip_unused};

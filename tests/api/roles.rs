@@ -65,8 +65,7 @@ fn every_operand_has_facts_and_every_address_a_memory() {
             }
         }
     }
-    // ptxas takes any address here, even a number. Its access is `Unknown`, which suits a fence.
-    assert_eq!(bare, [("FenceProxy", "addr")]);
+    assert_eq!(bare, []);
 }
 
 /// An instruction that is not listed writes its first operand, reads the rest, and touches no memory.

@@ -72,13 +72,10 @@ fn lowering_keeps_guards() {
 }
 
 #[test]
-fn lowering_refuses_a_guard_that_it_cannot_keep() {
+fn lowering_branches_around_what_a_guard_would_change() {
     for replacement in ["@q exit;", "{ not.pred p1, p1; exit; }", "{ .reg .pred p<2>; exit; }"] {
-        assert_eq!(
-            lowered("@p1 trap;", replacement).unwrap_err().code(),
-            "bad-lowering",
-            "{replacement}"
-        );
+        let expected = module(&format!("{{ @!p1 bra $L__past; {replacement} $L__past: }}"));
+        assert_eq!(lowered("@p1 trap;", replacement).unwrap(), expected);
     }
 }
 

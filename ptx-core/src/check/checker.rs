@@ -22,6 +22,8 @@ pub(super) struct Checker<'m> {
     pub(super) version: Option<Version>,
     /// That of the latest `.target`, which may stand in a body. `None` if this release does not know it.
     pub(super) target: Option<Target>,
+    /// What the module is compiled for, if that is given.
+    pub(super) arch: Option<Target>,
     pub(super) independent_textures: bool,
     pub(super) metadata_labels: FxHashSet<&'m str>,
     pub(super) distant: Distant<'m>,
@@ -40,6 +42,7 @@ impl<'m> Checker<'m> {
             index,
             version,
             target: None,
+            arch: None,
             independent_textures: false,
             metadata_labels: FxHashSet::default(),
             distant: Distant::default(),
@@ -85,7 +88,7 @@ impl<'m> Checker<'m> {
 
     /// No release of ptxas has 32-bit addressing for these targets.
     pub(super) fn lacks_short_addresses(&self) -> bool {
-        self.target.as_ref().is_some_and(|target| target.number() >= 90)
+        self.target.iter().chain(&self.arch).any(|target| target.number() >= 90)
     }
 
     pub(super) fn require(&self, need: Need, feature: &str, span: Span) -> Result<()> {

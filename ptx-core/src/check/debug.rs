@@ -57,14 +57,12 @@ impl<'m> Checker<'m> {
 
     pub(super) fn section(&mut self, section: &'m Section) -> Result<()> {
         self.distant.has_sections = true;
-        for line in section.lines.symbolic() {
-            if let SectionLine::Label(Label { name, .. }) = line
-                && !self.distant.section_labels.insert(name)
-            {
-                let message = format!("the label {} is already defined", clipped(name));
-                self.report(Err(Diagnostic::error(Code::Redeclared, name.span(), message)));
+        self.distant.section_labels.extend(section.lines.symbolic().iter().filter_map(|line| {
+            match line {
+                SectionLine::Label(Label { name, .. }) => Some(name.as_str()),
+                SectionLine::Data(_) => None,
             }
-        }
+        }));
         self.section_data(section)
     }
 

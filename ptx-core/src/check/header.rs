@@ -13,7 +13,17 @@ impl Checker<'_> {
         self.directive(".address_size", size.span)?;
         match size.bits {
             // No release of ptxas has 32-bit addressing for the later targets.
-            32 => self.require(Need::Below(90), ".address_size 32", size.span),
+            32 => {
+                let compiled = Platform { version: None, target: self.arch.as_ref() };
+                self.require(Need::Below(90), ".address_size 32", size.span)?;
+                compiled.meets(Need::Below(90)).then_some(()).ok_or_else(|| {
+                    Diagnostic::error(
+                        Code::BadDirective,
+                        size.span,
+                        "32-bit addresses cannot be compiled for sm_90 or later",
+                    )
+                })
+            }
             64 => Ok(()),
             bits => Err(Diagnostic::error(
                 Code::BadValue,
@@ -40,6 +50,13 @@ impl Checker<'_> {
         let first = target.as_ref().map(Target::since);
         if target.is_some() || Arch::parse(name).is_some() {
             self.target = target;
+        }
+        if let Some((arch, target)) =
+            self.arch.as_ref().zip(self.target.as_ref()).filter(|(arch, target)| !arch.runs(target))
+        {
+            let message =
+                format!("a module for {} cannot be compiled for {}", target.name, arch.name);
+            return Err(Diagnostic::error(Code::NeedsTarget, name.span(), message));
         }
         let platform = Platform { version: self.version, target: None };
         match first.map(|first| Need::Since(first, 10)) {

@@ -9,6 +9,7 @@ use super::pragma::Reach;
 use crate::declaration::Member;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::isa::target::Target;
 use crate::matcher::FormCache;
 use crate::parse::{Recovered, parse_recovering_as};
 use crate::query::InstructionSet;
@@ -45,18 +46,31 @@ impl<I: InstructionSet> Recovered<I> {
     /// finds in what did parse, without any that only follow from a syntax error. They are in source order,
     /// and have their lines and columns. A [fix](Diagnostic::fix) among them makes its statement pass.
     pub fn check(&self, source: &str) -> Vec<Diagnostic> {
-        let mut found = self.faults(source);
+        self.checked(source, None)
+    }
+
+    /// The same when the module is compiled for this architecture, as by `ptxas -arch`.
+    ///
+    /// # Errors
+    /// The name is not that of a known architecture, or of a target of the set `I`.
+    pub fn check_for(&self, source: &str, arch: &str) -> Result<Vec<Diagnostic>> {
+        Ok(self.checked(source, Some(&Target::given(arch, &I::__set().index().targets)?)))
+    }
+
+    fn checked(&self, source: &str, arch: Option<&Target>) -> Vec<Diagnostic> {
+        let mut found = self.faults(source, arch);
         keep_working_fixes(&mut found, source, &|fixed| {
-            parse_recovering_as::<I>(fixed).faults(fixed)
+            parse_recovering_as::<I>(fixed).faults(fixed, arch)
         });
         found
     }
 
-    fn faults(&self, source: &str) -> Vec<Diagnostic> {
+    fn faults(&self, source: &str, arch: Option<&Target>) -> Vec<Diagnostic> {
         let lost =
             if self.has_errors() { Lost::new(&self.module, source) } else { Lost::default() };
         let resolution = self.module.resolve();
-        let mut found = Checker { lost, ..Checker::of(&self.module) }.run(&resolution);
+        let mut found =
+            Checker { lost, arch: arch.cloned(), ..Checker::of(&self.module) }.run(&resolution);
         Diagnostic::locate(&mut found, source);
         found.splice(..0, self.diagnostics.iter().cloned());
         Diagnostic::sort(&mut found);

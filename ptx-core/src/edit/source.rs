@@ -108,7 +108,8 @@ impl<'a> Edits<'a> {
         self
     }
 
-    pub(super) fn source(&self) -> &'a str {
+    /// The original text.
+    pub fn source(&self) -> &'a str {
         self.source
     }
 

@@ -1,6 +1,8 @@
 //! Architectures, and which features each one has.
 
 use super::version::Version;
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::span::Span;
 
 /// NVIDIA's targets, each with the first ISA version in which ptxas takes it.
 pub(crate) const KNOWN: &[(&str, Version)] = &{
@@ -98,6 +100,15 @@ impl Arch {
         if self.number == 101 { 110 } else { self.number }
     }
 
+    /// Whether ptxas compiles a module with this `.target` for it.
+    pub(crate) fn runs(self, target: Self) -> bool {
+        match target.suffix {
+            Suffix::None => self.chip() >= target.number,
+            Suffix::Family => Self { suffix: Suffix::Family, ..self }.has(target),
+            Suffix::Specific => self.has(target),
+        }
+    }
+
     fn has(self, wanted: Self) -> bool {
         let (chip, first) = (self.chip(), wanted.chip());
         match wanted.suffix {
@@ -138,11 +149,31 @@ impl Target {
         (!target.archs.is_empty() || !target.vendors.is_empty()).then_some(target)
     }
 
+    /// The same for a name that a user gives.
+    pub(crate) fn given(name: &str, vendors: &[&'static VendorTarget]) -> Result<Self> {
+        Self::named(name, vendors).ok_or_else(|| {
+            let message = format!("{:?} is not an architecture such as sm_90", clipped(name));
+            let mut known = KNOWN
+                .iter()
+                .rev()
+                .map(|(name, _)| *name)
+                .chain(vendors.iter().map(|each| each.name));
+            Diagnostic::error(Code::UnknownTarget, Span::default(), message)
+                .suggesting(name, &mut known)
+        })
+    }
+
     /// Whether it is among the targets that a gate means by this name.
     pub(crate) fn has(&self, wanted: &str) -> bool {
         self.vendors.contains(&wanted)
             || Arch::parse(wanted)
                 .is_some_and(|wanted| self.archs.iter().any(|arch| arch.has(wanted)))
+    }
+
+    /// Whether ptxas compiles a module with that `.target` for this one.
+    pub(crate) fn runs(&self, target: &Self) -> bool {
+        target.vendors.iter().all(|vendor| self.vendors.contains(vendor))
+            && target.archs.iter().all(|wanted| self.archs.iter().any(|arch| arch.runs(*wanted)))
     }
 
     /// The highest `sm_` number whose features it has. Every target has those of sm_10.

@@ -92,7 +92,7 @@ impl<I: InstructionSet> Module<I> {
     fn facts(&self, sm: u32) -> Vec<KernelFacts<'_, I>> {
         let resolution = self.resolve();
         let kernels = Vec::from_iter(self.kernels().map(|kernel| &kernel.name));
-        let shared = References::new(&resolution).shared_memory(&kernels);
+        let shared = References::new(&resolution).shared_memory(&kernels, &mut |_, _, _| {});
         let mut names = FormCache::default();
         let facts = self.kernels().zip(shared).map(|(kernel, (static_shared, dynamic_shared))| {
             let mut params = parameters(kernel, &resolution, sm);

@@ -26,6 +26,9 @@ pub(super) struct References<'r> {
     module: Names<'r>,
     numbers: FxHashMap<Part<'r>, usize>,
     users: Vec<Vec<usize>>,
+    /// The shared variables that kernels declare, and those that instructions name.
+    in_kernels: FxHashSet<Symbol<'r>>,
+    named: FxHashSet<Symbol<'r>>,
 }
 
 /// A kernel's static bytes, and whether it has dynamic shared memory.
@@ -37,6 +40,8 @@ impl<'r> References<'r> {
             module: resolution.module_scope(),
             numbers: FxHashMap::default(),
             users: Vec::new(),
+            in_kernels: FxHashSet::default(),
+            named: FxHashSet::default(),
         };
         for (item, names) in resolution.items() {
             match item {
@@ -77,8 +82,11 @@ impl<'r> References<'r> {
             let used = Part::Named(symbol);
             match (symbol.kind(), symbol.space().filter(|_| !in_vendor_space(symbol.storage()))) {
                 (SymbolKind::Function, _) if !is_call => self.add(Part::IndirectCall, used),
-                (SymbolKind::Function | SymbolKind::CallTargets, _)
-                | (SymbolKind::Variable, Some(Space::Shared)) => self.add(owner, used),
+                (SymbolKind::Function | SymbolKind::CallTargets, _) => self.add(owner, used),
+                (SymbolKind::Variable, Some(Space::Shared)) => {
+                    self.named.insert(symbol);
+                    self.add(owner, used);
+                }
                 (SymbolKind::CallPrototype, _) => self.add(owner, Part::IndirectCall),
                 // A table of functions.
                 (SymbolKind::Variable, space) if is_call && space != Some(Space::Param) => {
@@ -121,6 +129,9 @@ impl<'r> References<'r> {
                 && let Some(symbol) = names.lookup(&variable.name)
             {
                 self.add(owner, Part::Named(symbol));
+                if matches!(owner, Part::Named(owner) if owner.kind() == SymbolKind::Kernel) {
+                    self.in_kernels.insert(symbol);
+                }
             }
         }
     }
@@ -147,42 +158,60 @@ impl<'r> References<'r> {
         }
     }
 
-    /// The shared memory of each of these kernels. Its variables are laid out in order of declaration,
-    /// and dynamic shared memory starts where the static ends.
-    pub(super) fn shared_memory(&self, kernels: &[&Name]) -> Vec<SharedMemory> {
+    /// The shared memory of each of these kernels. `place` gets the position of a kernel in the list, each of
+    /// its variables in turn, and the offset of that.
+    pub(super) fn shared_memory(
+        &self,
+        kernels: &[&Name],
+        place: &mut dyn FnMut(usize, Symbol<'r>, u64),
+    ) -> Vec<SharedMemory> {
         let mut variables: Vec<(Symbol<'r>, Extent, usize)> = Vec::new();
         for (part, number) in &self.numbers {
             if let Part::Named(symbol) = *part {
                 variables.extend(symbol.extent().map(|extent| (symbol, extent, *number)));
             }
         }
-        variables.sort_unstable_by_key(|(symbol, extent, _)| (extent.is_unsized(), symbol.id()));
-        let number =
-            |name: &&Name| self.numbers.get(&Part::Named(self.module.lookup(name)?)).copied();
-        let kernels: Vec<Option<usize>> = kernels.iter().map(number).collect();
-        let mut memory: Vec<Option<SharedMemory>> = vec![None; self.users.len()];
-        kernels.iter().flatten().for_each(|kernel| memory[*kernel] = Some((0, false)));
+        // The order of ptxas: what other modules see, the kernel's own, the rest, what nothing names, and the dynamic.
+        variables.sort_unstable_by_key(|(symbol, extent, _)| {
+            let is_private = symbol.linkage().is_none();
+            (
+                extent.is_unsized(),
+                !self.named.contains(symbol),
+                is_private,
+                !self.in_kernels.contains(symbol),
+                symbol.id(),
+            )
+        });
+        let mut positions = vec![None; self.users.len()];
+        for (position, name) in kernels.iter().enumerate() {
+            if let Some(number) =
+                self.module.lookup(name).and_then(|kernel| self.numbers.get(&Part::Named(kernel)))
+            {
+                positions[*number] = Some(position);
+            }
+        }
+        let mut memory = vec![SharedMemory::default(); kernels.len()];
 
         // One walk serves 64 variables, and visits only what reaches one of them.
         let mut reaches = vec![0; self.users.len()];
         for batch in variables.chunks(u64::BITS as usize) {
             for part in self.spread(batch.iter().map(|(.., number)| *number), &mut reaches) {
                 let mut bits = std::mem::take(&mut reaches[part]);
-                let Some((end, has_dynamic)) = &mut memory[part] else { continue };
+                let Some(kernel) = positions[part] else { continue };
+                let (end, has_dynamic) = &mut memory[kernel];
                 while bits != 0 {
-                    let extent = batch[bits.trailing_zeros() as usize].1;
+                    let (symbol, extent, _) = batch[bits.trailing_zeros() as usize];
                     let align =
                         if extent.is_unsized() { extent.align.max(16) } else { extent.align };
-                    *end = align_up(*end, align).saturating_add(extent.size());
+                    let offset = align_up(*end, align);
+                    place(kernel, symbol, offset);
+                    *end = offset.saturating_add(extent.size());
                     *has_dynamic |= extent.is_unsized();
                     bits &= bits - 1;
                 }
             }
         }
-        kernels
-            .iter()
-            .map(|kernel| kernel.and_then(|kernel| memory[kernel]).unwrap_or_default())
-            .collect()
+        memory
     }
 
     /// Sets a bit for each of `starts` in all parts that bring it in, and gives those parts.
@@ -204,6 +233,20 @@ impl<'r> References<'r> {
             }
         }
         touched
+    }
+}
+
+impl<I: Member> Resolution<'_, I> {
+    /// For each of the module's [kernels](crate::Module::kernels), its shared variables with their offsets, as
+    /// ptxas lays them out for a whole program. Those of the functions that it can reach are among them, and
+    /// dynamic arrays come last. Recent targets put 1 KiB of their own before offset 0.
+    pub fn shared_offsets(&self) -> Vec<Vec<(Symbol<'_>, u64)>> {
+        let kernels = Vec::from_iter(self.module.kernels().map(|kernel| &kernel.name));
+        let mut offsets = vec![Vec::new(); kernels.len()];
+        References::new(self).shared_memory(&kernels, &mut |kernel, variable, offset| {
+            offsets[kernel].push((variable, offset))
+        });
+        offsets
     }
 }
 

@@ -66,13 +66,7 @@ fn find(set: &'static Set) -> Vec<Overlap> {
     for (position, first) in entries.iter().enumerate() {
         for second in &entries[position + 1..] {
             let mut pairs = lines(first).flat_map(|a| lines(second).map(move |b| (a, b)));
-            if let Some(example) = pairs.find_map(|(a, b)| common_statement(a, b)) {
-                found.push(Overlap {
-                    first: Syntax(first.declaration),
-                    second: Syntax(second.declaration),
-                    example,
-                });
-            }
+            found.extend(pairs.find_map(|(a, b)| common_statement(a, b)));
         }
     }
     found
@@ -117,27 +111,39 @@ impl Side {
     }
 }
 
-fn common_statement(a: Side, b: Side) -> Option<String> {
+fn common_statement(a: Side, b: Side) -> Option<Overlap> {
     if !a.can_be_filled_by(b) || !b.can_be_filled_by(a) {
         return None;
     }
     // A line's own order always suits it, but may not suit the other.
-    search(a, b, a.line.slots, &mut Vec::new())
-        .or_else(|| search(b, a, b.line.slots, &mut Vec::new()))
+    let (example, [first, second]) = search(a, b, a.line.slots, &mut Vec::new())
+        .map(|(example, _)| (example, [a, b]))
+        .or_else(|| {
+            let (example, own_order) = search(b, a, b.line.slots, &mut Vec::new())?;
+            Some((example, if own_order { [b, a] } else { [a, b] }))
+        })?;
+    Some(Overlap { first: Syntax(first.declaration), second: Syntax(second.declaration), example })
 }
 
-/// Tries every way to go on from `words` through these slots of `a`, the shortest first.
-fn search(a: Side, b: Side, slots: &[Slot], words: &mut Vec<&'static str>) -> Option<String> {
+/// Tries every way to go on from `words` through these slots of `a`, the shortest first. It gives a
+/// statement, and whether `a` takes that because the words stand in its order.
+fn search(
+    a: Side,
+    b: Side,
+    slots: &[Slot],
+    words: &mut Vec<&'static str>,
+) -> Option<(String, bool)> {
     let Some((slot, rest)) = slots.split_first() else {
         let head = HeadWords { words: words.clone(), unbroken: words.len() };
         let (theirs, ours) = (b.forms(&head)?, a.forms(&head)?);
         // At equal priority, each keeps the statements that are written in its own order.
-        if a.depth == b.depth && theirs.first()?.head() != ours.first()?.head() {
+        let own_order = a.depth == b.depth && theirs.first()?.head() != ours.first()?.head();
+        if own_order && a.line.name_length == b.line.name_length {
             return None;
         }
         let mut pairs =
             ours.iter().flat_map(|ours| theirs.iter().map(move |theirs| [ours, theirs]));
-        return pairs.find_map(|forms| common_operands(&words.concat(), forms));
+        return Some((pairs.find_map(|forms| common_operands(&words.concat(), forms))?, own_order));
     };
     if slot.group != 0
         && let Some(statement) = search(a, b, rest, words)

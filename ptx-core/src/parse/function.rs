@@ -169,8 +169,8 @@ impl Parser<'_> {
         if let Some(directive) =
             function.directives.iter().find(|each| rank(&each.kind).is_none_or(|rank| rank > 1))
         {
-            let help =
-                format!("a prototype cannot have `{}`", &self.source[directive.span.range()]);
+            let word = self.source[directive.span.range()].split_whitespace().next();
+            let help = format!("a prototype cannot have `{}`", word.unwrap_or_default());
             return Err(self.unexpected("`{`").with_help(help));
         }
         // ptxas lets the prototype of a function, but not of a kernel, go without its `;`.

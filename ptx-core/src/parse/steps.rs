@@ -108,9 +108,12 @@ impl<'a> Parser<'a> {
 
     /// This error, which the parser has just met, or that of an attempt that got further.
     pub(super) fn or_further(&mut self, error: Diagnostic) -> Diagnostic {
-        let reached = self.span.range().start;
+        let at = if error.is(Code::UnknownOpcode) { error.span() } else { self.span };
+        let reached = at.range().start;
         let furthest = match self.furthest.take() {
-            Some((before, further)) if before > reached => (before, further),
+            Some((before, further)) if before > reached || further.is(Code::Limit) => {
+                (before, further)
+            }
             Some((before, other)) if before == reached => (reached, either(&other, error)),
             _ => (reached, error),
         };

@@ -9,7 +9,9 @@ use super::symbol::{Direction, Entry, Signature, Source, SymbolKind};
 use super::walk::{Point, Walk};
 use crate::declaration::set::Index;
 use crate::isa::Space;
-use crate::tree::{Function, Item, Linkage, Statement, VariableDeclaration, split_number};
+use crate::tree::{
+    Function, Item, Linkage, Section, SectionLine, Statement, VariableDeclaration, split_number,
+};
 
 pub(super) struct Declarer<'m> {
     pub(super) tables: Tables<'m>,
@@ -17,13 +19,20 @@ pub(super) struct Declarer<'m> {
     numbered: FxHashMap<(u32, &'m str), (u32, u32)>,
     time: u32,
     parameters_in_body: bool,
+    /// The table of the labels in debug sections, which no code sees.
+    section_labels: Option<u32>,
 }
 
 impl<'m> Declarer<'m> {
     pub(super) fn new(index: &'static Index) -> Self {
         let tables = Tables { tables: vec![Table::default()], ..Tables::default() };
-        let mut declarer =
-            Self { tables, numbered: FxHashMap::default(), time: 0, parameters_in_body: false };
+        let mut declarer = Self {
+            tables,
+            numbered: FxHashMap::default(),
+            time: 0,
+            parameters_in_body: false,
+            section_labels: None,
+        };
         index.special_registers().for_each(|register| declarer.insert(Entry::special(register)));
         // The first register of a name wins, so a vendor's stays what it is when NVIDIA takes the name.
         declarer.tables.redeclarations.clear();
@@ -40,6 +49,7 @@ impl<'m> Declarer<'m> {
             }
             Item::Variables(declaration) => self.variables(declaration, at),
             Item::Function(function) => return self.function(function, at),
+            Item::Section(section) => self.section(section, at),
             _ => {}
         }
         at
@@ -53,6 +63,21 @@ impl<'m> Declarer<'m> {
         }
         self.time = walk.last.time;
         start
+    }
+
+    fn section(&mut self, section: &'m Section, at: Point) {
+        for line in section.lines.symbolic() {
+            if let SectionLine::Label(label) = line {
+                let table = self.section_labels.unwrap_or_else(|| self.open(at));
+                self.section_labels = Some(table);
+                self.insert(Entry::new(
+                    &label.name,
+                    SymbolKind::Label,
+                    Source::Label,
+                    Point { table, ..at },
+                ));
+            }
+        }
     }
 
     /// Declares a function, and opens its scope with the parameters.

@@ -1,5 +1,7 @@
 //! Every name in a tree, with what it stands for.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
 use super::resolution::Resolution;
@@ -9,7 +11,7 @@ use crate::declaration::operand_type::Held;
 use crate::declaration::{Member, Node};
 use crate::tree::{
     Alias, Data, DataValue, DebugAddress, DebugSymbol, DirectiveKind, DwarfLine, Function,
-    Initializer, Item, Name, SectionLine, Statement, VariableDeclaration,
+    Initializer, Item, Loc, Name, SectionLine, Statement, VariableDeclaration,
 };
 
 type Visit<'v, 'r> = &'v mut dyn FnMut(&'r Name, Symbol<'r>);
@@ -18,37 +20,40 @@ impl<'m, I: Member> Resolution<'m, I> {
     /// Visits each name in the tree that stands for something, declarations and uses alike, in source order.
     ///
     /// The prefix of `%r<4>` stands for the [whole range](Symbol::range). Not visited are names that are
-    /// not declared, the labels that debug sections define, a range of labels in a target list, and a name
+    /// not declared, a range of labels in a target list, and a name
     /// inside an [`OperandType`](crate::OperandType) that makes its operand afresh.
     pub fn for_each_name<'r>(&'r self, mut visit: impl FnMut(&'r Name, Symbol<'r>)) {
         let visit: Visit<'_, 'r> = &mut visit;
-        let mut debug_names = None;
+        let inner = OnceCell::new();
+        let debug_name = |name: &'r Name, visit: Visit<'_, 'r>| {
+            let local = || inner.get_or_init(|| self.debug_names()).get(name.as_str()).copied();
+            self.module_scope()
+                .lookup(name)
+                .or_else(local)
+                .into_iter()
+                .for_each(|symbol| visit(name, symbol));
+        };
         for (item, names) in self.items() {
-            let mut data = |data: &'r Data| {
-                let inner = debug_names.get_or_insert_with(|| self.debug_names());
-                data_names(data, &mut |name| {
-                    let symbol = names
-                        .with_later()
-                        .lookup(name)
-                        .or_else(|| inner.get(name.as_str()).copied());
-                    symbol.into_iter().for_each(|symbol| visit(name, symbol));
-                });
-            };
             match item {
                 Item::Section(section) => {
                     for line in section.lines.symbolic() {
-                        if let SectionLine::Data(line) = line {
-                            data(line);
+                        match line {
+                            SectionLine::Data(data) => {
+                                data_names(data, &mut |name| debug_name(name, visit))
+                            }
+                            SectionLine::Label(label) => debug_name(&label.name, visit),
                         }
                     }
                 }
                 Item::Dwarf(dwarf) => {
-                    if let DwarfLine::Data(line) = &dwarf.line {
-                        data(line);
+                    if let DwarfLine::Data(data) = &dwarf.line {
+                        data_names(data, &mut |name| debug_name(name, visit));
                     }
                 }
                 Item::Variables(declaration) => names.variables(declaration, visit),
-                Item::Function(function) => self.function_names(function, names, visit),
+                Item::Function(function) => {
+                    self.function_names(function, names, &debug_name, visit)
+                }
                 Item::Alias(alias) => names.alias(alias, visit),
                 Item::Vendor(directive) => {
                     directive.names().for_each(|name| names.name(name, visit))
@@ -62,6 +67,7 @@ impl<'m, I: Member> Resolution<'m, I> {
         &'r self,
         function: &'r Function<I>,
         names: Names<'r>,
+        debug_name: &dyn Fn(&'r Name, Visit<'_, 'r>),
         visit: Visit<'_, 'r>,
     ) {
         function
@@ -92,6 +98,11 @@ impl<'m, I: Member> Resolution<'m, I> {
                     names.name(&list.label, visit);
                     let single = list.targets.iter().filter(|target| target.count.is_none());
                     single.for_each(|target| names.name(&target.name, visit));
+                }
+                Statement::Loc(Loc { inlined: Some(call), .. }) => {
+                    if let DebugSymbol::Name(label) = &call.function_name.base {
+                        debug_name(label, visit);
+                    }
                 }
                 Statement::CallPrototype(prototype) => names.name(&prototype.label, visit),
                 Statement::Prototype(prototype) => self.module_scope().name(&prototype.name, visit),

@@ -88,8 +88,8 @@ impl<'r> Names<'r> {
         symbol.entry.at.time == self.at.time
     }
 
-    /// The names that the declaration of this symbol saw.
-    pub(crate) fn at_declaration_of(self, symbol: Symbol<'_>) -> Self {
+    /// The names that the declaration of this symbol saw, for looking up those in its list or its initialiser.
+    pub fn at_declaration_of(self, symbol: Symbol<'_>) -> Self {
         // A definition takes the place of its earlier announcement, so at module scope the time says little.
         let time = if symbol.is_module_scope() { self.at.time } else { symbol.entry.at.time };
         Self { at: Point { time, ..symbol.entry.at }, ..self }

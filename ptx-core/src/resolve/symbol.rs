@@ -255,6 +255,21 @@ impl<'r> Symbol<'r> {
         }
     }
 
+    /// The bytes that a variable or a parameter takes: 0 for an array without a size. It saturates.
+    pub fn size(self) -> Option<u64> {
+        self.extent().map(Extent::size)
+    }
+
+    /// The alignment of a variable or a parameter: the written one, or that of an element if it is larger.
+    pub fn align(self) -> Option<u32> {
+        self.extent().map(|extent| extent.align)
+    }
+
+    /// How other modules see it. A definition keeps the linkage of its earlier announcement.
+    pub fn linkage(self) -> Option<Linkage> {
+        self.entry.linkage()
+    }
+
     /// Its number in a range: 2 for `%r2` of `%r<4>`.
     pub fn member(self) -> Option<u32> {
         self.member

@@ -1,0 +1,126 @@
+//! The call graph.
+
+use petgraph::Direction::{self, Incoming, Outgoing};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+use ptx_core::{InstructionSet, Module, Resolution, Symbol, SymbolKind};
+use rustc_hash::FxHashSet;
+
+use crate::references::{References, Use};
+
+/// Which functions of a module can call which.
+///
+/// A call with a list or a table of targets can reach those. One with only a prototype can reach any function
+/// whose address the module takes. An alias calls the function that it stands for.
+///
+/// ```
+/// use ptx_core::{Module, ptx};
+/// use ptx_passes::CallGraph;
+///
+/// #[ptx("go f;  f: callee;  flow call;")]
+/// pub struct Go;
+///
+/// let module: Module<Go> = ".version 8.0 .target sm_80 .func f() { go f; } .entry k() { go f; }".parse()?;
+/// let resolution = module.resolve();
+/// let calls = CallGraph::new(&module, &resolution);
+/// let [f, k] = ["f", "k"].map(|name| resolution.module_scope().lookup(name).unwrap());
+/// assert_eq!((calls.callees(k), calls.callers(f)), (vec![f], vec![f, k]));
+/// assert!(calls.is_recursive(f) && !calls.is_recursive(k));
+/// # Ok::<(), ptx_core::Diagnostic>(())
+/// ```
+#[derive(Debug)]
+pub struct CallGraph<'r> {
+    references: References<'r>,
+    /// The same nodes, and one more for "any function". Lists and tables stay, so that the edges are linear.
+    calls: DiGraph<(), ()>,
+    groups: Vec<Vec<Symbol<'r>>>,
+    recursive: FxHashSet<Symbol<'r>>,
+}
+
+impl<'r> CallGraph<'r> {
+    /// The graph of a module, given its resolution.
+    ///
+    /// # Panics
+    /// The resolution is that of another module.
+    pub fn new<I: InstructionSet>(
+        module: &'r Module<I>,
+        resolution: &'r Resolution<'_, I>,
+    ) -> Self {
+        Self::of(References::new(module, resolution))
+    }
+
+    fn of(references: References<'r>) -> Self {
+        let graph = &references.graph;
+        let mut calls = graph.filter_map(|_, _| Some(()), |_, _| None::<()>);
+        let any = calls.add_node(());
+        for edge in graph.edge_references() {
+            let (user, used) = (edge.source(), edge.target());
+            match edge.weight() {
+                Use::Calls | Use::Lists => _ = calls.add_edge(user, used, ()),
+                Use::CallsThrough => _ = calls.add_edge(user, any, ()),
+                Use::Names if graph[used].kind() == SymbolKind::Function => {
+                    calls.add_edge(any, used, ());
+                    if graph[user].kind() == SymbolKind::Variable {
+                        calls.add_edge(user, used, ());
+                    }
+                }
+                Use::Names | Use::Declares => {}
+            }
+        }
+        let mut this =
+            Self { references, calls, groups: Vec::new(), recursive: FxHashSet::default() };
+        for mut nodes in kosaraju_scc(&this.calls) {
+            nodes.sort_unstable();
+            let group = Vec::from_iter(nodes.iter().filter_map(|node| this.function(*node)));
+            if nodes.len() > 1 || this.calls.contains_edge(nodes[0], nodes[0]) {
+                this.recursive.extend(&group);
+            }
+            this.groups.extend((!group.is_empty()).then_some(group));
+        }
+        this
+    }
+
+    /// The functions that this one can call directly, in the order of their declarations.
+    pub fn callees(&self, function: Symbol<'r>) -> Vec<Symbol<'r>> {
+        self.neighbours(function, Outgoing)
+    }
+
+    /// The kernels and functions that can call this one directly, in the order of their declarations.
+    pub fn callers(&self, function: Symbol<'r>) -> Vec<Symbol<'r>> {
+        self.neighbours(function, Incoming)
+    }
+
+    /// Whether it can call itself, directly or through others.
+    pub fn is_recursive(&self, function: Symbol<'r>) -> bool {
+        self.recursive.contains(&function)
+    }
+
+    /// Every kernel and function, callees before their callers. Those that can call each other form one group.
+    pub fn bottom_up(&self) -> impl DoubleEndedIterator<Item = &[Symbol<'r>]> {
+        self.groups.iter().map(Vec::as_slice)
+    }
+
+    fn function(&self, node: NodeIndex) -> Option<Symbol<'r>> {
+        let symbol = *self.references.graph.node_weight(node)?;
+        matches!(symbol.kind(), SymbolKind::Function | SymbolKind::Kernel).then_some(symbol)
+    }
+
+    fn neighbours(&self, function: Symbol<'r>, direction: Direction) -> Vec<Symbol<'r>> {
+        let near = self
+            .references
+            .node(function)
+            .into_iter()
+            .flat_map(|node| self.calls.neighbors_directed(node, direction));
+        let (mut found, mut between): (Vec<_>, Vec<_>) =
+            near.partition(|node| self.function(*node).is_some());
+        between.sort_unstable();
+        between.dedup();
+        found.extend(
+            between.into_iter().flat_map(|node| self.calls.neighbors_directed(node, direction)),
+        );
+        found.sort_unstable();
+        found.dedup();
+        found.into_iter().filter_map(|node| self.function(node)).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! Debug information: what it names, and dropping DWARF while the lines stay.
+
+use std::borrow::Cow;
+
+use ptx_core::{
+    Data, DataValue, DebugAddress, DebugSymbol, Diagnostic, DwarfLine, Item, Loc, Module, Name,
+    Section, SectionLine, Severity, Span, Statement,
+};
+use rustc_hash::FxHashSet;
+
+/// The section that holds the names of inlined functions.
+pub(crate) const STRINGS: &str = ".debug_str";
+
+pub(crate) fn sections<I>(module: &Module<I>) -> impl Iterator<Item = &Section> {
+    module.items.iter().filter_map(|item| match item {
+        Item::Section(section) => Some(&**section),
+        _ => None,
+    })
+}
+
+/// Whether an item is DWARF that describes the code, and not just the strings that `.loc` needs.
+pub(crate) fn is_dwarf<I>(item: &Item<I>) -> bool {
+    match item {
+        Item::Section(section) => section.name.as_str() != STRINGS && !section.lines.is_empty(),
+        other => matches!(other, Item::Dwarf(_)),
+    }
+}
+
+/// The labels that the debug sections define, and the names in their data.
+pub(crate) fn names<I>(module: &Module<I>) -> FxHashSet<&str> {
+    let mut names = FxHashSet::default();
+    let lines = sections(module).flat_map(|section| section.lines.symbolic());
+    let old = module.items.iter().filter_map(|item| match item {
+        Item::Dwarf(dwarf) => match &dwarf.line {
+            DwarfLine::Data(data) => Some(data),
+            _ => None,
+        },
+        _ => None,
+    });
+    for line in lines {
+        match line {
+            SectionLine::Label(label) => names.extend([label.name.as_str()]),
+            SectionLine::Data(data) => names.extend(named_in(data)),
+            _ => {}
+        }
+    }
+    names.extend(old.flat_map(named_in));
+    names
+}
+
+fn named_in(data: &Data) -> impl Iterator<Item = &str> {
+    let names = match &data.value {
+        DataValue::Address(DebugAddress { base: DebugSymbol::Name(name), .. }) => {
+            [Some(name), None]
+        }
+        DataValue::Difference(end, start) => [Some(end), Some(start)],
+        _ => [None, None],
+    };
+    names.into_iter().flatten().map(Name::as_str)
+}
+
+/// Where the `.loc`s of a module find the names of inlined functions.
+pub(crate) fn function_names<I>(module: &Module<I>) -> impl Iterator<Item = &DebugAddress> {
+    module.walk().filter_map(|statement| match statement {
+        Statement::Loc(Loc { inlined: Some(call), .. }) => Some(&call.function_name),
+        _ => None,
+    })
+}
+
+/// Takes the option `debug` off every `.target`.
+pub(crate) fn drop_option<I>(module: &mut Module<I>) {
+    let keep = |names: &mut Vec<Name>| {
+        names.retain(|name| name != "debug");
+        !names.is_empty()
+    };
+    module.items.retain_mut(|item| match item {
+        Item::Target(target) => keep(&mut target.names),
+        _ => true,
+    });
+    module.replace_statements(|statement| {
+        let Statement::Target(target) = statement else { return None };
+        let mut target = target.clone();
+        Some(keep(&mut target.names).then_some(Statement::Target(target)))
+    });
+}
+
+/// Drops the DWARF and the option `debug`, and keeps what `.loc` needs.
+pub(crate) fn drop_dwarf<I>(module: &mut Module<I>) {
+    drop_option(module);
+    module.items.retain(|item| match item {
+        Item::Section(section) => section.name.as_str() == STRINGS,
+        other => !matches!(other, Item::Dwarf(_)),
+    });
+    drop_unused_strings(module);
+}
+
+/// Keeps the strings that a `.loc` names. An offset may lead past a label, and then all stay.
+pub(crate) fn drop_unused_strings<I>(module: &mut Module<I>) {
+    let label = |address: &DebugAddress| match &address.base {
+        DebugSymbol::Name(name) if address.offset.unwrap_or(0) == 0 => Some(name.clone()),
+        _ => None,
+    };
+    let Some(used) = function_names(module).map(label).collect::<Option<FxHashSet<Name>>>() else {
+        return;
+    };
+    let (mut is_used, mut after_label) = (false, false);
+    module.items.retain_mut(|item| {
+        let Item::Section(section) = item else { return true };
+        if section.name.as_str() != STRINGS {
+            return true;
+        }
+        let kept = section.lines.iter().filter(|line| {
+            let label =
+                if let SectionLine::Label(label) = &**line { Some(&label.name) } else { None };
+            // Labels that follow each other name the same string.
+            is_used =
+                label.map_or(is_used, |label| used.contains(label) || (is_used && after_label));
+            after_label = label.is_some();
+            is_used
+        });
+        section.lines = kept.map(Cow::into_owned).collect();
+        !section.lines.is_empty()
+    });
+}
+
+pub(crate) fn dwarf_dropped(reason: &str) -> Diagnostic {
+    let message = format!("the DWARF sections and the option debug are dropped, since {reason}");
+    let warning = Diagnostic::new(Span::default(), message).with_severity(Severity::Warning);
+    warning.with_code("dropped-dwarf").with_help("the lines in .loc and .file stay")
+}

@@ -1,0 +1,134 @@
+//! Which writes may have given a register the value that a statement reads.
+
+use std::fmt;
+
+use super::bits::Bits;
+use super::edges::Lists;
+use super::graph::{Graph, Shape};
+use super::ids::{BlockId, RegisterId, StatementId};
+use super::registers::Registers;
+use super::solver::{Direction, Problem, Solution, solve_shape};
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Definition {
+    /// From before the function. Unless the register is a parameter, it is not initialised.
+    Entry,
+    /// From this instruction.
+    Statement(StatementId),
+}
+
+/// The definitions that reach each statement of a function.
+pub struct Definitions<'a> {
+    flow: Reaching<'a>,
+    solution: Solution<Bits>,
+}
+
+struct Reaching<'a> {
+    shape: &'a Shape,
+    registers: &'a Registers<'a>,
+    /// For each register in source order. The position of one among all is its bit.
+    definitions: Lists<Definition>,
+}
+
+impl Reaching<'_> {
+    /// How many of the register's definitions come before this statement.
+    fn before(&self, statement: StatementId, register: RegisterId) -> usize {
+        self.definitions
+            .of(register.index())
+            .partition_point(|each| *each < Definition::Statement(statement))
+    }
+}
+
+impl Problem for Reaching<'_> {
+    type Fact = Bits;
+
+    const DIRECTION: Direction = Direction::Forward;
+
+    fn bottom(&self) -> Bits {
+        Bits::default()
+    }
+
+    fn boundary(&self) -> Bits {
+        let mut bits = Bits::default();
+        self.registers.all().for_each(|register| {
+            _ = bits.set(self.definitions.range(register.index()).start, true)
+        });
+        bits
+    }
+
+    fn join(&self, bits: &mut Bits, other: &Bits) -> bool {
+        bits.union(other)
+    }
+
+    fn transfer(&mut self, block: BlockId, bits: &mut Bits) {
+        for at in self.shape.statements(block) {
+            self.registers
+                .overwritten(at)
+                .iter()
+                .for_each(|register| bits.clear(self.definitions.range(register.index())));
+            for register in self.registers.written(at) {
+                bits.set(
+                    self.definitions.range(register.index()).start + self.before(at, *register),
+                    true,
+                );
+            }
+        }
+    }
+}
+
+impl<'a> Definitions<'a> {
+    /// Solves it for a graph and the registers of that graph.
+    pub fn new<I>(graph: &'a Graph<'_, I>, registers: &'a Registers<'_>) -> Self {
+        Self::of(&graph.shape, registers)
+    }
+
+    fn of(shape: &'a Shape, registers: &'a Registers<'a>) -> Self {
+        let mut all =
+            Vec::from_iter(registers.all().map(|register| (register.index(), Definition::Entry)));
+        for at in shape.blocks().flat_map(|block| shape.statements(block)) {
+            all.extend(
+                registers
+                    .written(at)
+                    .iter()
+                    .map(|register| (register.index(), Definition::Statement(at))),
+            );
+        }
+        all.sort_unstable();
+        all.dedup();
+        let mut flow =
+            Reaching { shape, registers, definitions: Lists::grouped(registers.all().len(), all) };
+        Self { solution: solve_shape(shape, &mut flow), flow }
+    }
+
+    /// The definitions whose value a register may hold just before a statement, in source order.
+    pub fn reaching(&self, statement: StatementId, register: RegisterId) -> Vec<Definition> {
+        let Reaching { shape, registers, definitions } = &self.flow;
+        let (block, own) = (shape.block_of(statement), definitions.of(register.index()));
+        let mut found = Vec::new();
+        let mut is_overwritten = false;
+        for definition in own[..self.flow.before(statement, register)].iter().rev() {
+            match *definition {
+                Definition::Statement(at) if !is_overwritten && shape.block_of(at) == block => {
+                    found.push(*definition);
+                    is_overwritten = registers.overwritten(at).contains(&register);
+                }
+                _ => break,
+            }
+        }
+        if !is_overwritten {
+            let (bits, range) =
+                (self.solution.at_start(block), definitions.range(register.index()));
+            found.extend(bits.within(range.clone()).map(|bit| own[bit - range.start]));
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}
+
+impl fmt::Debug for Definitions<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Definitions").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,243 @@
+//! Which values and branches can differ between the threads of a warp.
+//!
+//! A difference passes from sources to results. It also arises where threads meet again after a divergent branch,
+//! or leave a loop in different rounds: whatever was written on the way may then differ.
+
+use ptx_core::semantics::{Divergence, State};
+use ptx_core::{Guarded, InstructionSet, Memory, Names, Space, SymbolKind};
+
+use super::dominators::Dominators;
+use super::edges::Lists;
+use super::graph::{Graph, Shape};
+use super::ids::{BlockId, RegisterId, StatementId};
+use super::loops::Loops;
+use super::registers::{RegisterSet, Registers};
+use super::solver::{Direction, Problem, solve_shape};
+
+/// What can differ between the threads of a warp that run a statement together. In doubt, it can.
+///
+/// A kernel's parameters are the same for all threads, and those of a `.func` may differ.
+#[derive(Debug)]
+pub struct Uniformity {
+    results: Vec<bool>,
+    branches: Vec<bool>,
+}
+
+impl Uniformity {
+    /// Solves it for a graph and the registers of that graph.
+    pub fn new<'r, I: InstructionSet>(graph: &Graph<'r, I>, registers: &Registers<'r>) -> Self {
+        let (mut own, mut sources, is_kernel) =
+            (Vec::new(), Lists::default(), graph.function().is_kernel());
+        for (statement, names) in graph.all_statements() {
+            let Some(instruction) = statement.as_instruction() else {
+                own.push(None);
+                sources.push([]);
+                continue;
+            };
+            let effects = instruction.effects();
+            let is_passed = loads_own_parameter(instruction, *names, is_kernel);
+            own.push(Some(if is_passed { Divergence::Divergent } else { effects.divergence() }));
+            let named = instruction
+                .divergence_sources()
+                .filter_map(|name| registers.id(names.lookup(&name)?));
+            sources.push(named.chain(effects.reads(State::Carry).then_some(RegisterId::CARRY)));
+        }
+        let mut arguments = RegisterSet::default();
+        registers.all().filter(|_| !is_kernel).for_each(|register| _ = arguments.insert(register));
+        let dominators = Dominators::new(graph);
+        let meetings = Meetings {
+            loops: Loops::new(graph, &dominators),
+            dominators,
+            post: Dominators::post(graph),
+        };
+        Self::of(&graph.shape, registers, (own, sources), arguments, &meetings)
+    }
+
+    /// Whether the results of an instruction can differ.
+    pub fn is_divergent(&self, statement: StatementId) -> bool {
+        self.results[statement.index()]
+    }
+
+    /// Whether threads can leave this block for different successors.
+    pub fn has_divergent_branch(&self, block: BlockId) -> bool {
+        self.branches[block.index()]
+    }
+
+    fn of(
+        shape: &Shape,
+        registers: &Registers<'_>,
+        (own, sources): (Vec<Option<Divergence>>, Lists<RegisterId>),
+        arguments: RegisterSet,
+        meetings: &Meetings,
+    ) -> Self {
+        let blocks = shape.blocks().len();
+        let found = Self { results: vec![false; own.len()], branches: vec![false; blocks] };
+        let (met, size) = (vec![RegisterSet::default(); blocks], own.len() + blocks);
+        let work_left = 256 * size + (1 << 16);
+        let mut flow = Spread {
+            shape,
+            registers,
+            own,
+            sources,
+            arguments,
+            meetings,
+            met,
+            found,
+            work_left,
+            has_news: true,
+        };
+        while std::mem::take(&mut flow.has_news) && flow.work_left > 0 {
+            flow.work_left = flow.work_left.saturating_sub(4 * size);
+            solve_shape(shape, &mut flow);
+        }
+        // Regions that nest very deeply would take quadratic time. Such a function gets the safe answer.
+        if flow.work_left == 0 {
+            shape.blocks().for_each(|block| {
+                flow.found.branches[block.index()] = shape.successors.of(block.index()).len() > 1
+            });
+            flow.found.results = flow.own.iter().map(Option::is_some).collect();
+        }
+        flow.found
+    }
+}
+
+/// Whether it loads what a call has passed, which each thread has for itself.
+fn loads_own_parameter<I: InstructionSet>(
+    instruction: &Guarded<I>,
+    names: Names<'_>,
+    is_kernel: bool,
+) -> bool {
+    instruction.memory_accesses().any(|access| {
+        let base = access.address.array.as_deref().or(access.address.base.as_ref());
+        let is_result = base
+            .and_then(|name| names.lookup(name))
+            .is_some_and(|base| base.kind() == SymbolKind::Variable);
+        matches!(access.memory, Memory::Space(space) if space.base() == Space::Param)
+            && (!is_kernel || is_result)
+    })
+}
+
+struct Meetings {
+    dominators: Dominators,
+    post: Dominators,
+    loops: Loops,
+}
+
+impl Meetings {
+    /// Whether threads that went apart at `branch` can come to `block` with different histories. `ways` are the
+    /// blocks of the branch's region that lead there.
+    fn can_meet(&self, branch: BlockId, block: BlockId, ways: &[BlockId]) -> bool {
+        let is_forked_above = self
+            .dominators
+            .immediate(block)
+            .is_none_or(|fork| self.dominators.dominates(fork, branch));
+        let leaves_loop = |from: &BlockId| {
+            let around = std::iter::successors(self.loops.innermost(*from), |inner| {
+                self.loops.parent(*inner)
+            });
+            around
+                .take_while(|each| !self.loops.contains(*each, block))
+                .any(|each| self.loops.contains(each, branch))
+        };
+        (ways.len() > 1 && is_forked_above) || ways.iter().any(leaves_loop)
+    }
+}
+
+struct Spread<'a> {
+    shape: &'a Shape,
+    registers: &'a Registers<'a>,
+    /// What each instruction says of itself.
+    own: Vec<Option<Divergence>>,
+    sources: Lists<RegisterId>,
+    arguments: RegisterSet,
+    meetings: &'a Meetings,
+    /// For each block, the registers that differ because threads meet there.
+    met: Vec<RegisterSet>,
+    found: Uniformity,
+    work_left: usize,
+    has_news: bool,
+}
+
+impl Spread<'_> {
+    /// The region of a branch is all that threads can run before the block that every path comes to.
+    fn go_apart(&mut self, branch: BlockId) {
+        let end = self.meetings.post.immediate(branch);
+        let (mut pending, mut edges, mut written) =
+            (vec![branch], Vec::new(), RegisterSet::default());
+        let mut seen = rustc_hash::FxHashSet::default();
+        while let Some(from) = pending.pop().filter(|_| self.work_left > 0) {
+            for &to in self.shape.successors.of(from.index()) {
+                edges.push((to, from));
+                if Some(to) != end && seen.insert(to) {
+                    let statements = self.shape.statements(to);
+                    self.work_left = self.work_left.saturating_sub(statements.len() + 1);
+                    statements
+                        .flat_map(|at| self.registers.written(at))
+                        .for_each(|register| _ = written.insert(*register));
+                    pending.extend((to != branch).then_some(to));
+                }
+            }
+        }
+        edges.sort_unstable();
+        for ways in edges.chunk_by(|a, b| a.0 == b.0) {
+            let (block, ways) = (ways[0].0, Vec::from_iter(ways.iter().map(|(_, from)| *from)));
+            if self.meetings.can_meet(branch, block, &ways) {
+                self.has_news |= self.met[block.index()].union(&written);
+            }
+        }
+    }
+}
+
+impl Problem for Spread<'_> {
+    type Fact = RegisterSet;
+
+    const DIRECTION: Direction = Direction::Forward;
+
+    fn bottom(&self) -> RegisterSet {
+        RegisterSet::default()
+    }
+
+    fn boundary(&self) -> RegisterSet {
+        self.arguments.clone()
+    }
+
+    fn join(&self, differing: &mut RegisterSet, other: &RegisterSet) -> bool {
+        differing.union(other)
+    }
+
+    fn transfer(&mut self, block: BlockId, differing: &mut RegisterSet) {
+        differing.union(&self.met[block.index()]);
+        // The block that leads to every label has no instruction, and passes on whatever came to it.
+        let mut last = true;
+        for at in self.shape.statements(block) {
+            let Some(own) = self.own[at.index()] else { continue };
+            last = match own {
+                Divergence::Uniform => false,
+                Divergence::Inherited => {
+                    self.sources.of(at.index()).iter().any(|source| differing.contains(*source))
+                }
+                _ => true,
+            };
+            if last {
+                self.registers
+                    .written(at)
+                    .iter()
+                    .for_each(|register| _ = differing.insert(*register));
+            } else {
+                self.registers
+                    .overwritten(at)
+                    .iter()
+                    .for_each(|register| _ = differing.remove(*register));
+            }
+            // Under a guard, an old value that differs may stay.
+            self.found.results[at.index()] =
+                last || self.registers.written(at).iter().any(|each| differing.contains(*each));
+        }
+        if last
+            && self.shape.successors.of(block.index()).len() > 1
+            && !std::mem::replace(&mut self.found.branches[block.index()], true)
+        {
+            self.go_apart(block);
+        }
+    }
+}

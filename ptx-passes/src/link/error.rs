@@ -1,0 +1,46 @@
+//! Why modules do not link.
+
+use std::fmt;
+
+use ptx_core::{Diagnostic, Span};
+
+/// Why modules do not link. Each diagnostic comes with the position of its module among the inputs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LinkError {
+    /// The fault.
+    pub error: (usize, Diagnostic),
+    /// What it conflicts with, in an earlier or a later module.
+    pub other: Option<(usize, Diagnostic)>,
+}
+
+/// The position of a module, and a span in it.
+pub(super) type Location = (usize, Span);
+
+impl LinkError {
+    pub(super) fn within(input: usize, error: Diagnostic) -> Self {
+        Self { error: (input, error), other: None }
+    }
+
+    pub(super) fn conflict(
+        (input, span): Location,
+        message: String,
+        (other, there): Location,
+        note: &str,
+    ) -> Self {
+        let fault = |span, message| Diagnostic::new(span, message).with_code("link");
+        Self {
+            error: (input, fault(span, message)),
+            other: Some((other, fault(there, note.to_owned()))),
+        }
+    }
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "module {}: {}", self.error.0, self.error.1)?;
+        self.other.iter().try_for_each(|(input, other)| write!(f, "; module {input}: {other}"))
+    }
+}
+
+impl std::error::Error for LinkError {}

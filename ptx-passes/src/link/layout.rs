@@ -1,0 +1,188 @@
+//! The order of the linked module, in which every name is declared before its use: prototypes, variables, the rest.
+
+use ptx_core::{
+    DirectiveKind, Function, Item, Linkage, Module, Name, Qualifier, Statement, VariableDeclaration,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::symbols::Winner;
+use crate::references::each_address;
+
+/// Moves the prototypes and aliases in bodies to module scope, where their names belong.
+pub(super) fn hoist<I: Clone>(module: &mut Module<I>) {
+    for mut item in std::mem::take(&mut module.items) {
+        if let Item::Function(function) = &mut item {
+            function.replace_statements(|statement| {
+                module.items.push(match statement {
+                    Statement::Prototype(prototype) => Item::Function(prototype.clone()),
+                    Statement::Alias(alias) => Item::Alias(alias.clone()),
+                    _ => return None,
+                });
+                Some([])
+            });
+        }
+        module.items.push(item);
+    }
+}
+
+/// The items after the header. `first` is the module whose sections come before the others'.
+pub(super) fn arrange<I>(
+    modules: Vec<Module<I>>,
+    shared: &FxHashMap<Name, Winner>,
+    first: usize,
+) -> Vec<Item<I>> {
+    let (mut announced, mut variables) = (FxHashSet::default(), Vec::new());
+    let (mut code, mut sections, mut pragmas) = (Vec::new(), Vec::new(), Vec::new());
+    for (input, module) in modules.into_iter().enumerate() {
+        let loses = |name: &Name| shared.get(name).is_some_and(|winner| winner.input != input);
+        for item in module.items {
+            match item {
+                Item::Version(_) | Item::Target(_) | Item::AddressSize(_) => {}
+                Item::Function(function) if loses(&function.name) => {
+                    _ = announced.insert(function.name)
+                }
+                Item::Alias(alias) if loses(&alias.alias) => {}
+                Item::Variables(mut declaration) => {
+                    for variable in std::mem::take(&mut declaration.variables)
+                        .into_iter()
+                        .filter(|each| !loses(&each.name))
+                    {
+                        let mut own = VariableDeclaration::clone(&declaration);
+                        own.variables.push(variable);
+                        variables.push(own);
+                    }
+                }
+                Item::Pragma(_) => pragmas.push(item),
+                Item::Section(_) | Item::Dwarf(_) => sections.push((input != first, item)),
+                item => code.push(item),
+            }
+        }
+    }
+    pragmas.dedup_by(|a, b| matches!((a, b), (Item::Pragma(a), Item::Pragma(b)) if a == b));
+    sections.sort_by_key(|(is_later, _)| *is_later);
+    for initializer in variables.iter().filter_map(|each| each.variables[0].initializer.as_deref())
+    {
+        each_address(initializer, &mut |name| _ = announced.insert(name.clone()));
+    }
+
+    // A function that its own module announces keeps that prototype, since the definition may lack the linkage.
+    let (mut prototypes, mut declared) = (Vec::new(), FxHashSet::default());
+    code.retain(|item| {
+        let Item::Function(function) = item else { return true };
+        if (function.body.is_none() || announced.contains(&function.name))
+            && declared.insert(function.name.clone())
+        {
+            prototypes.push(Item::from(prototype(function)));
+        }
+        function.body.is_some()
+    });
+    let variables = in_order_of_use(variables, shared).into_iter().map(Item::from);
+    pragmas
+        .into_iter()
+        .chain(prototypes)
+        .chain(variables)
+        .chain(code)
+        .chain(sections.into_iter().map(|(_, item)| item))
+        .collect()
+}
+
+fn prototype<I>(function: &Function<I>) -> Function<I> {
+    let mut prototype = Function::func(function.name.clone());
+    (prototype.linkage, prototype.kind, prototype.body) = (function.linkage, function.kind, None);
+    (prototype.returns, prototype.params) = (function.returns.clone(), function.params.clone());
+    prototype.attributes = function.attributes.clone();
+    let is_of_type = |kind: &DirectiveKind| {
+        matches!(
+            kind,
+            DirectiveKind::NoReturn
+                | DirectiveKind::AbiPreserve(_)
+                | DirectiveKind::AbiPreserveControl(_)
+        )
+    };
+    prototype.directives =
+        function.directives.iter().filter(|each| is_of_type(&each.kind)).cloned().collect();
+    prototype
+}
+
+/// Each declaration has one variable. They keep their order, except that one comes before the initialisers that
+/// name it. In a circle, an `.extern` declaration comes first.
+fn in_order_of_use(
+    mut declarations: Vec<VariableDeclaration>,
+    shared: &FxHashMap<Name, Winner>,
+) -> Vec<VariableDeclaration> {
+    // Of a module's own `.extern` declaration and its definition, the definition stays.
+    let mut positions = FxHashMap::default();
+    for (position, each) in declarations.iter_mut().enumerate() {
+        let name = &each.variables[0].name;
+        if let Some(winner) = shared.get(name).filter(|winner| {
+            winner.align > each.storage.align().unwrap_or(1).max(element_size(each))
+        }) {
+            each.storage.leading.retain(|qualifier| !matches!(qualifier, Qualifier::Align(_)));
+            each.storage.qualifiers.retain(|qualifier| !matches!(qualifier, Qualifier::Align(_)));
+            each.storage.qualifiers.push(Qualifier::align(winner.align));
+        }
+        let known =
+            positions.entry((name.clone(), each.variables[0].count.is_some())).or_insert(position);
+        if each.linkage != Some(Linkage::Extern) {
+            *known = position;
+        }
+    }
+    let needs = Vec::from_iter(declarations.iter().map(|each| {
+        let mut needs = Vec::new();
+        if let Some(initializer) = &each.variables[0].initializer {
+            each_address(initializer, &mut |name| {
+                needs.extend(positions.get(&(name.clone(), false)))
+            });
+        }
+        needs
+    }));
+
+    #[derive(Clone, Copy, PartialEq)]
+    enum State {
+        Unseen,
+        Open,
+        Declared,
+    }
+    let mut roots = Vec::from_iter(positions.into_values());
+    roots.sort_unstable();
+    let (mut states, mut ordered) = (vec![State::Unseen; declarations.len()], Vec::new());
+    // The first entry stands for the module, which needs every variable.
+    let mut path: Vec<(Option<usize>, std::slice::Iter<'_, usize>)> = vec![(None, roots.iter())];
+    while let Some((current, rest)) = path.last_mut() {
+        let current = *current;
+        match rest.next().map(|next| (*next, states[*next])) {
+            Some((next, State::Unseen)) => {
+                states[next] = State::Open;
+                path.push((Some(next), needs[next].iter()));
+            }
+            Some((next, State::Open)) if Some(next) != current => {
+                states[next] = State::Declared;
+                ordered.push(announcement(&declarations[next]));
+            }
+            Some(_) => {}
+            None => {
+                path.pop();
+                if let Some(done) = current {
+                    states[done] = State::Declared;
+                    let variables = std::mem::take(&mut declarations[done].variables);
+                    let mut declaration = declarations[done].clone();
+                    declaration.variables = variables;
+                    ordered.push(declaration);
+                }
+            }
+        }
+    }
+    ordered
+}
+
+fn element_size(declaration: &VariableDeclaration) -> u32 {
+    declaration.storage.ty.bits() / 8
+        * declaration.storage.vector.map_or(1, |vector| vector.elements())
+}
+
+fn announcement(definition: &VariableDeclaration) -> VariableDeclaration {
+    let mut declaration = definition.clone();
+    declaration.linkage = Some(Linkage::Extern);
+    declaration.variables[0].initializer = None;
+    declaration
+}

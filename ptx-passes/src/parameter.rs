@@ -1,0 +1,124 @@
+//! Giving a kernel one more parameter.
+
+use ptx_core::{
+    Diagnostic, Edits, Function, InstructionSet, Module, Name, Parameter, Parser, Space, Span,
+    Spanned, Version,
+};
+
+/// Appends a parameter to a kernel, and to its prototypes. The others keep their offsets.
+///
+/// ```
+/// use ptx_core::{Module, ptx};
+///
+/// #[ptx("nop;")]
+/// pub struct Nop;
+///
+/// let mut module: Module<Nop> = ".version 8.0 .target sm_80 .entry k(.param .u32 n) { nop; }".parse()?;
+/// ptx_passes::add_parameter(&mut module, "k", ".param .u64 log".parse()?)?;
+/// assert_eq!(module.kernel_facts()[0].params[1].offset, 8);
+/// # Ok::<(), ptx_core::Diagnostic>(())
+/// ```
+///
+/// # Errors
+/// There is no such kernel, the parameter is not a named `.param`, or its name already means something there:
+/// [`FreshNames`](ptx_core::FreshNames) gives one that does not. Then nothing changes.
+pub fn add_parameter<I: InstructionSet>(
+    module: &mut Module<I>,
+    kernel: &str,
+    parameter: Parameter,
+) -> Result<(), Diagnostic> {
+    admit(module, kernel, &parameter)?;
+    for function in module.functions_mut().filter(|function| function.name == kernel) {
+        function.params.get_or_insert_default().push(parameter.clone());
+    }
+    Ok(())
+}
+
+/// The same as [`add_parameter`], in the text that the module was parsed from.
+///
+/// # Errors
+/// As for [`add_parameter`]. Then no edit is added.
+pub fn add_parameter_to_text<I: InstructionSet>(
+    edits: &mut Edits<'_>,
+    module: &Module<I>,
+    kernel: &str,
+    parameter: &Parameter,
+) -> Result<(), Diagnostic> {
+    admit(module, kernel, parameter)?;
+    let functions = module.functions().filter(|function| function.name == kernel);
+    let places = functions
+        .map(|function| insertion(function, edits.source(), parameter))
+        .collect::<Option<Vec<_>>>();
+    for (token, text) in places.ok_or_else(|| {
+        refusal(Span::default(), "the module was parsed from another text".to_owned())
+    })? {
+        edits.replace(&token, text);
+    }
+    Ok(())
+}
+
+/// The end of the token that the parameter follows, and what to put in its place.
+fn insertion<I>(
+    function: &Function<I>,
+    source: &str,
+    parameter: &Parameter,
+) -> Option<(Span, String)> {
+    let name = function.name.span().range();
+    (source.get(name.clone())? == function.name.as_str()).then_some(())?;
+    let (end, added) = match function.params.as_deref() {
+        None => (name.end, format!("({parameter})")),
+        Some([]) => (
+            name.end + Parser::new(&source[name.end..]).require("(").ok()?.range().end,
+            parameter.to_string(),
+        ),
+        Some([.., last]) => {
+            let has_own_line = source
+                .get(name.end..last.span.range().start)?
+                .trim_end_matches([' ', '\t'])
+                .ends_with('\n');
+            (
+                last.span.range().end,
+                format!(",{}{parameter}", if has_own_line { "\n" } else { " " }),
+            )
+        }
+    };
+    let last = end.checked_sub(1)?..end;
+    Some((Span::new(last.clone()), format!("{}{added}", source.get(last)?)))
+}
+
+fn admit<I: InstructionSet>(
+    module: &Module<I>,
+    kernel: &str,
+    parameter: &Parameter,
+) -> Result<(), Diagnostic> {
+    let Some(function) = module.kernels().find(|function| function.name == kernel) else {
+        return Err(refusal(Span::default(), format!("the module defines no kernel {kernel}")));
+    };
+    let Some(name) = parameter.name.as_ref().filter(|_| parameter.storage.space == Space::Param)
+    else {
+        return Err(refusal(function.name.span(), format!("`{parameter}` is not a named .param")));
+    };
+    if module.version() < Some(Version::new(1, 4)) {
+        return Err(refusal(
+            function.name.span(),
+            "before PTX ISA 1.4 a kernel has no parameter list".to_owned(),
+        ));
+    }
+    let resolution = module.resolve();
+    let is_taken = |name: &Name| {
+        let mut seen = resolution.statements(function).filter_map(|(_, names)| names.lookup(name));
+        function.params().iter().any(|other| other.name.as_ref() == Some(name))
+            || seen.next().is_some()
+    };
+    match is_taken(name) {
+        true => Err(refusal(
+            function.name.span(),
+            format!("{name} already means something in {kernel}"),
+        )),
+        false => Ok(()),
+    }
+}
+
+fn refusal(span: Span, message: String) -> Diagnostic {
+    Diagnostic::new(span, message).with_code("bad-edit")
+}

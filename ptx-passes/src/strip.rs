@@ -1,0 +1,95 @@
+//! Removing debug information, and what nothing uses.
+
+use ptx_core::{InstructionSet, Item, Linkage, Module, Statement, Symbol, SymbolKind};
+
+use crate::debug;
+use crate::declarations::{choose, declared, retain};
+use crate::references::{References, Use};
+
+/// Removes `.loc`, `.file`, the debug sections, embedded intermediate source and the option `debug`.
+pub fn strip_debug<I>(module: &mut Module<I>) {
+    debug::drop_option(module);
+    module.items.retain(|item| {
+        !matches!(
+            item,
+            Item::File(_) | Item::Section(_) | Item::Dwarf(_) | Item::IntermediateSource(_)
+        )
+    });
+    module.replace_statements(|statement| {
+        matches!(statement, Statement::Loc(_) | Statement::LocIntermediate(_)).then_some([])
+    });
+}
+
+/// Removes the functions, variables and registers that no kernel reaches and no other module can name.
+///
+/// A range such as `%r<9>` is cut after its last member in use. What debug sections name counts as used, so call
+/// [`strip_debug`] first to be rid of that too.
+pub fn strip_unused<I: InstructionSet>(module: &mut Module<I>) {
+    let resolution = module.resolve();
+    let references = References::new(module, &resolution);
+    let described = debug::names(module);
+    let is_root = |symbol: &Symbol<'_>| {
+        let is_kernel =
+            symbol.kind() == SymbolKind::Kernel && symbol.linkage() != Some(Linkage::Extern);
+        let is_exported = symbol.linkage().is_some_and(|linkage| linkage != Linkage::Extern);
+        is_kernel
+            || is_exported
+            || symbol.declaration().is_some_and(|name| described.contains(name.as_str()))
+    };
+    // Debug sections name a function by the labels in it.
+    let is_described = |statement: &Statement<I>| matches!(statement, Statement::Label(label) if described.contains(label.name.as_str()));
+    let labelled = module
+        .functions()
+        .filter(|function| !described.is_empty() && function.walk().any(is_described));
+    let labelled = labelled.filter_map(|function| resolution.module_scope().lookup(&function.name));
+    let roots = resolution
+        .symbols()
+        .filter(is_root)
+        .chain(labelled)
+        .chain(references.pinned.iter().copied());
+    let reached = references.reach(roots, |how| how != Use::Declares);
+    let chosen = choose(module, resolution.module_scope(), &|symbol| reached.contains(&symbol));
+
+    // For each declaration in a body: `None` to remove it, or the highest member of a range to keep.
+    let mut fates = Vec::new();
+    for (statement, names) in
+        module.functions().flat_map(|function| resolution.statements(function))
+    {
+        let fate = |symbol: Option<Symbol<'_>>| match symbol?.kind() {
+            SymbolKind::Register => references.registers.get(&symbol?).copied(),
+            SymbolKind::Parameter => Some(u32::MAX),
+            _ => reached.contains(&symbol?).then_some(u32::MAX),
+        };
+        match statement {
+            Statement::Variables(declaration) => {
+                fates.extend(declaration.variables.iter().map(|each| fate(declared(each, names))))
+            }
+            Statement::Prototype(prototype) => {
+                fates.push(fate(resolution.module_scope().lookup(&prototype.name)))
+            }
+            Statement::Alias(alias) => fates.push(fate(names.lookup(&alias.alias))),
+            _ => {}
+        }
+    }
+    drop(resolution);
+
+    let mut fates = fates.into_iter();
+    let mut next = || fates.next().expect("both walks meet the same declarations");
+    module.replace_statements(|statement| match statement {
+        Statement::Variables(declaration) => {
+            let mut declaration = declaration.clone();
+            declaration.variables.retain_mut(|variable| {
+                next()
+                    .inspect(|highest| {
+                        variable.count =
+                            variable.count.map(|count| count.min(highest.saturating_add(1)))
+                    })
+                    .is_some()
+            });
+            Some((!declaration.variables.is_empty()).then_some(Statement::Variables(declaration)))
+        }
+        Statement::Prototype(_) | Statement::Alias(_) => next().is_none().then_some(None),
+        _ => None,
+    });
+    retain(module, chosen);
+}
