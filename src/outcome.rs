@@ -30,3 +30,9 @@ pub fn tell(text: &str) {
     // There is nowhere left to report that this failed.
     let _ = anstream::stderr().lock().write_all(text.as_bytes());
 }
+
+/// Tells the user why the call cannot be served.
+pub fn refuse(reason: impl std::fmt::Display) -> Failure {
+    tell(&format!("error: {reason}\n"));
+    Failure::Call
+}

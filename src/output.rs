@@ -16,10 +16,10 @@ pub struct Destination {
 
 impl Destination {
     /// Writes the text, and tells the user if that fails.
-    pub fn write(&self, text: &str) -> Outcome {
+    pub fn write(&self, text: impl AsRef<[u8]>) -> Outcome {
         match self.output.as_deref().filter(|path| *path != Path::new("-")) {
-            None => output(|out| out.write_all(text.as_bytes())),
-            Some(path) => replace(path, text.as_bytes()).map_err(|error| {
+            None => output(|out| out.write_all(text.as_ref())),
+            Some(path) => replace(path, text.as_ref()).map_err(|error| {
                 tell(&unwritten(path, &error));
                 Failure::Call
             }),

@@ -20,5 +20,5 @@ pub struct Args {
 pub fn run<I: Set>(args: &Args) -> Outcome {
     // The source is freed before the output is made.
     let module = Input::open(&args.file)?.parse::<I>()?;
-    args.destination.write(&module.to_text())
+    args.destination.write(module.to_text())
 }

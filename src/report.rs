@@ -5,14 +5,19 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use ptx_instructions::{Diagnostic, Span, Spanned};
+use ptx_passes::lines::Place;
 use serde::Serialize;
 
+use crate::demangle::demangle;
 use crate::input::{Input, Unread};
 use crate::outcome::Failure;
 
 /// How many characters of a long line are shown before the fault, and from its start on.
 const BEFORE: usize = 50;
 const AFTER: usize = 80;
+
+/// How many places of a chain of inlined calls are shown.
+const INLINED: usize = 16;
 
 /// One diagnostic. Its fields are those of the JSON object.
 #[derive(Serialize)]
@@ -27,9 +32,23 @@ pub struct Report<'a> {
     help: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fix: Option<Repair<'a>>,
+    /// The line that the PTX was compiled from, and then the calls that it was inlined at.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    source: Vec<SourceLine>,
     /// The text and the bytes at fault, unless the fault is the whole file's.
     #[serde(skip)]
     place: Option<(&'a str, Range<usize>)>,
+}
+
+#[derive(Serialize)]
+struct SourceLine {
+    file: Option<String>,
+    line: u32,
+    column: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    function: Option<String>,
+    #[serde(skip)]
+    text: String,
 }
 
 #[derive(Serialize)]
@@ -52,6 +71,7 @@ impl<'a> Report<'a> {
             fix: diagnostic
                 .fix()
                 .map(|fix| Repair { span: fix.span, replacement: &fix.replacement }),
+            source: Vec::new(),
             place: (span.range().end > 0).then(|| (input.text.as_str(), span.range())),
         }
     }
@@ -66,8 +86,29 @@ impl<'a> Report<'a> {
             message: format!("cannot read the file: {}", unread.error).into(),
             help: None,
             fix: None,
+            source: Vec::new(),
             place: None,
         }
+    }
+
+    /// The same as a remark on the report before it.
+    pub fn noted(self) -> Self {
+        Self { severity: "note", ..self }
+    }
+
+    /// The same with the place that `.loc` gives.
+    pub fn compiled_from(self, place: Option<Place<'_>>) -> Self {
+        let chain = std::iter::successors(place, |place| place.caller()).take(INLINED);
+        let source = chain.map(|place| SourceLine {
+            file: place.file().map(str::to_owned),
+            line: place.line(),
+            column: place.column(),
+            function: place
+                .inlined_function()
+                .map(|name| demangle(name).unwrap_or_else(|| name.to_owned())),
+            text: place.to_string(),
+        });
+        Self { source: source.collect(), ..self }
     }
 
     /// One line of JSON.
@@ -77,7 +118,11 @@ impl<'a> Report<'a> {
 
     /// The message above its source line, with the colours of a terminal.
     pub fn drawn(&self) -> String {
-        let level = if self.severity == "error" { Level::ERROR } else { Level::WARNING };
+        let level = match self.severity {
+            "error" => Level::ERROR,
+            "warning" => Level::WARNING,
+            _ => Level::NOTE,
+        };
         let mut group = Group::with_title(level.primary_title(&*self.message).id(self.code));
         let mut drawn_column = self.column;
         if let Some((line, fault)) =
@@ -90,6 +135,11 @@ impl<'a> Report<'a> {
             group = group.element(Origin::path(self.file));
         }
         group = group.elements(self.help.map(|help| Level::HELP.message(help)));
+        for (depth, SourceLine { function, text, .. }) in self.source.iter().enumerate() {
+            let lead = if depth == 0 { "compiled from" } else { "inlined at" };
+            let within = function.as_ref().map_or(String::new(), |name| format!(", in {name}"));
+            group = group.element(Level::NOTE.message(format!("{lead} {text}{within}")));
+        }
         let text = Renderer::styled().term_width(4 * (BEFORE + AFTER)).render(&[group]) + "\n\n";
         // The renderer counts columns from the start of the window.
         let origin = |column: usize| format!(":{}:{column}\n", self.line);

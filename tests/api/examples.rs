@@ -4,6 +4,7 @@
 #[path = "../../examples"]
 pub mod programs {
     pub mod build_kernel;
+    pub mod dead_code;
     pub mod liveness;
     pub mod trace_memory;
     pub mod user_struct;

@@ -85,7 +85,8 @@ impl Shape {
         &self,
         block: BlockId,
     ) -> impl DoubleEndedIterator<Item = StatementId> + ExactSizeIterator + use<> {
-        (self.starts[block.index()]..self.starts[block.index() + 1]).map(StatementId)
+        (self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize)
+            .map(StatementId::new)
     }
 
     pub(super) fn block_of(&self, statement: StatementId) -> BlockId {

@@ -1,0 +1,89 @@
+//! What the subcommands that report faults share: their options, and the text for a file's diagnostics.
+
+use ptx_instructions::{Diagnostic, parse_recovering_as};
+
+use crate::batch::Said;
+use crate::input::{Input, Unread};
+use crate::outcome::{Failure, Outcome, refuse};
+use crate::report::Report;
+use crate::set::Set;
+
+/// How many errors of a file, and how many warnings, people are shown unless they ask for more.
+const SHOWN: usize = 50;
+
+#[derive(clap::Args)]
+pub struct Reporting {
+    /// How to write the diagnostics
+    #[arg(long, value_enum, value_name = "FORMAT", default_value_t = Format::Human)]
+    message_format: Format,
+    /// Show at most this many errors, and as many warnings, for each file; 0 shows all [default: 50 for people, all as JSON]
+    #[arg(long, value_name = "N")]
+    max_errors: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// With the source line, on standard error
+    Human,
+    /// One object a line, on standard output
+    Json,
+}
+
+impl Reporting {
+    /// What to say of a file that has no text.
+    pub fn unread(&self, unread: &Unread) -> Said {
+        self.said(&[Report::unread(unread)], Some(unread.failure()))
+    }
+
+    /// What to say of a file with these diagnostics.
+    pub fn found(
+        &self,
+        input: &Input,
+        diagnostics: &mut dyn Iterator<Item = Diagnostic>,
+        reports: for<'a> fn(&'a Input, &'a [Diagnostic]) -> Vec<Report<'a>>,
+    ) -> Said {
+        let for_people = self.message_format == Format::Human;
+        let most = self
+            .max_errors
+            .or(for_people.then_some(SHOWN))
+            .filter(|most| *most > 0)
+            .unwrap_or(usize::MAX);
+        let (mut errors, mut warnings) = (0, 0);
+        let shown = Vec::from_iter(diagnostics.filter(|diagnostic| {
+            let seen = if diagnostic.is_error() { &mut errors } else { &mut warnings };
+            *seen += 1;
+            *seen <= most
+        }));
+        let mut said = self.said(&reports(input, &shown), (errors > 0).then_some(Failure::Faults));
+        for (seen, kind) in [(warnings, "warnings"), (errors, "errors")] {
+            if seen > most && for_people {
+                let name = &input.name;
+                said.stderr += &format!(
+                    "note: these are {most} of {seen} {kind} in {name}; --max-errors 0 shows all\n"
+                );
+            }
+        }
+        said
+    }
+
+    fn said(&self, reports: &[Report<'_>], failure: Option<Failure>) -> Said {
+        match self.message_format {
+            Format::Human => Said {
+                stderr: reports.iter().map(Report::drawn).collect(),
+                failure,
+                ..Said::default()
+            },
+            Format::Json => Said {
+                stdout: String::from_iter(reports.iter().map(Report::json)).into(),
+                failure,
+                ..Said::default()
+            },
+        }
+    }
+}
+
+/// Refuses the call if `--arch` names no architecture.
+pub fn admit_arch<I: Set>(arch: Option<&str>) -> Outcome {
+    let verdict = arch.map(|arch| parse_recovering_as::<I>("").check_for("", arch)).transpose();
+    verdict.map(drop).map_err(|error| refuse(format_args!("--arch: {error}")))
+}

@@ -1,0 +1,39 @@
+//! `ptx-tools extract`.
+
+use std::path::PathBuf;
+
+use ptx_instructions::Unparse;
+
+use crate::choose::choose;
+use crate::input::Input;
+use crate::outcome::Outcome;
+use crate::output::Destination;
+use crate::set::Set;
+
+#[derive(clap::Args)]
+#[command(override_usage = "ptx-tools extract [OPTIONS] --kernel <NAME>... <FILE>")]
+pub struct Args {
+    /// A kernel to keep, by its mangled or its demangled name
+    #[arg(long, required = true, value_name = "NAME")]
+    kernel: Vec<String>,
+    /// More kernels, and last the PTX file, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    rest: Vec<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub fn run<I: Set>(args: &Args) -> Outcome {
+    let (file, more) = args.rest.split_last().expect("the argument is required");
+    let input = Input::open(file)?;
+    let module = input.parse::<I>()?;
+    let names = Vec::from_iter(module.kernels().map(|kernel| kernel.name.as_str()));
+    let wanted =
+        args.kernel.iter().cloned().chain(more.iter().map(|name| name.display().to_string()));
+    let kernels =
+        wanted.map(|name| choose(&names, &name).map(str::to_owned)).collect::<Outcome<Vec<_>>>()?;
+    let extracted =
+        ptx_passes::extract(module, &kernels).map_err(|error| input.fail::<I>(&[error]))?;
+    input.tell::<I>(&extracted.warnings);
+    args.destination.write(extracted.module.to_text())
+}

@@ -1,0 +1,38 @@
+//! `ptx-tools retarget`.
+
+use std::path::PathBuf;
+
+use ptx_instructions::Diagnostic;
+use ptx_passes::Isa;
+
+use crate::input::Input;
+use crate::outcome::Outcome;
+use crate::output::Destination;
+use crate::set::Set;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("header").args(["isa", "arch"]).required(true).multiple(true))]
+pub struct Args {
+    /// The new ISA version, or the lowest that serves
+    #[arg(long, value_name = "X.Y|lowest", value_parser = isa)]
+    isa: Option<Isa>,
+    /// The new architecture
+    #[arg(long, value_name = "sm_XX")]
+    arch: Option<String>,
+    /// The PTX file, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+fn isa(text: &str) -> Result<Isa, Diagnostic> {
+    if text == "lowest" { Ok(Isa::Lowest) } else { text.parse().map(Isa::Exactly) }
+}
+
+pub fn run<I: Set>(args: &Args) -> Outcome {
+    let input = Input::open(&args.file)?;
+    let text =
+        ptx_passes::retarget::<I>(&input.text, args.isa.unwrap_or_default(), args.arch.as_deref());
+    let text = text.map_err(|errors| input.fail::<I>(&errors))?;
+    args.destination.write(input.encode(&text))
+}

@@ -1,0 +1,30 @@
+//! `ptx-tools strip`.
+
+use std::path::PathBuf;
+
+use ptx_instructions::Unparse;
+
+use crate::input::Input;
+use crate::outcome::Outcome;
+use crate::output::Destination;
+use crate::set::Set;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also remove the private functions, variables and registers that nothing reaches
+    #[arg(long)]
+    unused: bool,
+    /// The PTX file, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub fn run<I: Set>(args: &Args) -> Outcome {
+    let mut module = Input::open(&args.file)?.parse::<I>()?;
+    ptx_passes::strip_debug(&mut module);
+    if args.unused {
+        ptx_passes::strip_unused(&mut module);
+    }
+    args.destination.write(module.to_text())
+}
