@@ -9,6 +9,7 @@ mod deriving;
 mod diagnostics;
 mod dialect;
 mod edits;
+mod effects;
 mod examples;
 mod extension_faults;
 mod harness;
@@ -19,6 +20,7 @@ mod manual;
 mod memory;
 mod module_tree;
 mod modules;
+mod passes;
 mod properties;
 mod recovery;
 #[allow(dead_code, reason = "it shared these with other tests of its release")]

@@ -26,8 +26,8 @@ pub(super) struct References<'r> {
     module: Names<'r>,
     numbers: FxHashMap<Part<'r>, usize>,
     users: Vec<Vec<usize>>,
-    /// The shared variables that kernels declare, and those that instructions name.
-    in_kernels: FxHashSet<Symbol<'r>>,
+    /// The shared variables that functions with a linkage declare, and those that instructions name.
+    in_exported: FxHashSet<Symbol<'r>>,
     named: FxHashSet<Symbol<'r>>,
 }
 
@@ -40,7 +40,7 @@ impl<'r> References<'r> {
             module: resolution.module_scope(),
             numbers: FxHashMap::default(),
             users: Vec::new(),
-            in_kernels: FxHashSet::default(),
+            in_exported: FxHashSet::default(),
             named: FxHashSet::default(),
         };
         for (item, names) in resolution.items() {
@@ -129,8 +129,8 @@ impl<'r> References<'r> {
                 && let Some(symbol) = names.lookup(&variable.name)
             {
                 self.add(owner, Part::Named(symbol));
-                if matches!(owner, Part::Named(owner) if owner.kind() == SymbolKind::Kernel) {
-                    self.in_kernels.insert(symbol);
+                if matches!(owner, Part::Named(owner) if owner.linkage().is_some()) {
+                    self.in_exported.insert(symbol);
                 }
             }
         }
@@ -171,14 +171,15 @@ impl<'r> References<'r> {
                 variables.extend(symbol.extent().map(|extent| (symbol, extent, *number)));
             }
         }
-        // The order of ptxas: what other modules see, the kernel's own, the rest, what nothing names, and the dynamic.
+        // The order of ptxas: what other modules see and then the rest, each with module scope before bodies, then
+        // what nothing names, and the dynamic.
         variables.sort_unstable_by_key(|(symbol, extent, _)| {
-            let is_private = symbol.linkage().is_none();
+            let is_private = symbol.linkage().is_none() && !self.in_exported.contains(symbol);
             (
                 extent.is_unsized(),
                 !self.named.contains(symbol),
                 is_private,
-                !self.in_kernels.contains(symbol),
+                !symbol.is_module_scope(),
                 symbol.id(),
             )
         });
@@ -239,7 +240,7 @@ impl<'r> References<'r> {
 impl<I: Member> Resolution<'_, I> {
     /// For each of the module's [kernels](crate::Module::kernels), its shared variables with their offsets, as
     /// ptxas lays them out for a whole program. Those of the functions that it can reach are among them, and
-    /// dynamic arrays come last. Recent targets put 1 KiB of their own before offset 0.
+    /// dynamic arrays come last. From sm_90 on, ptxas puts 1 KiB of its own before offset 0.
     pub fn shared_offsets(&self) -> Vec<Vec<(Symbol<'_>, u64)>> {
         let kernels = Vec::from_iter(self.module.kernels().map(|kernel| &kernel.name));
         let mut offsets = vec![Vec::new(); kernels.len()];

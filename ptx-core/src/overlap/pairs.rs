@@ -138,7 +138,8 @@ fn search(
         let (theirs, ours) = (b.forms(&head)?, a.forms(&head)?);
         // At equal priority, each keeps the statements that are written in its own order.
         let own_order = a.depth == b.depth && theirs.first()?.head() != ours.first()?.head();
-        if own_order && a.line.name_length == b.line.name_length {
+        let shape = |side: Side| (side.line.name_length, side.line.slots.len());
+        if own_order && shape(a) == shape(b) {
             return None;
         }
         let mut pairs =

@@ -8,7 +8,7 @@ mod sampling;
 mod statements;
 
 pub use corpus::{Sample, corpus, required};
-pub use cubin::{machine_code, sections};
+pub use cubin::{machine_code, sections, variables};
 pub use parallel::in_parallel;
 pub use ptxas::{Assembly, assemble, ptxas};
 pub use sampling::{one_in, sampled, seed};

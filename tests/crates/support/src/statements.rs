@@ -1,6 +1,8 @@
 //! The tables of `tests/data/isa`: single statements, each with the verdict that ptxas gave it.
 
 pub struct Row {
+    /// The family and the instruction, such as `int/add`.
+    pub section: &'static str,
     pub version: &'static str,
     pub target: &'static str,
     pub statement: &'static str,
@@ -21,6 +23,7 @@ pub fn rows(table: &str) -> impl Iterator<Item = Row> + use<> {
     text.lines().skip(1).map(|line| {
         let cells: Vec<&str> = line.split('\t').collect();
         Row {
+            section: cells[0],
             version: cells[1],
             target: cells[2],
             statement: cells[3],

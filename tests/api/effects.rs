@@ -1,0 +1,160 @@
+//! What the standard declarations say that instructions do, against the manual and against ptxas.
+
+use std::collections::BTreeMap;
+
+use ptx_instructions::semantics::{State, Threads};
+use ptx_instructions::{
+    Access, Comparison, Guarded, Instruction, InstructionSet, Memory, Scope, Sem, Space, Statement,
+    Statements, Type,
+};
+use support::{Row, assemble, in_parallel, machine_code, rows, sampled};
+
+#[track_caller]
+fn read(text: &str) -> Guarded<Instruction> {
+    text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+#[test]
+fn every_standard_declaration_states_its_effects() {
+    let silent =
+        Instruction::syntax().filter(|syntax| !read(syntax.examples()[0]).effects().is_stated());
+    assert_eq!(Vec::from_iter(silent.map(|syntax| syntax.type_name())), [""; 0]);
+}
+
+#[test]
+fn effects_are_those_of_the_manual() {
+    let effects = |text| read(text).effects();
+    assert!(
+        effects("mad.lo.cc.u32 a, b, c, d;").writes(State::Carry)
+            && !effects("add.u32 a, b, c;").writes(State::Carry)
+    );
+    assert!(effects("addc.u32 a, b, c;").reads(State::Carry));
+    assert_eq!(effects("ld.acquire.gpu.u32 a, [b];").ordering(), Some((Sem::Acquire, Scope::Gpu)));
+    assert_eq!(effects("atom.add.u32 a, [b], 1;").ordering(), None);
+    assert_eq!(effects("bar.sync 0;").synchronizes(), Some(Threads::Cta));
+    assert_eq!(effects("shfl.sync.up.b32 a, b, 1, 0, -1;").convergence(), Some(Threads::Warp));
+    assert!(
+        effects("mbarrier.try_wait.b64 p, [a], b;").is_volatile()
+            && effects("mov.u32 a, %clock;").is_volatile()
+    );
+
+    let mma =
+        read("wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {a,b,c,d}, da, db, 1, 1, 1, 0, 0;");
+    assert_eq!(mma.effects().starts(), effects("wgmma.wait_group.sync.aligned 0;").waits_for());
+    assert!(mma.effects().starts().is_some() && mma.held().eq(["a", "b", "c", "d"]));
+    assert_eq!(mma.effects().unnamed_memory().map(|(access, _)| access), Some(Access::Load));
+    assert!(effects("call f;").unnamed_memory().is_some());
+    for kept in [
+        "exit;",
+        "tcgen05.ld.sync.aligned.32x32b.x1.b32 {a}, [b];",
+        "bar.red.popc.u32 a, 0, p;",
+        "st.u32 [a], b;",
+    ] {
+        assert!(!read(kept).is_removable(), "{kept}");
+    }
+}
+
+/// Each access as its kind, address and width, with `~` where the width is only an upper bound.
+fn accesses(text: &str) -> String {
+    let text =
+        text.replace('…', "async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric");
+    let instruction = read(&text);
+    let all = instruction.memory_accesses().map(|access| {
+        let width = access
+            .bytes
+            .map(|bytes| bytes.to_string())
+            .or(access.size.map(|size| size.to_string()));
+        format!(
+            "{:?} {} {}{}",
+            access.kind,
+            access.address,
+            if access.exact { "" } else { "~" },
+            width.unwrap_or_default()
+        )
+    });
+    Vec::from_iter(all).join(", ")
+}
+
+#[test]
+fn accesses_are_those_of_the_manual() {
+    let statements = [
+        "discard.global.L2 [a], 128;",
+        "tensormap.replace.tile.global_address.global.b1024.b64 [a], b;",
+        "fabric.try_atom.….relaxed.sys.add.u32 [e, o], [d], [s], [m];",
+        "fabric.try_atom.….relaxed.sys.cas.b32 [e, o], [d], [s], [m];",
+        "fabric.try_put.….counted::bytes.relaxed.sys.b128 [e, o, c], [s], n, [m];",
+        "tcgen05.mma.cta_group::1.kind::f16.ashift [d], [a], b, i, p;",
+        "tcgen05.mma.cta_group::1.kind::f16 [d], a, b, i, 0;",
+        "tcgen05.ld.sync.aligned.16x32bx2.x1.b32 {r}, [a], 16;",
+        "tcgen05.st.sync.aligned.16x32bx2.x1.b32 [a], 16, {r};",
+        "cp.async.cg.shared.global [d], [s], 16;",
+        "cp.async.cg.shared.global [d], [s], 16, n;",
+        "cp.async.cg.shared.global [d], [s], 16, 4;",
+        "cp.async.ca.shared.global [d], [s], 8, p;",
+        "st.global.v8.f32 [a], {x, _, _, _, _, _, _, y};",
+        "ld.global.v8.f32 {x, _, _, _, _, _, _, y}, [a];",
+        "cp.async.bulk.global.shared::cta.bulk_group.cp_mask [d], [s], 256, m;",
+        "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes.ignore_oob [d], [s], 256, 3, 5, [m];",
+        "ldmatrix.sync.aligned.m8n8.x1.shared.b16 {r}, [a];",
+        "ldmatrix.sync.aligned.m8n8.x4.shared.b16 {r, s, t, u}, [a];",
+        "fence.proxy.tensormap::generic.acquire.gpu [a], 128;",
+    ];
+    insta::assert_snapshot!(
+        statements.map(|text| format!("{text}\n    {}\n", accesses(text))).concat()
+    );
+
+    let peer = read(
+        "cp.async.bulk.tensor.1d.shared::cta.global.mbarrier::complete_tx::bytes.cta_group::2 [d], [t, {x}], [m];",
+    );
+    assert_eq!(peer.memory_accesses().last().unwrap().memory, Memory::Space(Space::SharedCluster));
+    let fresh =
+        read("wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {a,b,c,d}, da, db, 0, 1, 1, 0, 0;");
+    assert!(fresh.reads().eq(["da", "db"]));
+}
+
+#[test]
+fn operands_have_types_lengths_and_bits() {
+    let typed = |text| {
+        Vec::from_iter(
+            read(text)
+                .operands()
+                .map(|each| (each.ty().unwrap(), each.length().unwrap(), each.bits())),
+        )
+    };
+    assert_eq!(
+        typed("mul.wide.s16 a, b, -1;"),
+        [(Type::S32, 1, None), (Type::S16, 1, None), (Type::S16, 1, Some(0xFFFF))]
+    );
+    assert_eq!(typed("shl.b64 a, b, 3;")[2], (Type::U32, 1, Some(3)));
+    assert_eq!(typed("add.f32 a, b, 0.1;")[2], (Type::F32, 1, Some(0.1_f32.to_bits().into())));
+    assert_eq!(typed("ld.v4.f32 {a, b, c, d}, [e];")[0], (Type::F32, 4, None));
+    let convert = read("cvt.rn.f16.f64 a, b;");
+    assert_eq!((convert.result_type(), convert.source_type()), (Some(Type::F16), Some(Type::F64)));
+    assert_eq!(read("setp.lo.u32 p, a, b;").declared_modifier(), Some(Comparison::Lo));
+    assert_eq!(read("mul.lo.u32 a, b, c;").declared_modifier::<Comparison>(), None);
+}
+
+#[test]
+#[ignore = "needs PTXAS"]
+fn what_ptxas_keeps_is_not_removable() {
+    // ptxas expands these into routines with branches, which it does not take out again.
+    const ROUTINES: [&str; 5] = ["div", "rem", "rcp", "sqrt", "rsqrt"];
+    let is_removable = |row: &Row| {
+        let statements: Statements<Instruction> = row.statement.parse().unwrap();
+        let mut instructions = statements.0.iter().filter_map(Statement::as_instruction);
+        instructions.all(|each| each.is_removable() && !ROUTINES.contains(&each.opcode()))
+    };
+    let removable = sampled(sampled(rows("accept").filter(is_removable).collect()));
+    let code = |row: &Row, text: &str| {
+        machine_code(&assemble(&format!("-arch={}", row.target), text).unwrap())
+    };
+    let without = |row: &Row| row.module().0.replace(&format!("\n{}\nL0:", row.statement), "\nL0:");
+    let empty: BTreeMap<String, &Row> = removable.iter().map(|row| (without(row), row)).collect();
+    let empty = BTreeMap::from_iter(in_parallel(&Vec::from_iter(empty), |(text, row)| {
+        (text.clone(), code(row, text))
+    }));
+    let kept = in_parallel(&removable, |row| {
+        (code(row, &row.module().0) != empty[&without(row)]).then_some(row.statement)
+    });
+    assert_eq!(Vec::from_iter(kept.into_iter().flatten()), [""; 0]);
+}

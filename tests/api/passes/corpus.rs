@@ -1,0 +1,270 @@
+//! Each pass on the real modules that ptxas 13.5 assembles, with ptxas as the judge.
+
+use std::collections::BTreeMap;
+
+use ptx_instructions::{
+    Edits, Instruction, Item, Linkage, Module, Symbol, SymbolKind, Version, parse,
+};
+use ptx_passes::{Isa, extract, link, retarget, strip_debug, strip_unused};
+use support::{Sample, assemble, corpus, in_parallel, machine_code, sampled};
+
+use crate::examples::programs::dead_code::without_dead_code;
+
+type Verdict = Result<(), String>;
+
+fn ensure(holds: bool, otherwise: &str) -> Verdict {
+    if holds { Ok(()) } else { Err(otherwise.to_owned()) }
+}
+
+fn is_debug(module: &Module<Instruction>) -> bool {
+    module.targets().any(|target| target.names.iter().any(|name| name == "debug"))
+}
+
+/// `excused` are the modules that must fail.
+fn for_each_module(
+    excused: &[&str],
+    test: impl Fn(&Sample, Module<Instruction>) -> Verdict + Sync,
+) {
+    let mut samples = corpus();
+    samples.retain(|sample| sample.release.as_deref() == Some("13.5"));
+    let samples = sampled(sampled(samples));
+    let surprises = in_parallel(&samples, |sample| {
+        match (test(sample, parse(&sample.text).unwrap()), excused.contains(&sample.path.as_str()))
+        {
+            (Err(why), false) => Some(format!("{}: {why:.300}", sample.path)),
+            (Ok(()), true) => Some(format!("{} needs no excuse", sample.path)),
+            _ => None,
+        }
+    });
+    let surprises = Vec::from_iter(surprises.into_iter().flatten());
+    assert!(surprises.is_empty(), "{} of {}: {surprises:#?}", surprises.len(), samples.len());
+}
+
+fn code(sample: &Sample, text: &str) -> Result<BTreeMap<String, Vec<u8>>, String> {
+    sample.assemble(text).map(|cubin| machine_code(&cubin))
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED and PTXAS"]
+fn removing_dead_code_keeps_the_machine_code() {
+    for_each_module(&[], |sample, module| {
+        let mut planted = Edits::new(&sample.text);
+        for instruction in module.instructions().step_by(50) {
+            planted.insert_before(
+                instruction,
+                "{ .reg .b32 dead<2>; mov.b32 dead0, 1; add.u32 dead1, dead0, 1; }",
+            );
+        }
+        ensure(
+            !without_dead_code(planted.apply().unwrap()).unwrap().contains("dead0"),
+            "planted code stays",
+        )?;
+        let cleaned = without_dead_code(sample.text.clone()).unwrap();
+        // With `debug`, ptxas does not optimise.
+        let is_same = is_debug(&module)
+            || cleaned == sample.text
+            || code(sample, &cleaned)? == code(sample, &sample.text)?;
+        ensure(is_same, "the machine code differs")
+    });
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED and PTXAS"]
+fn an_extracted_kernel_is_what_ptxas_makes_of_it_alone() {
+    for_each_module(&[], |sample, module| {
+        let mut names = Vec::from_iter(module.kernels().map(|kernel| kernel.name.to_string()));
+        fastrand::Rng::with_seed(support::seed()).shuffle(&mut names);
+        let mut takes_address = false;
+        let resolution = module.resolve();
+        let is_function = |symbol: Symbol<'_>| symbol.kind() == SymbolKind::Function;
+        for instruction in
+            module.instructions().filter(|each| each.flow() != ptx_instructions::Flow::Call)
+        {
+            takes_address |=
+                instruction.reads().any(|name| resolution.symbol(&name).is_some_and(is_function));
+        }
+        let images = ptx_passes::data::images(&module, &resolution).unwrap();
+        takes_address |=
+            images.iter().flat_map(|image| &image.relocations).any(|each| is_function(each.target));
+        names.iter().take(2).try_for_each(|name| {
+            let mut part = extract(module.clone(), &[name]).unwrap().module;
+            let own = code(sample, &part.to_string())?;
+            strip_debug(&mut part);
+            let (resolution, mut mentions) = (part.resolve(), BTreeMap::<String, usize>::new());
+            resolution.for_each_name(|name, symbol| {
+                let is_declaration =
+                    part.functions().any(|function| std::ptr::eq(&function.name, name))
+                        || symbol.declaration().is_some_and(|own| std::ptr::eq(own, name));
+                if symbol.is_module_scope()
+                    && symbol.kind() != SymbolKind::SpecialRegister
+                    && symbol.range().is_none()
+                {
+                    *mentions.entry(symbol.to_string()).or_default() +=
+                        usize::from(!is_declaration);
+                }
+            });
+            ensure(
+                mentions.iter().all(|(other, uses)| *uses > 0 || other == name),
+                "something is unreached",
+            )?;
+            if is_debug(&module) || takes_address {
+                return Ok(());
+            }
+            let alone =
+                machine_code(&assemble(&format!("{} -e {name}", sample.flags), &sample.text)?);
+            let section = format!(".text.{name}");
+            ensure(
+                own[&section].len() == alone[&section].len(),
+                &format!("{name} has another size"),
+            )
+        })
+    });
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED and PTXAS"]
+fn a_module_links_with_a_renamed_copy() {
+    for_each_module(&[], |sample, module| {
+        let is_exported =
+            |symbol: Symbol<'_>| symbol.linkage().is_some_and(|linkage| linkage != Linkage::Extern);
+        let copy = module
+            .resolve()
+            .rename(|symbol| is_exported(symbol).then(|| format!("{symbol}_copy")))
+            .unwrap();
+        let kernels = 2 * module.kernels().count();
+        let linked = link(vec![module, copy]).map_err(|error| error.to_string())?.module;
+        ensure(linked.kernels().count() == kernels, "kernels are missing")?;
+        match code(sample, &linked.to_string()) {
+            Err(log) if log.contains("uses too much") => Ok(()),
+            code => {
+                let code = code?;
+                ensure(
+                    linked
+                        .kernels()
+                        .all(|kernel| code.contains_key(&format!(".text.{}", kernel.name))),
+                    "code is missing",
+                )
+            }
+        }
+    });
+}
+
+/// The module without its kernels and with all else exported, and its kernels with declarations of the rest.
+fn split(module: &Module<Instruction>) -> [Module<Instruction>; 3] {
+    let mut whole = module.clone();
+    strip_debug(&mut whole);
+    let defined = Vec::from_iter(
+        module.functions().filter(|each| each.body.is_some()).map(|each| each.name.clone()),
+    );
+    for item in &mut whole.items {
+        match item {
+            Item::Function(function) if defined.contains(&function.name) => {
+                function.linkage = Some(Linkage::Visible)
+            }
+            Item::Variables(declaration)
+                if [".global", ".const"].contains(&declaration.storage.space_word()) =>
+            {
+                declaration.linkage.get_or_insert(Linkage::Visible);
+            }
+            _ => {}
+        }
+    }
+    let (mut definitions, mut users) = (whole.clone(), whole.clone());
+    for function in definitions.functions_mut().filter(|function| function.is_kernel()) {
+        (function.linkage, function.body, function.directives) =
+            (Some(Linkage::Extern), None, Vec::new());
+    }
+    users.items.retain(|item| !matches!(item, Item::Alias(_)));
+    for item in &mut users.items {
+        match item {
+            Item::Function(function) if !function.is_kernel() => {
+                (function.linkage, function.body) = (Some(Linkage::Extern), None)
+            }
+            Item::Variables(declaration) if declaration.linkage.is_some() => {
+                declaration.linkage = Some(Linkage::Extern);
+                declaration.variables.iter_mut().for_each(|variable| variable.initializer = None);
+            }
+            _ => {}
+        }
+    }
+    [whole, definitions, users]
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED and PTXAS"]
+fn a_split_module_links_back_to_the_same_code() {
+    for_each_module(&[], |sample, module| {
+        let [whole, definitions, users] = split(&module);
+        let linked = link(vec![definitions, users]).map_err(|error| error.to_string())?.module;
+        ensure(
+            code(sample, &linked.to_string())? == code(sample, &whole.to_string())?,
+            "the machine code differs",
+        )
+    });
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED and PTXAS"]
+fn stripped_modules_assemble() {
+    for_each_module(&[], |sample, mut module| {
+        let kernels = module.kernels().count();
+        strip_debug(&mut module);
+        strip_unused(&mut module);
+        ensure(module.kernels().count() == kernels, "kernels are missing")?;
+        sample.assemble(&module.to_string()).map(drop)
+    });
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED and PTXAS"]
+fn retarget_refuses_just_where_ptxas_does() {
+    for_each_module(&[], |sample, module| {
+        let mut random = fastrand::Rng::with_seed(support::seed() + sample.text.len() as u64);
+        let lowest = retarget::<Instruction>(&sample.text, Isa::Lowest, None)
+            .map_err(|errors| errors[0].to_string())?;
+        sample.assemble(&lowest)?;
+        let arch = ["sm_75", "sm_80", "sm_90", "sm_100a", "sm_120"][random.usize(..5)];
+        let version = [
+            Version::new(6, 3),
+            Version::new(7, 0),
+            Version::new(7, 8),
+            Version::new(8, 7),
+            Version::new(9, 0),
+        ][random.usize(..5)];
+        let mut plain = Edits::new(&sample.text);
+        for item in &module.items {
+            match item {
+                Item::Version(old) => _ = plain.replace(old, format!(".version {version}")),
+                Item::Target(target) => {
+                    target.architectures().for_each(|old| _ = plain.replace(old, arch))
+                }
+                _ => {}
+            }
+        }
+        let relocatable = if sample.flags.ends_with("-c") { "-c" } else { "" };
+        let theirs = assemble(&format!("-arch={arch} -O0 {relocatable}"), &plain.apply().unwrap());
+        match (retarget::<Instruction>(&sample.text, Isa::Exactly(version), Some(arch)), theirs) {
+            (Ok(_), Err(log)) if !log.contains("uses too much") => {
+                Err(format!("{version} {arch}: {log}"))
+            }
+            (Err(errors), Ok(_)) => Err(format!("{version} {arch}: {}", errors[0])),
+            _ => Ok(()),
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED and PTXAS"]
+fn initialisers_give_the_bytes_of_the_cubin() {
+    for_each_module(&[], |sample, module| {
+        let resolution = module.resolve();
+        match ptx_passes::data::images(&module, &resolution)
+            .unwrap()
+            .iter()
+            .all(|image| image.bytes.is_empty())
+        {
+            true => Ok(()),
+            false => super::data::compare(&sample.text, &sample.assemble(&sample.text)?).map(drop),
+        }
+    });
+}

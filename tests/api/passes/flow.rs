@@ -1,0 +1,132 @@
+//! Graphs, divergence, calls and dead code on chosen functions.
+
+use ptx_instructions::{Instruction, Unknown, parse_as, ptx};
+use ptx_passes::CallGraph;
+use ptx_passes::flow::{Graph, Registers, Uniformity};
+use support::rows;
+
+use crate::examples::programs::dead_code::without_dead_code;
+use crate::harness::{kernel, module, read};
+
+const REGISTERS: &str = ".reg .pred p, q; .reg .b32 a, b, c; .reg .b64 out;\n";
+
+#[ptx]
+enum Lenient {
+    #[ptx(flatten)]
+    Standard(Instruction),
+    Unknown(Box<Unknown>),
+}
+
+fn edges(body: &str) -> Vec<Vec<usize>> {
+    let module = parse_as::<Lenient>(&kernel(&format!("{REGISTERS}{body}"))).unwrap();
+    let resolution = module.resolve();
+    let graph = Graph::new(module.kernels().next().unwrap(), &resolution);
+    graph
+        .blocks()
+        .map(|block| graph.successors(block).iter().map(|next| next.index()).collect())
+        .collect()
+}
+
+#[test]
+fn edges_follow_guards_scopes_lists_and_unknown_instructions() {
+    assert_eq!(edges("@p bra L; mov.b32 a, 1; L: ret;"), [vec![1, 2], vec![2], vec![3], vec![]]);
+    assert_eq!(edges("{ bra L; L: } L: bra L;"), [vec![1], vec![1], vec![]]);
+    assert_eq!(
+        edges("{ L: @p bra L; } ret; L: exit;"),
+        [vec![1], vec![1, 2], vec![4], vec![4], vec![]]
+    );
+    assert_eq!(
+        edges("T: .branchtargets A, B; brx.idx a, T; A: ret; B: ret;"),
+        [vec![1, 2], vec![3], vec![3], vec![]]
+    );
+    assert_eq!(edges("acme.maybe L; ret; L: ret;"), [vec![1, 2], vec![3], vec![3], vec![]]);
+}
+
+/// Whether the last instruction's results can differ within a warp.
+fn differs(body: &str) -> bool {
+    let module = read(&module(&format!(".entry k(.param .u32 n) {{ {REGISTERS}{body} }}")));
+    let resolution = module.resolve();
+    let graph = Graph::new(module.kernels().next().unwrap(), &resolution);
+    let (last, _) = graph.blocks().flat_map(|block| graph.instructions(block)).last().unwrap();
+    Uniformity::new(&graph, &Registers::new(&graph)).is_divergent(last)
+}
+
+#[test]
+fn differences_spread_through_values_and_through_branches() {
+    let fork = "mov.b32 b, 0; setp.eq.u32 p, a, 0; @p bra L; mov.b32 b, 1; L: mov.b32 c, b;";
+    let count = "mov.b32 b, 0; L: add.u32 b, b, 1; setp.lt.u32 p, b, a; @p bra L; mov.b32 c, b;";
+    for (source, expected) in [
+        ("mov.u32 a, %tid.x;", true),
+        ("mov.u32 a, %ctaid.x;", false),
+        ("ld.param.u32 a, [n];", false),
+        ("mov.b64 out, 0; ld.global.u32 a, [out];", false),
+        ("mov.b64 out, 0; ld.local.u32 a, [out];", true),
+        ("mov.b64 out, 0; atom.global.add.u32 a, [out], 1;", true),
+        ("mov.u32 a, %laneid; setp.eq.u32 q, a, 0; vote.sync.ballot.b32 a, q, -1;", false),
+        ("mov.u32 a, %laneid; mov.u32 a, 3;", false),
+    ] {
+        for rest in ["add.u32 b, a, 1;", fork, count] {
+            assert_eq!(differs(&format!("{source} {rest}")), expected, "{source} {rest}");
+        }
+    }
+    assert!(!differs(
+        "mov.u32 a, %tid.x; setp.eq.u32 p, a, 0; mov.b32 b, 0; @p bra L; mov.b32 a, 1; L: mov.b32 c, b;"
+    ));
+}
+
+#[test]
+fn calls_go_through_lists_tables_prototypes_and_aliases() {
+    let module = read(&module(
+        ".func f() {} .func g() {} .func h() {} .func other(); .alias other, h; .global .u64 table[] = {g};
+        .entry listed() { .reg .b64 a; T: .calltargets f; call a, T; }
+        .entry tabled() { .reg .b64 a; call a, table; }
+        .entry any() { .reg .b64 a; P: .callprototype _ (); call a, P; }
+        .entry aliased() { call other; }",
+    ));
+    let resolution = module.resolve();
+    let calls = CallGraph::new(&module, &resolution);
+    let callees = |name| {
+        Vec::from_iter(
+            calls
+                .callees(resolution.module_scope().lookup(name).unwrap())
+                .iter()
+                .map(ToString::to_string),
+        )
+    };
+    assert_eq!(
+        ["listed", "tabled", "any", "aliased", "other"].map(callees),
+        [["f"], ["g"], ["g"], ["other"], ["h"]]
+    );
+}
+
+#[test]
+fn dead_code_goes_and_what_has_effects_stays() {
+    let kept = [
+        "add.cc.u32 a, a, 1;\naddc.u32 b, b, 0;\nst.u32 [out], b;",
+        "bar.red.popc.u32 a, 0, p;",
+        "mov.b32 a, 1;\n@p mov.b32 a, 2;\nst.u32 [out], a;",
+        "ld.volatile.u32 a, [out];",
+        "mov.u32 a, %clock;",
+        "L:\nst.u32 [out], a;\nadd.u32 a, a, 1;\nbra L;",
+    ];
+    for body in kept {
+        let text = kernel(&format!("{REGISTERS}{body}"));
+        let dead = "mov.b32 c, 1;\n@q bra M;\nM:\nadd.cc.u32 c, c, 2;\nld.u32 c, [out];\n";
+        let planted = kernel(&format!("{REGISTERS}{dead}{body}"));
+        assert_eq!(without_dead_code(planted).unwrap().replace("@q bra M;\nM:\n", ""), text);
+    }
+}
+
+#[test]
+fn dead_code_takes_every_pure_instruction() {
+    let pure =
+        ["int", "carry", "float", "half", "mixed", "altfloat", "logic", "cmp", "half-cmp", "video"];
+    let all = Vec::from_iter(
+        rows("accept").filter(|row| pure.contains(&row.section.split('/').next().unwrap())),
+    );
+    assert!(all.len() > 2800);
+    for row in all {
+        let statement: ptx_instructions::Guarded<Instruction> = row.statement.parse().unwrap();
+        assert!(statement.is_removable(), "{}", row.statement);
+    }
+}
