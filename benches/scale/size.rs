@@ -42,6 +42,13 @@ fn module(case: &str, bytes: usize) -> String {
     text + close
 }
 
+/// In bytes.
+pub fn peak_memory() -> f64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    1024.0 * peak.trim_end_matches("kB").trim().parse::<f64>().unwrap()
+}
+
 pub fn run(case: &str, megabytes: usize) {
     let text = module(case, megabytes * 1_000_000);
     let start = Instant::now();
@@ -50,10 +57,7 @@ pub fn run(case: &str, megabytes: usize) {
         _ => drop(parse(&text).unwrap()),
     }
     let nanoseconds = start.elapsed().as_nanos() as f64 / text.len() as f64;
-    let status = fs::read_to_string("/proc/self/status").unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    let peak: f64 = peak.trim_end_matches("kB").trim().parse().unwrap();
-    let memory = peak * 1024.0 / text.len() as f64;
+    let memory = peak_memory() / text.len() as f64;
     println!(
         "{case:<16}{megabytes:>4} MB {nanoseconds:>7.2} ns a byte {memory:>7.2} times the text in memory"
     );

@@ -7,6 +7,7 @@ use divan::Bencher;
 use divan::counter::BytesCount;
 use logos::Logos;
 use ptx_instructions::{Instruction, Unparse, parse, parse_as, ptx};
+use ptx_passes::flow::{Dominators, Graph, Liveness, Registers};
 
 pub struct File {
     name: String,
@@ -101,4 +102,19 @@ fn parse_check_and_drop(bencher: Bencher<'_, '_>, file: &File) {
 fn print(bencher: Bencher<'_, '_>, file: &File) {
     let module = parse(&file.text).unwrap();
     measure(bencher, file, |_| module.to_text());
+}
+
+#[divan::bench(args = files())]
+fn graph_dominators_liveness(bencher: Bencher<'_, '_>, file: &File) {
+    let module = parse(&file.text).unwrap();
+    measure(bencher, file, |_| {
+        let resolution = module.resolve();
+        for function in module.functions() {
+            let graph = Graph::new(function, &resolution);
+            divan::black_box((
+                Dominators::new(&graph),
+                Liveness::new(&graph, &Registers::new(&graph)),
+            ));
+        }
+    });
 }

@@ -1,0 +1,77 @@
+//! The passes on large inputs, each at one size and at ten times that. Memory is the peak of the whole process.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use ptx_instructions::parse;
+use ptx_passes::flow::{Definitions, Dominators, Graph, Liveness, Loops, Registers, Uniformity};
+
+use crate::size::{HEADER, peak_memory};
+
+/// Each register lives from its block to the end, and loops nest and overlap.
+fn blocks(count: usize) -> Vec<String> {
+    let block =
+        |i: usize| format!("L{i}: add.u32 r{i}, r{}, 1; @p bra L{};\n", i / 2, (i * 7 + 3) % count);
+    let uses = (0..count).map(|i| format!("st.shared.u32 [r0], r{i};\n"));
+    let body = String::from_iter((0..count).map(block).chain(uses));
+    vec![format!("{HEADER}.entry k() {{ .reg .pred p; .reg .b32 r<{count}>;\n{body}}}")]
+}
+
+fn analyse(texts: &[String]) {
+    let module = parse(&texts[0]).unwrap();
+    let resolution = module.resolve();
+    let graph = Graph::new(module.kernels().next().unwrap(), &resolution);
+    let registers = Registers::new(&graph);
+    black_box((Loops::new(&graph, &Dominators::new(&graph)), Dominators::post(&graph)));
+    black_box(Liveness::new(&graph, &registers).peak());
+    black_box(Definitions::new(&graph, &registers));
+    black_box(Uniformity::new(&graph, &registers));
+}
+
+/// About 1 KB: a kernel, a private function, and a call into an earlier unit.
+fn unit(number: usize, suffix: &str) -> String {
+    let work = "add.u32 r, r, 1;\n".repeat(50);
+    format!(
+        ".func helper{suffix}() {{ ret; }}\n.visible .func f{number}() {{ call helper{suffix}; }}\n\
+         .visible .entry k{number}() {{ .reg .b32 r;\n{work}call f{}; }}\n",
+        number / 2
+    )
+}
+
+fn modules(count: usize) -> Vec<String> {
+    let announced =
+        |i: usize| if i == 0 { String::new() } else { format!(".extern .func f{}();\n", i / 2) };
+    (0..count).map(|i| format!("{HEADER}{}{}", announced(i), unit(i, ""))).collect()
+}
+
+fn link(texts: &[String]) {
+    black_box(ptx_passes::link(texts.iter().map(|text| parse(text).unwrap()).collect()).unwrap());
+}
+
+fn kernels(count: usize) -> Vec<String> {
+    vec![HEADER.to_owned() + &String::from_iter((0..count).map(|i| unit(i, &i.to_string())))]
+}
+
+fn extract(texts: &[String]) {
+    black_box(ptx_passes::extract(parse(&texts[0]).unwrap(), &["k99"]).unwrap());
+}
+
+fn measure(name: &str, count: usize, input: fn(usize) -> Vec<String>, work: fn(&[String])) {
+    let [small, large] = [count / 10, count].map(|count| {
+        let texts = input(count);
+        let start = Instant::now();
+        work(&texts);
+        start.elapsed().as_secs_f64()
+    });
+    let megabytes = peak_memory() / 1e6;
+    println!(
+        "{name:<22}{large:>7.3} s at {count:>6}, {:>5.1} times a tenth of that, {megabytes:.0} MB",
+        large / small
+    );
+}
+
+pub fn run_all() {
+    measure("link-modules", 1000, modules, link);
+    measure("analyse-blocks", 100_000, blocks, analyse);
+    measure("extract-from-kernels", 100_000, kernels, extract);
+}
