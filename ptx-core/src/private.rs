@@ -21,6 +21,7 @@ pub use crate::lexer::count_tokens;
 pub use crate::matcher::{Form, Place, Spec};
 pub use crate::parse::{deeper, parse_both_ways, parse_instruction, parse_whole, repeated};
 pub use crate::print::{display, print_instruction};
+pub use crate::template::quoted::*;
 pub use core::option::Option::{None, Some};
 pub use ptx_macros::{
     ParseInInstructions, SpannedInInstructions, UnparseInInstructions, manual_page,

@@ -1,7 +1,8 @@
 //! Changing the version and the target of a module.
 
 use ptx_core::{
-    Diagnostic, Edits, InstructionSet, Item, Module, Name, Span, Spanned, Version, parse_as,
+    Diagnostic, Edits, InstructionSet, Item, Linkage, Module, Name, Space, Span, Spanned, Symbol,
+    Version, parse_as,
 };
 
 /// The ISA version that [`retarget`] gives a module.
@@ -80,7 +81,13 @@ pub(crate) fn architecture<I>(module: &Module<I>) -> Option<&Name> {
 fn lowest<I: InstructionSet>(module: &Module<I>, arch: &str) -> Option<Version> {
     let arch = arch.replacen("compute_", "sm_", 1);
     let (_, version) = module.requirements().targets().find(|(name, _)| *name == arch)?;
-    Some(version)
+    // ptxas compiles separately, as such a module needs, only from 3.1 on.
+    let is_extern = |symbol: Symbol<'_>| {
+        symbol.linkage() == Some(Linkage::Extern) && symbol.space() != Some(Space::Shared)
+    };
+    let is_part = module.kernels().next().is_none() || module.resolve().symbols().any(is_extern);
+    let separate = module.version().min(Some(Version::new(3, 1))).filter(|_| is_part);
+    separate.max(Some(version))
 }
 
 /// Gives the module this header, and checks it.

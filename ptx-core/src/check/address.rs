@@ -171,7 +171,7 @@ impl Site<'_, '_> {
     }
 
     fn may_hold_result(&self, symbol: Symbol<'_>) -> bool {
-        self.checker.lost.any() || self.checker.within.borrow().results.contains(&symbol.id())
+        self.checker.is_incomplete() || self.checker.within.borrow().results.contains(&symbol.id())
     }
 }
 

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashSet;
 
 use super::distant::Distant;
+use super::holes::Holes;
 use super::lost::Lost;
 use super::uses::Uses;
 use super::within::Within;
@@ -29,6 +30,8 @@ pub(super) struct Checker<'m> {
     pub(super) distant: Distant<'m>,
     pub(super) within: RefCell<Within<'m>>,
     pub(super) lost: Lost<'m>,
+    /// Present for a template.
+    pub(super) holes: Option<&'m Holes<'m>>,
     /// If present, needs are noted here and not judged.
     pub(super) uses: Option<RefCell<Uses>>,
     /// How many more misspelled names get a search for what was meant, which takes a pass over the names.
@@ -48,6 +51,7 @@ impl<'m> Checker<'m> {
             distant: Distant::default(),
             within: RefCell::default(),
             lost: Lost::default(),
+            holes: None,
             uses: None,
             suggestions: Cell::new(64),
             found: Vec::new(),
@@ -81,6 +85,11 @@ impl<'m> Checker<'m> {
         Platform { version: self.version, target: self.target.as_ref() }
     }
 
+    /// Whether there may be declarations and calls that the tree does not show.
+    pub(super) fn is_incomplete(&self) -> bool {
+        self.lost.any() || self.holes.is_some_and(|holes| !holes.is_closed)
+    }
+
     /// Whether the module may use things that this release has never heard of.
     pub(super) fn is_from_the_future(&self) -> bool {
         self.version > Some(Version::LATEST)
@@ -89,6 +98,7 @@ impl<'m> Checker<'m> {
     /// No release of ptxas has 32-bit addressing for these targets.
     pub(super) fn lacks_short_addresses(&self) -> bool {
         self.target.iter().chain(&self.arch).any(|target| target.number() >= 90)
+            || self.holes.is_some_and(|holes| holes.setting.long_addresses)
     }
 
     pub(super) fn require(&self, need: Need, feature: &str, span: Span) -> Result<()> {

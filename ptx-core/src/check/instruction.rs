@@ -25,7 +25,7 @@ pub(super) struct Plan {
     /// The gates that may apply and that the module does not pass: as a rule, none.
     gates: Vec<&'static Gate>,
     /// The modifier fields that have one value throughout a function.
-    uniform: Vec<u8>,
+    pub(super) uniform: Vec<u8>,
     /// A word that the facts take for a type or a state space, and that is none.
     unknown_word: Option<&'static str>,
 }
@@ -74,12 +74,12 @@ impl<'m> Checker<'m> {
     }
 
     /// Even a faulty call counts, so that the loads after it add no errors.
-    fn note_results(&self, node: Node<'_>, names: Names<'m>) {
+    pub(super) fn note_results(&self, node: Node<'_>, names: Names<'m>) {
         let written = writes(node).into_iter().filter_map(|name| names.lookup(&name));
         self.within.borrow_mut().results.extend(written.map(Symbol::id));
     }
 
-    fn guard(&self, guard: &Guard, names: Names<'m>) -> Result<()> {
+    pub(super) fn guard(&self, guard: &Guard, names: Names<'m>) -> Result<()> {
         let symbol = self.symbol(&guard.predicate, names)?;
         if symbol.ty() == Some(Type::Pred) {
             return Ok(());
@@ -88,7 +88,7 @@ impl<'m> Checker<'m> {
         Err(Diagnostic::error(Code::OperandType, guard.predicate.span(), message))
     }
 
-    fn plan(&self, form: &Form) -> Plan {
+    pub(super) fn plan(&self, form: &Form) -> Plan {
         let plain = |place: &Place| {
             let spec = &place.spec;
             let scalar = spec.takes_scalar();
@@ -148,7 +148,7 @@ impl<'m> Checker<'m> {
 
 impl Site<'_, '_> {
     /// `None` if an operand does not have the shape of its place.
-    fn operands(&self, plan: &Plan) -> Option<Result<()>> {
+    pub(super) fn operands(&self, plan: &Plan) -> Option<Result<()>> {
         for (place, plain) in self.form.places.iter().zip(&plan.plain) {
             let Some(stored) = place.field().and_then(|field| self.node.operand(field)) else {
                 continue;
@@ -178,7 +178,7 @@ impl Site<'_, '_> {
         Some(if self.form.declaration.flow == Flow::Call { self.call() } else { Ok(()) })
     }
 
-    fn rules(&self) -> Result<()> {
+    pub(super) fn rules(&self) -> Result<()> {
         if self.form.open_rules.is_empty() {
             return Ok(());
         }
@@ -205,7 +205,7 @@ impl Site<'_, '_> {
         Err(Diagnostic::warning(Code::Unchecked, self.span, message).with_help(help))
     }
 
-    fn uniform(&self, plan: &Plan) -> Result<()> {
+    pub(super) fn uniform(&self, plan: &Plan) -> Result<()> {
         for &field in &plan.uniform {
             let Some(word) = self.form.fields().word(field) else { continue };
             let ty = self.form.declaration.modifiers[usize::from(field)].ty;
@@ -224,7 +224,7 @@ impl Site<'_, '_> {
         Ok(())
     }
 
-    fn gates(&self, plan: &Plan) -> Result<()> {
+    pub(super) fn gates(&self, plan: &Plan) -> Result<()> {
         if plan.gates.is_empty() {
             return Ok(());
         }

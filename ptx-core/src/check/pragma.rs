@@ -60,7 +60,8 @@ impl Checker<'_> {
             let message = format!("the pragma {:?} cannot stand at module scope", clipped(string));
             return Err(fault(message).with_help("only \"nounroll\" can"));
         };
-        if reach != Reach::Body || (*only_in_kernel && !self.within.borrow().is_kernel()) {
+        let in_func = !self.within.borrow().is_kernel() && !self.is_incomplete();
+        if reach != Reach::Body || (*only_in_kernel && in_func) {
             let owner = if *only_in_kernel { "kernel" } else { "function" };
             return Err(fault(format!(
                 "the pragma {word} can only stand in the body of a {owner}"

@@ -4,10 +4,12 @@ use std::cell::RefCell;
 
 use super::checker::Checker;
 use super::uses::{Feature, Uses};
+use crate::declaration::Member;
 use crate::isa::Version;
 use crate::isa::target::{KNOWN, Target, UNLISTED, VendorTarget};
 use crate::matcher::need::{Need, Platform};
 use crate::query::InstructionSet;
+use crate::resolve::Resolution;
 use crate::tree::Module;
 
 /// The ISA versions and targets that have everything a module uses. [`Module::requirements`] makes one.
@@ -27,6 +29,10 @@ impl Requirements {
     /// Each target that will do, with the lowest version for it: NVIDIA's from the oldest, then a vendor's.
     pub fn targets(&self) -> impl Iterator<Item = (&str, Version)> {
         self.targets.iter().copied()
+    }
+
+    pub(crate) fn causes_mut(&mut self) -> impl Iterator<Item = &mut Feature> {
+        self.version_cause.iter_mut().chain(&mut self.target_cause)
     }
 
     /// What rules out a lower version, if anything does.
@@ -58,12 +64,17 @@ impl<I: InstructionSet> Module<I> {
     /// ```
     pub fn requirements(&self) -> Requirements {
         let resolution = self.resolve();
-        let mut checker = Checker { uses: Some(RefCell::default()), ..Checker::of(self) };
-        checker.run(&resolution);
-        Requirements::new(
-            checker.uses.take().unwrap_or_default().into_inner(),
-            &checker.index.targets,
-        )
+        Checker { uses: Some(RefCell::default()), ..Checker::of(self) }.requirements(&resolution)
+    }
+}
+
+impl<'m> Checker<'m> {
+    pub(super) fn requirements<I: Member>(
+        mut self,
+        resolution: &'m Resolution<'m, I>,
+    ) -> Requirements {
+        self.run(resolution);
+        Requirements::new(self.uses.unwrap_or_default().into_inner(), &self.index.targets)
     }
 }
 

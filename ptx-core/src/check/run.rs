@@ -6,8 +6,8 @@ use super::header::version;
 use super::instruction::Plan;
 use super::lost::Lost;
 use super::pragma::Reach;
-use crate::declaration::Member;
 use crate::declaration::directive::Standing;
+use crate::declaration::{Member, Node};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::target::Target;
 use crate::matcher::FormCache;
@@ -139,7 +139,13 @@ impl<'m> Checker<'m> {
     ) -> Result<()> {
         match statement {
             Statement::Instruction(Guarded { guard, instruction, .. }) => {
-                self.instruction(guard.as_deref(), instruction.__node(), names, forms)
+                match (self.holes, instruction.__node()) {
+                    (Some(holes), node @ Node::Unknown(draft)) => {
+                        self.note_results(node, names);
+                        self.draft(holes, guard.as_deref(), draft, names)
+                    }
+                    (_, node) => self.instruction(guard.as_deref(), node, names, forms),
+                }
             }
             Statement::Target(directive) => {
                 forms.clear();
@@ -162,7 +168,7 @@ impl<'m> Checker<'m> {
 
     /// The rules that need the whole module. `headless` is its start, if it lacks a part of the header.
     fn finish(&mut self, headless: Option<Span>, tables: &Tables<'_>) -> Vec<Diagnostic> {
-        if !self.lost.any() {
+        if !self.is_incomplete() {
             if let Some(start) = headless {
                 let message = "a module starts with .version and .target";
                 self.report(Err(Diagnostic::error(Code::Header, start, message)));

@@ -34,3 +34,14 @@ pub enum Punctuation {
     /// `]` after it.
     CloseBracket,
 }
+
+impl Punctuation {
+    /// For each of these, whether it starts an operand as a reader counts them: `d|p` and `[a, b]` are one each.
+    pub(crate) fn starts(all: impl Iterator<Item = Self>) -> impl Iterator<Item = bool> {
+        all.scan(false, |inside, each| {
+            let starts = !*inside && each != Self::Pipe;
+            *inside = (*inside || each == Self::OpenBracket) && each != Self::CloseBracket;
+            Some(starts)
+        })
+    }
+}

@@ -69,6 +69,7 @@ codes! {
     UnknownVersion = "unknown-version",
     UnknownTarget = "unknown-target",
     Unchecked = "unchecked",
+    WrittenInput = "written-input",
 
     // Building and editing
     NoRoundTrip = "no-round-trip",

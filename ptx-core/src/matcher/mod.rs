@@ -5,6 +5,7 @@
 
 mod cache;
 mod candidates;
+mod completion;
 mod condition;
 mod fit;
 mod form;
@@ -16,6 +17,8 @@ mod place;
 mod spec;
 
 pub(crate) use cache::FormCache;
+pub(crate) use candidates::Candidates;
+pub(crate) use completion::{Written, completions};
 pub(crate) use fit::Misfit;
 pub use form::Form;
 pub(crate) use met::MetHeads;

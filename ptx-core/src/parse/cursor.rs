@@ -53,6 +53,8 @@ pub struct Parser<'a> {
     pub(super) target: Option<Name>,
     /// Whether an instruction that is accepted goes into the tree.
     pub(super) keeps_instructions: bool,
+    /// Whether an instruction with a known opcode is kept as it is written, to be judged later.
+    pub(super) keeps_drafts: bool,
     /// How much of the text the byte reader has taken. `None` leaves all of it to the tokens.
     pub(super) read_as_bytes: Option<usize>,
     pub(super) heads: MetHeads,
@@ -92,6 +94,7 @@ impl<'a> Parser<'a> {
             version: None,
             target: None,
             keeps_instructions: true,
+            keeps_drafts: false,
             read_as_bytes: Some(0),
             heads: MetHeads::default(),
             set: None,

@@ -75,7 +75,9 @@ impl<'a> Parser<'a> {
             _ => self.heads.look_up(index, head.text),
         };
         let (candidates, head_span) = (&self.heads.candidates[position], self.since(head.span));
-        if !candidates.known && index.unknown.is_none() {
+        let is_draft =
+            self.keeps_drafts && index.lines(candidates.words().words[0]).next().is_some();
+        if !candidates.known && index.unknown.is_none() && !is_draft {
             return Err(self.unknown_head(index, position, head_span));
         }
 
@@ -84,7 +86,7 @@ impl<'a> Parser<'a> {
         }
         let (candidates, by_spelling) = (&self.heads.candidates[position], !self.specials_shadowed);
         let (outline, mut removed) = (Outline::of(&self.args), None);
-        for (chosen, (_, form)) in candidates.forms.iter().enumerate() {
+        for (chosen, (_, form)) in candidates.forms.iter().enumerate().filter(|_| !is_draft) {
             match form.takes(&self.args, outline, by_spelling) {
                 true if form.is_in(self.version) => {
                     self.bump();
@@ -94,7 +96,7 @@ impl<'a> Parser<'a> {
                 false => {}
             }
         }
-        if !candidates.known {
+        if !candidates.known || is_draft {
             self.bump();
             return Ok((position, usize::MAX));
         }

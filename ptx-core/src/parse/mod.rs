@@ -3,6 +3,7 @@
 mod bytes;
 mod cursor;
 mod debug;
+mod draft;
 pub(crate) mod explain;
 mod expr;
 mod foreign;
@@ -26,6 +27,7 @@ mod variable;
 mod vendor;
 
 pub use cursor::Parser;
+pub(crate) use draft::Draft;
 pub(crate) use instruction::judge_instruction;
 pub use instruction::parse_instruction;
 pub use module::{Items, Recovered, items_as, parse_as, parse_both_ways, parse_recovering_as};

@@ -35,14 +35,22 @@ impl Parser<'_> {
 /// # Errors
 /// The text is not a `T`, or goes on after one.
 pub fn parse_whole<T: Parse>(source: &str) -> Result<T> {
-    let mut parser = Parser::new(source);
-    let node = parser.parse()?;
-    if !parser.is_empty() {
-        return Err(parser.or_further(parser.unexpected("the end of the text")).located(source));
+    Parser::new(source).whole()
+}
+
+impl Parser<'_> {
+    /// Reads a node that is all of the text.
+    pub(crate) fn whole<T: Parse>(mut self) -> Result<T> {
+        let node = self.parse()?;
+        if !self.is_empty() {
+            return Err(self
+                .or_further(self.unexpected("the end of the text"))
+                .located(self.source));
+        }
+        if let Some(&line) = self.hash_lines.front() {
+            let message = "a line that starts with `#` can only stand in a module or a block";
+            return Err(Diagnostic::error(Code::Preprocessor, line, message).located(self.source));
+        }
+        Ok(node)
     }
-    if let Some(&line) = parser.hash_lines.front() {
-        let message = "a line that starts with `#` can only stand in a module or a block";
-        return Err(Diagnostic::error(Code::Preprocessor, line, message).located(source));
-    }
-    Ok(node)
 }

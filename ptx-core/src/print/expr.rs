@@ -77,7 +77,7 @@ impl Unparse for Expr {
 impl Printer {
     /// Appends an expression so that it binds at least this tightly. A parsed tree has its own
     /// parentheses, but one changed in code may need more to keep its value.
-    fn binding(&mut self, expr: &Expr, needed: u8) {
+    pub(crate) fn binding(&mut self, expr: &Expr, needed: u8) {
         let precedence = match expr {
             Expr::Binary(binary) => binary.op.syntax().1,
             Expr::Conditional(_) => 0,

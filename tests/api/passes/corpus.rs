@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ptx_instructions::{
-    Edits, Instruction, Item, Linkage, Module, Symbol, SymbolKind, Version, parse,
+    Edits, Instruction, Item, Linkage, Module, Space, Symbol, SymbolKind, Version, parse,
 };
 use ptx_passes::{Isa, extract, link, retarget, strip_debug, strip_unused};
 use support::{Sample, assemble, corpus, in_parallel, machine_code, sampled};
@@ -20,24 +20,15 @@ fn is_debug(module: &Module<Instruction>) -> bool {
     module.targets().any(|target| target.names.iter().any(|name| name == "debug"))
 }
 
-/// `excused` are the modules that must fail.
-fn for_each_module(
-    excused: &[&str],
-    test: impl Fn(&Sample, Module<Instruction>) -> Verdict + Sync,
-) {
+fn for_each_module(test: impl Fn(&Sample, Module<Instruction>) -> Verdict + Sync) {
     let mut samples = corpus();
     samples.retain(|sample| sample.release.as_deref() == Some("13.5"));
     let samples = sampled(sampled(samples));
-    let surprises = in_parallel(&samples, |sample| {
-        match (test(sample, parse(&sample.text).unwrap()), excused.contains(&sample.path.as_str()))
-        {
-            (Err(why), false) => Some(format!("{}: {why:.300}", sample.path)),
-            (Ok(()), true) => Some(format!("{} needs no excuse", sample.path)),
-            _ => None,
-        }
-    });
-    let surprises = Vec::from_iter(surprises.into_iter().flatten());
-    assert!(surprises.is_empty(), "{} of {}: {surprises:#?}", surprises.len(), samples.len());
+    let failure = |sample: &Sample| {
+        Some(format!("{}: {:.300}", sample.path, test(sample, parse(&sample.text).unwrap()).err()?))
+    };
+    let failures = Vec::from_iter(in_parallel(&samples, failure).into_iter().flatten());
+    assert!(failures.is_empty(), "{} of {}: {failures:#?}", failures.len(), samples.len());
 }
 
 fn code(sample: &Sample, text: &str) -> Result<BTreeMap<String, Vec<u8>>, String> {
@@ -47,7 +38,7 @@ fn code(sample: &Sample, text: &str) -> Result<BTreeMap<String, Vec<u8>>, String
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn removing_dead_code_keeps_the_machine_code() {
-    for_each_module(&[], |sample, module| {
+    for_each_module(|sample, module| {
         let mut planted = Edits::new(&sample.text);
         for instruction in module.instructions().step_by(50) {
             planted.insert_before(
@@ -71,7 +62,7 @@ fn removing_dead_code_keeps_the_machine_code() {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn an_extracted_kernel_is_what_ptxas_makes_of_it_alone() {
-    for_each_module(&[], |sample, module| {
+    for_each_module(|sample, module| {
         let mut names = Vec::from_iter(module.kernels().map(|kernel| kernel.name.to_string()));
         fastrand::Rng::with_seed(support::seed()).shuffle(&mut names);
         let mut takes_address = false;
@@ -86,45 +77,51 @@ fn an_extracted_kernel_is_what_ptxas_makes_of_it_alone() {
         let images = ptx_passes::data::images(&module, &resolution).unwrap();
         takes_address |=
             images.iter().flat_map(|image| &image.relocations).any(|each| is_function(each.target));
-        names.iter().take(2).try_for_each(|name| {
-            let mut part = extract(module.clone(), &[name]).unwrap().module;
-            let own = code(sample, &part.to_string())?;
-            strip_debug(&mut part);
-            let (resolution, mut mentions) = (part.resolve(), BTreeMap::<String, usize>::new());
-            resolution.for_each_name(|name, symbol| {
-                let is_declaration =
-                    part.functions().any(|function| std::ptr::eq(&function.name, name))
-                        || symbol.declaration().is_some_and(|own| std::ptr::eq(own, name));
-                if symbol.is_module_scope()
-                    && symbol.kind() != SymbolKind::SpecialRegister
-                    && symbol.range().is_none()
-                {
-                    *mentions.entry(symbol.to_string()).or_default() +=
-                        usize::from(!is_declaration);
+        names.iter().take(if support::one_in() == 1 { usize::MAX } else { 2 }).try_for_each(
+            |name| {
+                let mut part = extract(module.clone(), &[name]).unwrap().module;
+                let own = code(sample, &part.to_string())?;
+                strip_debug(&mut part);
+                let (resolution, mut mentions) = (part.resolve(), BTreeMap::<String, usize>::new());
+                resolution.for_each_name(|name, symbol| {
+                    let is_declaration =
+                        part.functions().any(|function| std::ptr::eq(&function.name, name))
+                            || symbol.declaration().is_some_and(|own| std::ptr::eq(own, name));
+                    if symbol.is_module_scope()
+                        && symbol.kind() != SymbolKind::SpecialRegister
+                        && symbol.range().is_none()
+                    {
+                        *mentions.entry(symbol.to_string()).or_default() +=
+                            usize::from(!is_declaration);
+                    }
+                });
+                ensure(
+                    mentions.iter().all(|(other, uses)| *uses > 0 || other == name),
+                    "something is unreached",
+                )?;
+                // A register at module scope, even one that nothing uses, makes ptxas do without its calling convention.
+                let has_registers = module
+                    .variables()
+                    .any(|(declaration, _)| declaration.storage.space == Space::Reg);
+                if is_debug(&module) || takes_address || has_registers {
+                    return Ok(());
                 }
-            });
-            ensure(
-                mentions.iter().all(|(other, uses)| *uses > 0 || other == name),
-                "something is unreached",
-            )?;
-            if is_debug(&module) || takes_address {
-                return Ok(());
-            }
-            let alone =
-                machine_code(&assemble(&format!("{} -e {name}", sample.flags), &sample.text)?);
-            let section = format!(".text.{name}");
-            ensure(
-                own[&section].len() == alone[&section].len(),
-                &format!("{name} has another size"),
-            )
-        })
+                let alone =
+                    machine_code(&assemble(&format!("{} -e {name}", sample.flags), &sample.text)?);
+                let section = format!(".text.{name}");
+                ensure(
+                    own[&section].len() == alone[&section].len(),
+                    &format!("{name} has another size"),
+                )
+            },
+        )
     });
 }
 
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn a_module_links_with_a_renamed_copy() {
-    for_each_module(&[], |sample, module| {
+    for_each_module(|sample, module| {
         let is_exported =
             |symbol: Symbol<'_>| symbol.linkage().is_some_and(|linkage| linkage != Linkage::Extern);
         let copy = module
@@ -162,7 +159,7 @@ fn split(module: &Module<Instruction>) -> [Module<Instruction>; 3] {
                 function.linkage = Some(Linkage::Visible)
             }
             Item::Variables(declaration)
-                if [".global", ".const"].contains(&declaration.storage.space_word()) =>
+                if [".global", ".const", ".shared"].contains(&declaration.storage.space_word()) =>
             {
                 declaration.linkage.get_or_insert(Linkage::Visible);
             }
@@ -170,6 +167,11 @@ fn split(module: &Module<Instruction>) -> [Module<Instruction>; 3] {
         }
     }
     let (mut definitions, mut users) = (whole.clone(), whole.clone());
+    // Kernels have prototypes from ISA 3.0 on.
+    let has_prototypes = module.version() >= Some(Version::new(3, 0));
+    definitions.items.retain(|item| {
+        has_prototypes || !matches!(item, Item::Function(function) if function.is_kernel())
+    });
     for function in definitions.functions_mut().filter(|function| function.is_kernel()) {
         (function.linkage, function.body, function.directives) =
             (Some(Linkage::Extern), None, Vec::new());
@@ -193,7 +195,7 @@ fn split(module: &Module<Instruction>) -> [Module<Instruction>; 3] {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn a_split_module_links_back_to_the_same_code() {
-    for_each_module(&[], |sample, module| {
+    for_each_module(|sample, module| {
         let [whole, definitions, users] = split(&module);
         let linked = link(vec![definitions, users]).map_err(|error| error.to_string())?.module;
         ensure(
@@ -206,7 +208,7 @@ fn a_split_module_links_back_to_the_same_code() {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn stripped_modules_assemble() {
-    for_each_module(&[], |sample, mut module| {
+    for_each_module(|sample, mut module| {
         let kernels = module.kernels().count();
         strip_debug(&mut module);
         strip_unused(&mut module);
@@ -218,7 +220,7 @@ fn stripped_modules_assemble() {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn retarget_refuses_just_where_ptxas_does() {
-    for_each_module(&[], |sample, module| {
+    for_each_module(|sample, module| {
         let mut random = fastrand::Rng::with_seed(support::seed() + sample.text.len() as u64);
         let lowest = retarget::<Instruction>(&sample.text, Isa::Lowest, None)
             .map_err(|errors| errors[0].to_string())?;
@@ -247,7 +249,10 @@ fn retarget_refuses_just_where_ptxas_does() {
             (Ok(_), Err(log)) if !log.contains("uses too much") => {
                 Err(format!("{version} {arch}: {log}"))
             }
-            (Err(errors), Ok(_)) => Err(format!("{version} {arch}: {}", errors[0])),
+            // ptxas holds the target to the version only once something is declared.
+            (Err(errors), Ok(_)) if module.functions().count() + module.variables().count() > 0 => {
+                Err(format!("{version} {arch}: {}", errors[0]))
+            }
             _ => Ok(()),
         }
     });
@@ -256,7 +261,7 @@ fn retarget_refuses_just_where_ptxas_does() {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn initialisers_give_the_bytes_of_the_cubin() {
-    for_each_module(&[], |sample, module| {
+    for_each_module(|sample, module| {
         let resolution = module.resolve();
         match ptx_passes::data::images(&module, &resolution)
             .unwrap()

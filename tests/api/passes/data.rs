@@ -25,10 +25,9 @@ pub fn compare(text: &str, cubin: &[u8]) -> Result<usize, String> {
         images(&tree, &resolution).unwrap().into_iter().filter(|image| !image.bytes.is_empty())
     {
         let name = image.variable.to_string();
-        // ptxas puts the name of a function before those of its own variables.
+        // ptxas decorates the name of a function's own variable.
         let is_own = |stored: &str| {
-            stored == name
-                || (!image.variable.is_module_scope() && stored.ends_with(&format!("${name}")))
+            stored == name || (!image.variable.is_module_scope() && stored.contains(&name))
         };
         let mut candidates = Vec::from_iter(
             stored.iter().filter(|(stored, _)| is_own(stored)).map(|(_, bytes)| bytes.clone()),

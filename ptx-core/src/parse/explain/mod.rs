@@ -9,6 +9,6 @@ mod rule;
 
 pub(crate) use brief::{briefly, dot_in_name, removed};
 pub(crate) use head::head;
-pub(crate) use operands::operands;
+pub(crate) use operands::{misplaced, operands};
 pub(crate) use repair::Faulty;
 pub(crate) use rule::{phrase, rule};

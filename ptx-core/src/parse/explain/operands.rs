@@ -84,16 +84,9 @@ fn broken_rule(form: &Form, args: &[Arg], span: Span) -> Diagnostic {
     Diagnostic::error(Code::IllegalCombination, span, message.unwrap_or_default())
 }
 
-/// The number of operands as a reader counts them: `d|p` and `[a, b]` are one each.
+/// The number of operands as a reader counts them.
 fn top_level(punctuation: impl Iterator<Item = Punctuation>) -> usize {
-    let mut inside = false;
-    let starts = |punctuation: &Punctuation| {
-        let starts = !inside && *punctuation != Punctuation::Pipe;
-        inside = (inside || *punctuation == Punctuation::OpenBracket)
-            && *punctuation != Punctuation::CloseBracket;
-        starts
-    };
-    punctuation.filter(starts).count()
+    Punctuation::starts(punctuation).filter(|starts| *starts).count()
 }
 
 fn operand_count(form: &Form) -> usize {
@@ -123,7 +116,17 @@ fn misfit(form: &Form, head: &str, args: &[Arg], span: Span, by_spelling: bool) 
             message,
         );
     };
+    misplaced(form, head, place, reason, operand)
+}
 
+/// The error for an operand that does not fit its place.
+pub(crate) fn misplaced(
+    form: &Form,
+    head: &str,
+    place: &Place,
+    reason: Misfit,
+    operand: &Operand,
+) -> Diagnostic {
     let subject = match place.field().map(|field| &form.declaration.operands[usize::from(field)]) {
         Some(field) => format!("`{}` of {head}", field.label),
         None => format!("this operand of {head}"),

@@ -1,0 +1,42 @@
+//! Reading the text of a template, whose instructions are judged only once its holes are known.
+
+use std::marker::PhantomData;
+
+use super::cursor::Parser;
+use crate::declaration::set::Set;
+use crate::declaration::{Match, Member, Node, NodeMut, Unknown};
+use crate::span::{Span, Spanned};
+
+/// An instruction with an opcode of the set `I`, as it is written.
+pub(crate) struct Draft<I>(Unknown, PhantomData<I>);
+
+impl<I> Spanned for Draft<I> {
+    fn span(&self) -> Span {
+        self.0.span()
+    }
+}
+
+impl<I: Member> Member for Draft<I> {
+    fn __set() -> &'static Set {
+        I::__set()
+    }
+
+    fn __build(path: &[u16], found: &mut Match<'_>) -> Self {
+        Self(Unknown::__build(path, found), PhantomData)
+    }
+
+    fn __node(&self) -> Node<'_> {
+        self.0.__node()
+    }
+
+    fn __node_mut(&mut self) -> NodeMut<'_> {
+        self.0.__node_mut()
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// A parser for nodes of [`Draft`]s.
+    pub(crate) fn of_drafts(source: &'a str) -> Self {
+        Self { keeps_drafts: true, read_as_bytes: None, ..Self::new(source) }
+    }
+}
