@@ -1,5 +1,6 @@
 //! Turning a module of one instruction set into a module of another.
 
+use super::convert::item;
 use super::guarding::under_guard;
 use crate::declaration::set::Index;
 use crate::diagnostic::{Code, Diagnostic, clipped};
@@ -69,65 +70,6 @@ impl<I> Module<I> {
         without_lost_words(&mut module, J::__set().index())?;
         Ok(module)
     }
-}
-
-type Lower<'a, I, J, E> = &'a mut dyn FnMut(Guarded<I>) -> Result<Statement<J>, E>;
-
-fn item<I, J, E>(item: Item<I>, lower: Lower<'_, I, J, E>) -> Result<Item<J>, E> {
-    Ok(match item {
-        Item::Function(each) => Item::Function(Box::new(function(*each, lower)?)),
-        Item::Version(same) => Item::Version(same),
-        Item::Target(same) => Item::Target(same),
-        Item::AddressSize(same) => Item::AddressSize(same),
-        Item::Variables(same) => Item::Variables(same),
-        Item::Alias(same) => Item::Alias(same),
-        Item::Pragma(same) => Item::Pragma(same),
-        Item::File(same) => Item::File(same),
-        Item::Section(same) => Item::Section(same),
-        Item::Dwarf(same) => Item::Dwarf(same),
-        Item::IntermediateSource(same) => Item::IntermediateSource(same),
-        Item::Metadata(same) => Item::Metadata(same),
-        Item::LineMarker(same) => Item::LineMarker(same),
-        Item::Vendor(same) => Item::Vendor(same),
-    })
-}
-
-fn function<I, J, E>(function: Function<I>, lower: Lower<'_, I, J, E>) -> Result<Function<J>, E> {
-    let Function { linkage, kind, attributes, returns, name, params, directives, body, span } =
-        function;
-    let body = body.map(|body| block(body, lower)).transpose()?;
-    Ok(Function { linkage, kind, attributes, returns, name, params, directives, body, span })
-}
-
-fn block<I, J, E>(block: Block<I>, lower: Lower<'_, I, J, E>) -> Result<Block<J>, E> {
-    let mut statements = Vec::with_capacity(block.statements.len());
-    for each in block.statements {
-        statements.push(statement(each, lower)?);
-    }
-    Ok(Block { statements, span: block.span })
-}
-
-fn statement<I, J, E>(
-    statement: Statement<I>,
-    lower: Lower<'_, I, J, E>,
-) -> Result<Statement<J>, E> {
-    Ok(match statement {
-        Statement::Instruction(instruction) => lower(instruction)?,
-        Statement::Block(inner) => Statement::Block(block(inner, lower)?),
-        Statement::Prototype(each) => Statement::Prototype(Box::new(function(*each, lower)?)),
-        Statement::Label(same) => Statement::Label(same),
-        Statement::Variables(same) => Statement::Variables(same),
-        Statement::Loc(same) => Statement::Loc(same),
-        Statement::LocIntermediate(same) => Statement::LocIntermediate(same),
-        Statement::Pragma(same) => Statement::Pragma(same),
-        Statement::BranchTargets(same) => Statement::BranchTargets(same),
-        Statement::CallTargets(same) => Statement::CallTargets(same),
-        Statement::CallPrototype(same) => Statement::CallPrototype(same),
-        Statement::Alias(same) => Statement::Alias(same),
-        Statement::Target(same) => Statement::Target(same),
-        Statement::LineMarker(same) => Statement::LineMarker(same),
-        Statement::Vendor(same) => Statement::Vendor(same),
-    })
 }
 
 /// Drops the vendor's types and state spaces that the set lacks, and refuses its directives.

@@ -1,5 +1,6 @@
 //! Changing a module safely: edits to its source, renaming, lowering, fresh names and validation.
 
+mod convert;
 mod directives;
 mod dwarf;
 mod enclosing;

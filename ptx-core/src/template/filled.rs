@@ -169,7 +169,8 @@ fn read<I: Member>(text: &str, shape: Shape) -> Result<Module<Draft<I>>> {
     }
 }
 
-struct Headless<I>(Module<I>);
+/// Items without a header.
+pub(super) struct Headless<I>(pub(super) Module<I>);
 
 impl<I: Member> Parse for Headless<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {

@@ -2,7 +2,10 @@
 
 #![allow(missing_docs)]
 
+use std::marker::PhantomData;
+
 use super::builder::Template;
+use super::filled::Headless;
 pub use super::judge::Filling;
 use super::piece::Shape;
 use crate::diagnostic::Diagnostic;
@@ -13,18 +16,26 @@ use crate::query::InstructionSet;
 use crate::span::{Span, Spanned};
 use crate::tree::{
     Address, Block, Component, Expr, Float, Function, Guard, Guarded, Integer, Item, Label, List,
-    Loc, Name, Offset, Operand, Parameter, Pragma, Statement, Statements, StringLiteral,
+    Loc, Module, Name, Offset, Operand, Parameter, Pragma, Statement, Statements, StringLiteral,
     VariableDeclaration, Vector,
 };
 
 /// A value for a hole that takes a `Kind`. `Hole` is named like the variable, for the compiler's message.
+/// `Via` is inferred. It keeps the impl for references apart from those for any modifier or instruction.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot fill the hole `#{Hole}`",
     label = "the hole takes `{Kind}`",
     note = "a hole takes nodes, never text; `Name::new` and `str::parse` make them"
 )]
-pub trait Fills<Kind, Hole> {
+pub trait Fills<Kind, Hole, Via = ()> {
     fn fill(&self, out: &mut Printer);
+}
+
+#[diagnostic::do_not_recommend]
+impl<K, H, V, T: Fills<K, H, V> + ?Sized> Fills<K, H, (V,)> for &T {
+    fn fill(&self, out: &mut Printer) {
+        T::fill(self, out);
+    }
 }
 
 pub enum AnOperand {}
@@ -37,6 +48,24 @@ pub enum AStringLiteral {}
 pub enum AVersion {}
 pub enum SomeStatements {}
 pub enum SomeItems {}
+
+impl Filling {
+    /// The name of its type above.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Operand => "AnOperand",
+            Self::Name => "AName",
+            Self::Constant => "AConstant",
+            Self::Modifier => "AModifier",
+            Self::Guard => "AGuard",
+            Self::Parameter => "AParameter",
+            Self::String => "AStringLiteral",
+            Self::Version => "AVersion",
+            Self::Statements => "SomeStatements",
+            Self::Items => "SomeItems",
+        }
+    }
+}
 
 macro_rules! fills {
     ($($kind:ty: $($node:ty $([$($generics:tt)*])?),* => |$value:ident, $out:ident| $print:expr;)*) => {$($(
@@ -88,13 +117,50 @@ impl Quoted {
         self
     }
 
-    pub fn hole<Kind, Hole>(mut self, value: &dyn Fills<Kind, Hole>) -> Self {
+    pub fn hole<K, H, V>(mut self, _: PhantomData<(K, H)>, value: &impl Fills<K, H, V>) -> Self {
         value.fill(&mut self.0);
         self
     }
 
+    pub fn list<K, H, V>(
+        mut self,
+        _: PhantomData<(K, H)>,
+        values: impl Iterator<Item: Fills<K, H, V>>,
+        separator: &str,
+    ) -> Self {
+        for (index, value) in values.enumerate() {
+            self.0.push(if index > 0 { separator } else { "" });
+            value.fill(&mut self.0);
+        }
+        self
+    }
+
+    pub fn instruction<I: InstructionSet>(self) -> Result<I, Diagnostic> {
+        self.finish::<I, _>(Shape::Instruction)
+    }
+
+    pub fn guarded<I: InstructionSet>(self) -> Result<Guarded<I>, Diagnostic> {
+        self.finish::<I, _>(Shape::Instruction)
+    }
+
+    pub fn statements<I: InstructionSet>(self) -> Result<Statements<I>, Diagnostic> {
+        self.finish::<I, _>(Shape::Statements)
+    }
+
+    pub fn function<I: InstructionSet>(self) -> Result<Function<I>, Diagnostic> {
+        self.finish::<I, _>(Shape::Function)
+    }
+
+    pub fn items<I: InstructionSet>(self) -> Result<Vec<Item<I>>, Diagnostic> {
+        self.finish::<I, _>(Shape::Items).map(|Headless(module)| module.items)
+    }
+
+    pub fn module<I: InstructionSet>(self) -> Result<Module<I>, Diagnostic> {
+        self.finish::<I, _>(Shape::Module)
+    }
+
     /// Checks the text again, now that it has no holes, and reads it.
-    pub fn finish<I: InstructionSet, T: Parse>(self, shape: Shape) -> Result<T, Diagnostic> {
+    fn finish<I: InstructionSet, T: Parse>(self, shape: Shape) -> Result<T, Diagnostic> {
         let text = self.0.finish();
         let faults = Template::new(shape).text(&text, Span::new(0..text.len())).check::<I>();
         let verdict =
