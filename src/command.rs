@@ -17,6 +17,8 @@ pub enum Command {
     Print(print::Args),
     /// Report every fault of every file
     Check(check::Args),
+    /// Check the inline asm of CUDA C++ and Rust files
+    CheckAsm(asm::Args),
     /// Show the tree of a module
     Ast(ast::Args),
     /// List the kernels, with what a launcher needs
@@ -25,8 +27,6 @@ pub enum Command {
     Syntax(syntax::Args),
     #[command(flatten)]
     Passes(passes::Command),
-    #[command(flatten)]
-    Asm(asm::Command),
 }
 
 impl Command {
@@ -38,7 +38,7 @@ impl Command {
             Self::Info(args) => info::run::<I>(&args),
             Self::Syntax(args) => syntax::run::<I>(&args),
             Self::Passes(command) => command.run::<I>(),
-            Self::Asm(command) => command.run::<I>(),
+            Self::CheckAsm(args) => asm::run::<I>(&args),
         }
     }
 }

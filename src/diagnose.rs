@@ -30,6 +30,10 @@ enum Format {
 }
 
 impl Reporting {
+    pub fn is_for_people(&self) -> bool {
+        self.message_format == Format::Human
+    }
+
     /// What to say of a file that has no text.
     pub fn unread(&self, unread: &Unread) -> Said {
         self.said(&[Report::unread(unread)], Some(unread.failure()))
@@ -42,7 +46,7 @@ impl Reporting {
         diagnostics: &mut dyn Iterator<Item = Diagnostic>,
         reports: for<'a> fn(&'a Input, &'a [Diagnostic]) -> Vec<Report<'a>>,
     ) -> Said {
-        let for_people = self.message_format == Format::Human;
+        let for_people = self.is_for_people();
         let most = self
             .max_errors
             .or(for_people.then_some(SHOWN))

@@ -40,7 +40,10 @@ impl Parse for Call {
                 "set" => set = Some(path),
                 "crate" => library = path,
                 _ => {
-                    return Err(syn::Error::new(option.span(), "the options are `set` and `crate`"));
+                    return Err(syn::Error::new(
+                        option.span(),
+                        "the options are `set` and `crate`",
+                    ));
                 }
             }
         }
