@@ -5,8 +5,9 @@
 use ptx_instructions::isa::{Add, Bra, Ld, Ret, St};
 use ptx_instructions::{
     Block, Diagnostic, Function, Guard, Guarded, Instruction, Label, Module, Name, Parameter,
-    Space, Statements, Type, Variable, VariableDeclaration, Version,
+    Space, Type, Variable, VariableDeclaration, Version,
 };
+use ptx_quote::statements;
 
 fn main() -> Result<(), Diagnostic> {
     print!("{}", build()?);
@@ -27,19 +28,18 @@ pub fn build() -> Result<Module<Instruction>, Diagnostic> {
         body.push(VariableDeclaration::new(Space::Reg, ty, name));
     }
 
-    // Text is shortest for what never varies.
-    let index = format!(
+    // Text is shortest, and it is checked while this compiles.
+    body.extend(statements!(
         "mov.u32 %r0, %ctaid.x;
          mov.u32 %r1, %ntid.x;
          mov.u32 %r2, %tid.x;
          mad.lo.u32 %r3, %r0, %r1, %r2;
          ld.param.u32 %r4, [length];
-         setp.ge.u32 {outside}, %r3, %r4;
-         ld.param.u64 {pointer}, [data];
-         cvta.to.global.u64 {pointer}, {pointer};
-         mad.wide.u32 {pointer}, %r3, 4, {pointer};"
-    );
-    body.extend(index.parse::<Statements<_>>()?);
+         setp.ge.u32 #outside, %r3, %r4;
+         ld.param.u64 #pointer, [data];
+         cvta.to.global.u64 #pointer, #pointer;
+         mad.wide.u32 #pointer, %r3, 4, #pointer;"
+    )?);
 
     // `new` takes the required fields of an instruction, and the optional ones are set afterwards.
     body.push(Guarded::new(Bra::new(&done)).with_guard(Guard::when(outside)));

@@ -5,9 +5,12 @@
 use std::error::Error;
 
 use ptx_instructions::{
-    Access, Address, Edits, FreshNames, Guarded, Instruction, Memory, MemoryAccess, Name, Names,
-    Operand, Space, Spanned, Statement, parse,
+    Access, Address, Diagnostic, Edits, FreshNames, Guarded, Instruction, Item, Memory,
+    MemoryAccess, Name, Names, Operand, Space, Spanned, Statement, Statements, parse,
 };
+use ptx_quote::{items, statements};
+
+type Code = Result<Statements<Instruction>, Diagnostic>;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args_os().nth(1).ok_or("usage: trace_memory FILE")?;
@@ -27,7 +30,10 @@ pub fn trace(source: &str) -> Result<String, Box<dyn Error>> {
 
     let mut edits = Edits::new(source);
     if let Some(first) = module.functions().next() {
-        edits.insert_before(first, definitions(&tracer.function, &count, &log));
+        edits.insert_before(first, "// A ring of the last 4096 accesses: address, width (0 if unstated), and kind (0 load, 1 store, 2 atomic).");
+        for item in definitions(&tracer.function, &count, &log)? {
+            edits.insert_before(first, item);
+        }
     }
     let resolution = module.resolve();
     for function in module.functions() {
@@ -47,7 +53,7 @@ pub fn trace(source: &str) -> Result<String, Box<dyn Error>> {
                     let movable = reads.all(|name| outer.lookup(&name) == names.lookup(&name));
                     let anchor = if movable { first } else { statement };
                     for access in instruction.memory_accesses().filter(is_traced) {
-                        edits.insert_before(anchor, tracer.call(instruction, &access, names));
+                        edits.insert_before(anchor, tracer.call(instruction, &access, names)?);
                     }
                 }
                 _ => {}
@@ -69,50 +75,50 @@ struct Tracer {
 }
 
 impl Tracer {
-    fn call(
-        &self,
-        traced: &Guarded<Instruction>,
-        access: &MemoryAccess,
-        names: Names<'_>,
-    ) -> String {
+    fn call(&self, traced: &Guarded<Instruction>, access: &MemoryAccess, names: Names<'_>) -> Code {
         let Self { function, address, bytes } = self;
-        let guard = traced.guard.as_ref().map_or(String::new(), |guard| format!("{guard} "));
+        let guard = &traced.guard;
         let kind = match access.kind {
             Access::Load => 0,
             Access::Store => 1,
             _ => 2,
         };
-        let width = match &access.size {
-            Some(Operand::Name(size)) if is_wide(size, names) => {
-                format!("cvt.u32.u64 {bytes}, {size};")
+        let stated =
+            access.size.clone().unwrap_or_else(|| Operand::from(access.bytes.unwrap_or(0)));
+        let width = match &stated {
+            Operand::Name(size) if is_wide(size, names) => {
+                statements!("cvt.u32.u64 #bytes, #size;")?
             }
-            Some(size) => format!("mov.b32 {bytes}, {size};"),
-            None => format!("mov.b32 {bytes}, {};", access.bytes.unwrap_or(0)),
+            size => statements!("mov.b32 #bytes, #size;")?,
         };
-        let compute = generic_address(address, &access.address, names);
-        let declare = format!(".reg .b64 {address}; .reg .b32 {bytes};");
-        let call = format!("{guard}call {function}, ({address}, {bytes}, {kind});");
-        format!("{{ {declare}\n  {compute} {width}\n  {call} }}")
+        let compute = generic_address(address, &access.address, names)?;
+        statements!(
+            "{ .reg .b64 #address; .reg .b32 #bytes;
+               #compute #width
+               @#guard call #function, (#address, #bytes, #kind); }"
+        )
     }
 }
 
 /// Instructions that put the generic form of an address into the register `to`.
-fn generic_address(to: &Name, address: &Address, names: Names<'_>) -> String {
+fn generic_address(to: &Name, address: &Address, names: Names<'_>) -> Code {
     let variable = address.array.as_deref().or(address.base.as_ref());
     let space =
         variable.and_then(|name| names.lookup(name)?.space()).filter(|space| *space != Space::Reg);
     let start = match (&address.base, space) {
         (_, Some(space)) if address.array.is_some() => {
-            return format!("cvta{space}.u64 {to}, {address};");
+            return statements!("cvta.#space.u64 #to, #address;");
         }
-        (Some(variable), Some(space)) => format!("cvta{space}.u64 {to}, {variable};"),
-        (Some(register), None) if is_wide(register, names) => format!("mov.b64 {to}, {register};"),
-        (Some(register), None) => format!("cvt.u64.u32 {to}, {register};"),
-        (None, _) => format!("mov.b64 {to}, 0;"),
+        (Some(variable), Some(space)) => statements!("cvta.#space.u64 #to, #variable;")?,
+        (Some(register), None) if is_wide(register, names) => {
+            statements!("mov.b64 #to, #register;")?
+        }
+        (Some(register), None) => statements!("cvt.u64.u32 #to, #register;")?,
+        (None, _) => statements!("mov.b64 #to, 0;")?,
     };
     match &address.offset {
-        Some(offset) => format!("{start} add.s64 {to}, {to}, {offset};"),
-        None => start,
+        Some(offset) => statements!("#start add.s64 #to, #to, #offset;"),
+        None => Ok(start),
     }
 }
 
@@ -120,25 +126,24 @@ fn is_wide(register: &Name, names: Names<'_>) -> bool {
     names.lookup(register).and_then(|symbol| symbol.ty()).is_some_and(|ty| ty.bits() == 64)
 }
 
-fn definitions(tracer: &Name, count: &Name, log: &Name) -> String {
-    format!(
-        "\
-// A ring of the last 4096 accesses: address, width (0 if unstated), and kind (0 load, 1 store, 2 atomic).
-.visible .global .u32 {count};
-.visible .global .align 16 .b8 {log}[65536];
-.func {tracer}(.reg .b64 address, .reg .b32 bytes, .reg .b32 kind)
-{{
-    .reg .b32 slot;
-    .reg .b64 entry;
-    atom.global.add.u32 slot, [{count}], 1;
-    and.b32 slot, slot, 4095;
-    mov.u64 entry, {log};
-    mad.wide.u32 entry, slot, 16, entry;
-    st.global.b64 [entry], address;
-    st.global.v2.b32 [entry+8], {{bytes, kind}};
-    ret;
-}}
-
-"
+fn definitions(
+    tracer: &Name,
+    count: &Name,
+    log: &Name,
+) -> Result<Vec<Item<Instruction>>, Diagnostic> {
+    items!(
+        ".visible .global .u32 #count;
+        .visible .global .align 16 .b8 #log[65536];
+        .func #tracer(.reg .b64 address, .reg .b32 bytes, .reg .b32 kind) {
+            .reg .b32 slot;
+            .reg .b64 entry;
+            atom.global.add.u32 slot, [#count], 1;
+            and.b32 slot, slot, 4095;
+            mov.u64 entry, #log;
+            mad.wide.u32 entry, slot, 16, entry;
+            st.global.b64 [entry], address;
+            st.global.v2.b32 [entry+8], {bytes, kind};
+            ret;
+        }"
     )
 }

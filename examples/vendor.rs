@@ -2,7 +2,8 @@
 //!
 //! `cargo run --example vendor`
 
-use ptx_instructions::{Diagnostic, FreshNames, Instruction, Module, Type, parse_as, ptx};
+use ptx_instructions::{Block, Diagnostic, FreshNames, Instruction, Module, Type, parse_as, ptx};
+use ptx_quote::statements;
 
 /// Goes the fraction `t` of the way from `a` to `b`.
 #[ptx("acme.lerp.type d, a, b, t;  .type: Type = { .f32, .f64 };  d, a, b, t: .type;")]
@@ -50,10 +51,9 @@ pub fn lowered() -> Result<Module<Instruction>, Diagnostic> {
         Acme::Standard(standard) => Ok(standard.into()),
         Acme::Lerp(lerp) => {
             let Lerp { ty, d, a, b, t, .. } = *lerp;
-            format!(
-                "{{ .reg {ty} {gap}; sub{ty} {gap}, {b}, {a}; fma.rn{ty} {d}, {t}, {gap}, {a}; }}"
-            )
-            .parse()
+            let steps =
+                statements!(".reg .#ty #gap; sub.#ty #gap, #b, #a; fma.rn.#ty #d, #t, #gap, #a;")?;
+            Ok(Block::from(steps).into())
         }
     })
 }

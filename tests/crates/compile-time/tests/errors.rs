@@ -4,4 +4,5 @@
 fn one_mistake_gives_one_message() {
     let cases = trybuild::TestCases::new();
     cases.compile_fail("tests/attribute/*.rs");
+    cases.compile_fail("tests/templates/*.rs");
 }

@@ -1,0 +1,9 @@
+use ptx_instructions::{Name, Type};
+use ptx_quote::instruction;
+
+#[allow(unused)]
+fn build(ty: Type, a: Name, b: Name) {
+    let _ = instruction!("mov.u32 {}, 1;", a);
+}
+
+fn main() {}

@@ -1,0 +1,3 @@
+ptx_quote::include_ptx!(PATH);
+
+fn main() {}
