@@ -64,19 +64,17 @@ fn trace_memory_computes_each_kind_of_address() {
         .lines()
         .skip_while(|line| *line != ".entry k()")
         .filter(|line| !ADDRESSES.contains(line));
-    let added: Vec<_> = added.map(str::trim).filter(|line| !line.starts_with('{')).collect();
+    let added =
+        Vec::from_iter(added.map(str::trim).filter(|line| !line.starts_with(['{', '.', '}'])))
+            .join(" ");
     let expected = [
-        "mov.b64 A, %address; add.s64 A, A, -8; mov.b32 B, 8;",
-        "@!p call trace_a, (A, B, 1); }",
-        "cvta.shared.u64 A, tile; add.s64 A, A, 4; mov.b32 B, 4;",
-        "call trace_a, (A, B, 2); }",
-        "cvta.global.u64 A, trace[2]; mov.b32 B, 4;",
-        "call trace_a, (A, B, 0); }",
-        "cvta.global.u64 A, trace; mov.b32 B, n;",
-        "call trace_a, (A, B, 1); }",
-        "mov.b64 A, %address; cvt.u32.u64 B, %address;",
-        "call trace_a, (A, B, 1); }",
-    ];
+        "mov.b64 A, %address; add.s64 A, A, -8; mov.b32 B, 8; @!p call trace_a, (A, B, 1);",
+        "cvta.shared.u64 A, tile; add.s64 A, A, 4; mov.b32 B, 4; call trace_a, (A, B, 2);",
+        "cvta.global.u64 A, trace[2]; mov.b32 B, 4; call trace_a, (A, B, 0);",
+        "cvta.global.u64 A, trace; mov.b32 B, n; call trace_a, (A, B, 1);",
+        "mov.b64 A, %address; cvt.u32.u64 B, %address; call trace_a, (A, B, 1);",
+    ]
+    .join(" ");
     assert_eq!(added, expected);
 }
 
@@ -86,8 +84,8 @@ fn trace_memory_breaks_a_line_rather_than_move_a_call_past_what_it_needs() {
         let header = ".version 8.0 .target sm_80 .address_size 64\n.entry k() { .reg .b64 a;";
         let traced =
             trace_memory::trace(&format!("{header}\n{before} st.u32 [a], 0; }} }}")).unwrap();
-        assert!(traced.contains(&format!("\n{before} {{ .reg .b64 %address;")), "{traced}");
-        assert!(traced.ends_with("1); }\nst.u32 [a], 0; } }"), "{traced}");
+        assert!(traced.contains(&format!("\n{before} {{\n\t.reg .b64 %address;")), "{traced}");
+        assert!(traced.ends_with("1);\n}\nst.u32 [a], 0; } }"), "{traced}");
     }
 }
 

@@ -87,7 +87,7 @@ fn faults_in_cpp_are_found_at_their_place() {
             (r#"asm("mov.u32 %0, 1;" : "r"(x));"#, "asm-constraint at \"r\"(; 1/0"),
             (r#"asm("mvo.u32 %0, 1;" : "=r"(x));"#, "unknown-opcode at mvo.; 1/0"),
             (r#"asm("mov %0, 1;" : "=r"(x));"#, "missing-modifier at mov ; 1/0"),
-            (r#"asm("mov.u32 %0, %%clock" : "=r"(x));"#, "syntax at k\" :; 1/0"),
+            (r#"asm("mov.u32 %0, %%clock" : "=r"(x));"#, "syntax at %%cl; 1/0"),
             (r#"asm("{ .reg .f32 t; add.u32 t, t, 1; }");"#, "operand-type at t, t; 1/0"),
         ],
     );

@@ -43,10 +43,16 @@ fn operands(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
 
 #[test]
 fn every_accepted_statement_passes_with_any_operand_or_modifier_as_a_hole() {
+    // The listed differences from ptxas are refused without a hole too.
+    let is_followed = |row: &support::Row| {
+        parse(&row.module().0).is_ok_and(|module| !module.check().iter().any(Diagnostic::is_error))
+    };
+    let undocumented = support::rows("accept-undocumented").filter(is_followed);
     let rows = Vec::from_iter(
-        ["accept", "accept-legacy", "accept-undocumented", "reorder"]
+        ["accept", "accept-legacy", "reorder"]
             .into_iter()
-            .flat_map(support::rows),
+            .flat_map(support::rows)
+            .chain(undocumented),
     );
     let results = support::in_parallel(&rows, |row| {
         let text = row.statement;
@@ -55,7 +61,8 @@ fn every_accepted_statement_passes_with_any_operand_or_modifier_as_a_hole() {
         let mut holes = Vec::new();
         for each in block.instructions() {
             let whole = each.instruction.span().range();
-            let head = whole.start..whole.start + text[whole.clone()].find([' ', ';']).unwrap();
+            let head = whole.start
+                ..whole.start + text[whole.clone()].replace(" .", "_.").find([' ', ';']).unwrap();
             let dots = Vec::from_iter(
                 text[head.clone()]
                     .match_indices('.')
@@ -223,7 +230,7 @@ fn the_results_go_into_a_set_of_a_vendor() -> Result<(), Diagnostic> {
         matches!(each.as_instruction().unwrap().instruction, Acme::Twice(_))
     };
     assert_eq!(Vec::from_iter(own.0.iter().map(is_ours)), [true, true, false]);
-    assert_eq!(statements!(set = Acme, "acme.thrice #r;").unwrap_err().code(), "unknown-opcode");
+    assert_eq!(statements!(set = Acme, "thrice #r;").unwrap_err().code(), "unknown-opcode");
     Ok(())
 }
 

@@ -222,7 +222,15 @@ impl Trial<'_, '_> {
                 span,
                 format!("no modifiers make {} an instruction", clipped(draft.head())),
             ),
-            false => Diagnostic::new(fault.span(), fault.message()).with_code(fault.code()),
+            // The explanation is that of one filling.
+            false => Diagnostic::new(
+                fault.span(),
+                fault.message().replace(
+                    &format!("{} takes", head.words.concat()),
+                    &format!("{} takes", draft.head()),
+                ),
+            )
+            .with_code(fault.code()),
         }
     }
 }

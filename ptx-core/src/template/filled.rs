@@ -71,7 +71,9 @@ impl<'t> Filled<'t> {
             let suspects = &open[..open.partition_point(|index| *index <= reach(&best).0)];
             let Some((&last, earlier)) = suspects.split_last() else { break };
             let other = *earlier.last().unwrap_or(&last);
-            let count = |index: usize| best.0.options[index].len();
+            // What can stand in for the last hole depends on what stands before it.
+            let count =
+                |index: usize| pieces[index].hole.map_or(0, |hole| StandIn::all(hole, "").len());
             let others = std::iter::once(choices[other])
                 .chain(0..if other == last { 0 } else { count(other) });
             let mut pairs =
