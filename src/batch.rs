@@ -41,7 +41,7 @@ pub fn run(files: &[PathBuf], work: impl Fn(&Path) -> Said + Sync) -> Outcome {
         said
     };
     let mut worst = None;
-    parallel::in_order(files, counted, |Said { stdout, stderr, failure }| {
+    parallel::in_order(Vec::from_iter(files), counted, |Said { stdout, stderr, failure }| {
         worst = worst.max(failure);
         if !(stdout.is_empty() && stderr.is_empty()) {
             bar.suspend(|| {

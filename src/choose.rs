@@ -1,6 +1,6 @@
 //! From the name that a user gives to the function that it means.
 
-use crate::demangle::{demangle, is_called};
+use crate::demangle::{is_called, with_plain_name};
 use crate::outcome::{Failure, Outcome, tell};
 
 /// How many candidates are listed.
@@ -21,8 +21,7 @@ pub fn choose<'m>(names: &[&'m str], wanted: &str) -> Outcome<&'m str> {
         _ => (format!("error: {wanted} may be any of these:\n"), &fitting[..]),
     };
     for name in candidates.iter().take(SHOWN) {
-        let plain = demangle(name).map_or(String::new(), |plain| format!("  {plain}"));
-        message += &format!("  {name}{plain}\n");
+        message += &format!("  {}\n", with_plain_name(name));
     }
     if candidates.len() > SHOWN {
         message += &format!("  and {} more, which `info` lists\n", candidates.len() - SHOWN);

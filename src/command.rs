@@ -1,12 +1,12 @@
 //! The subcommands.
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::outcome::Outcome;
 use crate::set::Set;
-use crate::{asm, ast, check, info, passes, print, syntax};
+use crate::{asm, ast, check, completions, diff, fmt, info, passes, print, syntax, unpack};
 
-/// Checks, prints and inspects NVIDIA PTX files
+/// Checks, formats, compares, takes apart and inspects NVIDIA PTX
 #[derive(Parser)]
 #[command(
     version,
@@ -19,14 +19,22 @@ pub enum Command {
     Check(check::Args),
     /// Check the inline asm of CUDA C++ and Rust files
     CheckAsm(asm::Args),
+    /// Lay files out anew, keeping every token and comment
+    Fmt(fmt::Args),
+    /// Show what differs between two modules, apart from layout and the names of registers and labels
+    Diff(diff::command::Args),
+    /// List or extract the PTX in a binary
+    Unpack(unpack::command::Args),
     /// Show the tree of a module
     Ast(ast::Args),
-    /// List the kernels, with what a launcher needs
+    /// List the kernels with what a launcher needs, and the functions, variables and externs
     Info(info::Args),
-    /// Show the syntax lines, sets, versions and targets of an instruction
+    /// Show the syntax, versions and targets of an instruction, a directive or a special register
     Syntax(syntax::Args),
     #[command(flatten)]
     Passes(passes::Command),
+    /// Write the completion script for a shell
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -34,6 +42,10 @@ impl Command {
         match self {
             Self::Print(args) => print::run::<I>(&args),
             Self::Check(args) => check::run::<I>(&args),
+            Self::Fmt(args) => fmt::run::<I>(&args),
+            Self::Diff(args) => diff::command::run::<I>(&args),
+            Self::Unpack(args) => unpack::command::run(&args),
+            Self::Completions(args) => completions::run(&args, Self::command()),
             Self::Ast(args) => ast::run::<I>(&args),
             Self::Info(args) => info::run::<I>(&args),
             Self::Syntax(args) => syntax::run::<I>(&args),

@@ -14,6 +14,11 @@ pub fn demangle(name: &str) -> Option<String> {
     cpp(name, &DemangleOptions::new())
 }
 
+/// The name, followed by its demangled form if it has one.
+pub fn with_plain_name(name: &str) -> String {
+    demangle(name).map_or_else(|| name.to_owned(), |plain| format!("{name}  {plain}"))
+}
+
 /// Whether a user who writes `wanted` may mean this symbol: as it stands, demangled, or without its
 /// return type, parameters, template arguments or the start of its path. Blanks do not count.
 pub fn is_called(symbol: &str, wanted: &str) -> bool {

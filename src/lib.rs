@@ -1,4 +1,6 @@
 //! The `ptx-tools` command, for any instruction set. A vendor's whole tool is a `main` that calls [`run`].
+//!
+//! The jobs that need more dependencies than the library has are here too: [`diff`], [`unpack`] and [`export_isa`].
 
 #![deny(missing_docs)]
 
@@ -8,8 +10,12 @@ mod batch;
 mod check;
 mod choose;
 mod command;
+mod completions;
 mod demangle;
 mod diagnose;
+pub mod diff;
+mod export;
+mod fmt;
 mod info;
 mod input;
 mod open;
@@ -19,9 +25,11 @@ mod output;
 mod parallel;
 mod passes;
 mod print;
+mod registers;
 mod report;
 mod set;
 mod syntax;
+pub mod unpack;
 mod walk;
 
 use std::process::ExitCode;
@@ -29,6 +37,8 @@ use std::process::ExitCode;
 use clap::Parser;
 use ptx_instructions::InstructionSet;
 use serde::Serialize;
+
+pub use export::export_isa;
 
 /// Runs the subcommand that the process's arguments name, on modules of the set `I`.
 ///

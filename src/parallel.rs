@@ -1,31 +1,27 @@
 //! Work on several cores, with the results in order.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
 use std::thread;
 
 /// Does `work` on every job, and hands each result to `take` once all earlier ones have been.
-pub fn in_order<J: Sync, R: Send>(
-    jobs: &[J],
-    work: impl Fn(&J) -> R + Sync,
+pub fn in_order<J: Send, R: Send>(
+    jobs: Vec<J>,
+    work: impl Fn(J) -> R + Sync,
     mut take: impl FnMut(R),
 ) {
-    if let [job] = jobs {
-        return take(work(job));
+    if jobs.len() == 1 {
+        return jobs.into_iter().map(work).for_each(take);
     }
     let threads = thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
-    let (started, work) = (&AtomicUsize::new(0), &work);
+    let (jobs, work) = (&Mutex::new(jobs.into_iter().enumerate()), &work);
+    let next = || jobs.lock().ok()?.next();
     let (sender, results) = mpsc::channel();
     thread::scope(|scope| {
         for sender in vec![sender; threads] {
             scope.spawn(move || {
-                loop {
-                    let index = started.fetch_add(1, Ordering::Relaxed);
-                    if jobs.get(index).is_none_or(|job| sender.send((index, work(job))).is_err()) {
-                        break;
-                    }
-                }
+                std::iter::from_fn(next)
+                    .try_for_each(|(index, job)| sender.send((index, work(job))).ok())
             });
         }
         let (mut early, mut next) = (HashMap::new(), 0);

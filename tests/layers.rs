@@ -18,7 +18,7 @@ const LAYERS: [&[&str]; 11] = [
     &["parse"],
     &["resolve"],
     &["query"],
-    &["check", "kernel", "edit", "overlap", "template"],
+    &["check", "kernel", "edit", "format", "overlap", "template"],
     &["private", "semantics", "vendor"],
 ];
 

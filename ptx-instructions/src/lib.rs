@@ -22,6 +22,7 @@
 //! | Handle one instruction by its fields | [`Instruction`], [`isa`] |
 //! | Find faults, names and kernel facts | [`Module::check`], [`Module::resolve`], [`Module::kernel_facts`] |
 //! | Change the text and keep its comments | [`Edits`] |
+//! | Lay the text out anew | [`format()`] |
 //! | Declare an instruction or a set of your own | [`ptx`], [`parse_as`] |
 //!
 //! The [`manual`] has the rest. The `serde` feature implements `Serialize` and `Deserialize` for the tree and for every declaration.
@@ -44,4 +45,4 @@ pub use ptx_core::__private::{
     UnparseInInstructions as Unparse, ptx_in_instructions as ptx,
 };
 pub use ptx_core::*;
-pub use read::{items, parse, parse_recovering};
+pub use read::{format, items, parse, parse_recovering};

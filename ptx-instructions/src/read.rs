@@ -50,3 +50,11 @@ pub fn parse_recovering(source: &str) -> Recovered<Instruction> {
 pub fn items(source: &str) -> Items<'_, Instruction> {
     items_as(source)
 }
+
+/// The text of a module in the standard layout. Every token and comment stays as it is written.
+///
+/// # Errors
+/// The first syntax error.
+pub fn format(source: &str) -> Result<String, Diagnostic> {
+    ptx_core::format_as::<Instruction>(source)
+}

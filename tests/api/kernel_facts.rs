@@ -189,6 +189,7 @@ kernel scale
          0     4      4  .u32       n
         16    64     32  .b8[64]    map
   shared memory: 32 bytes static
+  live registers, at most: 1
   threads, at most: 128 x 2 x 1
   blocks on an SM, at least: 2
   cluster shape: 2 x 1 x 1

@@ -48,11 +48,11 @@ pub struct Index {
     by_opcode: FxHashMap<&'static str, Vec<(usize, u8)>>,
     /// The path to the variant that keeps unknown instructions.
     pub(crate) unknown: Option<Vec<u16>>,
-    pub(crate) targets: Vec<&'static VendorTarget>,
-    pub(crate) registers: Vec<&'static VendorRegister>,
+    pub targets: Vec<&'static VendorTarget>,
+    pub registers: Vec<&'static VendorRegister>,
     /// The types and state spaces of its vendors. A word is here once for each place that declares it.
-    pub(crate) words: Vec<&'static VendorWord>,
-    pub(crate) directives: Vec<&'static DirectiveTable>,
+    pub words: Vec<&'static VendorWord>,
+    pub directives: Vec<&'static DirectiveTable>,
 }
 
 pub struct Entry {

@@ -218,7 +218,7 @@ pub enum Bytes {
     Operand(u8),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Keyword {
     Reg,
     Const,

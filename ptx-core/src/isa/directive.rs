@@ -4,7 +4,8 @@ use super::version::Version;
 
 /// What a directive belongs to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Home {
+#[allow(missing_docs)]
+pub enum Home {
     Module,
     Body,
     /// The top level of a module, or a body.
@@ -17,16 +18,17 @@ pub(crate) enum Home {
     Inner,
 }
 
-pub(crate) struct Directive {
-    pub(crate) word: &'static str,
+#[allow(missing_docs)]
+pub struct Directive {
+    pub word: &'static str,
     /// What follows the word.
-    pub(crate) syntax: &'static str,
-    pub(crate) home: Home,
-    pub(crate) since: Version,
+    pub syntax: &'static str,
+    pub home: Home,
+    pub since: Version,
     /// The lowest `sm_` number that has it.
-    pub(crate) sm: u32,
+    pub sm: u32,
     /// The version that removed it.
-    pub(crate) until: Option<Version>,
+    pub until: Option<Version>,
 }
 
 const fn row(
@@ -57,7 +59,7 @@ pub(crate) fn home(word: &str) -> Option<Home> {
 const VARIABLES: &str = "{.align N} {.v2, .v4} .type name{<count>, [length]...}{ = value}, ...;";
 
 /// The gates are those of ptxas, which are at times older than the manual's.
-pub(crate) const STANDARD: &[Directive] = &{
+pub const STANDARD: &[Directive] = &{
     use Home::*;
     [
         row(Either, ".reg", VARIABLES, (1, 0), 10),

@@ -5,22 +5,23 @@ use super::version::Version;
 
 /// A special register, or a numbered run of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
 pub struct SpecialRegister {
-    pub(crate) name: &'static str,
-    pub(crate) ty: Type,
+    pub name: &'static str,
+    pub ty: Type,
     /// Whether it is a `.v4` with the components `.x` to `.w`.
-    pub(crate) vector: bool,
+    pub vector: bool,
     /// `Some(n)` for the names `name0` to `name(n-1)`.
-    pub(crate) count: Option<u32>,
-    pub(crate) since: Version,
+    pub count: Option<u32>,
+    pub since: Version,
     /// The lowest `sm_` number that has it.
-    pub(crate) sm: u32,
+    pub sm: u32,
     /// Whether a kernel that reads it must ask for memory with `.minperctamemory`.
-    pub(crate) needs_cta_memory: bool,
+    pub needs_cta_memory: bool,
     /// Whether the threads of a warp may read different values.
-    pub(crate) divergent: bool,
+    pub divergent: bool,
     /// Whether a thread may read another value each time.
-    pub(crate) volatile: bool,
+    pub volatile: bool,
 }
 
 impl SpecialRegister {
@@ -57,7 +58,8 @@ impl SpecialRegister {
         )
     }
 
-    pub(crate) fn is_named(&self, name: &str) -> bool {
+    /// Whether this is its name, or that of a member of its run.
+    pub fn is_named(&self, name: &str) -> bool {
         match (name.strip_prefix(self.name), self.count) {
             (Some(rest), None) => rest.is_empty(),
             (Some(rest), Some(count)) => {
@@ -98,7 +100,8 @@ fn search(name: &str) -> Option<&'static SpecialRegister> {
     STANDARD.iter().find(|register| register.is_named(name))
 }
 
-pub(crate) const STANDARD: &[SpecialRegister] = &[
+/// NVIDIA's.
+pub const STANDARD: &[SpecialRegister] = &[
     scalar("%tid", U32, (1, 0), 10).vector().divergent(),
     scalar("%ntid", U32, (1, 0), 10).vector(),
     scalar("%laneid", U32, (1, 3), 10).divergent(),

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::span::Span;
 
 /// NVIDIA's targets, each with the first ISA version in which ptxas takes it.
-pub(crate) const KNOWN: &[(&str, Version)] = &{
+pub const KNOWN: &[(&str, Version)] = &{
     const fn since(name: &str, major: u32, minor: u32) -> (&str, Version) {
         (name, Version::new(major, minor))
     }

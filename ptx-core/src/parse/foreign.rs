@@ -7,7 +7,7 @@ use crate::span::Span;
 /// arrive here after lossy decoding.
 #[cold]
 pub(super) fn refuse(source: &str, is_blank: bool) -> Result<()> {
-    const EXTRACT: &str = "`cuobjdump -xptx all FILE` extracts any PTX that it holds";
+    const EXTRACT: &str = "`ptx-tools unpack FILE -o DIR` extracts any PTX that it holds";
     let has = |words: &[&str]| words.iter().any(|word| source.contains(word));
     let has_line = |start: &str| source.lines().any(|line| line.trim_start().starts_with(start));
     let start = &source.as_bytes()[..source.len().min(512)];
@@ -24,17 +24,21 @@ pub(super) fn refuse(source: &str, is_blank: bool) -> Result<()> {
         ("this is a cubin or another ELF binary, not PTX", EXTRACT)
     } else if source.starts_with("P\u{fffd}U\u{fffd}") {
         ("this is a fatbin, not PTX", EXTRACT)
+    } else if source.starts_with("!<arch>\n") {
+        ("this is a static archive, not PTX", EXTRACT)
+    } else if source.starts_with("MZ") && has(&["PE\0\0"]) {
+        ("this is a Windows binary, not PTX", EXTRACT)
     } else if matches!(
         start,
         [1..=255, 0, 1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, 0, 1..=255, ..]
     ) {
         ("this looks like UTF-16 without a byte order mark", "save it as UTF-8")
     } else if source.trim_end_matches('\0').bytes().take(start.len()).any(|byte| byte == 0) {
-        ("this is a binary file, not PTX", "PTX is text that starts with `.version`")
+        ("this is a binary file, not PTX", EXTRACT)
     } else if has_line("Fatbin ptx code:") || has_line("Fatbin elf code:") {
         (
             "this is a listing from cuobjdump, not one PTX module",
-            "`cuobjdump -xptx all FILE` writes each to a file",
+            "`ptx-tools unpack BINARY -o DIR` writes each to a file",
         )
     } else if has_line(".version") {
         return Ok(());

@@ -1,0 +1,43 @@
+//! Formatting a module, an item at a time.
+
+use super::marks::Marks;
+use super::pieces::Reader;
+use super::writer::Writer;
+use crate::declaration::Member;
+use crate::diagnostic::Result;
+use crate::parse::items_as;
+use crate::span::Spanned;
+use crate::tree::Item;
+
+/// The text of a module of the set `I` in the standard layout. Every token and comment stays as it is written, and
+/// so do the line endings.
+///
+/// ```
+/// use ptx_core::{format_as, ptx};
+///
+/// #[ptx("acme.copy d, a;")]
+/// pub struct Copy;
+///
+/// let text = format_as::<Copy>(".version 8.0 .target sm_80 .entry k() {acme.copy a,0x10;// why\n}")?;
+/// assert_eq!(text, ".version 8.0\n.target sm_80\n.entry k()\n{\n    acme.copy a, 0x10; // why\n}\n");
+/// # Ok::<(), ptx_core::Diagnostic>(())
+/// ```
+///
+/// # Errors
+/// The first syntax error.
+pub fn format_as<I: Member>(source: &str) -> Result<String> {
+    let text = source.trim_start_matches('\u{feff}').trim_end_matches('\0');
+    let start = source.len() - source.trim_start_matches('\u{feff}').len();
+    let (mut reader, mut writer) =
+        (Reader::new(&source[..start + text.len()], start), Writer::new(source, start));
+    let mut marks = Marks::default();
+    for item in items_as::<I>(source) {
+        // A line marker may stand within another item. It is laid out where the lexer meets it.
+        let item = item?;
+        if !matches!(item, Item::LineMarker(_)) {
+            writer.write(reader.up_to(item.span().range().end, marks.of(&item)));
+        }
+    }
+    writer.write(reader.up_to(usize::MAX, &[]));
+    Ok(writer.finish() + &source[start + text.len()..])
+}

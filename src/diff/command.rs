@@ -1,0 +1,84 @@
+//! `ptx-tools diff`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::builder::styling::{AnsiColor, Style};
+use ptx_instructions::Span;
+
+use super::compare::{Change, Hunk, Line, hunks};
+use super::stat;
+use crate::demangle::with_plain_name;
+use crate::input::Input;
+use crate::outcome::{Failure, Outcome, output, refuse};
+use crate::set::Set;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exit status: 0 if the modules are the same, 1 if they differ, 2 for trouble."
+)]
+pub struct Args {
+    /// Show how each kernel's instruction mix, registers and shared memory have changed
+    #[arg(long)]
+    stat: bool,
+    /// The old PTX file, or - for standard input
+    old: PathBuf,
+    /// The new one
+    new: PathBuf,
+}
+
+pub fn run<I: Set>(args: &Args) -> Outcome {
+    if args.old == args.new && args.old.as_os_str() == "-" {
+        return Err(refuse("standard input can be read only once, but `-` is given twice"));
+    }
+    let read = |path| {
+        Input::open(path)
+            .and_then(|input| Ok((input.parse::<I>()?, input)))
+            .map_err(|_| Failure::Call)
+    };
+    let ((old, old_input), (new, new_input)) = (read(&args.old)?, read(&args.new)?);
+    let hunks = hunks(&old, &new);
+    if hunks.is_empty() {
+        return Ok(());
+    }
+    output(|out| match args.stat {
+        true => stat::write([&old, &new], out),
+        false => write(&hunks, [&old_input, &new_input], out),
+    })?;
+    Err(Failure::Faults)
+}
+
+fn write(hunks: &[Hunk], inputs: [&Input; 2], out: &mut dyn Write) -> io::Result<()> {
+    let is_coloured = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    let style = |colour: AnsiColor| if is_coloured { colour.on_default() } else { Style::new() };
+    let line_ends =
+        inputs.map(|input| Vec::from_iter(input.text.match_indices('\n').map(|(at, _)| at)));
+    writeln!(out, "--- {}\n+++ {}", inputs[0].name, inputs[1].name)?;
+    for Hunk { function, lines } in hunks {
+        let extent = |side: usize, span: fn(&Line) -> Option<Span>| {
+            let first = lines.iter().find_map(span).map_or(0, |span| {
+                1 + line_ends[side].partition_point(|end| *end < span.range().start)
+            });
+            format!("{first},{}", lines.iter().filter_map(span).count())
+        };
+        let (title, cyan) = (
+            function.as_deref().map_or(String::new(), |name| format!(" {}", with_plain_name(name))),
+            style(AnsiColor::Cyan),
+        );
+        writeln!(
+            out,
+            "{cyan}@@ -{} +{} @@{cyan:#}{title}",
+            extent(0, |line| line.old),
+            extent(1, |line| line.new)
+        )?;
+        for Line { change, text, .. } in lines {
+            let (sign, colour) = match change {
+                Change::Kept => (' ', Style::new()),
+                Change::Removed => ('-', style(AnsiColor::Red)),
+                Change::Added => ('+', style(AnsiColor::Green)),
+            };
+            writeln!(out, "{colour}{sign}{text}{colour:#}")?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,273 @@
+//! A module as the lines that are compared.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fmt::Write;
+
+use ptx_instructions::{
+    Block, Function, InstructionSet, Item, Module, Name, Names, Parameter, Resolution, Space, Span,
+    Spanned, Statement, Symbol, SymbolKind, TargetList,
+};
+
+#[derive(Default)]
+pub struct Row {
+    /// As it is shown.
+    pub text: String,
+    /// The same without the names of the function's registers and labels.
+    pub shape: String,
+    /// The numbers of those, in the order in which they stand.
+    pub names: Vec<usize>,
+    pub span: Span,
+    /// Whether it is a label that nothing in the function names.
+    pub is_idle: bool,
+}
+
+/// One function, or all of a module that is no function.
+#[derive(Default)]
+pub struct Listing {
+    pub rows: Vec<Row>,
+    /// For each number: the declaration of a register without its name, that name, and its span.
+    pub registers: Vec<Option<(String, String, Span)>>,
+}
+
+/// By the name of the function. The rest of the module has none.
+pub fn listings<I: InstructionSet>(module: &Module<I>) -> BTreeMap<Option<&str>, Listing> {
+    let resolution = module.resolve();
+    let mut functions = Vec::from_iter(module.functions());
+    functions.sort_by_key(|function| function.name.as_str());
+    // Whether a definition is announced first depends on the order of the functions.
+    let defined = HashSet::<&str>::from_iter(
+        module.functions().filter(|each| each.body.is_some()).map(|each| each.name.as_str()),
+    );
+    functions
+        .retain(|function| function.body.is_some() || !defined.contains(function.name.as_str()));
+
+    let (mut all, mut shared) = (BTreeMap::from([(None, outside(module))]), HashMap::new());
+    for same_name in functions.chunk_by(|a, b| a.name == b.name) {
+        let mut lister = Lister {
+            listing: Listing::default(),
+            numbers: HashMap::new(),
+            shared: &mut shared,
+            labels: Vec::new(),
+        };
+        same_name.iter().for_each(|function| lister.function(function, &resolution));
+        all.insert(Some(same_name[0].name.as_str()), lister.finish());
+    }
+    all
+}
+
+/// The header first, and then the variables in the order of their names.
+fn outside<I: InstructionSet>(module: &Module<I>) -> Listing {
+    let mut rows = Vec::new();
+    for item in &module.items {
+        let (variable, text) = match item {
+            Item::Function(_)
+            | Item::File(_)
+            | Item::Section(_)
+            | Item::Dwarf(_)
+            | Item::IntermediateSource(_)
+            | Item::LineMarker(_) => continue,
+            Item::Variables(declaration) if declaration.storage.space == Space::Reg => continue,
+            Item::Variables(declaration) => {
+                (declaration.variables.first().map(|first| first.name.as_str()), item.to_string())
+            }
+            Item::Target(target) => {
+                let names = Vec::from_iter(
+                    target.names.iter().map(Name::as_str).filter(|name| *name != "debug"),
+                );
+                (None, format!(".target {}", names.join(", ")))
+            }
+            _ => (None, item.to_string()),
+        };
+        rows.extend(text.lines().map(|line| {
+            (
+                variable,
+                Row {
+                    text: line.to_owned(),
+                    shape: line.to_owned(),
+                    span: item.span(),
+                    ..Row::default()
+                },
+            )
+        }));
+    }
+    rows.sort_by_key(|(variable, _)| *variable);
+    Listing { rows: rows.into_iter().map(|(_, row)| row).collect(), registers: Vec::new() }
+}
+
+struct Lister<'r, 's> {
+    listing: Listing,
+    numbers: HashMap<Symbol<'r>, usize>,
+    /// The registers of module scope, numbered as all functions first name them.
+    shared: &'s mut HashMap<Symbol<'r>, usize>,
+    /// The rows that are labels.
+    labels: Vec<usize>,
+}
+
+impl<'r> Lister<'r, '_> {
+    fn function<I: InstructionSet>(
+        &mut self,
+        function: &'r Function<I>,
+        resolution: &'r Resolution<'_, I>,
+    ) {
+        let linkage = function
+            .linkage
+            .or(resolution.module_scope().lookup(&function.name).and_then(Symbol::linkage));
+        let kind = if function.is_kernel() { ".entry" } else { ".func" };
+        let attributes = function.attributes.iter().map(|each| format!(" {:?}", each.kind));
+        let linkage = linkage.map_or(String::new(), |linkage| format!("{} ", linkage.word()));
+        self.plain(
+            format!("{linkage}{kind} {}{}", function.name, String::from_iter(attributes)),
+            function.name.span(),
+        );
+        function.returns().iter().for_each(|each| self.parameter("returns ", each, resolution));
+        function.params().iter().for_each(|each| self.parameter("", each, resolution));
+        function.directives.iter().for_each(|each| self.plain(each.to_string(), each.span));
+        if let Some(body) = &function.body {
+            self.block(body, &mut resolution.statements(function).map(|(_, names)| names));
+        }
+    }
+
+    fn parameter<I: InstructionSet>(
+        &mut self,
+        lead: &str,
+        parameter: &Parameter,
+        resolution: &'r Resolution<'_, I>,
+    ) {
+        self.plain(format!("{lead}{parameter}"), parameter.span);
+        if let Some(name) =
+            parameter.name.as_ref().filter(|_| parameter.storage.space == Space::Reg)
+        {
+            let number = resolution.symbol(name).map(|symbol| self.number(symbol));
+            let row = self.listing.rows.last_mut().expect("it has just been added");
+            (row.shape, row.names) =
+                (format!("{lead}{}", parameter.storage), Vec::from_iter(number));
+        }
+    }
+
+    /// `scopes` has the names that each statement sees, in the order of the text.
+    fn block<I: InstructionSet>(
+        &mut self,
+        block: &Block<I>,
+        scopes: &mut dyn Iterator<Item = Names<'r>>,
+    ) {
+        self.plain("{".to_owned(), block.span);
+        for statement in &block.statements {
+            let (names, span) =
+                (scopes.next().expect("both walks meet the same statements"), statement.span());
+            match statement {
+                Statement::Block(inner) => self.block(inner, scopes),
+                Statement::Loc(_) | Statement::LocIntermediate(_) | Statement::LineMarker(_) => {}
+                Statement::Variables(declaration) if declaration.storage.space == Space::Reg => {}
+                Statement::Instruction(guarded) => {
+                    let guard =
+                        guarded.guard.as_ref().map_or(String::new(), |guard| format!("{guard} "));
+                    let text = guarded.instruction.to_text();
+                    let (head, operands) = text.split_once(' ').unwrap_or((&text, ""));
+                    let mut row = Row { span, ..Row::default() };
+                    self.mask(&guard, names, &mut row);
+                    row.shape += head;
+                    row.shape += " ";
+                    self.mask(operands, names, &mut row);
+                    self.listing.rows.push(Row { text: guard + &text, ..row });
+                }
+                Statement::BranchTargets(list) => self.targets(list, statement.to_string(), names),
+                Statement::Label(_)
+                | Statement::CallTargets(_)
+                | Statement::CallPrototype(_)
+                | Statement::Vendor(_) => {
+                    self.labels.extend(
+                        matches!(statement, Statement::Label(_)).then_some(self.listing.rows.len()),
+                    );
+                    let (text, mut row) = (statement.to_string(), Row { span, ..Row::default() });
+                    self.mask(&text, names, &mut row);
+                    self.listing.rows.push(Row { text, ..row });
+                }
+                _ => statement
+                    .to_string()
+                    .lines()
+                    .for_each(|line| self.plain(line.trim().to_owned(), span)),
+            }
+        }
+        let end = block.span.range().end;
+        self.plain("}".to_owned(), Span::new(end.saturating_sub(1)..end));
+    }
+
+    /// A range such as `L<3>` equals the list of its members.
+    fn targets(&mut self, list: &TargetList, text: String, names: Names<'r>) {
+        let mut row =
+            Row { shape: ".branchtargets ".to_owned(), span: list.span, ..Row::default() };
+        self.mask(&list.label, names, &mut row);
+        for target in &list.targets {
+            let declared =
+                Vec::from_iter(target.names().take_while(|name| names.lookup(name).is_some()));
+            declared.iter().for_each(|name| self.mask(name, names, &mut row));
+            if declared.len() < target.count.map_or(1, |count| count as usize) {
+                row.shape += &format!(" {} {:?}", target.name, target.count);
+            }
+        }
+        self.listing.rows.push(Row { text, ..row });
+    }
+
+    fn plain(&mut self, text: String, span: Span) {
+        self.listing.rows.push(Row { shape: text.clone(), text, span, ..Row::default() });
+    }
+
+    /// Adds printed text to the shape of a row, and the registers and labels in it to its names.
+    fn mask(&mut self, text: &str, names: Names<'r>, row: &mut Row) {
+        let is_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '%');
+        let mut is_quoted = false;
+        for part in text.split_inclusive(|c: char| !is_word(c)) {
+            let word = part.trim_end_matches(|c: char| !is_word(c));
+            let symbol = names
+                .lookup(word)
+                .filter(|symbol| is_renamable(*symbol) && !is_quoted && !row.shape.ends_with('.'));
+            match symbol {
+                Some(register) if register.is_register() && register.is_module_scope() => {
+                    let next = self.shared.len();
+                    write!(
+                        row.shape,
+                        "\0{}{}",
+                        self.shared.entry(register).or_insert(next),
+                        storage(register).unwrap_or_default()
+                    )
+                    .expect("it is a string");
+                }
+                Some(symbol) => {
+                    row.shape.push('\0');
+                    row.names.push(self.number(symbol));
+                }
+                None => row.shape += word,
+            }
+            row.shape += &part[word.len()..];
+            is_quoted ^= part.ends_with('"');
+        }
+    }
+
+    fn number(&mut self, symbol: Symbol<'r>) -> usize {
+        *self.numbers.entry(symbol).or_insert_with(|| {
+            self.listing
+                .registers
+                .push(storage(symbol).map(|storage| (storage, symbol.to_string(), symbol.span())));
+            self.listing.registers.len() - 1
+        })
+    }
+
+    fn finish(mut self) -> Listing {
+        let mut mentions = vec![0; self.listing.registers.len()];
+        self.listing.rows.iter().flat_map(|row| &row.names).for_each(|name| mentions[*name] += 1);
+        for at in self.labels {
+            let row = &mut self.listing.rows[at];
+            row.is_idle = row.names.iter().all(|name| mentions[*name] == 1);
+        }
+        self.listing
+    }
+}
+
+fn is_renamable(symbol: Symbol<'_>) -> bool {
+    use SymbolKind::*;
+    matches!(symbol.kind(), Register | Label | CallPrototype | CallTargets | BranchTargets)
+}
+
+fn storage(symbol: Symbol<'_>) -> Option<String> {
+    symbol.storage().map(ToString::to_string)
+}

@@ -1,0 +1,136 @@
+//! Which register or label of an old function is which of a new one.
+//!
+//! Rows are aligned by their shapes, and each aligned pair votes for pairing its names. Names that are paired make the
+//! next alignment sharper.
+
+use std::collections::HashMap;
+
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use super::listing::{Listing, Row};
+
+/// How often names are paired with care, before the rest are paired as they come.
+const CAREFUL_ROUNDS: usize = 4;
+
+/// For each side, old and new, the partner of each name.
+#[derive(Clone)]
+pub struct Pairing([Vec<Option<usize>>; 2]);
+
+type Rows<'a> = [&'a [&'a Row]; 2];
+
+impl Pairing {
+    pub fn empty(listings: [&Listing; 2]) -> Self {
+        Self(listings.map(|listing| vec![None; listing.registers.len()]))
+    }
+
+    /// Each old name that has a partner, with that.
+    pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.0[0].iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?)))
+    }
+
+    /// Pairs the names of these rows for as long as they agree, and tells how many do.
+    pub fn extend<'a>(&mut self, rows: impl Iterator<Item = (&'a &'a Row, &'a &'a Row)>) -> usize {
+        rows.take_while(|(old, new)| {
+            old.shape == new.shape
+                && old.names.iter().zip(&new.names).all(|(old, new)| self.pair(*old, *new))
+        })
+        .count()
+    }
+
+    pub fn complete(&mut self, rows: Rows<'_>) {
+        // Among rows that look alike, an insertion can slide. Pairs that hold from both ends are not affected.
+        let reversed = rows.map(|rows| Vec::from_iter(rows.iter().rev().copied()));
+        for _ in 0..CAREFUL_ROUNDS {
+            let (mut forwards, backwards) =
+                (self.align(rows), self.align([&reversed[0], &reversed[1]]));
+            let mut backwards = backwards
+                .iter()
+                .rev()
+                .map(|(old, new)| (rows[0].len() - 1 - old, rows[1].len() - 1 - new))
+                .peekable();
+            forwards.retain(|pair| {
+                while backwards.next_if(|other| other < pair).is_some() {}
+                backwards.peek() == Some(pair)
+            });
+            if !self.vote(rows, &forwards) {
+                break;
+            }
+        }
+        self.vote(rows, &self.align(rows));
+    }
+
+    /// The difference, in which a name without a partner equals nothing.
+    pub fn difference(&self, rows: Rows<'_>) -> Vec<DiffOp> {
+        self.compare(rows, [usize::MAX, usize::MAX - 1])
+    }
+
+    /// The positions of the rows that may be the same, in order.
+    fn align(&self, [old, new]: Rows<'_>) -> Vec<(usize, usize)> {
+        let before = self.clone().extend(old.iter().zip(new));
+        let after = self.clone().extend(old[before..].iter().rev().zip(new[before..].iter().rev()));
+        let middle = [old, new].map(|rows| &rows[before..rows.len() - after]);
+        let equal = self
+            .compare(middle, [usize::MAX; 2])
+            .into_iter()
+            .filter(|op| matches!(op, DiffOp::Equal { .. }));
+        let between = equal
+            .flat_map(|op| op.old_range().zip(op.new_range()))
+            .map(|(old, new)| (before + old, before + new));
+        (0..before)
+            .map(|at| (at, at))
+            .chain(between)
+            .chain((old.len() - after..old.len()).zip(new.len() - after..))
+            .collect()
+    }
+
+    /// `unpaired` stands for a name without a partner, on each side.
+    fn compare(&self, rows: Rows<'_>, unpaired: [usize; 2]) -> Vec<DiffOp> {
+        let mut keys = HashMap::new();
+        let [old, new] = [0, 1].map(|side| {
+            let as_old = |name: &usize| {
+                self.0[side][*name].map_or(unpaired[side], |partner| [*name, partner][side])
+            };
+            Vec::from_iter(rows[side].iter().map(|row| {
+                let next = keys.len();
+                *keys
+                    .entry((&row.shape, Vec::from_iter(row.names.iter().map(as_old))))
+                    .or_insert(next)
+            }))
+        });
+        capture_diff_slices(Algorithm::Myers, &old, &new)
+    }
+
+    /// Tells whether that paired any names. Those go first that stand together most often, for how often they stand.
+    fn vote(&mut self, rows: Rows<'_>, aligned: &[(usize, usize)]) -> bool {
+        let mentions = [0, 1].map(|side| {
+            let mut mentions = vec![0_u32; self.0[side].len()];
+            rows[side].iter().flat_map(|row| &row.names).for_each(|name| mentions[*name] += 1);
+            mentions
+        });
+        let together = aligned
+            .iter()
+            .flat_map(|(old, new)| rows[0][*old].names.iter().zip(&rows[1][*new].names));
+        let mut votes = Vec::from_iter(
+            together
+                .map(|(old, new)| (*old, *new))
+                .filter(|(old, new)| self.0[0][*old].or(self.0[1][*new]).is_none()),
+        );
+        votes.sort_unstable();
+        let share = |votes: usize, (old, new): (usize, usize)| {
+            votes as f64 / f64::from(mentions[0][old] + mentions[1][new])
+        };
+        let mut candidates = Vec::from_iter(
+            votes.chunk_by(PartialEq::eq).map(|same| (share(same.len(), same[0]), same[0])),
+        );
+        candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+        candidates.iter().filter(|(_, (old, new))| self.pair(*old, *new)).count() > 0
+    }
+
+    /// Pairs two names if both are free, and tells whether they are partners now.
+    fn pair(&mut self, old: usize, new: usize) -> bool {
+        if self.0[0][old].or(self.0[1][new]).is_none() {
+            (self.0[0][old], self.0[1][new]) = (Some(new), Some(old));
+        }
+        self.0[0][old] == Some(new)
+    }
+}

@@ -1,0 +1,98 @@
+//! Conditions, rules and gates.
+
+use ptx_instructions::__private::{
+    Condition, Gate, ModifierField, OperandField, Quality, Range, Rule, Test, Word,
+};
+use serde_json::{Value, json};
+
+/// The fields that a declaration's tables refer to by number. JSON has their names.
+#[derive(Clone, Copy, Default)]
+pub struct FieldNames {
+    pub modifiers: &'static [ModifierField],
+    pub operands: &'static [OperandField],
+}
+
+impl FieldNames {
+    pub fn modifier(self, field: u8) -> &'static str {
+        self.modifiers[usize::from(field)].name
+    }
+
+    pub fn operand(self, field: u8) -> &'static str {
+        self.operands[usize::from(field)].name
+    }
+
+    pub fn word(self, word: Word) -> Value {
+        match word {
+            Word::Literal(word) => json!(word),
+            Word::Field(field) => json!({ "modifier": self.modifier(field) }),
+        }
+    }
+
+    pub fn condition(self, condition: &Condition) -> Value {
+        let each =
+            |parts: &[Condition]| Value::from_iter(parts.iter().map(|part| self.condition(part)));
+        match *condition {
+            Condition::True => json!(true),
+            Condition::Has(field) => json!({ "modifier": self.modifier(field) }),
+            Condition::In(field, words) => json!({ "modifier": self.modifier(field), "in": words }),
+            Condition::Same(field, other) => {
+                json!({ "modifier": self.modifier(field), "same_as": self.modifier(other) })
+            }
+            Condition::Operand(field) => json!({ "operand": self.operand(field) }),
+            Condition::Within(field, within) => {
+                json!({ "operand": self.operand(field), "in": ranges(within) })
+            }
+            Condition::Is(field, is) => {
+                json!({ "operand": self.operand(field), "is": quality(is) })
+            }
+            Condition::IndependentTextures => json!({ "option": "texmode_independent" }),
+            Condition::Not(inner) => json!({ "not": self.condition(inner) }),
+            Condition::All(parts) => json!({ "all": each(parts) }),
+            Condition::Any(parts) => json!({ "any": each(parts) }),
+        }
+    }
+
+    pub fn rule(self, Rule { line, test }: &Rule) -> Value {
+        let (kind, of) = match test {
+            Test::Always(only) => ("always", json!([self.condition(only)])),
+            Test::Needs(a, b) => ("needs", json!([a, b].map(|each| self.condition(each)))),
+            Test::Excludes(a, b) => ("excludes", json!([a, b].map(|each| self.condition(each)))),
+            Test::Iff(a, b) => ("iff", json!([a, b].map(|each| self.condition(each)))),
+            Test::Uniform(field) => ("uniform", json!([{ "modifier": self.modifier(*field) }])),
+            Test::Call(_) => ("computed", json!([])),
+        };
+        json!({ "line": line, "kind": kind, "of": of })
+    }
+
+    pub fn gates(self, gates: &[Gate]) -> Value {
+        let gate = |Gate { line, when, removed, options }: &Gate| {
+            let options = options.iter().map(|option| json!({ "version": option.version.map(|version| version.to_string()), "targets": option.targets }));
+            json!({ "line": line, "when": self.condition(when), "kind": if *removed { "until" } else { "since" }, "any": Value::from_iter(options) })
+        };
+        gates.iter().map(gate).collect()
+    }
+}
+
+pub fn ranges(ranges: &[Range]) -> Value {
+    ranges
+        .iter()
+        .map(|Range(first, last, step)| json!({ "first": first, "last": last, "step": step }))
+        .collect()
+}
+
+fn quality(quality: Quality) -> &'static str {
+    match quality {
+        Quality::Constant => "constant",
+        Quality::Vector => "vector",
+        Quality::Sink => "sink",
+        Quality::Negated => "negated",
+        Quality::Selected => "selected",
+        Quality::Unified => "unified",
+        Quality::Register => "register",
+        Quality::Variable => "variable",
+        Quality::VectorRegister => "vector-register",
+        Quality::Function => "function",
+        Quality::Kernel => "kernel",
+        Quality::Type(word) => word,
+    }
+}

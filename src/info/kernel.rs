@@ -1,0 +1,118 @@
+//! What a launcher needs to know of a kernel.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use ptx_instructions::{KernelFacts, Modifier, ParameterLayout};
+use serde::Serialize;
+
+use crate::demangle::with_plain_name;
+use crate::set::Set;
+
+#[derive(Serialize)]
+pub struct Kernel<'m> {
+    pub name: &'m str,
+    params: Vec<Param<'m>>,
+    param_bytes: u64,
+    static_shared: u64,
+    dynamic_shared: bool,
+    max_threads: Option<[u32; 3]>,
+    required_threads: Option<[u32; 3]>,
+    min_blocks_per_sm: Option<u32>,
+    max_registers: Option<u32>,
+    cluster_shape: Option<[u32; 3]>,
+    max_cluster_rank: Option<u32>,
+    explicit_cluster: bool,
+    blocks_are_clusters: bool,
+    instructions: &'m BTreeMap<String, u64>,
+}
+
+#[derive(Serialize)]
+struct Param<'m> {
+    name: &'m str,
+    #[serde(rename = "type")]
+    ty: String,
+    offset: u64,
+    size: u64,
+    align: u32,
+}
+
+impl<'m> Kernel<'m> {
+    pub fn new<I: Set>(facts: &'m KernelFacts<'m, I>) -> Self {
+        Self {
+            name: &facts.kernel.name,
+            params: facts.params.iter().map(Param::new).collect(),
+            param_bytes: facts.param_bytes,
+            static_shared: facts.static_shared,
+            dynamic_shared: facts.dynamic_shared,
+            max_threads: facts.bounds.max_threads,
+            required_threads: facts.bounds.required_threads,
+            min_blocks_per_sm: facts.bounds.min_blocks_per_sm,
+            max_registers: facts.bounds.max_registers,
+            cluster_shape: facts.bounds.cluster_shape,
+            max_cluster_rank: facts.bounds.max_cluster_rank,
+            explicit_cluster: facts.bounds.explicit_cluster,
+            blocks_are_clusters: facts.bounds.blocks_are_clusters,
+            instructions: &facts.instructions,
+        }
+    }
+
+    pub fn write(&self, live_registers: usize, out: &mut impl Write) -> io::Result<()> {
+        writeln!(
+            out,
+            "\nkernel {}\n  parameters: {} bytes",
+            with_plain_name(self.name),
+            self.param_bytes
+        )?;
+        if !self.params.is_empty() {
+            writeln!(out, "    offset  size  align  type       name")?;
+        }
+        for Param { name, ty, offset, size, align } in &self.params {
+            writeln!(out, "    {offset:>6} {size:>5} {align:>6}  {ty:<10} {name}")?;
+        }
+        let dynamic = if self.dynamic_shared { ", and dynamic" } else { "" };
+        writeln!(out, "  shared memory: {} bytes static{dynamic}", self.static_shared)?;
+
+        writeln!(out, "  live registers, at most: {live_registers}")?;
+        let shape = |shape: Option<[u32; 3]>| shape.map(|[x, y, z]| format!("{x} x {y} x {z}"));
+        let number = |number: Option<u32>| number.map(|number| number.to_string());
+        let flag = |flag: bool| flag.then(|| "yes".to_owned());
+        let bounds = [
+            ("threads, at most", shape(self.max_threads)),
+            ("threads, exactly", shape(self.required_threads)),
+            ("blocks on an SM, at least", number(self.min_blocks_per_sm)),
+            ("registers, at most", number(self.max_registers)),
+            ("cluster shape", shape(self.cluster_shape)),
+            ("blocks in a cluster, at most", number(self.max_cluster_rank)),
+            ("explicit cluster", flag(self.explicit_cluster)),
+            ("blocks are clusters", flag(self.blocks_are_clusters)),
+        ];
+        for (label, value) in bounds {
+            if let Some(value) = value {
+                writeln!(out, "  {label}: {value}")?;
+            }
+        }
+
+        let mut mix = Vec::from_iter(self.instructions);
+        mix.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+        writeln!(out, "  instructions: {}", self.instructions.values().sum::<u64>())?;
+        for row in mix.chunks(6) {
+            let row: Vec<String> =
+                row.iter().map(|(name, count)| format!("{count} {name}")).collect();
+            writeln!(out, "    {}", row.join(", "))?;
+        }
+        Ok(())
+    }
+}
+
+impl<'m> Param<'m> {
+    fn new(
+        &ParameterLayout { ref parameter, offset, size, align, .. }: &'m ParameterLayout,
+    ) -> Self {
+        let vector = parameter.storage.vector.map_or("", |vector| vector.word());
+        let length =
+            parameter.dimension.map(|dimension| format!("[{}]", dimension.length().unwrap_or(0)));
+        let ty = format!("{vector}{}{}", parameter.storage.ty.word(), length.unwrap_or_default());
+        Self { name: parameter.name.as_deref().unwrap_or("_"), ty, offset, size, align }
+    }
+}

@@ -1,0 +1,91 @@
+//! Where a binary keeps its fatbins.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use object::read::archive::ArchiveFile;
+use object::{File, FileKind, Object, ObjectSection, ReadCache, ReadRef};
+
+use super::fatbin::{Contents, MAGIC};
+use super::payload::damaged;
+
+/// A PE file cuts the name of a section to 8 bytes.
+const SECTIONS: [&[u8]; 4] = [b".nv_fatbin", b"__nv_relfatbin", b".nv_fatb", b"__nv_rel"];
+
+/// The number of NVIDIA's GPUs in the header of an ELF file.
+const EM_CUDA: [u8; 2] = 190_u16.to_le_bytes();
+
+/// Finds the PTX in a binary. It reads only the headers and the packed PTX.
+///
+/// # Errors
+/// The file cannot be read, or is no binary of a known kind. Damage further in is listed in the result.
+pub fn read(mut binary: impl Read + Seek) -> io::Result<Contents> {
+    let size = binary.seek(SeekFrom::End(0))?;
+    let (cache, mut contents) = (ReadCache::new(binary), Contents::default());
+    let mut places = Vec::new();
+    if FileKind::parse(&cache) == Ok(FileKind::Archive) {
+        let archive = ArchiveFile::parse(&cache).map_err(damaged)?;
+        if archive.is_thin() {
+            return Err(damaged(
+                "it is a thin archive, which holds only the names of its objects; unpack those",
+            ));
+        }
+        for member in archive.members() {
+            let found = member.map_err(damaged).and_then(|member| {
+                let (start, size) = member.file_range();
+                let found = fatbins(cache.range(start, size), size, &mut contents)?;
+                Ok(found.into_iter().flatten().map(move |place| {
+                    start.saturating_add(place.start)..start.saturating_add(place.end)
+                }))
+            });
+            found.map_or_else(|error| contents.damage.push(error), |found| places.extend(found));
+        }
+    } else {
+        places = fatbins(&cache, size, &mut contents)?
+            .ok_or_else(|| damaged("it is no fatbin, ELF file, PE file or static archive"))?;
+    }
+    let (mut binary, mut end) = (cache.into_inner(), 0);
+    places.sort_by_key(|place| place.start);
+    for place in places {
+        if place.end > size {
+            contents.damage.push(damaged(format!(
+                "the section at byte {} goes on beyond the end of the file",
+                place.start
+            )));
+        }
+        // However the sections of a damaged file overlap, each byte is read once.
+        contents.add_fatbins(&mut binary, place.start.max(end)..place.end.min(size))?;
+        end = end.max(place.end);
+    }
+    Ok(contents)
+}
+
+/// `None` if it is of no known kind.
+fn fatbins<'a>(
+    data: impl ReadRef<'a>,
+    size: u64,
+    contents: &mut Contents,
+) -> io::Result<Option<Vec<Range<u64>>>> {
+    if data.read_bytes_at(0, 4) == Ok(&MAGIC) {
+        return Ok(Some(std::iter::once(0..size).collect()));
+    }
+    match FileKind::parse(data) {
+        Err(_) => return Ok(None),
+        Ok(FileKind::Elf32 | FileKind::Elf64) if data.read_bytes_at(18, 2) == Ok(&EM_CUDA) => {
+            contents.machine_code += 1;
+            return Ok(Some(Vec::new()));
+        }
+        Ok(_) => {}
+    }
+    let file =
+        File::parse(data).map_err(|error| damaged(format!("its headers are damaged: {error}")))?;
+    let sections = file
+        .sections()
+        .filter(|section| section.name_bytes().is_ok_and(|name| SECTIONS.contains(&name)));
+    Ok(Some(
+        sections
+            .filter_map(|section| section.file_range())
+            .map(|(start, size)| start..start.saturating_add(size))
+            .collect(),
+    ))
+}

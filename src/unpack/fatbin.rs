@@ -1,0 +1,231 @@
+//! NVIDIA's container. Its layout is not documented, so this follows what `fatbinary` writes.
+//!
+//! A fatbin is a header and entries. An entry is a header and a payload. All numbers are little-endian.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::sync::Arc;
+
+use ptx_instructions::Version;
+
+use super::payload::{Compression, Payload, damaged};
+
+pub const MAGIC: [u8; 4] = 0xBA55_ED50_u32.to_le_bytes();
+const FATBIN_HEADER: u64 = 16;
+const ENTRY_HEADER: usize = 64;
+
+// The kinds of entry. A group holds several others in one payload, and their headers in its own.
+const PTX: u64 = 1;
+const CUBIN: u64 = 2;
+const GROUP: u64 = 0x100;
+
+/// What a binary holds for GPUs.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Contents {
+    /// The PTX modules, in the order of the file.
+    pub entries: Vec<Entry>,
+    /// How many cubins there are.
+    pub machine_code: usize,
+    /// What could not be read, so that entries may be missing.
+    pub damage: Vec<io::Error>,
+}
+
+/// One PTX module, still packed.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The architecture that its header gives, such as `sm_90a`.
+    pub arch: String,
+    /// The ISA version that its header gives.
+    pub version: Version,
+    payload: Arc<Payload>,
+    /// Its bytes in the payload of a group.
+    part: Option<Range<u64>>,
+}
+
+impl Entry {
+    /// The text, which need not be UTF-8.
+    ///
+    /// # Errors
+    /// The data is damaged, has another size than its header says, or is longer than `Parser::MAX_BYTES`.
+    pub fn into_text(self) -> io::Result<Vec<u8>> {
+        let mut text = self.payload.take(self.part)?;
+        text.truncate(text.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1));
+        Ok(text)
+    }
+}
+
+/// The fields of a header, each at its byte.
+#[derive(Clone, Copy)]
+struct Header<'a>(&'a [u8]);
+
+impl Header<'_> {
+    fn number(self, bytes: Range<usize>) -> u64 {
+        self.0[bytes].iter().rev().fold(0, |number, byte| number << 8 | u64::from(*byte))
+    }
+
+    fn kind(self) -> u64 {
+        self.number(0..2)
+    }
+
+    /// Where the payload starts: from the start of this header, or in a group from that of the group's payload.
+    fn offset(self) -> u64 {
+        self.number(4..8)
+    }
+
+    /// With padding. The header of a fatbin has its size here too.
+    fn size(self) -> u64 {
+        self.number(8..16)
+    }
+
+    fn has_flag(self, flag: u64) -> bool {
+        self.number(40..48) & flag != 0
+    }
+
+    fn entry(self, payload: Arc<Payload>, part: Option<Range<u64>>) -> Entry {
+        let suffix = [(0x10_0000, "a"), (0x20_0000, "f")]
+            .into_iter()
+            .find(|(flag, _)| self.has_flag(*flag))
+            .map_or("", |(_, suffix)| suffix);
+        let version = Version::new(self.number(26..28) as u32, self.number(24..26) as u32);
+        Entry { arch: format!("sm_{}{suffix}", self.number(28..32)), version, payload, part }
+    }
+
+    fn payload(self, binary: &mut dyn Source, at: u64) -> io::Result<Arc<Payload>> {
+        let compression = [
+            (0x2000, Compression::Lz4),
+            (0x8000, Compression::Zstd),
+            (0x1000, Compression::Unknown),
+        ]
+        .into_iter()
+        .find(|(flag, _)| self.has_flag(*flag));
+        let packed =
+            if compression.is_some() { self.number(16..20).min(self.size()) } else { self.size() };
+        let bytes = bytes(binary, at + self.offset(), packed)?;
+        Ok(Arc::new(Payload::new(bytes, compression.map(|(_, how)| (how, self.number(56..64))))))
+    }
+}
+
+pub trait Source: Read + Seek {}
+
+impl<T: Read + Seek> Source for T {}
+
+/// The caller has held the size to that of the file.
+fn bytes(binary: &mut dyn Source, at: u64, size: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(usize::try_from(size).unwrap_or(usize::MAX))?;
+    binary.seek(SeekFrom::Start(at))?;
+    binary.take(size).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 == size { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+}
+
+impl Contents {
+    /// Reads the fatbins in these bytes. After damage it goes on at the next one.
+    pub(super) fn add_fatbins(
+        &mut self,
+        binary: &mut dyn Source,
+        Range { start: mut at, end }: Range<u64>,
+    ) -> io::Result<()> {
+        while let Some(start) = self.next_fatbin(binary, at..end)? {
+            let header = bytes(binary, start, FATBIN_HEADER)?;
+            let entries = start + Header(&header).number(6..8).max(FATBIN_HEADER);
+            let last = entries.saturating_add(Header(&header).size());
+            if last > end {
+                self.damage.push(damaged(format!(
+                    "the fatbin at byte {start} is cut short, or its size is false"
+                )));
+            }
+            at = self.add_entries(binary, entries..last.min(end))?;
+        }
+        Ok(())
+    }
+
+    /// Only zeros stand between two fatbins.
+    fn next_fatbin(
+        &mut self,
+        binary: &mut dyn Source,
+        within: Range<u64>,
+    ) -> io::Result<Option<u64>> {
+        const STEP: usize = 256;
+        let mut is_padding = true;
+        for at in within.clone().step_by(STEP) {
+            let window = bytes(binary, at, (within.end - at).min((STEP + MAGIC.len() - 1) as u64))?;
+            let found = window
+                .windows(MAGIC.len())
+                .position(|bytes| bytes == MAGIC)
+                .filter(|offset| at + *offset as u64 + FATBIN_HEADER <= within.end);
+            if is_padding
+                && window[..found.unwrap_or(window.len().min(STEP))].iter().any(|byte| *byte != 0)
+            {
+                is_padding = false;
+                self.damage
+                    .push(damaged(format!("the bytes from {} on are no fatbin", within.start)));
+            }
+            if let Some(offset) = found {
+                return Ok(Some(at + offset as u64));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Gives the byte up to which it has read.
+    fn add_entries(
+        &mut self,
+        binary: &mut dyn Source,
+        Range { start: mut at, end }: Range<u64>,
+    ) -> io::Result<u64> {
+        while at < end {
+            let fixed = bytes(binary, at, (end - at).min(ENTRY_HEADER as u64))?;
+            let header = Header(&fixed);
+            if fixed.starts_with(&MAGIC) {
+                break;
+            }
+            if fixed.len() < ENTRY_HEADER
+                || header.offset() < 48
+                || header.offset().saturating_add(header.size()) > end - at
+            {
+                self.damage.push(damaged(format!(
+                    "the entry at byte {at} is cut short, or its size is false"
+                )));
+                break;
+            }
+            match header.kind() {
+                PTX => self.entries.push(header.entry(header.payload(binary, at)?, None)),
+                CUBIN => self.machine_code += 1,
+                GROUP => self.add_group(
+                    &bytes(binary, at, header.offset())?,
+                    &header.payload(binary, at)?,
+                    at,
+                ),
+                _ => {}
+            }
+            at += header.offset() + header.size();
+        }
+        Ok(at)
+    }
+
+    /// The inner headers differ in length. Each is known by its version, and by starting where the last one ends.
+    fn add_group(&mut self, outer: &[u8], payload: &Arc<Payload>, at: u64) {
+        let count = outer
+            .get(..ENTRY_HEADER + 4)
+            .map_or(1, |bytes| Header(bytes).number(ENTRY_HEADER..ENTRY_HEADER + 4));
+        let (mut candidates, mut start) =
+            (outer.windows(ENTRY_HEADER).step_by(8).skip(1 + ENTRY_HEADER / 8).map(Header), 0);
+        for _ in 0..count {
+            let Some(header) =
+                candidates.find(|header| header.number(2..4) == 0x0101 && header.offset() == start)
+            else {
+                return self.damage.push(damaged(format!(
+                    "the group at byte {at} lacks some of its {count} entries"
+                )));
+            };
+            let end = start.saturating_add(header.size());
+            self.entries.extend(
+                (header.kind() == PTX).then(|| header.entry(payload.clone(), Some(start..end))),
+            );
+            self.machine_code += usize::from(header.kind() == CUBIN);
+            start = end;
+        }
+    }
+}
