@@ -10,6 +10,7 @@ mod diagnostics;
 mod dialect;
 mod edits;
 mod effects;
+mod everyday;
 mod examples;
 mod extension_faults;
 mod harness;

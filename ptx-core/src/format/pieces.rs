@@ -73,15 +73,15 @@ impl<'a> Reader<'a> {
 
     /// Adds the comments in the text between two tokens, and gives the gap after them.
     fn comments(&mut self, mut between: Range<usize>) -> Gap {
-        let source = self.lexer.source();
+        let (source, is_blank) = (self.lexer.source(), !between.is_empty());
         loop {
-            let mut gap = Gap::default();
+            let mut gap = Gap { is_blank, ..Gap::default() };
             while between.start < between.end && source.as_bytes()[between.start] != b'/' {
                 if source.as_bytes()[between.start] == b'\n' {
                     gap.line_breaks = gap.line_breaks.saturating_add(1);
                     gap.is_crlf = source.as_bytes()[..between.start].ends_with(b"\r");
                 }
-                gap.is_blank = true;
+
                 between.start += 1;
             }
             if between.is_empty() {

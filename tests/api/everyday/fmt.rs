@@ -1,0 +1,210 @@
+//! Formatting changes white space and nothing else.
+
+use std::fs;
+
+use ptx_instructions::{format, parse};
+use support::{corpus, in_parallel, machine_code, required, sampled};
+
+use crate::harness::{data, kernel, module, ptx_files, text_of, tool};
+
+/// Comments, strings, words and single other characters, by a reading that owes nothing to the lexer.
+fn tokens(text: &str) -> Vec<&str> {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || "_$.".contains(c);
+    // To ptxas, Ctrl-Z is white space.
+    let is_blank = |c: char| c.is_ascii_whitespace() || c == '\x1a';
+    let (mut all, mut rest) = (Vec::new(), text.trim_start_matches(is_blank));
+    while let Some(first) = rest.chars().next() {
+        let through = |from: usize, end: &str| {
+            rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len())
+        };
+        let length = match first {
+            '/' if rest.starts_with("//") => rest.lines().next().unwrap().len(),
+            '/' if rest.starts_with("/*") => through(2, "*/"),
+            '"' => through(1, "\""),
+            '%' => rest[1..].find(|c| !is_word(c)).map_or(rest.len(), |at| at + 1),
+            _ => rest.find(|c| !is_word(c)).unwrap_or(rest.len()).max(first.len_utf8()),
+        };
+        all.push(&rest[..length]);
+        rest = rest[length..].trim_start_matches(is_blank);
+    }
+    all
+}
+
+/// Other white space at the start of each line that starts with a token.
+fn reindented(text: &str, random: &mut fastrand::Rng) -> String {
+    let (mut new, mut end) = (String::new(), 0);
+    for token in tokens(text) {
+        let start = token.as_ptr() as usize - text.as_ptr() as usize;
+        match text[end..start].rfind('\n') {
+            Some(at) if token != "#" => {
+                new += &[&text[end..=end + at], ["", "\t", "  \t", "         "][random.usize(..4)]]
+                    .concat()
+            }
+            _ => new += &text[end..start],
+        }
+        new += token;
+        end = start + token.len();
+    }
+    new + &text[end..]
+}
+
+fn holds(text: &str) -> Result<String, String> {
+    let formatted = format(text).map_err(|error| error.to_string())?;
+    let same =
+        |a: &str, b: &str, otherwise: &str| match a.lines().zip(b.lines()).find(|(a, b)| a != b) {
+            _ if a == b => Ok(()),
+            lines => Err(format!("{otherwise}: {lines:?}")),
+        };
+    same(&tokens(text).join("\n"), &tokens(&formatted).join("\n"), "a token differs")?;
+    same(
+        &formatted,
+        &format(&formatted).map_err(|error| error.to_string())?,
+        "it is not idempotent",
+    )?;
+    // The indentation within embedded source is a part of it.
+    if !text.contains(".source_begin") {
+        let other = format(&reindented(text, &mut fastrand::Rng::with_seed(1)))
+            .map_err(|error| error.to_string())?;
+        same(&formatted, &other, "the indentation matters")?;
+    }
+    if parse(text).unwrap() == parse(&formatted).unwrap() {
+        Ok(formatted)
+    } else {
+        Err("the tree differs".to_owned())
+    }
+}
+
+fn all_hold(texts: &[(String, String)]) {
+    let failure =
+        |(name, text): &(String, String)| Some(format!("{name}: {:.300}", holds(text).err()?));
+    let failures = Vec::from_iter(in_parallel(texts, failure).into_iter().flatten());
+    assert!(failures.is_empty(), "{} of {}: {failures:#?}", failures.len(), texts.len());
+}
+
+fn readable(folder: &std::path::Path) -> Vec<(String, String)> {
+    let mut all = Vec::from_iter(
+        ptx_files(folder).iter().map(|file| (file.display().to_string(), text_of(file))),
+    );
+    all.retain(|(_, text)| parse(text).is_ok() && !text.starts_with('\u{feff}'));
+    assert!(all.len() > 20, "{} has only {} modules", folder.display(), all.len());
+    all
+}
+
+#[test]
+fn the_layout() {
+    let registers = Vec::from_iter((0..32).map(|at| format!("%f{at}"))).join(",");
+    let text = module(&format!(
+        "// Kept.\n\n\n\n.global .u32 t[2]={{1,-2}};.visible .entry k(.param .u64 a,.param .u32 n).maxntid 64,1,1{{\n\
+         .reg .f32 %f<32>;.reg .pred p;.reg .b32 r;\n\n\
+         mov.b32\tr , 0x0F ;  // why  \n@!p bra L;ld.global.v2.f32 {{ %f0,%f1 }},[ t + 0 ];\n\n\
+         L:{{ /* inner */\ntcgen05.ld.sync.aligned.32x32b.x32.b32 {{{registers}}},[r];}}\nret;}}"
+    ));
+    insta::assert_snapshot!(holds(&text).unwrap());
+}
+
+#[test]
+fn our_own_modules() {
+    all_hold(&readable(&data("")));
+}
+
+#[test]
+fn a_comment_or_a_line_break_may_stand_between_any_two_tokens() {
+    let text = module(
+        ".global .u32 t[2] = {1, 2 ? 3 : 4};\n.func (.param .u32 r) f(.param .u32 a) .noreturn;\n\
+         .entry k(.param .u32 n) { .reg .pred p<2>; L: @!p0 setp.eq.u32 p0|p1, 1, -2; { ret; } }\n\
+         .section .debug_str { S: .b8 1, 2 }",
+    );
+    let starts = Vec::from_iter(
+        tokens(&text).iter().map(|token| token.as_ptr() as usize - text.as_ptr() as usize),
+    );
+    // ptxas takes `.version` and its number as one token.
+    let changed = starts[2..].iter().flat_map(|at| {
+        ["/* c */", " // c\n", "\n\n/* c\n d */\n\n", "\n\n", "\n# 7 \"a.cu\"\n"]
+            .map(|gap| (format!("{gap:?} at {at}"), [&text[..*at], gap, &text[*at..]].concat()))
+    });
+    all_hold(&Vec::from_iter(changed));
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED"]
+fn the_corpus_and_the_syntax_samples() {
+    let real = corpus().into_iter().map(|sample| (sample.path, sample.text));
+    all_hold(&sampled(real.chain(readable(&required("PTX_SHARED").join("syntax"))).collect()));
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED and PTXAS"]
+fn ptxas_makes_the_same_code() {
+    let samples = sampled(sampled(Vec::from_iter(
+        corpus().into_iter().filter(|sample| sample.release.is_some()),
+    )));
+    in_parallel(&samples, |sample| {
+        let [old, new] = [&sample.text, &format(&sample.text).unwrap()]
+            .map(|text| sample.assemble(text).map(|cubin| machine_code(&cubin)));
+        assert!(old.is_ok() && old == new, "{}: {:?}", sample.path, new.err());
+    });
+}
+
+#[test]
+fn a_file_keeps_its_line_endings_and_encoding() {
+    let (text, folder) = (kernel("ret; // café"), tempfile::tempdir().unwrap());
+    let encodings: [fn(&str) -> Vec<u8>; 5] = [
+        |text| text.replace('\n', "\r\n").into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| format!("{text}\0").into(),
+        |text| text.chars().map(|c| c as u8).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    let path = |number: usize| folder.path().join(format!("{number}.ptx"));
+    (0..)
+        .zip(encodings)
+        .for_each(|(number, encoded)| fs::write(path(number), encoded(&text)).unwrap());
+    assert_eq!(tool(&["fmt", folder.path().to_str().unwrap()], "").status, 0);
+    for (number, encoded) in (0..).zip(encodings) {
+        assert_eq!(fs::read(path(number)).unwrap(), encoded(&format(&text).unwrap()), "{number}");
+    }
+}
+
+#[test]
+fn check_and_a_syntax_error_leave_the_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (good, bad, all) = (
+        folder.path().join("good.ptx"),
+        folder.path().join("bad.ptx"),
+        folder.path().to_str().unwrap(),
+    );
+    fs::write(&good, kernel("ret;")).unwrap();
+    let run = tool(&["fmt", "--check", all], "");
+    assert!(
+        run.status == 1 && run.stdout.contains("-ret;\n") && run.stdout.contains("+    ret;\n"),
+        "{run:?}"
+    );
+    assert_eq!(text_of(&good), kernel("ret;"));
+
+    fs::write(&bad, kernel("rett;")).unwrap();
+    let run = tool(&["fmt", all], "");
+    assert!(run.status == 1 && run.stderr.contains("bad.ptx:5:1"), "{run:?}");
+    assert_eq!(text_of(&bad), kernel("rett;"));
+    assert_eq!(text_of(&good), tool(&["fmt", "-"], kernel("ret;")).stdout);
+    assert_eq!(tool(&["fmt", "--check", good.to_str().unwrap()], "").status, 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_the_whole_old_file() {
+    let (text, folder) = (kernel(&"ret;".repeat(1000)), tempfile::tempdir().unwrap());
+    let file = folder.path().join("a.ptx");
+    fs::write(&file, &text).unwrap();
+    let limited = "trap '' XFSZ; ulimit -f 1; exec \"$0\" fmt \"$1\"";
+    let run = std::process::Command::new("sh")
+        .args(["-c", limited, crate::harness::TOOL])
+        .arg(&file)
+        .output()
+        .unwrap();
+    assert!(
+        run.status.code() == Some(2)
+            && String::from_utf8_lossy(&run.stderr).contains("cannot write"),
+        "{run:?}"
+    );
+    assert_eq!((text_of(&file), fs::read_dir(&folder).unwrap().count()), (text, 1));
+}
