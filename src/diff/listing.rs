@@ -113,7 +113,7 @@ impl<'r> Lister<'r, '_> {
             .linkage
             .or(resolution.module_scope().lookup(&function.name).and_then(Symbol::linkage));
         let kind = if function.is_kernel() { ".entry" } else { ".func" };
-        let attributes = function.attributes.iter().map(|each| format!(" {:?}", each.kind));
+        let attributes = function.attributes.iter().map(|each| format!(" .attribute({each})"));
         let linkage = linkage.map_or(String::new(), |linkage| format!("{} ", linkage.word()));
         self.plain(
             format!("{linkage}{kind} {}{}", function.name, String::from_iter(attributes)),
