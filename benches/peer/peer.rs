@@ -1,23 +1,21 @@
 //! The throughput benchmark, with ptx-syntax beside it in the same run.
 
+#[path = "../throughput/inputs.rs"]
+mod inputs;
 #[path = "../throughput/stages.rs"]
 mod stages;
-
-use stages::{File, files, measure};
-
-/// It cannot read every module, and timing a refusal would flatter it.
-fn readable() -> Vec<File> {
-    let reads = |file: &File| ptx_syntax::parse_ptx(&file.text).is_ok();
-    let (readable, refused): (Vec<File>, Vec<File>) = files().into_iter().partition(reads);
-    refused.iter().for_each(|file| eprintln!("ptx-syntax refuses {file}"));
-    readable
-}
-
-#[divan::bench(args = readable(), sample_count = 10)]
-fn ptx_syntax_parse_and_drop(bencher: divan::Bencher<'_, '_>, file: &File) {
-    measure(bencher, file, |text| ptx_syntax::parse_ptx(text).unwrap());
-}
+#[path = "../throughput/turns.rs"]
+mod turns;
 
 fn main() {
-    divan::main();
+    let peer: turns::Stage = ("ptx-syntax", |file| stages::finish(ptx_syntax::parse_ptx(&file.text).unwrap()));
+    for mut input in inputs::all() {
+        // It cannot read every module, and timing a refusal would flatter it.
+        let all = input.files.len();
+        input.files.retain(|file| ptx_syntax::parse_ptx(&file.text).is_ok());
+        println!("ptx-syntax reads {} of {all} in {}", input.files.len(), input.name);
+        if !input.files.is_empty() {
+            turns::compare(&input, &[stages::ALL[0], stages::ALL[1], peer]);
+        }
+    }
 }

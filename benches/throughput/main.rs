@@ -1,7 +1,11 @@
-//! Bytes per second of each stage, beside a bare logos pass. `docs/performance.md` has the method.
+//! Each stage against a bare logos pass. `docs/performance.md` has the method.
 
+mod inputs;
 mod stages;
+mod turns;
 
 fn main() {
-    divan::main();
+    for input in inputs::all() {
+        turns::compare(&input, &stages::ALL);
+    }
 }

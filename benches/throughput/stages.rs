@@ -1,52 +1,13 @@
-//! The stages, on the files in `PTX_FILES` or else on the three benchmark files of `PTX_SHARED`.
+//! What is measured.
 
-use std::path::{Path, PathBuf};
-use std::{env, fmt, fs};
+use std::hint::black_box;
 
-use divan::Bencher;
-use divan::counter::BytesCount;
 use logos::Logos;
-use ptx_instructions::{Instruction, Unparse, parse, parse_as, ptx};
+use ptx_instructions::{Instruction, Unparse, format, parse, parse_as, ptx};
 use ptx_passes::flow::{Dominators, Graph, Liveness, Registers};
 
-pub struct File {
-    name: String,
-    pub text: String,
-}
-
-impl fmt::Display for File {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
-    }
-}
-
-pub fn files() -> Vec<File> {
-    let standard = [
-        "nvcc-13.5/cub_dense.sm_80.ptx",
-        "nvcc-13.5/coop.debug.sm_90a.ptx",
-        "triton/attention_bf16.sm_90a.ptx",
-    ];
-    let paths: Vec<PathBuf> = match (env::var_os("PTX_FILES"), env::var_os("PTX_SHARED")) {
-        (Some(list), _) => env::split_paths(&list).collect(),
-        (_, Some(shared)) => {
-            standard.iter().map(|file| Path::new(&shared).join("corpus").join(file)).collect()
-        }
-        _ => panic!("set PTX_FILES to the files to measure, separated like PATH"),
-    };
-    let read = |path: &PathBuf| File {
-        name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        text: fs::read_to_string(path)
-            .unwrap_or_else(|error| panic!("{}: {error}", path.display())),
-    };
-    paths.iter().map(read).collect()
-}
-
-pub fn measure<T>(bencher: Bencher<'_, '_>, file: &File, mut stage: impl FnMut(&str) -> T) {
-    // The result is dropped inside the measurement.
-    bencher
-        .counter(BytesCount::of_str(&file.text))
-        .bench_local(|| drop(divan::black_box(stage(&file.text))));
-}
+use crate::inputs::File;
+use crate::turns::Stage;
 
 /// The least that a PTX lexer can do: it tells words, numbers and strings from punctuation.
 #[derive(Logos)]
@@ -73,48 +34,25 @@ enum Vendor {
     Standard(Instruction),
 }
 
-#[divan::bench(args = files())]
-fn bare_logos(bencher: Bencher<'_, '_>, file: &File) {
-    measure(bencher, file, |text| Bare::lexer(text).count());
+pub const ALL: [Stage; 8] = [
+    ("bare logos pass", |file| finish(Bare::lexer(&file.text).count())),
+    ("parse", |file| finish(parse(&file.text).unwrap())),
+    ("our lexer", |file| finish(ptx_instructions::__private::count_tokens(&file.text))),
+    ("parse and check", |file| finish(parse(&file.text).unwrap().check())),
+    ("print", |file| finish(file.module.to_text())),
+    ("parse with a vendor's set", |file| finish(parse_as::<Vendor>(&file.text).unwrap())),
+    ("format", |file| finish(format(&file.text).unwrap())),
+    ("graph, dominators, liveness", analyse),
+];
+
+pub fn finish<T>(result: T) {
+    drop(black_box(result));
 }
 
-#[divan::bench(args = files())]
-fn lex(bencher: Bencher<'_, '_>, file: &File) {
-    measure(bencher, file, ptx_instructions::__private::count_tokens);
-}
-
-#[divan::bench(args = files())]
-fn parse_and_drop(bencher: Bencher<'_, '_>, file: &File) {
-    measure(bencher, file, |text| parse(text).unwrap());
-}
-
-#[divan::bench(args = files())]
-fn parse_and_drop_vendor_set(bencher: Bencher<'_, '_>, file: &File) {
-    measure(bencher, file, |text| parse_as::<Vendor>(text).unwrap());
-}
-
-#[divan::bench(args = files())]
-fn parse_check_and_drop(bencher: Bencher<'_, '_>, file: &File) {
-    measure(bencher, file, |text| parse(text).unwrap().check());
-}
-
-#[divan::bench(args = files())]
-fn print(bencher: Bencher<'_, '_>, file: &File) {
-    let module = parse(&file.text).unwrap();
-    measure(bencher, file, |_| module.to_text());
-}
-
-#[divan::bench(args = files())]
-fn graph_dominators_liveness(bencher: Bencher<'_, '_>, file: &File) {
-    let module = parse(&file.text).unwrap();
-    measure(bencher, file, |_| {
-        let resolution = module.resolve();
-        for function in module.functions() {
-            let graph = Graph::new(function, &resolution);
-            divan::black_box((
-                Dominators::new(&graph),
-                Liveness::new(&graph, &Registers::new(&graph)),
-            ));
-        }
-    });
+fn analyse(File { module, .. }: &File) {
+    let resolution = module.resolve();
+    for function in module.functions() {
+        let graph = Graph::new(function, &resolution);
+        finish((Dominators::new(&graph), Liveness::new(&graph, &Registers::new(&graph))));
+    }
 }
