@@ -8,7 +8,8 @@ mod stages;
 mod turns;
 
 fn main() {
-    let peer: turns::Stage = ("ptx-syntax", |file| stages::finish(ptx_syntax::parse_ptx(&file.text).unwrap()));
+    let peer: turns::Stage =
+        ("ptx-syntax", |file| stages::finish(ptx_syntax::parse_ptx(&file.text).unwrap()));
     for mut input in inputs::all() {
         // It cannot read every module, and timing a refusal would flatter it.
         let all = input.files.len();

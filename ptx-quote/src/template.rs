@@ -12,6 +12,9 @@ use syn::{Ident, LitStr, Path, Token, parse_quote};
 use crate::fault::refuse;
 use crate::holes::{Splice, splices};
 
+/// Each hole of a template, with what it takes.
+type Holes<'t> = Vec<(Splice<'t>, Filling)>;
+
 /// What can be known of a vendor's set while compiling.
 #[ptx]
 enum Open {
@@ -94,7 +97,7 @@ impl Call {
         &self,
         text: &'t str,
         shape: Shape,
-    ) -> Result<(Vec<Diagnostic>, Vec<(Splice<'t>, Filling)>), Diagnostic> {
+    ) -> Result<(Vec<Diagnostic>, Holes<'t>), Diagnostic> {
         let (splices, mut template, mut at) = (splices(text)?, Template::new(shape), 0);
         for Splice { hole, place, .. } in &splices {
             template.text(&text[at..place.start], Span::new(at..place.start));

@@ -90,7 +90,7 @@ impl Loops {
             (Vec::<Loop>::new(), vec![None::<LoopId>; shape.blocks().len()]);
         // A tree with each block under the header of the smallest other loop around it, or else under the entry.
         let mut above = vec![Shape::ENTRY; innermost.len()];
-        collapse(shape, &search, &mut |header, latches, body| {
+        collapse(shape, &search, |header, latches, body| {
             let (id, mut size) = (LoopId::new(loops.len()), 1);
             for block in body {
                 above[block.index()] = header;
@@ -126,7 +126,7 @@ impl Loops {
 fn collapse(
     shape: &Shape,
     search: &Search,
-    found: &mut dyn FnMut(BlockId, &[BlockId], &[BlockId]),
+    mut found: impl FnMut(BlockId, &[BlockId], &[BlockId]),
 ) {
     let count = search.preorder.len();
     // An edge matters only to loops around both its ends, so it waits for their nearest common ancestor.
