@@ -62,7 +62,7 @@ pub struct Fence;
     .scope: Scope                = { .cta, .cluster, .gpu, .sys };
     .sync_restrict: SyncRestrict = { .sync_restrict::shared::cta, .sync_restrict::shared::cluster{::read} };
 
-    addr: in generic;
+    addr: in generic relaxed;
     size: .u32 const in {128};
     since 7.5 sm_70;
     effects: orders(.sem|.acq_rel, .scope|.sys);
