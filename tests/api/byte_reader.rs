@@ -7,7 +7,7 @@ use support::{corpus, in_parallel, rows, sampled};
 use crate::harness::HEADER;
 
 const MET: &str = "add.s32 a, b, c; mov.u32 a, b; ld.shared.u32 a, [b]; bar.sync 0; bra a; \
-    cvta.to.global.u64 a, b; ld.global.v2.u32 {a, b}, [c];\n\t";
+    add.f32 a, b, c; mov.b64 a, b; cvta.to.global.u64 a, b; ld.global.v2.u32 {a, b}, [c];\n\t";
 const PADDING: &str = "\n\tmov.u32 %r1, %clock; add.s32 a, %clock, 1; ret; ret; ret;";
 
 /// Whether the module is accepted, and how many bytes the byte reader took.
@@ -43,7 +43,8 @@ fn every_spelling_of_an_operand_in_every_place() {
         %é aé %r1é a` a{ a@ a: a[1] a+1 a|b !a -a 0 7 16 00 010 08 -0 -1 --1 - +1 1U 0x1F 0x 0xg 0x1U 0X1 -0x1 1x1 0xffffffffffffffff \
         0x1ffffffffffffffff %rA %rm1 %tmp1 %1 0b1 1.5 1e3 \
         0f3F800000 1a 1+2 9223372036854775808 9999999999999999999 18446744073709551615 \
-        99999999999999999999999 {a,b} (a) \"a\"";
+        0f3F80000 0f3F8000000 0F3F800000 -0f3F800000 0d3FF0000000000000 0d3FF000000000000 0f \
+        255 256 -128 -129 65536 4294967296 99999999999999999999999 {a} {} {a,} {a,b,c} {a,_} {a,1} {a.x,b} {a,b} (a) \"a\"";
     let places = [
         "add.s32 ?, b, c;",
         "add.s32 a,?,c;",
@@ -64,6 +65,15 @@ fn every_spelling_of_an_operand_in_every_place() {
         "?:",
         "@p ?: bra a;",
         "?: .branchtargets a;",
+        "add.f32 a, b, ?;",
+        "mov.b64 ?, a;",
+        "mov.b64 a, {b, ?};",
+        ".loc 1 2 ?\n",
+        ".loc ? 2 3\n",
+        ".loc 1 2 3, function_name ?, inlined_at 1 2 3\n",
+        ".loc 1 2 3, function_name f, inlined_at 1 2 ?\n",
+        ".global .b32 g[] = {1, ?, 3, 4};",
+        "} .section .debug_info { .b8 1\n.b8 ?\n.b8 1,?,3\n.b16 ?\n.b64 ?\n} .entry l() {",
     ];
     assert_all_read_alike(
         places.iter().flat_map(|place| {
@@ -79,6 +89,8 @@ fn every_gap_between_any_two_tokens() {
         " ",
         " \t",
         "  \t ",
+        "                   ",
+        "\n# 1 \"a.cu\"\n",
         "\n",
         "\r\n\t",
         "\x0c",
@@ -98,6 +110,11 @@ fn every_gap_between_any_two_tokens() {
     let statements = [
         "@ ! p ~ld.shared.u32 ~a , [ b + - 4 ] ; bra ~a ;",
         "add.s32 ~a , b , 1 ; L : .calltargets ~f ; M : bra ~M ;",
+        "ld.global.v2.u32 ~{ a , b } , [ ~c ~+ ~4 ~] ; add.f32 ~a , b , 0f3F800000 ;",
+        "L : .loc ~1 ~2 ~3 ~.loc ~1 ~2 ~3 , ~function_name ~f , ~inlined_at ~1 ~2 ~3 ~bra ~a ;",
+        ".loc ~1 ~2 ~3 ~, ~function_name ~f + 1 , ~inlined_at ~1 ~2 ~3 ~L : .loc_intermediate ~1 ~2 ~3",
+        ".global ~.b32 ~g [ ] = { 1 , 2 , - 3 , 0xFF ( 4 ) , 5 + 6 , 7 } ;",
+        "} .section ~.debug_info { .b8 ~1 ~.b8 ~2 , 3 ~, - 4 ~L : .b32 ~5 ~.b8 ~6 } .entry ~l ( ) {",
     ];
     let cases = statements.iter().flat_map(|statement| {
         let tokens: Vec<String> =
@@ -147,5 +164,5 @@ fn every_module_of_the_corpus() {
     let taken: usize =
         in_parallel(&samples, |sample| module_reads_alike(&sample.text).1).iter().sum();
     let all: usize = samples.iter().map(|sample| sample.text.len()).sum();
-    assert!(taken > all / 4, "{taken} of {all} bytes");
+    assert!(taken > all / 2, "{taken} of {all} bytes");
 }

@@ -28,6 +28,8 @@ pub(super) struct Plan {
     pub(super) uniform: Vec<u8>,
     /// A word that the facts take for a type or a state space, and that is none.
     unknown_word: Option<&'static str>,
+    /// Whether it has none of those three, and no open rules.
+    operands_suffice: bool,
 }
 
 impl<'m> Checker<'m> {
@@ -107,11 +109,17 @@ impl<'m> Checker<'m> {
             Test::Uniform(field) => Some(field),
             _ => None,
         });
+        let (gates, uniform) = (Vec::from_iter(gates), Vec::from_iter(uniform));
+        let unknown_word = form.places.iter().find_map(|place| place.spec.unknown_word);
         Plan {
             plain: form.places.iter().map(plain).collect(),
-            gates: gates.collect(),
-            uniform: uniform.collect(),
-            unknown_word: form.places.iter().find_map(|place| place.spec.unknown_word),
+            operands_suffice: gates.is_empty()
+                && uniform.is_empty()
+                && unknown_word.is_none()
+                && form.open_rules.is_empty(),
+            gates,
+            uniform,
+            unknown_word,
         }
     }
 
@@ -127,7 +135,11 @@ impl<'m> Checker<'m> {
         let mut first_fault = None;
         for (form, plan) in forms.iter().filter(|(form, _)| form.broken.is_none()) {
             let site = Site { checker: self, names, node, form, guarded, span };
-            match site.operands(plan).map(|verdict| verdict.and_then(|()| site.rules())) {
+            let verdict = site.operands(plan);
+            if plan.operands_suffice && matches!(verdict, Some(Ok(()))) {
+                return verdict;
+            }
+            match verdict.map(|verdict| verdict.and_then(|()| site.rules())) {
                 Some(Ok(())) => {
                     return Some(
                         site.gates(plan)

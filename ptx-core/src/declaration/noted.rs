@@ -10,11 +10,12 @@ pub(crate) enum PlainOperand {
     Address(PlainAddress),
 }
 
-/// `[base]` or `[base+offset]`, without blanks.
+/// `[base]` or `[base+offset]`.
 #[derive(Clone)]
 pub(crate) struct PlainAddress {
     pub(crate) base: Span,
     pub(crate) offset: Option<Integer>,
+    pub(crate) span: Span,
 }
 
 impl PlainOperand {
@@ -31,13 +32,12 @@ impl PlainOperand {
 impl PlainAddress {
     #[inline]
     pub(crate) fn make(&self, source: &str) -> Address {
-        let last = self.offset.as_ref().map_or(self.base, |offset| offset.span);
         Address {
             array: None,
             base: Some(Name::at(source, self.base)),
             offset: self.offset.clone().map(Expr::Integer),
             unified: false,
-            span: Span::of_token(self.base.range().start - 1..last.range().end + 1),
+            span: self.span,
         }
     }
 }

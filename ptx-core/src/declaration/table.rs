@@ -31,6 +31,8 @@ pub struct Declaration {
     /// Empty if the declaration says nothing, so that the instruction may do anything.
     pub effects: &'static [EffectFact],
     pub flow: Flow,
+    /// Whether some operand is an address or has an access. Most instructions have none.
+    pub may_access: bool,
     pub vendor_words: &'static [VendorWord],
 }
 

@@ -73,15 +73,14 @@ impl Parser<'_> {
         let name = self.section_name()?;
         let open = self.expect(Kind::OpenBrace, "`{`")?;
         let (mut lines, mut spare) = (Packed::default(), Packed::default());
-        while !self.eat(Kind::CloseBrace) {
+        loop {
+            self.plain_data(&mut lines, &mut spare);
+            if self.eat(Kind::CloseBrace) {
+                break;
+            }
             let start = self.span;
             match self.section_line(&mut spare) {
-                Ok(line) if lines.push_packed(&line) => {
-                    if let SectionLine::Data(Data { value: DataValue::Integers(list), .. }) = line {
-                        spare = list;
-                    }
-                }
-                Ok(line) => lines.push(line),
+                Ok(line) => lines.push_reusing(line, &mut spare),
                 Err(_)
                     if self.span.range() == start.range()
                         && (self.is_empty() || self.starts_item()) =>
@@ -129,13 +128,7 @@ impl Parser<'_> {
         let (start, negative) = (self.span, self.eat(Kind::Minus));
         let integer =
             Integer { negative, span: start.to(self.span), ..self.integer("an integer")? };
-        // ptxas holds only bytes and half-words to their unsigned range.
-        let most = match (negative, width.bits()) {
-            (true, bits) => 1 << (bits - 1),
-            (false, bits @ (8 | 16)) => (1 << bits) - 1,
-            (false, _) => u64::MAX,
-        };
-        if integer.magnitude > most {
+        if !width.holds(&integer) {
             let message = format!("{integer} does not fit in {}", width.word());
             return Err(Diagnostic::error(Code::BadValue, integer.span, message));
         }

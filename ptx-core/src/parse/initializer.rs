@@ -50,6 +50,7 @@ impl Parser<'_> {
         if self.kind != Kind::CloseBrace {
             elements.push(self.initializer(depth)?);
             while self.eat(Kind::Comma) {
+                self.plain_elements(&mut elements);
                 elements.push(self.initializer(depth)?);
             }
         }

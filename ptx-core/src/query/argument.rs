@@ -105,6 +105,14 @@ fn can_be_written(operand: &Operand) -> bool {
 
 /// The operands in the order written.
 pub(super) fn arguments(node: Node<'_>) -> impl Iterator<Item = Argument<'_>> {
+    arguments_where(node, |_| true)
+}
+
+/// Those whose facts are wanted.
+pub(super) fn arguments_where(
+    node: Node<'_>,
+    wanted: impl Fn(&Facts) -> bool,
+) -> impl Iterator<Item = Argument<'_>> {
     let (declared, unknown) = match node {
         Node::Declared(node) => (Some((node, Profile::of(node))), &[][..]),
         Node::Unknown(unknown) => (None, &unknown.args[..]),
@@ -115,15 +123,12 @@ pub(super) fn arguments(node: Node<'_>) -> impl Iterator<Item = Argument<'_>> {
             let arg = &unknown[position];
             let is_address = matches!(arg.operand, Operand::Address(_))
                 || arg.punctuation == Punctuation::OpenBracket;
-            return Some(Argument::new(
-                Cow::Borrowed(&arg.operand),
-                None,
-                Facts::unknown(position, is_address),
-            ));
+            let facts = Facts::unknown(position, is_address);
+            return wanted(&facts).then(|| Argument::new(Cow::Borrowed(&arg.operand), None, facts));
         };
-        let facts = profile.operands[position];
+        let facts = profile.operands.get(position).filter(|facts| wanted(facts))?;
         let field = node.declaration().operands[facts.index].name;
-        Some(Argument::new(node.get(facts.index as u8)?, Some(field), facts))
+        Some(Argument::new(node.get(facts.index as u8)?, Some(field), *facts))
     })
 }
 

@@ -1,6 +1,7 @@
 //! The accesses of an instruction to memory.
 
-use super::argument::arguments;
+use super::argument::{Argument, arguments_where};
+use crate::declaration::operand_type::Held;
 use crate::declaration::table::Bytes;
 use crate::declaration::{Access, Memory, Node};
 use crate::span::Spanned;
@@ -25,34 +26,41 @@ pub struct MemoryAccess {
     pub exact: bool,
 }
 
+#[inline]
 pub(super) fn memory_accesses(node: Node<'_>) -> impl Iterator<Item = MemoryAccess> {
-    arguments(node).filter_map(move |argument| {
-        let (kind, memory) = argument.facts.access?;
-        let (bytes, size) = match (argument.facts.bytes, node) {
-            (Some(Bytes::Fixed(bytes)), _) => (Some(bytes.into()), None),
-            (Some(Bytes::Operand(field)), Node::Declared(node)) => {
-                let size = node.get(field).map(|size| size.into_owned());
-                (size.as_ref().and_then(|size| size.as_integer()?.try_into().ok()), size)
-            }
-            _ => (None, None),
-        };
-        // Nothing is loaded or stored under a sink, but an atomic still happens.
-        let partial = argument.facts.partial || (kind != Access::Atomic && has_gap(node));
-        let exact = !partial && (bytes.is_some() || size.is_some());
-        let address = match (argument.facts.from, node) {
-            (Some(field), Node::Declared(node)) => moved(address(&*node.get(field)?), &argument),
-            _ => address(&argument),
-        };
-        Some(MemoryAccess { kind, memory, address, bytes, size, exact })
-    })
+    let has_none = matches!(node, Node::Declared(node) if !node.declaration().may_access);
+    let mut accessed = (!has_none).then(|| arguments_where(node, |facts| facts.access.is_some()));
+    std::iter::from_fn(move || accessed.as_mut()?.find_map(|argument| access(node, &argument)))
+}
+
+fn access(node: Node<'_>, argument: &Argument<'_>) -> Option<MemoryAccess> {
+    let (kind, memory) = argument.facts.access?;
+    let (bytes, size) = match (argument.facts.bytes, node) {
+        (Some(Bytes::Fixed(bytes)), _) => (Some(bytes.into()), None),
+        (Some(Bytes::Operand(field)), Node::Declared(node)) => {
+            let size = node.get(field).map(|size| size.into_owned());
+            (size.as_ref().and_then(|size| size.as_integer()?.try_into().ok()), size)
+        }
+        _ => (None, None),
+    };
+    // Nothing is loaded or stored under a sink, but an atomic still happens.
+    let partial = argument.facts.partial || (kind != Access::Atomic && has_gap(node));
+    let exact = !partial && (bytes.is_some() || size.is_some());
+    let address = match (argument.facts.from, node) {
+        (Some(field), Node::Declared(node)) => moved(address(&*node.get(field)?), argument),
+        _ => address(argument),
+    };
+    Some(MemoryAccess { kind, memory, address, bytes, size, exact })
 }
 
 fn has_gap(node: Node<'_>) -> bool {
-    arguments(node).any(|argument| match argument.operand() {
-        Operand::Vector(vector) => {
-            vector.elements.iter().any(|element| matches!(element, Operand::Sink(_)))
-        }
-        _ => false,
+    let Node::Declared(node) = node else { return false };
+    let is_sink = |element: &Operand| matches!(element, Operand::Sink(_));
+    let mut fields =
+        (0..node.declaration().operands.len()).filter_map(|field| node.operand(field as u8));
+    fields.any(|field| {
+        !matches!(field.held(), Held::Address(_))
+            && matches!(&*field.get(), Operand::Vector(vector) if vector.elements.iter().any(is_sink))
     })
 }
 

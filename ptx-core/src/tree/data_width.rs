@@ -1,5 +1,7 @@
 //! The widths of the data in debug sections.
 
+use super::expr::Integer;
+
 /// The word that starts a line of [`Data`](crate::Data).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -39,5 +41,16 @@ impl DataWidth {
             Self::B32 | Self::FourByte => 32,
             Self::B64 | Self::Quad => 64,
         }
+    }
+
+    /// Whether ptxas takes this number. It holds only bytes and half-words to their unsigned range.
+    #[inline]
+    pub(crate) fn holds(self, integer: &Integer) -> bool {
+        integer.magnitude
+            <= match (integer.negative, self.bits()) {
+                (true, bits) => 1 << (bits - 1),
+                (false, bits @ (8 | 16)) => (1 << bits) - 1,
+                (false, _) => u64::MAX,
+            }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use arrayvec::ArrayString;
@@ -73,15 +73,20 @@ impl Name {
     /// The name that stands there in `source`.
     #[inline]
     pub(crate) fn at(source: &str, span: Span) -> Self {
-        let bytes = span.range();
+        let Range { start, end } = span.range();
         // To copy a fixed number of bytes and cut off the rest is quicker than to copy the exact number.
-        match source.get(bytes.start..bytes.start + SHORT).map(ArrayString::from) {
-            Some(Ok(mut short)) if bytes.len() <= SHORT => {
-                short.truncate(bytes.len());
+        match source.get(start..start + SHORT).map(ArrayString::from) {
+            Some(Ok(mut short)) if end - start <= SHORT => {
+                short.truncate(end - start);
                 Self { text: Text::Short(short), span }
             }
-            _ => Self::lexed(&source[bytes], span),
+            _ => Self::copied(source, span),
         }
+    }
+
+    #[inline(never)]
+    fn copied(source: &str, span: Span) -> Self {
+        Self::lexed(&source[span.range()], span)
     }
 
     /// The text.

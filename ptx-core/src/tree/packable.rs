@@ -108,6 +108,18 @@ fn signed(float: Span) -> Span {
     Span::new(float.range().start.saturating_sub(1)..float.range().end)
 }
 
+impl Packed<SectionLine> {
+    /// Appends a line. If it is a list of integers, `spare` gets the memory of that.
+    #[inline]
+    pub(crate) fn push_reusing(&mut self, line: SectionLine, spare: &mut Packed<Integer>) {
+        if !self.push_packed(&line) {
+            self.push(line);
+        } else if let SectionLine::Data(Data { value: DataValue::Integers(list), .. }) = line {
+            *spare = list;
+        }
+    }
+}
+
 impl Pack for SectionLine {
     fn pack(&self, out: &mut Writer) -> Option<()> {
         match self {

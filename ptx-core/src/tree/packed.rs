@@ -66,8 +66,8 @@ impl<T: Pack> Packed<T> {
         &mut self.loose
     }
 
-    /// Appends an element if it packs, so that the caller can use its memory again.
-    pub(crate) fn push_packed(&mut self, element: &T) -> bool {
+    /// Appends an element if it packs.
+    pub(super) fn push_packed(&mut self, element: &T) -> bool {
         // Not `count += u32::from(is_some)`, which rustc miscompiles: see tests/rustc/lost_increment.rs.
         if element.pack(&mut self.packed).is_none() {
             return false;

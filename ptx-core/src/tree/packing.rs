@@ -42,16 +42,17 @@ impl Writer {
         self.bytes.push(value as u8);
     }
 
-    fn position(&mut self, at: u32) {
-        self.number(at.wrapping_sub(self.at).into());
-        self.at = at;
-    }
-
+    #[inline]
     pub(super) fn literal(&mut self, tag: u8, value: u64, span: Span) -> Option<()> {
-        self.bytes.push(tag);
-        self.number(value);
-        self.position(span.range().start as u32);
-        self.position(span.range().end as u32);
+        let (start, end) = (span.range().start as u32, span.range().end as u32);
+        let (gap, length) = (start.wrapping_sub(self.at), end.wrapping_sub(start));
+        self.at = end;
+        if value | u64::from(gap | length) < 0x80 {
+            self.bytes.extend_from_slice(&[tag, value as u8, gap as u8, length as u8]);
+        } else {
+            self.bytes.push(tag);
+            [value, gap.into(), length.into()].into_iter().for_each(|number| self.number(number));
+        }
         Some(())
     }
 }

@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::Result;
 
 use super::context::Context;
+use super::facts::has_access;
 use super::fields::{Field, Fields, last_name};
 use super::tokens::{ident, index, option};
 use crate::model::names::{camel_case, listed};
@@ -89,6 +90,9 @@ impl<'a> Table<'a> {
         self.context.arguments.refuse(std::mem::take(&mut self.mistakes))?;
         let words = self.context.vendor_words(&notation.words);
         let flow = ident(&camel_case(notation.flow.as_deref().unwrap_or("next")));
+        let mut pieces = notation.lines.iter().flat_map(|line| &line.pieces);
+        let may_access = pieces.any(|piece| matches!(piece.shape, Shape::Address))
+            || notation.facts.iter().any(|fact| has_access(&fact.value));
         let (checks, warnings) = (self.checks(), self.warnings());
         Ok(quote! {
             static __TABLE: __p::Declaration = __p::Declaration {
@@ -105,6 +109,7 @@ impl<'a> Table<'a> {
                 gates: &[#(#gates),*],
                 effects: &[#(#effects),*],
                 flow: #root::Flow::#flow,
+                may_access: #may_access,
             };
             #checks
             #warnings

@@ -199,3 +199,11 @@ fn inspected<'a>(
         | Condition::Name(_) => None,
     }
 }
+
+/// Whether the fact gives its operands an access to memory.
+pub(super) fn has_access(fact: &Fact) -> bool {
+    fact.items.iter().any(|item| match item {
+        Item::Word(word) => ACCESSES.contains(&word.as_str()),
+        item => matches!(item, Item::From(_)),
+    })
+}

@@ -1,7 +1,7 @@
 //! The lengths of common tokens, found eight bytes at a time. Each function takes a part of what the
 //! lexer takes, and gives `None` for the rest, and near the end of the text.
 
-use crate::tree::{Radix, is_keyword};
+use crate::tree::{FloatFormat, Radix, is_keyword};
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 const TOPS: u64 = ONES << 7;
@@ -94,6 +94,18 @@ fn hexadecimal(digits: &[u8]) -> Option<(usize, u64, Radix)> {
     (1..=16).contains(&length).then_some(("0x".len() + length, magnitude, Radix::Hexadecimal))
 }
 
+/// A float that is written as its bits. It is whole only if punctuation follows.
+#[inline]
+pub(super) fn float(text: &[u8]) -> Option<(usize, u64, FloatFormat)> {
+    let (length, format) = match text {
+        [b'0', b'f', ..] => (10, FloatFormat::Single),
+        [b'0', b'd', ..] => (18, FloatFormat::Double),
+        _ => return None,
+    };
+    let (found, bits, _) = hexadecimal(&text[2..])?;
+    (found == length).then_some((length, bits, format))
+}
+
 /// The text after the blanks at its start.
 #[inline]
 pub(super) fn after_blanks(mut text: &[u8]) -> &[u8] {
@@ -114,7 +126,8 @@ pub(super) fn after_gap(mut text: &[u8]) -> Option<&[u8]> {
     }
     loop {
         text = match text {
-            [b'0'..=b'z', ..] => return Some(text),
+            [b'0'..=b'z' | b'.', ..] => return Some(text),
+            [b' ', b' ', ..] => &text[run(text, |word| within(word, b' ', b' '))?..],
             [b' ' | b'\t' | b'\n' | b'\r', rest @ ..] => rest,
             [b'/', b'/', ..] => after_comment(text)?,
             _ => return Some(text),

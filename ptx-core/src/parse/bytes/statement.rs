@@ -1,28 +1,32 @@
-//! Runs of instructions and labels as compilers write them, read straight from the bytes.
+//! Runs of instructions, labels and source positions.
 //!
-//! An instruction is plain when the parser has met its head before, its operands are names, integers
-//! and simple addresses, and their kinds alone settle its form. This reader refuses nothing:
-//! it stops before any other statement, and leaves that to the one that works on tokens.
+//! The parser must have met an instruction's head before. The instruction is plain if its operands are
+//! names, integers and simple addresses, and their kinds alone settle its form.
 
 use super::lengths;
-use crate::declaration::noted::{PlainAddress, PlainOperand};
+use super::text::Text;
+use crate::declaration::noted::PlainOperand;
 use crate::declaration::set::Index;
 use crate::declaration::{Match, Member};
 use crate::lexer::Kind;
 use crate::matcher::Outline;
 use crate::parse::cursor::Parser;
 use crate::span::Span;
-use crate::tree::{Guard, Guarded, Integer, Label, Name, Statement};
+use crate::tree::{
+    DebugAddress, DebugSymbol, Guard, Guarded, Inlined, Label, Loc, Name, SourcePosition, Statement,
+};
 
-const MOST_OPERANDS: usize = 8;
+const MOST_PLAIN_OPERANDS: usize = 8;
 
-type Operands = [PlainOperand; MOST_OPERANDS];
+type Notes = [PlainOperand; MOST_PLAIN_OPERANDS];
 
 /// The statements of a block, without their instruction set.
 pub(in crate::parse) trait Body {
     fn add_instruction(&mut self, guard: Option<Box<Guard>>, path: &[u16], found: &mut Match<'_>);
 
     fn add_label(&mut self, label: Label);
+
+    fn add_loc(&mut self, loc: Loc);
 }
 
 impl<I: Member> Body for Vec<Statement<I>> {
@@ -35,155 +39,138 @@ impl<I: Member> Body for Vec<Statement<I>> {
     fn add_label(&mut self, label: Label) {
         self.push(Statement::Label(label));
     }
+
+    fn add_loc(&mut self, loc: Loc) {
+        self.push(Statement::Loc(loc));
+    }
 }
 
 impl Parser<'_> {
-    /// Appends the plain statements that start at the current token.
+    /// Appends the statements that start at the current token.
     pub(in crate::parse) fn plain_run(&mut self, index: &Index, body: &mut dyn Body) {
-        let starts = matches!(self.kind, Kind::Name | Kind::Dotted | Kind::At);
-        if !starts || self.read_as_bytes.is_none() || !self.heads.is_for(index) {
+        let starts =
+            matches!(self.kind, Kind::Name | Kind::Dotted | Kind::At) || self.text() == ".loc";
+        let Some(mut text) = self.bytes().filter(|_| starts && self.heads.is_for(index)) else {
             return;
-        }
-        let (bytes, first) = (self.lexer.source().as_bytes(), self.span.range().start);
-        let mut operands = [const { PlainOperand::Name(Span::EMPTY) }; MOST_OPERANDS];
-        let mut end = first;
-        while let Some(rest) = lengths::after_gap(&bytes[end..]) {
-            let text = Text { rest, length: bytes.len() };
-            let instruction = self.plain_instruction(text, &mut operands, body);
-            match instruction.or_else(|| self.plain_label(text, body)) {
-                Some(next) => end = next,
-                None => break,
+        };
+        let mut notes = [const { PlainOperand::Name(Span::EMPTY) }; MOST_PLAIN_OPERANDS];
+        let mut end = 0;
+        while text.gap().is_some() {
+            if text.rest.starts_with(b".") {
+                let Some(loc) = text.loc(self.source) else { break };
+                end = loc.span.range().end;
+                body.add_loc(loc);
+            } else {
+                let instruction = self.read_instruction(text, &mut notes, body);
+                let Some(after) = instruction.or_else(|| self.read_label(text, body)) else {
+                    break;
+                };
+                (text, end) = (after, after.position());
             }
         }
-        if end > first {
-            self.read_as_bytes = self.read_as_bytes.map(|before| before + end - first);
-            self.span = Span::of_token(end - 1..end);
-            self.seek(end);
-        }
+        self.resume(end);
     }
 
-    /// Gives the end of the instruction, if it is plain.
-    fn plain_instruction(
+    /// Gives the text after the instruction.
+    fn read_instruction<'t>(
         &mut self,
-        mut text: Text<'_>,
-        operands: &mut Operands,
+        mut text: Text<'t>,
+        notes: &mut Notes,
         body: &mut dyn Body,
-    ) -> Option<usize> {
+    ) -> Option<Text<'t>> {
         let start = text.position();
         let guard = if text.eat(b"@") { Some(text.guard()?) } else { None };
         let head = text.position();
         let length = lengths::word(text.rest)?;
-        let position = self.heads.met(&text.rest[..length])?;
-        let candidates = &self.heads.candidates[position];
-        text.rest = lengths::after_blanks(&text.rest[length..]);
-        let (count, outline) = text.operands(operands)?;
-        let (path, form) = candidates.forms.iter().find(|(_, form)| form.args == count)?;
-        if !form.surely_takes(outline) || !form.is_in(self.version) {
-            return None;
-        }
+        let candidates = &self.heads.candidates[self.heads.met(&text.rest[..length])?];
+        text.take(length);
+        text.blanks();
+
+        let operands = text;
+        let plain = text.plain_operands(notes).and_then(|(count, outline)| {
+            let first = candidates.forms.iter().find(|(_, form)| form.args == count)?;
+            (first.1.surely_takes(outline) && first.1.is_in(self.version))
+                .then_some((first, &notes[..count]))
+        });
+        let ((path, form), plain) = match plain {
+            Some(plain) => plain,
+            None if candidates.own_syntax => return None,
+            None => {
+                text = operands;
+                text.operands(self.source, &mut self.args)?;
+                let (outline, by_spelling) = (Outline::of(&self.args), !self.specials_shadowed);
+                let first = candidates.forms.iter().find(|(_, form)| {
+                    form.takes(&self.args, outline, by_spelling) && form.is_in(self.version)
+                })?;
+                if first.1.has_elements {
+                    first.1.spread(&mut self.args);
+                }
+                (first, &[][..])
+            }
+        };
         if self.keeps_instructions {
             let guard = guard.map(|(predicate, negated)| {
                 let span = Span::of_token(start..predicate.range().end);
                 Box::new(Guard { predicate: Name::at(self.source, predicate), negated, span })
             });
-            let span = Span::of_token(head..text.position());
-            let mut found = Match::new(&form.values, &form.sources, &mut [], span);
-            (found.source, found.plain) = (self.source, &operands[..count]);
+            let mut found =
+                Match::new(&form.values, &form.sources, &mut self.args, text.since(head));
+            (found.source, found.plain) = (self.source, plain);
             body.add_instruction(guard, path, &mut found);
         }
-        Some(text.position())
+        Some(text)
     }
 
-    /// Gives the end of the label, if what follows cannot be a directive that takes it as its name.
-    fn plain_label(&mut self, mut text: Text<'_>, body: &mut dyn Body) -> Option<usize> {
+    /// Gives the text after the label, if what follows cannot be a directive that takes it as its name.
+    fn read_label<'t>(&mut self, mut text: Text<'t>, body: &mut dyn Body) -> Option<Text<'t>> {
         let name = text.take(lengths::name(text.rest)?);
-        if !text.eat(b":")
-            || matches!(lengths::after_gap(text.rest)?, [b'.' | b'/' | b'#' | 0..b' ', ..])
-        {
+        text.expect(b":")?;
+        let next = lengths::after_gap(text.rest)?;
+        if matches!(next, [b'.' | b'/' | b'#' | 0..b' ', ..]) && !next.starts_with(b".loc") {
             return None;
         }
-        let span = Span::of_token(name.range().start..text.position());
+        let span = text.since(name.range().start);
         let name = Name::at(self.source, name);
         self.declare(&name, false);
         body.add_label(Label { name, span });
-        Some(text.position())
+        Some(text)
     }
-}
-
-/// What is left of a text.
-#[derive(Clone, Copy)]
-struct Text<'a> {
-    rest: &'a [u8],
-    /// That of the whole text.
-    length: usize,
 }
 
 impl Text<'_> {
-    fn position(&self) -> usize {
-        self.length - self.rest.len()
-    }
-
-    fn eat<const N: usize>(&mut self, mark: &[u8; N]) -> bool {
-        self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn take(&mut self, length: usize) -> Span {
-        let start = self.position();
-        self.rest = &self.rest[length..];
-        Span::of_token(start..start + length)
-    }
-
-    #[inline]
-    fn name(&mut self) -> Option<Span> {
-        Some(self.take(lengths::register(self.rest).or_else(|| lengths::name(self.rest))?))
-    }
-
     /// After the `@`: the predicate, and whether it is negated.
     fn guard(&mut self) -> Option<(Span, bool)> {
         let negated = self.eat(b"!");
         let predicate = self.name()?;
-        let head = lengths::after_blanks(self.rest);
-        (std::mem::replace(&mut self.rest, head).len() > head.len()).then_some((predicate, negated))
+        self.blanks().then_some((predicate, negated))
     }
 
-    /// Notes the operands, through the `;`. It gives their number and their outline.
-    fn operands(&mut self, operands: &mut [PlainOperand]) -> Option<(usize, Outline)> {
-        let mut outline = Outline::default();
-        for (before, operand) in operands.iter_mut().enumerate() {
-            let start = self.rest;
-            if let Some(name) = self.name() {
-                outline.add_name(start);
-                *operand = PlainOperand::Name(name);
-            } else if self.eat(b"[") {
-                outline.add_address();
-                *operand = PlainOperand::Address(self.address()?);
-            } else {
-                outline.add_integer();
-                *operand = PlainOperand::Integer(self.integer()?);
-            }
-            if !self.eat(b", ") && !self.eat(b",") {
-                return self.eat(b";").then_some((before + 1, outline));
-            }
-        }
-        None
+    /// A `.loc`, and the gap after it.
+    fn loc(&mut self, source: &str) -> Option<Loc> {
+        let start = self.position();
+        self.expect(b".loc")?;
+        let position = self.source_position()?;
+        let inlined = if self.eat(b", ") { Some(self.inlined(source)?) } else { None };
+        let span = self.since(start);
+        self.open_end().map(|()| Loc { position, inlined, span })
     }
 
-    #[inline]
-    fn integer(&mut self) -> Option<Integer> {
-        let (length, magnitude, radix) = lengths::integer(self.rest)?;
-        Some(Integer {
-            magnitude,
-            negative: self.rest[0] == b'-',
-            unsigned: false,
-            radix,
-            span: self.take(length),
-        })
+    fn inlined(&mut self, source: &str) -> Option<Box<Inlined>> {
+        let start = self.position();
+        self.expect(b"function_name ")?;
+        let span = self.name()?;
+        let function_name =
+            DebugAddress { base: DebugSymbol::Name(Name::at(source, span)), offset: None, span };
+        self.expect(b", inlined_at")?;
+        let at = self.source_position()?;
+        Some(Box::new(Inlined { function_name, at, span: self.since(start) }))
     }
 
-    /// After the `[`.
-    fn address(&mut self) -> Option<PlainAddress> {
-        let base = self.name()?;
-        let offset = if self.eat(b"+") { Some(self.integer()?) } else { None };
-        self.eat(b"]").then_some(PlainAddress { base, offset })
+    fn source_position(&mut self) -> Option<SourcePosition> {
+        let mut number = || {
+            self.blanks().then_some(())?;
+            self.integer().filter(|integer| !integer.negative)?.magnitude.try_into().ok()
+        };
+        Some(SourcePosition { file: number()?, line: number()?, column: number()? })
     }
 }

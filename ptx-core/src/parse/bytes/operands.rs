@@ -1,0 +1,83 @@
+//! The operands of an instruction, through its `;`.
+
+use super::text::Text;
+use crate::declaration::Arg;
+use crate::declaration::noted::{PlainAddress, PlainOperand};
+use crate::matcher::Outline;
+use crate::tree::{Name, Operand, Vector};
+
+impl Text<'_> {
+    /// Notes names, integers and simple addresses. It gives their number and their outline.
+    pub(super) fn plain_operands(
+        &mut self,
+        notes: &mut [PlainOperand],
+    ) -> Option<(usize, Outline)> {
+        let mut outline = Outline::default();
+        for (before, note) in notes.iter_mut().enumerate() {
+            let start = self.rest;
+            if let Some(name) = self.name() {
+                outline.add_name(start);
+                *note = PlainOperand::Name(name);
+            } else if start.starts_with(b"[") {
+                outline.add_address();
+                *note = PlainOperand::Address(self.address()?);
+            } else {
+                outline.add_integer();
+                *note = PlainOperand::Integer(self.integer()?);
+            }
+            if !self.eat(b", ") && !self.eat(b",") {
+                return self.eat(b";").then_some((before + 1, outline));
+            }
+        }
+        None
+    }
+
+    /// Reads those, floats and vectors of names.
+    pub(super) fn operands(&mut self, source: &str, args: &mut Vec<Arg>) -> Option<()> {
+        args.clear();
+        loop {
+            args.push(Arg::plain(match self.rest.first()? {
+                b'{' => self.vector(source)?,
+                b'[' => self.address()?.make(source).into(),
+                b'0'..=b'9' | b'-' => Operand::Constant(self.constant()?),
+                _ => Operand::Name(Name::at(source, self.name()?)),
+            }));
+            if !self.comma() {
+                return self.expect(b";");
+            }
+        }
+    }
+
+    /// Passes over blanks, and over a comma among them.
+    #[inline]
+    fn comma(&mut self) -> bool {
+        self.blanks();
+        let found = self.eat(b",");
+        self.blanks();
+        found
+    }
+
+    fn vector(&mut self, source: &str) -> Option<Operand> {
+        let start = self.take(1);
+        self.blanks();
+        let mut elements = Vec::with_capacity(4);
+        loop {
+            elements.push(Operand::Name(Name::at(source, self.name()?)));
+            if !self.comma() {
+                self.expect(b"}")?;
+                let span = self.since(start.range().start);
+                return Some(Operand::Vector(Vector { elements: elements.into(), span }));
+            }
+        }
+    }
+
+    #[inline]
+    fn address(&mut self) -> Option<PlainAddress> {
+        let start = self.take(1);
+        self.eat(b" ");
+        let base = self.name()?;
+        let offset = if self.eat(b"+") || self.eat(b" + ") { Some(self.integer()?) } else { None };
+        let is_closed = self.eat(b"]") || self.eat(b" ]");
+        is_closed.then(|| PlainAddress { base, offset, span: self.since(start.range().start) })
+    }
+}

@@ -1,0 +1,109 @@
+//! A position in the bytes, and the tokens that can be read there.
+
+use super::lengths;
+use crate::parse::cursor::Parser;
+use crate::span::Span;
+use crate::tree::{Expr, Float, Integer};
+
+/// What is left of a text. After a `None`, it stands anywhere.
+#[derive(Clone, Copy)]
+pub(super) struct Text<'a> {
+    pub(super) rest: &'a [u8],
+    /// That of the whole text.
+    length: usize,
+}
+
+impl<'a> Parser<'a> {
+    /// The text from the current token on, unless the byte reader is off.
+    #[inline]
+    pub(super) fn bytes(&self) -> Option<Text<'a>> {
+        let all = self.lexer.source().as_bytes();
+        self.read_as_bytes
+            .map(|_| Text { rest: &all[self.span.range().start..], length: all.len() })
+    }
+
+    /// Goes on with tokens from `end`, if the byte reader has got past the current one.
+    #[inline]
+    pub(super) fn resume(&mut self, end: usize) {
+        let first = self.span.range().start;
+        if end > first {
+            self.read_as_bytes = self.read_as_bytes.map(|before| before + end - first);
+            self.span = Span::of_token(end - 1..end);
+            self.seek(end);
+        }
+    }
+}
+
+impl Text<'_> {
+    #[inline]
+    pub(super) fn position(&self) -> usize {
+        self.length - self.rest.len()
+    }
+
+    #[inline]
+    pub(super) fn since(&self, start: usize) -> Span {
+        Span::of_token(start..self.position())
+    }
+
+    #[inline]
+    pub(super) fn eat<const N: usize>(&mut self, mark: &[u8; N]) -> bool {
+        self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
+    }
+
+    #[inline]
+    pub(super) fn expect<const N: usize>(&mut self, mark: &[u8; N]) -> Option<()> {
+        self.eat(mark).then_some(())
+    }
+
+    #[inline]
+    pub(super) fn take(&mut self, length: usize) -> Span {
+        let start = self.position();
+        self.rest = &self.rest[length..];
+        Span::of_token(start..start + length)
+    }
+
+    /// Passes over blanks, and says whether there were any.
+    #[inline]
+    pub(super) fn blanks(&mut self) -> bool {
+        let rest = lengths::after_blanks(self.rest);
+        std::mem::replace(&mut self.rest, rest).len() > rest.len()
+    }
+
+    /// Passes over blanks, line breaks and line comments.
+    #[inline]
+    pub(super) fn gap(&mut self) -> Option<()> {
+        lengths::after_gap(self.rest).map(|rest| self.rest = rest)
+    }
+
+    /// Passes over the gap after a directive that has no `;`, if the directive surely ends here.
+    #[inline]
+    pub(super) fn open_end(&mut self) -> Option<()> {
+        let end = self.position();
+        self.gap()?;
+        let goes_on = matches!(self.rest, [b',' | b'/' | b'#' | 0..b' ', ..]);
+        (self.position() > end && !goes_on).then_some(())
+    }
+
+    #[inline]
+    pub(super) fn name(&mut self) -> Option<Span> {
+        Some(self.take(lengths::register(self.rest).or_else(|| lengths::name(self.rest))?))
+    }
+
+    #[inline]
+    pub(super) fn integer(&mut self) -> Option<Integer> {
+        let (length, magnitude, radix) = lengths::integer(self.rest)?;
+        let negative = self.rest[0] == b'-';
+        Some(Integer { magnitude, negative, unsigned: false, radix, span: self.take(length) })
+    }
+
+    /// An integer, or a float that is written as its bits.
+    #[inline]
+    pub(super) fn constant(&mut self) -> Option<Expr> {
+        match lengths::float(self.rest) {
+            Some((length, bits, format)) => {
+                Some(Float { bits, format, span: self.take(length) }.into())
+            }
+            None => self.integer().map(Expr::Integer),
+        }
+    }
+}
