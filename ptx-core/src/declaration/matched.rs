@@ -4,7 +4,7 @@ use super::arg::Arg;
 use super::noted::PlainOperand;
 use super::table::{MAX_FIELDS, Values};
 use crate::span::Span;
-use crate::tree::{Address, Operand};
+use crate::tree::{Address, Name, Operand};
 
 /// For each operand field, the index of its operand. An absent one has `ABSENT`.
 pub type Sources = [u8; MAX_FIELDS];
@@ -67,6 +67,14 @@ impl<'a> Match<'a> {
 
     /// The operand of a field that is present.
     pub fn operand(&mut self, field: u8) -> Operand {
+        match self.plain(field) {
+            Some(PlainOperand::Name(span)) => Operand::Name(Name::at(self.source, *span)),
+            _ => self.other_operand(field),
+        }
+    }
+
+    #[inline(never)]
+    fn other_operand(&mut self, field: u8) -> Operand {
         match self.plain(field) {
             Some(plain) => plain.make(self.source),
             None => self.args[self.position(field)].take(),

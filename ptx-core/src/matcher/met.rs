@@ -13,6 +13,8 @@ pub(crate) struct MetHeads {
     index: Option<&'static Index>,
     /// The position of each head in `candidates`.
     positions: FxHashMap<Box<[u8]>, usize>,
+    /// The same for those under 16 bytes, as numbers, which are quicker to hash and to compare.
+    short: FxHashMap<u128, usize>,
     pub(crate) candidates: Vec<Arc<Candidates>>,
 }
 
@@ -31,6 +33,12 @@ impl MetHeads {
         self.positions.get(text).copied()
     }
 
+    /// The same for a short head, given its bytes from the lowest on.
+    #[inline]
+    pub(crate) fn met_short(&self, bytes: u128) -> Option<usize> {
+        self.short.get(&bytes).copied()
+    }
+
     pub(crate) fn is_for(&self, index: &Index) -> bool {
         self.index.is_some_and(|cached| std::ptr::eq(cached, index))
     }
@@ -41,6 +49,10 @@ impl MetHeads {
             *self = Self { index: Some(index), ..Self::default() };
         }
         self.positions.insert(text.as_bytes().into(), self.candidates.len());
+        if text.len() < 16 {
+            let bytes = text.bytes().rfold(0, |bytes, byte| bytes << 8 | u128::from(byte));
+            self.short.insert(bytes, self.candidates.len());
+        }
         self.candidates.push(Candidates::of(index, text));
         self.candidates.len() - 1
     }

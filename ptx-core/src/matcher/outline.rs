@@ -34,6 +34,10 @@ impl Outline {
         self.add(if special::may_be_named(name) { Self::OTHER } else { Self::NAME });
     }
 
+    pub(crate) fn add_ordinary_name(&mut self) {
+        self.add(Self::NAME);
+    }
+
     pub(crate) fn add_integer(&mut self) {
         self.add(Self::INTEGER);
     }

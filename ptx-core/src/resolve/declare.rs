@@ -1,10 +1,8 @@
 //! Filling the tables from a module's declarations.
 
-use std::collections::hash_map;
-
 use rustc_hash::FxHashMap;
 
-use super::scope::{Redeclaration, Table, Tables, initial};
+use super::scope::{Prefix, Redeclaration, Table, Tables, initial};
 use super::symbol::{Direction, Entry, Signature, Source, SymbolKind};
 use super::walk::{Point, Walk};
 use crate::declaration::set::Index;
@@ -158,7 +156,7 @@ impl<'m> Declarer<'m> {
         let Tables { tables, entries, .. } = &self.tables;
         let table = &tables[later.at.table as usize];
         let overlapped = match (later.count, split_number(later.name)) {
-            (Some(count), _) if !table.ranges.contains_key(later.name) => {
+            (Some(count), _) if !table.ranges.contains_key(&Prefix::new(later.name)) => {
                 let lowest = self.numbered.get(&(later.at.table, later.name));
                 lowest.filter(|(number, _)| *number < count).map(|(_, index)| *index)
             }
@@ -168,7 +166,7 @@ impl<'m> Declarer<'m> {
                 *lowest = this.min(*lowest);
                 table
                     .ranges
-                    .get(prefix)
+                    .get(&Prefix::new(prefix))
                     .copied()
                     .filter(|index| Some(number) < entries[*index as usize].count)
             }
@@ -183,28 +181,20 @@ impl<'m> Declarer<'m> {
     fn insert(&mut self, later: Entry<'m>) {
         let Tables { tables, entries, redeclarations } = &mut self.tables;
         let table = &mut tables[later.at.table as usize];
-        if later.count.is_none() {
+        let next = entries.len() as u32;
+        let first = if later.count.is_some() {
+            table.ranges.entry(Prefix::new(later.name)).or_insert(next)
+        } else {
             table.initials |= initial(later.name);
-        }
-        let names = if later.count.is_some() { &mut table.ranges } else { &mut table.plain };
-        match names.entry(later.name) {
-            hash_map::Entry::Vacant(vacant) => {
-                vacant.insert(entries.len() as u32);
-                entries.push(later);
-            }
-            hash_map::Entry::Occupied(occupied) => {
-                let earlier = &mut entries[*occupied.get() as usize];
-                redeclarations.push(Redeclaration { earlier: *earlier, later });
-                if earlier.is_announcement()
-                    && !later.is_announcement()
-                    && earlier.kind == later.kind
-                {
-                    let linkage = earlier.linkage().filter(|linkage| *linkage != Linkage::Extern);
-                    *earlier = Entry { at: earlier.at, ..later };
-                    if let Source::Callable(definition) = &mut earlier.source {
-                        definition.linkage = definition.linkage.or(linkage);
-                    }
-                }
+            table.plain.entry(later.name).or_insert(next)
+        };
+        let Some(earlier) = entries.get_mut(*first as usize) else { return entries.push(later) };
+        redeclarations.push(Redeclaration { earlier: *earlier, later });
+        if earlier.is_announcement() && !later.is_announcement() && earlier.kind == later.kind {
+            let linkage = earlier.linkage().filter(|linkage| *linkage != Linkage::Extern);
+            *earlier = Entry { at: earlier.at, ..later };
+            if let Source::Callable(definition) = &mut earlier.source {
+                definition.linkage = definition.linkage.or(linkage);
             }
         }
     }

@@ -14,7 +14,24 @@ pub(super) struct Table<'m> {
     /// The [`initial`] of each of those. It spares most names a search in the blocks that do not have them.
     pub(super) initials: u64,
     /// By prefix.
-    pub(super) ranges: FxHashMap<&'m str, u32>,
+    pub(super) ranges: FxHashMap<Prefix<'m>, u32>,
+}
+
+/// The prefix of a range. Those of compilers fit in a number, which is quicker to hash and to compare.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Prefix<'m> {
+    Short(u64),
+    Long(&'m str),
+}
+
+impl<'m> Prefix<'m> {
+    #[inline]
+    pub(super) fn new(text: &'m str) -> Self {
+        match text.len() {
+            ..8 => Self::Short(text.bytes().fold(1, |bytes, byte| bytes << 8 | u64::from(byte))),
+            _ => Self::Long(text),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -56,19 +73,21 @@ impl<'r> Names<'r> {
     ///
     /// A name is visible from its declaration to the end of its block, and a label in all of its block.
     pub fn lookup(self, name: &str) -> Option<Symbol<'r>> {
+        // Most names are members of a range, with no name like them on the way there.
         let (numbered, initial) = (split_number(name), initial(name));
+        let mut clear = self.chain().take_while(|table| table.initials & initial == 0);
+        clear
+            .find_map(|table| self.member(table, name, numbered?))
+            .or_else(|| self.search(name, numbered))
+    }
+
+    #[inline(never)]
+    fn search(self, name: &str, numbered: Option<(&str, u32)>) -> Option<Symbol<'r>> {
         let mut later_label = None;
         for table in self.chain() {
-            let member = numbered.and_then(|(prefix, member)| {
-                let entry = self.entry(table.ranges.get(prefix))?;
-                // The special registers of a run are declared one by one, so `%envreg01` is none.
-                let is_padded = entry.declared.is_none()
-                    && matches!(name.as_bytes()[prefix.len()..], [b'0', _, ..]);
-                let is_member =
-                    Some(member) < entry.count && entry.at.time <= self.at.time && !is_padded;
-                is_member.then_some(Symbol { entry, member: Some(member) })
-            });
-            let index = if table.initials & initial == 0 { None } else { table.plain.get(name) };
+            let member = numbered.and_then(|numbered| self.member(table, name, numbered));
+            let index =
+                if table.initials & initial(name) == 0 { None } else { table.plain.get(name) };
             let plain = self.entry(index).map(|entry| Symbol { entry, member: None });
             // In ptxas a range hides a label or a function of the same block.
             let variable = plain.filter(|plain| plain.variable().is_some());
@@ -81,6 +100,22 @@ impl<'r> Names<'r> {
             later_label = later_label.or(is_label.then_some(symbol));
         }
         later_label
+    }
+
+    /// The name as a member of one of the table's ranges.
+    #[inline]
+    fn member(
+        self,
+        table: &Table<'_>,
+        name: &str,
+        (prefix, member): (&str, u32),
+    ) -> Option<Symbol<'r>> {
+        let entry = self.entry(table.ranges.get(&Prefix::new(prefix)))?;
+        // The special registers of a run are declared one by one, so `%envreg01` is none.
+        let is_padded =
+            entry.declared.is_none() && matches!(name.as_bytes()[prefix.len()..], [b'0', _, ..]);
+        let is_member = Some(member) < entry.count && entry.at.time <= self.at.time && !is_padded;
+        is_member.then_some(Symbol { entry, member: Some(member) })
     }
 
     /// Whether the item or statement of this place is the first to declare the symbol.
@@ -97,7 +132,8 @@ impl<'r> Names<'r> {
 
     /// The innermost range with this prefix.
     pub(crate) fn range(self, prefix: &str) -> Option<Symbol<'r>> {
-        let ranges = self.chain().filter_map(|table| self.entry(table.ranges.get(prefix)));
+        let ranges =
+            self.chain().filter_map(|table| self.entry(table.ranges.get(&Prefix::new(prefix))));
         ranges
             .map(|entry| Symbol { entry, member: None })
             .find(|range| range.entry.at.time <= self.at.time)

@@ -71,7 +71,7 @@ impl Name {
     }
 
     /// The name that stands there in `source`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(source: &str, span: Span) -> Self {
         let Range { start, end } = span.range();
         // To copy a fixed number of bytes and cut off the rest is quicker than to copy the exact number.

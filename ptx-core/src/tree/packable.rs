@@ -46,6 +46,7 @@ impl Reader<'_> {
 }
 
 impl Pack for Integer {
+    #[inline(always)]
     fn pack(&self, out: &mut Writer) -> Option<()> {
         let flags = (u8::from(self.negative) * NEGATIVE) | (u8::from(self.unsigned) * UNSIGNED);
         out.literal(flags | self.radix as u8, self.magnitude, self.span)

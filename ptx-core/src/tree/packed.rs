@@ -42,6 +42,7 @@ impl<T: Pack> Packed<T> {
     }
 
     /// Appends an element.
+    #[inline]
     pub fn push(&mut self, element: T) {
         if !self.push_packed(&element) {
             self.packed.bytes.push(LOOSE);
@@ -67,6 +68,7 @@ impl<T: Pack> Packed<T> {
     }
 
     /// Appends an element if it packs.
+    #[inline]
     pub(super) fn push_packed(&mut self, element: &T) -> bool {
         // Not `count += u32::from(is_some)`, which rustc miscompiles: see tests/rustc/lost_increment.rs.
         if element.pack(&mut self.packed).is_none() {

@@ -34,6 +34,7 @@ impl Writer {
         (self.count, self.at) = (0, 0);
     }
 
+    #[inline]
     pub(super) fn number(&mut self, mut value: u64) {
         while value >= 0x80 {
             self.bytes.push(value as u8 | 0x80);
@@ -42,16 +43,19 @@ impl Writer {
         self.bytes.push(value as u8);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn literal(&mut self, tag: u8, value: u64, span: Span) -> Option<()> {
         let (start, end) = (span.range().start as u32, span.range().end as u32);
         let (gap, length) = (start.wrapping_sub(self.at), end.wrapping_sub(start));
         self.at = end;
-        if value | u64::from(gap | length) < 0x80 {
-            self.bytes.extend_from_slice(&[tag, value as u8, gap as u8, length as u8]);
+        if gap | length < 0x80 && value < 0x80 {
+            self.bytes.extend_from_slice(&[tag, gap as u8, length as u8, value as u8]);
+        } else if gap | length < 0x80 {
+            self.bytes.extend_from_slice(&[tag, gap as u8, length as u8]);
+            self.number(value);
         } else {
             self.bytes.push(tag);
-            [value, gap.into(), length.into()].into_iter().for_each(|number| self.number(number));
+            [gap.into(), length.into(), value].into_iter().for_each(|number| self.number(number));
         }
         Some(())
     }
@@ -88,9 +92,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn literal(&mut self) -> (u64, Span) {
-        let value = self.number();
         let start = self.at.wrapping_add(self.number() as u32);
         self.at = start.wrapping_add(self.number() as u32);
-        (value, Span::of_token(start as usize..self.at as usize))
+        (self.number(), Span::of_token(start as usize..self.at as usize))
     }
 }

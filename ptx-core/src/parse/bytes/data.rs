@@ -35,13 +35,16 @@ impl Parser<'_> {
 }
 
 impl Text<'_> {
-    #[inline]
+    #[inline(always)]
     fn data(&mut self, spare: &mut Packed<Integer>) -> Option<Data> {
         let start = self.position();
-        let width = DataWidth::ALL
-            .into_iter()
-            .find(|width| self.rest.starts_with(width.word().as_bytes()))?;
-        self.take(width.word().len());
+        let (length, width) = match self.rest {
+            [b'.', b'b', b'8', ..] => (3, DataWidth::B8),
+            [b'.', b'b', b'3', b'2', ..] => (4, DataWidth::B32),
+            [b'.', b'b', b'6', b'4', ..] => (4, DataWidth::B64),
+            _ => return None,
+        };
+        self.take(length);
         self.blanks().then_some(())?;
         spare.clear();
         loop {
@@ -52,7 +55,7 @@ impl Text<'_> {
             self.eat(b" ");
         }
         let span = self.since(start);
-        self.open_end()?;
+        *self = self.after_open_end()?;
         Some(Data { width, value: DataValue::Integers(std::mem::take(spare)), span })
     }
 }

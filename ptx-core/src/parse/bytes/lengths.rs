@@ -8,19 +8,19 @@ const TOPS: u64 = ONES << 7;
 
 /// The top bit of each byte of `word` that lies in this ASCII range. A byte outside ASCII is in no range,
 /// and spoils the answers for those after it.
-#[inline]
+#[inline(always)]
 fn within(word: u64, first: u8, last: u8) -> u64 {
     let reaches = |byte: u8| word.wrapping_add(ONES * u64::from(0x80 - byte));
     reaches(first) & !reaches(last + 1)
 }
 
-#[inline]
+#[inline(always)]
 fn letters_and_digits(word: u64) -> u64 {
     within(word | (ONES * 0x20), b'a', b'z') | within(word, b'0', b'9')
 }
 
 /// The number of bytes before the first for which `takes` sets no top bit.
-#[inline]
+#[inline(always)]
 fn run(mut text: &[u8], takes: impl Fn(u64) -> u64) -> Option<usize> {
     let mut length = 0;
     loop {
@@ -33,26 +33,35 @@ fn run(mut text: &[u8], takes: impl Fn(u64) -> u64) -> Option<usize> {
 }
 
 /// Visible ASCII characters.
-#[inline]
+#[inline(always)]
 pub(super) fn word(text: &[u8]) -> Option<usize> {
     /// Without a bound, each statement of a text without blanks would look at all the others.
     const MOST: usize = 128;
     run(text.get(..MOST).unwrap_or(text), |word| within(word, b'!', b'~'))
 }
 
+/// The same if there are fewer than 16, and those bytes as a number.
+#[inline(always)]
+pub(super) fn short_word(text: &[u8]) -> Option<(usize, u128)> {
+    let window: &[u8; 16] = text.first_chunk()?;
+    let length = run(window, |word| within(word, b'!', b'~'))?;
+    Some((length, u128::from_le_bytes(*window) & !(u128::MAX << (8 * length))))
+}
+
 /// A register as compilers name them: `%`, one or two small letters and a number, within seven bytes.
-/// It is whole only if a blank or punctuation follows.
-#[inline]
+/// It is never a special one, since `%pm0` and its kin are left out. It is whole only if a blank or
+/// punctuation follows.
+#[inline(always)]
 pub(super) fn register(text: &[u8]) -> Option<usize> {
     let window @ [b'%', ..] = *text.first_chunk::<8>()? else { return None };
     let word = u64::from_le_bytes(window);
     let taken = within(word, b'a', b'z') & 0x80_80_00 | within(word, b'0', b'9');
     let length = (!taken & TOPS << 8).trailing_zeros() as usize / 8;
-    (2..8).contains(&length).then_some(length)
+    ((2..8).contains(&length) && window[2] != b'm').then_some(length)
 }
 
 /// A name.
-#[inline]
+#[inline(always)]
 pub(super) fn name(text: &[u8]) -> Option<usize> {
     match text.first()? {
         b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | b'%' => any_name(text),
@@ -60,6 +69,7 @@ pub(super) fn name(text: &[u8]) -> Option<usize> {
     }
 }
 
+#[inline(never)]
 fn any_name(text: &[u8]) -> Option<usize> {
     let rest = run(&text[1..], |word| {
         letters_and_digits(word) | within(word, b'_', b'_') | within(word, b'$', b'$')
@@ -69,7 +79,7 @@ fn any_name(text: &[u8]) -> Option<usize> {
 }
 
 /// A decimal integer with its sign, or a hexadecimal one. It is whole only if punctuation follows.
-#[inline]
+#[inline(always)]
 pub(super) fn integer(text: &[u8]) -> Option<(usize, u64, Radix)> {
     /// More could overflow.
     const MOST_DIGITS: usize = 19;
@@ -86,6 +96,7 @@ pub(super) fn integer(text: &[u8]) -> Option<(usize, u64, Radix)> {
     }
 }
 
+#[inline(never)]
 fn hexadecimal(digits: &[u8]) -> Option<(usize, u64, Radix)> {
     let (mut magnitude, mut length) = (0, 0);
     while let Some(digit) = char::from(*digits.get(length)?).to_digit(16) {
@@ -95,7 +106,7 @@ fn hexadecimal(digits: &[u8]) -> Option<(usize, u64, Radix)> {
 }
 
 /// A float that is written as its bits. It is whole only if punctuation follows.
-#[inline]
+#[inline(always)]
 pub(super) fn float(text: &[u8]) -> Option<(usize, u64, FloatFormat)> {
     let (length, format) = match text {
         [b'0', b'f', ..] => (10, FloatFormat::Single),
@@ -107,7 +118,7 @@ pub(super) fn float(text: &[u8]) -> Option<(usize, u64, FloatFormat)> {
 }
 
 /// The text after the blanks at its start.
-#[inline]
+#[inline(always)]
 pub(super) fn after_blanks(mut text: &[u8]) -> &[u8] {
     if let [b' ', b'\t', rest @ ..] = text {
         text = rest;
@@ -119,7 +130,7 @@ pub(super) fn after_blanks(mut text: &[u8]) -> &[u8] {
 }
 
 /// The text after the blanks, line breaks and ASCII line comments at its start.
-#[inline]
+#[inline(always)]
 pub(super) fn after_gap(mut text: &[u8]) -> Option<&[u8]> {
     if let [b'\n', b'\t', rest @ ..] = text {
         text = rest;
@@ -135,6 +146,7 @@ pub(super) fn after_gap(mut text: &[u8]) -> Option<&[u8]> {
     }
 }
 
+#[inline(never)]
 fn after_comment(text: &[u8]) -> Option<&[u8]> {
     text[run(text, |word| within(word, 1, 9) | within(word, 11, b'~'))?..].strip_prefix(b"\n")
 }

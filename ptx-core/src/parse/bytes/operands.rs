@@ -1,5 +1,6 @@
 //! The operands of an instruction, through its `;`.
 
+use super::lengths;
 use super::text::Text;
 use crate::declaration::Arg;
 use crate::declaration::noted::{PlainAddress, PlainOperand};
@@ -8,19 +9,22 @@ use crate::tree::{Name, Operand, Vector};
 
 impl Text<'_> {
     /// Notes names, integers and simple addresses. It gives their number and their outline.
+    #[inline(always)]
     pub(super) fn plain_operands(
         &mut self,
         notes: &mut [PlainOperand],
     ) -> Option<(usize, Outline)> {
         let mut outline = Outline::default();
         for (before, note) in notes.iter_mut().enumerate() {
-            let start = self.rest;
-            if let Some(name) = self.name() {
-                outline.add_name(start);
-                *note = PlainOperand::Name(name);
-            } else if start.starts_with(b"[") {
+            if let Some(length) = lengths::register(self.rest) {
+                outline.add_ordinary_name();
+                *note = PlainOperand::Name(self.take(length));
+            } else if self.rest.starts_with(b"[") {
                 outline.add_address();
                 *note = PlainOperand::Address(self.address()?);
+            } else if let Some(length) = lengths::name(self.rest) {
+                outline.add_name(self.rest);
+                *note = PlainOperand::Name(self.take(length));
             } else {
                 outline.add_integer();
                 *note = PlainOperand::Integer(self.integer()?);
@@ -49,7 +53,7 @@ impl Text<'_> {
     }
 
     /// Passes over blanks, and over a comma among them.
-    #[inline]
+    #[inline(always)]
     fn comma(&mut self) -> bool {
         self.blanks();
         let found = self.eat(b",");
@@ -71,7 +75,7 @@ impl Text<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn address(&mut self) -> Option<PlainAddress> {
         let start = self.take(1);
         self.eat(b" ");

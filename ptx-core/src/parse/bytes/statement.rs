@@ -32,8 +32,10 @@ pub(in crate::parse) trait Body {
 impl<I: Member> Body for Vec<Statement<I>> {
     fn add_instruction(&mut self, guard: Option<Box<Guard>>, path: &[u16], found: &mut Match<'_>) {
         let span = guard.as_ref().map_or(found.span, |guard| guard.span.to(found.span));
-        let instruction = I::__build(path, found);
-        self.push(Statement::Instruction(Guarded { guard, instruction, span }));
+        // `push` would build the statement on the stack in small stores, and stall on copying it.
+        self.extend(std::iter::once_with(|| {
+            Statement::Instruction(Guarded { guard, instruction: I::__build(path, found), span })
+        }));
     }
 
     fn add_label(&mut self, label: Label) {
@@ -42,6 +44,24 @@ impl<I: Member> Body for Vec<Statement<I>> {
 
     fn add_loc(&mut self, loc: Loc) {
         self.push(Statement::Loc(loc));
+    }
+}
+
+/// Where an instruction starts.
+#[derive(Clone, Copy)]
+struct Start {
+    /// The predicate, and whether it is negated.
+    guard: Option<(Span, bool)>,
+    head: usize,
+}
+
+impl Start {
+    #[inline(always)]
+    fn guard(self, source: &str) -> Option<Box<Guard>> {
+        let (predicate, negated) = self.guard?;
+        let at = predicate.range().start - if negated { "@!".len() } else { "@".len() };
+        let span = Span::of_token(at..predicate.range().end);
+        Some(Box::new(Guard { predicate: Name::at(source, predicate), negated, span }))
     }
 }
 
@@ -56,72 +76,84 @@ impl Parser<'_> {
         let mut notes = [const { PlainOperand::Name(Span::EMPTY) }; MOST_PLAIN_OPERANDS];
         let mut end = 0;
         while text.gap().is_some() {
-            if text.rest.starts_with(b".") {
-                let Some(loc) = text.loc(self.source) else { break };
-                end = loc.span.range().end;
-                body.add_loc(loc);
-            } else {
-                let instruction = self.read_instruction(text, &mut notes, body);
-                let Some(after) = instruction.or_else(|| self.read_label(text, body)) else {
-                    break;
-                };
-                (text, end) = (after, after.position());
-            }
+            let read = match text.rest {
+                [b'.', ..] => self.read_loc(text, body),
+                // Compilers start their labels with `$`. That spares them the search for a head.
+                [b'$', ..] => self.read_label(text, body),
+                _ => self
+                    .read_instruction(text, &mut notes, body)
+                    .or_else(|| self.read_label(text, body)),
+            };
+            let Some(after) = read else { break };
+            (text, end) = (after, after.position());
         }
         self.resume(end);
     }
 
     /// Gives the text after the instruction.
+    #[inline(always)]
     fn read_instruction<'t>(
         &mut self,
         mut text: Text<'t>,
         notes: &mut Notes,
         body: &mut dyn Body,
     ) -> Option<Text<'t>> {
-        let start = text.position();
         let guard = if text.eat(b"@") { Some(text.guard()?) } else { None };
-        let head = text.position();
-        let length = lengths::word(text.rest)?;
-        let candidates = &self.heads.candidates[self.heads.met(&text.rest[..length])?];
+        let start = Start { guard, head: text.position() };
+        let (length, position) = match lengths::short_word(text.rest) {
+            Some((length, bytes)) => (length, self.heads.met_short(bytes)?),
+            None => lengths::word(text.rest)
+                .and_then(|length| Some((length, self.heads.met(&text.rest[..length])?)))?,
+        };
+        let candidates = &self.heads.candidates[position];
         text.take(length);
         text.blanks();
 
         let operands = text;
-        let plain = text.plain_operands(notes).and_then(|(count, outline)| {
-            let first = candidates.forms.iter().find(|(_, form)| form.args == count)?;
-            (first.1.surely_takes(outline) && first.1.is_in(self.version))
-                .then_some((first, &notes[..count]))
-        });
-        let ((path, form), plain) = match plain {
-            Some(plain) => plain,
-            None if candidates.own_syntax => return None,
-            None => {
-                text = operands;
-                text.operands(self.source, &mut self.args)?;
-                let (outline, by_spelling) = (Outline::of(&self.args), !self.specials_shadowed);
-                let first = candidates.forms.iter().find(|(_, form)| {
-                    form.takes(&self.args, outline, by_spelling) && form.is_in(self.version)
-                })?;
-                if first.1.has_elements {
-                    first.1.spread(&mut self.args);
-                }
-                (first, &[][..])
+        if let Some((count, outline)) = text.plain_operands(notes)
+            && let Some((path, form)) = candidates.forms.iter().find(|(_, form)| form.args == count)
+            && form.surely_takes(outline)
+            && form.is_in(self.version)
+        {
+            if self.keeps_instructions {
+                let mut found =
+                    Match::new(&form.values, &form.sources, &mut [], text.since(start.head));
+                (found.source, found.plain) = (self.source, &notes[..count]);
+                body.add_instruction(start.guard(self.source), path, &mut found);
             }
-        };
+            return Some(text);
+        }
+        self.read_operands(operands, start, position, body)
+    }
+
+    /// The rest of an instruction that is not plain, whose head has this position.
+    #[inline(never)]
+    fn read_operands<'t>(
+        &mut self,
+        mut text: Text<'t>,
+        start: Start,
+        position: usize,
+        body: &mut dyn Body,
+    ) -> Option<Text<'t>> {
+        let candidates = Some(&self.heads.candidates[position]).filter(|head| !head.own_syntax)?;
+        text.operands(self.source, &mut self.args)?;
+        let (outline, by_spelling) = (Outline::of(&self.args), !self.specials_shadowed);
+        let (path, form) = candidates.forms.iter().find(|(_, form)| {
+            form.takes(&self.args, outline, by_spelling) && form.is_in(self.version)
+        })?;
         if self.keeps_instructions {
-            let guard = guard.map(|(predicate, negated)| {
-                let span = Span::of_token(start..predicate.range().end);
-                Box::new(Guard { predicate: Name::at(self.source, predicate), negated, span })
-            });
+            if form.has_elements {
+                form.spread(&mut self.args);
+            }
             let mut found =
-                Match::new(&form.values, &form.sources, &mut self.args, text.since(head));
-            (found.source, found.plain) = (self.source, plain);
-            body.add_instruction(guard, path, &mut found);
+                Match::new(&form.values, &form.sources, &mut self.args, text.since(start.head));
+            body.add_instruction(start.guard(self.source), path, &mut found);
         }
         Some(text)
     }
 
     /// Gives the text after the label, if what follows cannot be a directive that takes it as its name.
+    #[inline(never)]
     fn read_label<'t>(&mut self, mut text: Text<'t>, body: &mut dyn Body) -> Option<Text<'t>> {
         let name = text.take(lengths::name(text.rest)?);
         text.expect(b":")?;
@@ -135,24 +167,27 @@ impl Parser<'_> {
         body.add_label(Label { name, span });
         Some(text)
     }
+
+    /// Gives the text after the `.loc`.
+    #[inline(never)]
+    fn read_loc<'t>(&self, mut text: Text<'t>, body: &mut dyn Body) -> Option<Text<'t>> {
+        let start = text.position();
+        text.expect(b".loc")?;
+        let position = text.source_position()?;
+        let inlined = if text.eat(b", ") { Some(text.inlined(self.source)?) } else { None };
+        text.after_open_end()?;
+        body.add_loc(Loc { position, inlined, span: text.since(start) });
+        Some(text)
+    }
 }
 
 impl Text<'_> {
     /// After the `@`: the predicate, and whether it is negated.
+    #[inline(always)]
     fn guard(&mut self) -> Option<(Span, bool)> {
         let negated = self.eat(b"!");
         let predicate = self.name()?;
         self.blanks().then_some((predicate, negated))
-    }
-
-    /// A `.loc`, and the gap after it.
-    fn loc(&mut self, source: &str) -> Option<Loc> {
-        let start = self.position();
-        self.expect(b".loc")?;
-        let position = self.source_position()?;
-        let inlined = if self.eat(b", ") { Some(self.inlined(source)?) } else { None };
-        let span = self.since(start);
-        self.open_end().map(|()| Loc { position, inlined, span })
     }
 
     fn inlined(&mut self, source: &str) -> Option<Box<Inlined>> {

@@ -15,7 +15,7 @@ pub(super) struct Text<'a> {
 
 impl<'a> Parser<'a> {
     /// The text from the current token on, unless the byte reader is off.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bytes(&self) -> Option<Text<'a>> {
         let all = self.lexer.source().as_bytes();
         self.read_as_bytes
@@ -23,7 +23,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Goes on with tokens from `end`, if the byte reader has got past the current one.
-    #[inline]
     pub(super) fn resume(&mut self, end: usize) {
         let first = self.span.range().start;
         if end > first {
@@ -35,27 +34,27 @@ impl<'a> Parser<'a> {
 }
 
 impl Text<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn position(&self) -> usize {
         self.length - self.rest.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn since(&self, start: usize) -> Span {
         Span::of_token(start..self.position())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat<const N: usize>(&mut self, mark: &[u8; N]) -> bool {
         self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect<const N: usize>(&mut self, mark: &[u8; N]) -> Option<()> {
         self.eat(mark).then_some(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(&mut self, length: usize) -> Span {
         let start = self.position();
         self.rest = &self.rest[length..];
@@ -63,33 +62,32 @@ impl Text<'_> {
     }
 
     /// Passes over blanks, and says whether there were any.
-    #[inline]
+    #[inline(always)]
     pub(super) fn blanks(&mut self) -> bool {
         let rest = lengths::after_blanks(self.rest);
         std::mem::replace(&mut self.rest, rest).len() > rest.len()
     }
 
     /// Passes over blanks, line breaks and line comments.
-    #[inline]
+    #[inline(always)]
     pub(super) fn gap(&mut self) -> Option<()> {
         lengths::after_gap(self.rest).map(|rest| self.rest = rest)
     }
 
-    /// Passes over the gap after a directive that has no `;`, if the directive surely ends here.
-    #[inline]
-    pub(super) fn open_end(&mut self) -> Option<()> {
-        let end = self.position();
-        self.gap()?;
-        let goes_on = matches!(self.rest, [b',' | b'/' | b'#' | 0..b' ', ..]);
-        (self.position() > end && !goes_on).then_some(())
+    /// The text after the gap, if a directive without a `;` surely ends here.
+    #[inline(always)]
+    pub(super) fn after_open_end(self) -> Option<Self> {
+        let rest = lengths::after_gap(self.rest)?;
+        let goes_on = matches!(rest, [b',' | b'/' | b'#' | 0..b' ', ..]);
+        (rest.len() < self.rest.len() && !goes_on).then_some(Self { rest, ..self })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn name(&mut self) -> Option<Span> {
         Some(self.take(lengths::register(self.rest).or_else(|| lengths::name(self.rest))?))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn integer(&mut self) -> Option<Integer> {
         let (length, magnitude, radix) = lengths::integer(self.rest)?;
         let negative = self.rest[0] == b'-';
@@ -97,7 +95,7 @@ impl Text<'_> {
     }
 
     /// An integer, or a float that is written as its bits.
-    #[inline]
+    #[inline(always)]
     pub(super) fn constant(&mut self) -> Option<Expr> {
         match lengths::float(self.rest) {
             Some((length, bits, format)) => {
