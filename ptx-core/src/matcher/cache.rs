@@ -9,11 +9,18 @@ use crate::declaration::table::{Declaration, Values};
 /// The forms of the instructions met so far, each with what its user works out from it.
 pub(crate) struct FormCache<T> {
     positions: FxHashMap<Key, usize>,
-    forms: Vec<Vec<(Form, T)>>,
+    met: Vec<Met<T>>,
+    /// The position of the last one found. One instruction often gets several questions in a row.
+    last: usize,
+}
+
+struct Met<T> {
+    key: Key,
+    forms: Vec<(Form, T)>,
 }
 
 /// All that the forms of an instruction depend on.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
     /// Its address.
     declaration: usize,
@@ -23,7 +30,7 @@ struct Key {
 
 impl<T> Default for FormCache<T> {
     fn default() -> Self {
-        Self { positions: FxHashMap::default(), forms: Vec::new() }
+        Self { positions: FxHashMap::default(), met: Vec::new(), last: 0 }
     }
 }
 
@@ -41,11 +48,13 @@ impl<T> FormCache<T> {
     ) -> &mut [(Form, T)] {
         let (declaration, (values, present)) = (node.declaration(), node.key());
         let key = Key { declaration: std::ptr::from_ref(declaration).addr(), present, values };
-        let position = match self.positions.get(&key) {
-            Some(position) => *position,
-            None => self.add(declaration, key, &extra),
-        };
-        &mut self.forms[position]
+        if self.met.get(self.last).is_none_or(|last| last.key != key) {
+            self.last = match self.positions.get(&key) {
+                Some(position) => *position,
+                None => self.add(declaration, key, &extra),
+            };
+        }
+        &mut self.met[self.last].forms
     }
 
     #[cold]
@@ -57,8 +66,8 @@ impl<T> FormCache<T> {
     ) -> usize {
         let forms = Form::with_fields(declaration, &key.values, key.present).into_iter();
         let forms = forms.map(|form| (extra(&form), form)).map(|(extra, form)| (form, extra));
-        self.forms.push(forms.collect());
-        self.positions.insert(key, self.forms.len() - 1);
-        self.forms.len() - 1
+        self.met.push(Met { key: key.clone(), forms: forms.collect() });
+        self.positions.insert(key, self.met.len() - 1);
+        self.met.len() - 1
     }
 }

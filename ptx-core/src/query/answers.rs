@@ -1,9 +1,10 @@
 //! The answers behind `InstructionSet`, for an instruction without its type.
 
-use super::argument::{Argument, arguments};
+use super::argument::{Argument, arguments, arguments_where};
 use super::effects::Effects;
-use super::facts::Purpose;
+use super::facts::{Facts, Purpose};
 use super::profile::Profile;
+use crate::declaration::operand_type::Held;
 use crate::declaration::set::Set;
 use crate::declaration::table::Words;
 use crate::declaration::{Flow, Node, Role};
@@ -47,47 +48,83 @@ pub(super) fn type_of(node: Node<'_>, wanted: fn(Role) -> bool) -> Option<Type> 
     named.or_else(|| operands().next()?.ty())
 }
 
-pub(super) fn reads(node: Node<'_>) -> Vec<Name> {
-    read_by(arguments(node))
-}
+type Visit<'v> = &'v mut dyn FnMut(&Name);
 
-pub(super) fn divergence_sources(node: Node<'_>) -> Vec<Name> {
-    read_by(arguments(node).filter(|argument| !argument.facts.pooled))
-}
-
-fn read_by<'a>(arguments: impl Iterator<Item = Argument<'a>>) -> Vec<Name> {
+fn names_of(each: impl FnOnce(Visit<'_>)) -> Vec<Name> {
     let mut names = Vec::new();
-    for argument in arguments {
-        match argument.facts.purpose {
-            Purpose::Jump | Purpose::Reference => {}
-            _ if argument.role().reads() => {
-                argument.each_name(&mut |name| names.push(name.clone()))
-            }
-            // What is written to `v.x` leaves the rest of `v` as it was. A video selector merges another operand.
-            _ => names.extend(elements(&argument).iter().filter_map(|element| match element {
-                Operand::Component(part) if part.lane().is_some() => Some(part.register.clone()),
-                _ => None,
-            })),
-        }
-    }
+    each(&mut |name| names.push(name.clone()));
     names
 }
 
+fn registers_of<'r>(each: impl FnOnce(Visit<'_>), names: Names<'r>) -> Vec<Symbol<'r>> {
+    let mut registers = Vec::new();
+    each(&mut |name| {
+        if let Some(register) = names.lookup(name).filter(|symbol| symbol.is_register()) {
+            registers.push(register);
+        }
+    });
+    registers
+}
+
+pub(super) fn reads(node: Node<'_>) -> Vec<Name> {
+    names_of(|visit| each_read(node, true, visit))
+}
+
+pub(super) fn divergence_sources(node: Node<'_>) -> Vec<Name> {
+    names_of(|visit| each_read(node, false, visit))
+}
+
+pub(super) fn registers_read<'r>(
+    node: Node<'_>,
+    guard: Option<&Name>,
+    names: Names<'r>,
+) -> Vec<Symbol<'r>> {
+    let each = |visit: Visit<'_>| {
+        guard.into_iter().for_each(&mut *visit);
+        each_read(node, true, visit);
+    };
+    registers_of(each, names)
+}
+
+fn each_read(node: Node<'_>, with_pooled: bool, visit: Visit<'_>) {
+    let wanted = |facts: &Facts| {
+        !matches!(facts.purpose, Purpose::Jump | Purpose::Reference)
+            && (with_pooled || !facts.pooled)
+    };
+    arguments_where(node, wanted).for_each(|argument| {
+        if argument.role().reads() {
+            return argument.each_name(&mut |name| visit(name));
+        }
+        // What is written to `v.x` leaves the rest of `v` as it was. A video selector merges another operand.
+        for element in elements(&argument) {
+            if let Operand::Component(part) = element
+                && part.lane().is_some()
+            {
+                visit(&part.register);
+            }
+        }
+    });
+}
+
 pub(crate) fn writes(node: Node<'_>) -> Vec<Name> {
-    names_in(arguments(node).filter(|argument| argument.role().writes()))
+    names_of(|visit| each_written(node, visit))
+}
+
+pub(super) fn registers_written<'r>(node: Node<'_>, names: Names<'r>) -> Vec<Symbol<'r>> {
+    registers_of(|visit| each_written(node, visit), names)
+}
+
+fn each_written(node: Node<'_>, visit: Visit<'_>) {
+    // A constant is read, whatever its place.
+    arguments_where(node, |facts| facts.role.writes())
+        .filter(|argument| argument.role().writes())
+        .for_each(|argument| argument.each_name(&mut |name| visit(name)));
 }
 
 pub(super) fn held(node: Node<'_>) -> Vec<Name> {
     let unstated = !stated_effects(node).is_stated();
-    names_in(arguments(node).filter(|argument| unstated || argument.facts.held))
-}
-
-fn names_in<'a>(arguments: impl Iterator<Item = Argument<'a>>) -> Vec<Name> {
-    let mut names = Vec::new();
-    for argument in arguments {
-        argument.each_name(&mut |name| names.push(name.clone()));
-    }
-    names
+    let held = arguments_where(node, |facts| unstated || facts.held);
+    names_of(|visit| held.for_each(|argument| argument.each_name(&mut |name| visit(name))))
 }
 
 fn stated_effects(node: Node<'_>) -> Effects {
@@ -102,21 +139,17 @@ pub(super) fn effects(node: Node<'_>, guard: Option<&Name>, set: &'static Set) -
     let (mut effects, vendor) = (stated_effects(node), &set.index().registers);
     if let Node::Declared(node) = node {
         let fields = 0..node.declaration().operands.len() as u8;
-        for operand in fields.filter_map(|field| node.get(field)) {
-            operand.each_name(&mut |name| effects.read(name, vendor));
+        for field in fields.filter_map(|field| node.operand(field)) {
+            match field.held() {
+                Held::Address(address) => address.each_name(&mut |name| effects.read(name, vendor)),
+                _ => field.get().each_name(&mut |name| effects.read(name, vendor)),
+            }
         }
     }
     if let Some(predicate) = guard {
         effects.read(predicate, vendor);
     }
     effects
-}
-
-pub(super) fn registers<'r>(
-    used: impl Iterator<Item = Name>,
-    names: Names<'r>,
-) -> impl Iterator<Item = Symbol<'r>> {
-    used.filter_map(move |name| names.lookup(&name)).filter(|symbol| symbol.is_register())
 }
 
 fn elements(operand: &Operand) -> &[Operand] {

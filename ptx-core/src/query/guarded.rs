@@ -75,7 +75,8 @@ impl<I: InstructionSet> Guarded<I> {
 
     /// The guard's predicate, and then [`InstructionSet::registers_read`].
     pub fn registers_read<'r>(&self, names: Names<'r>) -> impl Iterator<Item = Symbol<'r>> {
-        answers::registers(self.reads(), names)
+        let predicate = self.guard.as_ref().map(|guard| &guard.predicate);
+        answers::registers_read(self.instruction.__node(), predicate, names).into_iter()
     }
 
     /// See [`InstructionSet::registers_written`]. Under a guard, they may keep their old values.

@@ -136,12 +136,12 @@ pub trait InstructionSet:
     /// The registers among [`reads`](Self::reads), given the names that its statement sees. Those come
     /// from [`Resolution::statements`](crate::Resolution::statements).
     fn registers_read<'r>(&self, names: Names<'r>) -> impl Iterator<Item = Symbol<'r>> {
-        answers::registers(self.reads(), names)
+        answers::registers_read(self.__node(), None, names).into_iter()
     }
 
     /// The registers among [`writes`](Self::writes), given the names that its statement sees.
     fn registers_written<'r>(&self, names: Names<'r>) -> impl Iterator<Item = Symbol<'r>> {
-        answers::registers(self.writes(), names)
+        answers::registers_written(self.__node(), names).into_iter()
     }
 
     /// Its loads, stores and atomics, in the order of their operands.

@@ -1,6 +1,6 @@
 //! What analyses ask of a form. Each thread works it out once, since a module has few distinct forms.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::effects::Effects;
@@ -29,7 +29,7 @@ struct Profiles {
 }
 
 thread_local! {
-    static PROFILES: Cell<FormCache<Profiles>> = Cell::default();
+    static PROFILES: RefCell<FormCache<Profiles>> = RefCell::default();
 }
 
 impl Profiles {
@@ -40,6 +40,7 @@ impl Profiles {
         Self { open: open.collect(), met: Vec::new() }
     }
 
+    #[inline(never)]
     fn of(&mut self, form: &Form, node: &dyn Declared) -> Arc<Profile> {
         let operand = |field: u8| node.get(field);
         let fields = Fields { operands: Some(&operand), ..form.fields() };
@@ -57,19 +58,26 @@ impl Profiles {
 
 impl Profile {
     pub(super) fn of(node: &dyn Declared) -> Arc<Self> {
-        // Taken out while in use, because a declaration's own functions run below and may come back here.
-        let mut cache = PROFILES.take();
+        // A declaration's own functions run while the cache is in use, and may come back here.
+        PROFILES.with(|cache| match cache.try_borrow_mut() {
+            Ok(mut cache) => Self::cached(node, &mut cache),
+            Err(_) => Self::cached(node, &mut FormCache::default()),
+        })
+    }
+
+    fn cached(node: &dyn Declared, cache: &mut FormCache<Profiles>) -> Arc<Self> {
         let forms = cache.forms(node, Profiles::new);
         let fitting = match forms {
             [_] => None,
             _ => forms.iter().position(|(form, _)| form.fits(node)),
         };
-        let profile = match forms.get_mut(fitting.unwrap_or(0)) {
+        match forms.get_mut(fitting.unwrap_or(0)) {
+            Some((_, Profiles { open, met })) if open.is_empty() && !met.is_empty() => {
+                Arc::clone(&met[0].1)
+            }
             Some((form, profiles)) => profiles.of(form, node),
             None => Arc::new(Self::without_form(node)),
-        };
-        PROFILES.set(cache);
-        profile
+        }
     }
 
     fn new(form: &Form, fields: &Fields<'_>) -> Self {

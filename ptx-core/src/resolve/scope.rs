@@ -103,7 +103,7 @@ impl<'r> Names<'r> {
     }
 
     /// The name as a member of one of the table's ranges.
-    #[inline]
+    #[inline(always)]
     fn member(
         self,
         table: &Table<'_>,
