@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::scope::{Prefix, Redeclaration, Table, Tables, initial};
+use super::scope::{Redeclaration, Table, Tables, initial, short_prefix};
 use super::symbol::{Direction, Entry, Signature, Source, SymbolKind};
 use super::walk::{Point, Walk};
 use crate::declaration::set::Index;
@@ -156,7 +156,7 @@ impl<'m> Declarer<'m> {
         let Tables { tables, entries, .. } = &self.tables;
         let table = &tables[later.at.table as usize];
         let overlapped = match (later.count, split_number(later.name)) {
-            (Some(count), _) if !table.ranges.contains_key(&Prefix::new(later.name)) => {
+            (Some(count), _) if !table.ranges.contains_key(later.name) => {
                 let lowest = self.numbered.get(&(later.at.table, later.name));
                 lowest.filter(|(number, _)| *number < count).map(|(_, index)| *index)
             }
@@ -166,7 +166,7 @@ impl<'m> Declarer<'m> {
                 *lowest = this.min(*lowest);
                 table
                     .ranges
-                    .get(&Prefix::new(prefix))
+                    .get(prefix)
                     .copied()
                     .filter(|index| Some(number) < entries[*index as usize].count)
             }
@@ -183,7 +183,13 @@ impl<'m> Declarer<'m> {
         let table = &mut tables[later.at.table as usize];
         let next = entries.len() as u32;
         let first = if later.count.is_some() {
-            table.ranges.entry(Prefix::new(later.name)).or_insert(next)
+            table.ranges.entry(later.name).or_insert_with(|| {
+                let short = short_prefix(later.name).filter(|_| later.declared.is_some());
+                table.first_ranges.extend(
+                    short.map(|short| (short, next)).filter(|_| !table.first_ranges.is_full()),
+                );
+                next
+            })
         } else {
             table.initials |= initial(later.name);
             table.plain.entry(later.name).or_insert(next)

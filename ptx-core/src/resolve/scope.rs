@@ -1,5 +1,6 @@
 //! The symbol tables, and PTX's rules for finding a name in them.
 
+use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
 use super::symbol::{Entry, Symbol, SymbolKind};
@@ -14,24 +15,9 @@ pub(super) struct Table<'m> {
     /// The [`initial`] of each of those. It spares most names a search in the blocks that do not have them.
     pub(super) initials: u64,
     /// By prefix.
-    pub(super) ranges: FxHashMap<Prefix<'m>, u32>,
-}
-
-/// The prefix of a range. Those of compilers fit in a number, which is quicker to hash and to compare.
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum Prefix<'m> {
-    Short(u64),
-    Long(&'m str),
-}
-
-impl<'m> Prefix<'m> {
-    #[inline]
-    pub(super) fn new(text: &'m str) -> Self {
-        match text.len() {
-            ..8 => Self::Short(text.bytes().fold(1, |bytes, byte| bytes << 8 | u64::from(byte))),
-            _ => Self::Long(text),
-        }
-    }
+    pub(super) ranges: FxHashMap<&'m str, u32>,
+    /// The first that the module declares here, by [`short_prefix`]. Compilers declare no more.
+    pub(super) first_ranges: ArrayVec<(u32, u32), 8>,
 }
 
 #[derive(Default)]
@@ -73,21 +59,38 @@ impl<'r> Names<'r> {
     ///
     /// A name is visible from its declaration to the end of its block, and a label in all of its block.
     pub fn lookup(self, name: &str) -> Option<Symbol<'r>> {
-        // Most names are members of a range, with no name like them on the way there.
-        let (numbered, initial) = (split_number(name), initial(name));
-        let mut clear = self.chain().take_while(|table| table.initials & initial == 0);
-        clear
-            .find_map(|table| self.member(table, name, numbered?))
-            .or_else(|| self.search(name, numbered))
+        self.common_register(name).or_else(|| self.search(name))
+    }
+
+    /// Most names are members of one of the first ranges, with no name like them on the way there.
+    #[inline(always)]
+    fn common_register(self, name: &str) -> Option<Symbol<'r>> {
+        let (prefix, member) = split_number(name)?;
+        let prefix = short_prefix(prefix)?;
+        let table = self
+            .chain()
+            .find(|table| table.initials & initial(name) != 0 || !table.ranges.is_empty())?;
+        let (_, index) = table.first_ranges.iter().find(|(known, _)| *known == prefix)?;
+        let entry = self.entry(Some(index))?;
+        let is_clear = table.initials & initial(name) == 0 && entry.at.time <= self.at.time;
+        (is_clear && Some(member) < entry.count).then_some(Symbol { entry, member: Some(member) })
     }
 
     #[inline(never)]
-    fn search(self, name: &str, numbered: Option<(&str, u32)>) -> Option<Symbol<'r>> {
+    fn search(self, name: &str) -> Option<Symbol<'r>> {
+        let (numbered, initial) = (split_number(name), initial(name));
         let mut later_label = None;
         for table in self.chain() {
-            let member = numbered.and_then(|numbered| self.member(table, name, numbered));
-            let index =
-                if table.initials & initial(name) == 0 { None } else { table.plain.get(name) };
+            let member = numbered.and_then(|(prefix, member)| {
+                let entry = self.entry(table.ranges.get(prefix))?;
+                // The special registers of a run are declared one by one, so `%envreg01` is none.
+                let is_padded = entry.declared.is_none()
+                    && matches!(name.as_bytes()[prefix.len()..], [b'0', _, ..]);
+                let is_member =
+                    Some(member) < entry.count && entry.at.time <= self.at.time && !is_padded;
+                is_member.then_some(Symbol { entry, member: Some(member) })
+            });
+            let index = if table.initials & initial == 0 { None } else { table.plain.get(name) };
             let plain = self.entry(index).map(|entry| Symbol { entry, member: None });
             // In ptxas a range hides a label or a function of the same block.
             let variable = plain.filter(|plain| plain.variable().is_some());
@@ -100,22 +103,6 @@ impl<'r> Names<'r> {
             later_label = later_label.or(is_label.then_some(symbol));
         }
         later_label
-    }
-
-    /// The name as a member of one of the table's ranges.
-    #[inline(always)]
-    fn member(
-        self,
-        table: &Table<'_>,
-        name: &str,
-        (prefix, member): (&str, u32),
-    ) -> Option<Symbol<'r>> {
-        let entry = self.entry(table.ranges.get(&Prefix::new(prefix)))?;
-        // The special registers of a run are declared one by one, so `%envreg01` is none.
-        let is_padded =
-            entry.declared.is_none() && matches!(name.as_bytes()[prefix.len()..], [b'0', _, ..]);
-        let is_member = Some(member) < entry.count && entry.at.time <= self.at.time && !is_padded;
-        is_member.then_some(Symbol { entry, member: Some(member) })
     }
 
     /// Whether the item or statement of this place is the first to declare the symbol.
@@ -132,8 +119,7 @@ impl<'r> Names<'r> {
 
     /// The innermost range with this prefix.
     pub(crate) fn range(self, prefix: &str) -> Option<Symbol<'r>> {
-        let ranges =
-            self.chain().filter_map(|table| self.entry(table.ranges.get(&Prefix::new(prefix))));
+        let ranges = self.chain().filter_map(|table| self.entry(table.ranges.get(prefix)));
         ranges
             .map(|entry| Symbol { entry, member: None })
             .find(|range| range.entry.at.time <= self.at.time)
@@ -173,4 +159,15 @@ impl std::fmt::Debug for Names<'_> {
 pub(super) fn initial(name: &str) -> u64 {
     let byte = |index| name.as_bytes().get(index).map_or(0, |byte| u32::from(*byte));
     1 << ((byte(0) * 7 + byte(1)) % 64)
+}
+
+/// A prefix of up to three bytes as a number, which is quicker to compare.
+#[inline]
+pub(super) fn short_prefix(prefix: &str) -> Option<u32> {
+    match *prefix.as_bytes() {
+        [a] => Some(u32::from_le_bytes([1, a, 0, 0])),
+        [a, b] => Some(u32::from_le_bytes([2, a, b, 0])),
+        [a, b, c] => Some(u32::from_le_bytes([3, a, b, c])),
+        _ => None,
+    }
 }
