@@ -1,11 +1,15 @@
 //! The operands of an instruction, through its `;`.
 
+use arrayvec::ArrayVec;
+
 use super::lengths;
 use super::text::Text;
 use crate::declaration::Arg;
 use crate::declaration::noted::{PlainAddress, PlainOperand};
 use crate::matcher::Outline;
 use crate::tree::{Name, Operand, Vector};
+
+const MOST_ELEMENTS: usize = 128;
 
 impl Text<'_> {
     /// Notes names, integers and simple addresses. It gives their number and their outline.
@@ -55,8 +59,7 @@ impl Text<'_> {
     /// Passes over blanks, and over a comma among them.
     #[inline(always)]
     fn comma(&mut self) -> bool {
-        self.blanks();
-        let found = self.eat(b",");
+        let found = self.eat(b",") || (self.blanks() && self.eat(b","));
         self.blanks();
         found
     }
@@ -64,15 +67,16 @@ impl Text<'_> {
     fn vector(&mut self, source: &str) -> Option<Operand> {
         let start = self.take(1);
         self.blanks();
-        let mut elements = Vec::with_capacity(4);
+        let mut names = ArrayVec::<_, MOST_ELEMENTS>::new();
         loop {
-            elements.push(Operand::Name(Name::at(source, self.name()?)));
+            names.try_push(self.name()?).ok()?;
             if !self.comma() {
-                self.expect(b"}")?;
-                let span = self.since(start.range().start);
-                return Some(Operand::Vector(Vector { elements: elements.into(), span }));
+                break;
             }
         }
+        self.expect(b"}")?;
+        let elements = names.iter().map(|name| Operand::Name(Name::at(source, *name))).collect();
+        Some(Operand::Vector(Vector { elements, span: self.since(start.range().start) }))
     }
 
     #[inline(always)]

@@ -32,8 +32,10 @@ pub(in crate::parse) trait Body {
 impl<I: Member> Body for Vec<Statement<I>> {
     fn add_instruction(&mut self, guard: Option<Box<Guard>>, path: &[u16], found: &mut Match<'_>) {
         let span = guard.as_ref().map_or(found.span, |guard| guard.span.to(found.span));
-        let instruction = I::__build(path, found);
-        self.push(Statement::Instruction(Guarded { guard, instruction, span }));
+        // `push` would build the statement on the stack in small stores, and stall on copying it.
+        self.extend(std::iter::once_with(|| {
+            Statement::Instruction(Guarded { guard, instruction: I::__build(path, found), span })
+        }));
     }
 
     fn add_label(&mut self, label: Label) {
