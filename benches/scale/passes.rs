@@ -56,6 +56,27 @@ fn extract(texts: &[String]) {
     black_box(ptx_passes::extract(parse(&texts[0]).unwrap(), &["k99"]).unwrap());
 }
 
+/// Two builds of `count` kernels of 100 KB. The second has one more instruction in each, which renumbers the later
+/// registers.
+fn builds(count: usize) -> Vec<String> {
+    let kernel = |number: usize, is_new: bool| {
+        let line = |at: usize| {
+            let [d, a, b] =
+                [at, at / 2, at / 3].map(|r| if is_new && r >= 500 { r + 1 } else { r });
+            let added = if is_new && at == 500 { "mov.u32 %r500, %clock;\n" } else { "" };
+            format!("{added}mad.lo.u32 %r{d}, %r{a}, %r{b}, {};\n", at % 7)
+        };
+        let body = String::from_iter((0..2900).map(line));
+        format!(".entry k{number}() {{ .reg .b32 %r<3000>;\n{body}}}\n")
+    };
+    let build = |is_new| String::from_iter((0..count).map(|number| kernel(number, is_new)));
+    vec![HEADER.to_owned() + &build(false), HEADER.to_owned() + &build(true)]
+}
+
+fn diff(texts: &[String]) {
+    black_box(ptx_tools::diff::hunks(&parse(&texts[0]).unwrap(), &parse(&texts[1]).unwrap()));
+}
+
 fn measure(name: &str, count: usize, input: fn(usize) -> Vec<String>, work: fn(&[String])) {
     let [small, large] = [count / 10, count].map(|count| {
         let texts = input(count);
@@ -72,6 +93,7 @@ fn measure(name: &str, count: usize, input: fn(usize) -> Vec<String>, work: fn(&
 
 pub fn run_all() {
     measure("link-modules", 1000, modules, link);
+    measure("diff-kernels", 100, builds, diff);
     measure("analyse-blocks", 100_000, blocks, analyse);
     measure("extract-from-kernels", 100_000, kernels, extract);
 }

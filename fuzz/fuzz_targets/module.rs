@@ -1,9 +1,4 @@
 //! Any bytes through the parser, its byte reader, its recovery, the check and the round trip.
-//!
-//! ```sh
-//! mkdir -p fuzz/corpus/module
-//! cargo +nightly fuzz run --sanitizer none module fuzz/corpus/module tests/data -- -max_len=4096 -timeout=10
-//! ```
 
 #![no_main]
 
