@@ -19,7 +19,7 @@ const LAYERS: [&[&str]; 11] = [
     &["resolve"],
     &["query"],
     &["check", "kernel", "edit", "format", "overlap", "template"],
-    &["private", "semantics", "vendor"],
+    &["private", "checking", "editing", "modifiers", "semantics", "syntax", "vendor"],
 ];
 
 /// The grammar is recursive here: a function holds statements, and a statement can be a prototype.

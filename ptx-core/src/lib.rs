@@ -26,31 +26,27 @@ mod parse;
 mod print;
 mod query;
 mod resolve;
-pub mod semantics;
 mod span;
+
+pub mod checking;
+pub mod editing;
+pub mod modifiers;
+pub mod semantics;
+pub mod syntax;
 pub mod template;
-mod tree;
+pub mod tree;
 pub mod vendor;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
 
-pub use check::{Feature, Requirements};
-pub use declaration::table::Fields;
-pub use declaration::{Access, Flow, Memory, OperandType, Role, Syntax, Unknown};
-pub use diagnostic::{Diagnostic, Fix, Severity};
-pub use edit::{Anchor, Edits, FreshNames};
-pub use format::format_as;
-pub use isa::{Comparison, Modifier, Rounding, Scope, Sem, Space, Type, VectorWidth, Version};
-pub use kernel::{KernelFacts, LaunchBounds, ParameterLayout};
-pub use overlap::{Overlap, overlaps};
-pub use parse::{
-    Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as, parse_whole,
+// The common names are also here, for short imports.
+#[doc(no_inline)]
+pub use self::{checking::*, editing::*, modifiers::*, syntax::*, tree::*};
+#[doc(no_inline)]
+pub use semantics::{
+    Access, Argument, Flow, InstructionSet, Memory, MemoryAccess, OperandType, Role,
 };
-pub use print::{Printer, Token, TokenKind, Unparse};
-pub use ptx_macros::{Parse, Unparse, ptx};
-pub use query::{Argument, InstructionSet, MemoryAccess};
-pub use resolve::{Names, Resolution, Symbol, SymbolKind};
-pub use span::{Span, Spanned};
-pub use tree::*;
+#[doc(no_inline)]
+pub use vendor::{Overlap, overlaps};

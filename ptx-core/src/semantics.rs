@@ -1,6 +1,6 @@
-//! What instructions do beyond reading and writing their operands.
+//! What any instruction does: its operands' roles and types, its memory, its control flow and its other effects.
 //!
-//! [`InstructionSet::effects`](crate::InstructionSet::effects) gives the [`Effects`] of an instruction.
+//! Start at [`InstructionSet`].
 
-pub use crate::declaration::{Divergence, State, Threads};
-pub use crate::query::Effects;
+pub use crate::declaration::{Access, Divergence, Flow, Memory, OperandType, Role, State, Threads};
+pub use crate::query::{Argument, Effects, InstructionSet, MemoryAccess};

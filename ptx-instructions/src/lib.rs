@@ -25,6 +25,7 @@
 //! | Lay the text out anew | [`format()`] |
 //! | Declare an instruction or a set of your own | [`ptx`], [`parse_as`] |
 //!
+//! The modules group these names for reading, and the common ones can also be imported from the root.
 //! The [`manual`] has the rest. The `serde` feature implements `Serialize` and `Deserialize` for the tree and for every declaration.
 
 #![deny(missing_docs)]
@@ -39,10 +40,22 @@ pub mod isa;
 pub mod manual;
 mod read;
 
+pub mod syntax {
+    //! Between text and nodes: the attribute, the parser, the printer and spans, for any instruction set.
+
+    // The output of these names this crate, so that a user needs no other.
+    pub use ptx_core::__private::{
+        ParseInInstructions as Parse, SpannedInInstructions as Spanned,
+        UnparseInInstructions as Unparse, ptx_in_instructions as ptx,
+    };
+    pub use ptx_core::syntax::*;
+}
+
 pub use instruction::Instruction;
-pub use ptx_core::__private::{
-    ParseInInstructions as Parse, SpannedInInstructions as Spanned,
-    UnparseInInstructions as Unparse, ptx_in_instructions as ptx,
-};
+#[doc(no_inline)]
 pub use ptx_core::*;
+#[doc(inline)]
+pub use ptx_core::{checking, editing, modifiers, semantics, template, tree, vendor};
 pub use read::{format, items, parse, parse_recovering};
+#[doc(no_inline)]
+pub use syntax::{Parse, Spanned, Unparse, ptx};
