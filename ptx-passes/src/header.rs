@@ -8,7 +8,7 @@ use ptx_core::{
 /// The ISA version that [`retarget`] gives a module.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Isa {
+pub enum IsaVersion {
     /// The one that it has.
     #[default]
     Same,
@@ -22,15 +22,15 @@ pub enum Isa {
 ///
 /// ```
 /// use ptx_core::ptx;
-/// use ptx_passes::{Isa, retarget};
+/// use ptx_passes::{IsaVersion, retarget};
 ///
 /// #[ptx("acme.park;  since 7.1 sm_80;")]
 /// pub struct Park;
 ///
 /// let text = ".version 9.0 .target sm_90 // mine\n.entry k() { acme.park; }";
-/// let lowered = retarget::<Park>(text, Isa::Lowest, Some("sm_80")).unwrap();
+/// let lowered = retarget::<Park>(text, IsaVersion::Lowest, Some("sm_80")).unwrap();
 /// assert!(lowered.starts_with(".version 7.1 .target sm_80 // mine"));
-/// assert_eq!(retarget::<Park>(text, Isa::Same, Some("sm_75")).unwrap_err()[0].line(), Some(2));
+/// assert_eq!(retarget::<Park>(text, IsaVersion::Same, Some("sm_75")).unwrap_err()[0].line(), Some(2));
 /// ```
 ///
 /// # Errors
@@ -38,16 +38,16 @@ pub enum Isa {
 /// their places in `source`.
 pub fn retarget<I: InstructionSet>(
     source: &str,
-    isa: Isa,
+    isa: IsaVersion,
     arch: Option<&str>,
 ) -> Result<String, Vec<Diagnostic>> {
     let one = |error: Diagnostic| vec![error];
     let mut module = parse_as::<I>(source).map_err(one)?;
     let arch = arch.map(Name::new).transpose().map_err(one)?;
     let version = match isa {
-        Isa::Same => None,
-        Isa::Exactly(version) => Some(version),
-        Isa::Lowest => {
+        IsaVersion::Same => None,
+        IsaVersion::Exactly(version) => Some(version),
+        IsaVersion::Lowest => {
             arch.as_ref().or(architecture(&module)).and_then(|arch| lowest(&module, arch))
         }
     };

@@ -30,7 +30,7 @@ mod strip;
 pub use calls::CallGraph;
 pub use declarations::Rewritten;
 pub use extract::extract;
-pub use header::{Isa, retarget};
+pub use header::{IsaVersion, retarget};
 pub use link::{LinkError, link};
 pub use parameter::{add_parameter, add_parameter_to_text};
 pub use strip::{strip_debug, strip_unused};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ptx_instructions::Diagnostic;
-use ptx_passes::Isa;
+use ptx_passes::IsaVersion;
 
 use crate::input::Input;
 use crate::outcome::Outcome;
@@ -15,7 +15,7 @@ use crate::set::Set;
 pub struct Args {
     /// The new ISA version, or the lowest that serves
     #[arg(long, value_name = "X.Y|lowest", value_parser = isa)]
-    isa: Option<Isa>,
+    isa: Option<IsaVersion>,
     /// The new architecture
     #[arg(long, value_name = "sm_XX")]
     arch: Option<String>,
@@ -25,8 +25,8 @@ pub struct Args {
     destination: Destination,
 }
 
-fn isa(text: &str) -> Result<Isa, Diagnostic> {
-    if text == "lowest" { Ok(Isa::Lowest) } else { text.parse().map(Isa::Exactly) }
+fn isa(text: &str) -> Result<IsaVersion, Diagnostic> {
+    if text == "lowest" { Ok(IsaVersion::Lowest) } else { text.parse().map(IsaVersion::Exactly) }
 }
 
 pub fn run<I: Set>(args: &Args) -> Outcome {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ptx_instructions::{
     Edits, Instruction, Item, Linkage, Module, Space, Symbol, SymbolKind, Version, parse,
 };
-use ptx_passes::{Isa, extract, link, retarget, strip_debug, strip_unused};
+use ptx_passes::{IsaVersion, extract, link, retarget, strip_debug, strip_unused};
 use support::{Sample, assemble, corpus, in_parallel, machine_code, sampled};
 
 use crate::examples::programs::dead_code::without_dead_code;
@@ -222,7 +222,7 @@ fn stripped_modules_assemble() {
 fn retarget_refuses_just_where_ptxas_does() {
     for_each_module(|sample, module| {
         let mut random = fastrand::Rng::with_seed(support::seed() + sample.text.len() as u64);
-        let lowest = retarget::<Instruction>(&sample.text, Isa::Lowest, None)
+        let lowest = retarget::<Instruction>(&sample.text, IsaVersion::Lowest, None)
             .map_err(|errors| errors[0].to_string())?;
         sample.assemble(&lowest)?;
         let arch = ["sm_75", "sm_80", "sm_90", "sm_100a", "sm_120"][random.usize(..5)];
@@ -245,7 +245,10 @@ fn retarget_refuses_just_where_ptxas_does() {
         }
         let relocatable = if sample.flags.ends_with("-c") { "-c" } else { "" };
         let theirs = assemble(&format!("-arch={arch} -O0 {relocatable}"), &plain.apply().unwrap());
-        match (retarget::<Instruction>(&sample.text, Isa::Exactly(version), Some(arch)), theirs) {
+        match (
+            retarget::<Instruction>(&sample.text, IsaVersion::Exactly(version), Some(arch)),
+            theirs,
+        ) {
             (Ok(_), Err(log)) if !log.contains("uses too much") => {
                 Err(format!("{version} {arch}: {log}"))
             }

@@ -3,7 +3,7 @@
 use ptx_instructions::{Edits, Instruction, Version};
 use ptx_passes::lines::SourceLines;
 use ptx_passes::{
-    Isa, add_parameter, add_parameter_to_text, extract, retarget, strip_debug, strip_unused,
+    IsaVersion, add_parameter, add_parameter_to_text, extract, retarget, strip_debug, strip_unused,
 };
 
 use crate::harness::{kernel, module, read};
@@ -65,7 +65,7 @@ fn strip_removes_debug_information_and_then_what_is_unused() {
 fn retarget_changes_only_the_header_or_names_each_line() {
     let text =
         kernel("// é\r\n.reg .b32 r;\nredux.sync.add.u32 r, r, -1;\nredux.sync.min.u32 r, r, -1;");
-    let lowest = retarget::<Instruction>(&text, Isa::Lowest, Some("sm_80")).unwrap();
+    let lowest = retarget::<Instruction>(&text, IsaVersion::Lowest, Some("sm_80")).unwrap();
     assert_eq!(lowest, text.replace("9.0", "7.0").replace("sm_90", "sm_80"));
     let lines = |isa, arch| {
         Vec::from_iter(
@@ -75,10 +75,10 @@ fn retarget_changes_only_the_header_or_names_each_line() {
                 .map(|each| each.line().unwrap()),
         )
     };
-    assert_eq!(lines(Isa::Same, Some("sm_75")), [7, 8]);
-    assert_eq!(lines(Isa::Exactly(Version::new(7, 0)), None), [2]);
-    assert_eq!(lines(Isa::Same, Some("sm_999")), [2]);
-    assert!(retarget::<Instruction>(&text, Isa::Same, Some("sm_80 .global")).is_err());
+    assert_eq!(lines(IsaVersion::Same, Some("sm_75")), [7, 8]);
+    assert_eq!(lines(IsaVersion::Exactly(Version::new(7, 0)), None), [2]);
+    assert_eq!(lines(IsaVersion::Same, Some("sm_999")), [2]);
+    assert!(retarget::<Instruction>(&text, IsaVersion::Same, Some("sm_80 .global")).is_err());
 }
 
 #[test]
