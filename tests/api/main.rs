@@ -28,6 +28,8 @@ mod recovery;
 #[allow(dead_code, reason = "it shared these with other tests of its release")]
 #[path = "../released/0.1/tests/api/examples.rs"]
 mod released_0_1;
+#[path = "../released/0.1.1/tests/mod.rs"]
+mod released_0_1_1;
 mod rename;
 mod resolution;
 mod rewriting_with_ptxas;

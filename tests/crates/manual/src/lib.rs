@@ -44,4 +44,12 @@ pages! {
     notation_0_1 "tests/released/0.1/docs/notation.md"
     rewriting_0_1 "tests/released/0.1/docs/rewriting.md"
     vendor_sets_0_1 "tests/released/0.1/docs/vendor-sets.md"
+    control_flow_0_1_1 "tests/released/0.1.1/docs/control-flow.md"
+    deriving_0_1_1 "tests/released/0.1.1/docs/deriving.md"
+    diagnostics_0_1_1 "tests/released/0.1.1/docs/diagnostics.md"
+    effects_0_1_1 "tests/released/0.1.1/docs/effects.md"
+    modules_0_1_1 "tests/released/0.1.1/docs/modules.md"
+    rewriting_0_1_1 "tests/released/0.1.1/docs/rewriting.md"
+    templates_0_1_1 "tests/released/0.1.1/docs/templates.md"
+    vendor_sets_0_1_1 "tests/released/0.1.1/docs/vendor-sets.md"
 }
