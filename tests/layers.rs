@@ -81,7 +81,11 @@ fn imports_of(folder: &str) -> Imports {
     let mut files = BTreeMap::new();
     sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), "", &mut files);
     let imports = imports(&files);
-    assert!(imports.values().flatten().count() > files.len(), "too few imports found in {folder}");
+    // Every file but the root is named by another.
+    assert!(
+        imports.values().flatten().count() >= files.len() - 1,
+        "too few imports found in {folder}"
+    );
     imports
 }
 

@@ -5,7 +5,6 @@ use quote::{quote, quote_spanned};
 use syn::Result;
 
 use super::context::Context;
-use super::facts::has_access;
 use super::fields::{Field, Fields, last_name};
 use super::tokens::{ident, index, option};
 use crate::model::names::{camel_case, listed};
@@ -92,7 +91,7 @@ impl<'a> Table<'a> {
         let flow = ident(&camel_case(notation.flow.as_deref().unwrap_or("next")));
         let mut pieces = notation.lines.iter().flat_map(|line| &line.pieces);
         let may_access = pieces.any(|piece| matches!(piece.shape, Shape::Address))
-            || notation.facts.iter().any(|fact| has_access(&fact.value));
+            || notation.facts.iter().any(|fact| fact.value.has_access());
         let (checks, warnings) = (self.checks(), self.warnings());
         Ok(quote! {
             static __TABLE: __p::Declaration = __p::Declaration {

@@ -11,7 +11,6 @@ use crate::model::names::{listed, misspelling_of, variant_name};
 use crate::notation::{Condition, Fact, Item, Number};
 
 const ROLES: [&str; 3] = ["read", "write", "modify"];
-const ACCESSES: [&str; 3] = ["load", "store", "atomic"];
 /// These say what the instruction does with an operand, and not what the operand looks like.
 const USES: [&str; 3] = ["held", "pooled", "partial"];
 const KEYWORDS: [&str; 21] = [
@@ -53,7 +52,7 @@ impl Table<'_> {
             operands |= 1 << self.operand(label)?;
         }
         if let Some(when) = &fact.when {
-            let is_use = |item: &Item| matches!(item, Item::Word(word) if [ROLES, ACCESSES, USES].as_flattened().contains(&word.as_str()));
+            let is_use = |item: &Item| matches!(item, Item::Word(word) if [ROLES, Fact::ACCESSES, USES].as_flattened().contains(&word.as_str()));
             if let Some(operand) =
                 inspected(when, &|_| true).filter(|_| !fact.items.iter().all(is_use))
             {
@@ -136,14 +135,14 @@ impl Table<'_> {
         let (root, variant) = (&self.context.root, ident(&variant_name(word)));
         if ROLES.contains(&word) {
             Ok(quote!(Role(#root::Role::#variant)))
-        } else if ACCESSES.contains(&word) {
+        } else if Fact::ACCESSES.contains(&word) {
             Ok(quote!(Access(#root::Access::#variant)))
         } else if USES.contains(&word) {
             Ok(quote!(#variant))
         } else if KEYWORDS.contains(&word) {
             Ok(quote!(Keyword(__p::Keyword::#variant)))
         } else {
-            let known = || ROLES.into_iter().chain(ACCESSES).chain(USES).chain(KEYWORDS);
+            let known = || ROLES.into_iter().chain(Fact::ACCESSES).chain(USES).chain(KEYWORDS);
             let advice = match misspelling_of(word, known()) {
                 Some(guess) => format!("did you mean `{guess}`?"),
                 None => format!("expected a type with its dot, {}", listed(known())),
@@ -198,12 +197,4 @@ fn inspected<'a>(
         | Condition::Equals(..)
         | Condition::Name(_) => None,
     }
-}
-
-/// Whether the fact gives its operands an access to memory.
-pub(super) fn has_access(fact: &Fact) -> bool {
-    fact.items.iter().any(|item| match item {
-        Item::Word(word) => ACCESSES.contains(&word.as_str()),
-        item => matches!(item, Item::From(_)),
-    })
 }

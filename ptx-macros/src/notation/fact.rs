@@ -11,6 +11,18 @@ pub(crate) struct Fact {
     pub(crate) when: Option<Condition>,
 }
 
+impl Fact {
+    pub(crate) const ACCESSES: [&str; 3] = ["load", "store", "atomic"];
+
+    /// Whether it gives its operands an access to memory.
+    pub(crate) fn has_access(&self) -> bool {
+        self.items.iter().any(|item| match item {
+            Item::Word(word) => Self::ACCESSES.contains(&word.as_str()),
+            item => matches!(item, Item::From(_)),
+        })
+    }
+}
+
 pub(crate) enum Item {
     /// A role, an access or a keyword.
     Word(String),
