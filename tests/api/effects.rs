@@ -146,10 +146,10 @@ fn what_ptxas_keeps_is_not_removable() {
     };
     let removable = sampled(sampled(rows("accept").filter(is_removable).collect()));
     let code = |row: &Row, text: &str| {
-        let is_dropped = row.target.len() == "sm_75".len() && row.target < "sm_75";
+        let arch = row.target.split(',').next().unwrap();
+        let is_dropped = arch.len() == "sm_75".len() && arch < "sm_75";
         machine_code(
-            &assemble(&format!("-arch={}", if is_dropped { "sm_75" } else { row.target }), text)
-                .unwrap(),
+            &assemble(&format!("-arch={}", if is_dropped { "sm_75" } else { arch }), text).unwrap(),
         )
     };
     let without = |row: &Row| row.module().0.replace(&format!("\n{}\nL0:", row.statement), "\nL0:");

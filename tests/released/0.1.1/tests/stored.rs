@@ -54,5 +54,6 @@ fn the_stored_tree_opens_as_its_module() {
         serde_json::from_str(include_str!("stored.format-1.json")).unwrap();
     assert_eq!(stored.module, module);
     assert_eq!(stored.module.to_string(), module.to_string());
-    assert!(stored.module.check().is_empty());
+    let faults = stored.module.check();
+    assert!(faults.is_empty(), "{faults:?}");
 }
