@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
+use crate::harness::tool;
+
 fn files(folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     entries.map(|entry| entry.unwrap().path()).collect()
@@ -47,4 +49,16 @@ fn every_link_between_pages_reaches_its_heading() {
         }
     }
     assert!(count >= 10);
+}
+
+#[test]
+fn the_readme_shows_what_check_and_diff_print() {
+    let saxpy = include_str!("../../examples/saxpy.ptx");
+    let checked = tool(&["check", "-"], saxpy.replace("fma.rn", "fma"));
+    let changed = saxpy.replace("%f", "%v").replace("fma.rn", "fma.rz");
+    let compared = tool(&["diff", "examples/saxpy.ptx", "-"], changed);
+    for output in [checked.stderr, compared.stdout] {
+        let block = format!(" -\n{}\n```", output.trim_end());
+        assert!(include_str!("../../README.md").contains(&block), "{output}");
+    }
 }
