@@ -135,6 +135,14 @@ fn operands_have_types_lengths_and_bits() {
 }
 
 #[test]
+fn a_guard_keeps_only_an_instruction_that_needs_other_threads() {
+    let is_removable = |text: &str| text.parse::<Guarded<Instruction>>().unwrap().is_removable();
+    let load = "ldmatrix.sync.aligned.m8n8.x1.b16 {a}, [b];";
+    assert!(is_removable(load) && !is_removable(&format!("@p {load}")));
+    assert!(is_removable("@p add.u32 a, b, c;"));
+}
+
+#[test]
 #[ignore = "needs PTXAS"]
 fn what_ptxas_keeps_is_not_removable() {
     // ptxas expands these into routines with branches, which it does not take out again.
@@ -144,7 +152,14 @@ fn what_ptxas_keeps_is_not_removable() {
         let mut instructions = statements.0.iter().filter_map(Statement::as_instruction);
         instructions.all(|each| each.is_removable() && !ROUTINES.contains(&each.opcode()))
     };
-    let removable = sampled(sampled(rows("accept").filter(is_removable).collect()));
+    // Here it keeps a function: its own routine for the metadata, or the one whose address is taken.
+    let keeps_a_function = |Row { statement, target, .. }: &Row| {
+        let is_emulated = *target == "sm_100f" && statement.contains(".kind::f8f6f4");
+        (statement.starts_with("mma.sp") && is_emulated)
+            || (statement.starts_with("mov.") && statement.ends_with(", fn0;"))
+    };
+    let judged = rows("accept").filter(|row| is_removable(row) && !keeps_a_function(row));
+    let removable = sampled(sampled(judged.collect()));
     let code = |row: &Row, text: &str| {
         let arch = row.target.split(',').next().unwrap();
         let is_dropped = arch.len() == "sm_75".len() && arch < "sm_75";

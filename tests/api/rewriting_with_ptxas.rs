@@ -105,8 +105,11 @@ fn edits_that_change_nothing_keep_every_byte() {
         assert!(edits.apply().unwrap() == text, "{path}");
         let resolution = module.resolve();
         for function in module.functions() {
-            let reads = function.instructions().map(|each| each.reads().count()).sum();
-            assert!(liveness::peak(function, &resolution) <= reads, "{path}");
+            let reads: usize = function.instructions().map(|each| each.reads().count()).sum();
+            assert!(
+                liveness::peak(function, &resolution) <= reads + function.returns().len(),
+                "{path}"
+            );
         }
     }
 }

@@ -42,7 +42,7 @@ pub struct Effects {
     volatile: bool,
     divergence: Divergence,
     unnamed: Option<(Access, Memory)>,
-    /// Whether it writes memory, or goes anywhere but to the next statement.
+    /// Whether it writes memory, goes anywhere but to the next statement, or gathers threads under a guard.
     acts: bool,
 }
 
@@ -179,6 +179,11 @@ impl Effects {
             }
         }
         effects
+    }
+
+    /// Under a guard, ptxas first brings the threads together that must run it, and keeps that code.
+    pub(super) fn guard(&mut self) {
+        self.acts |= self.convergence.is_some();
     }
 
     fn apply(&mut self, fields: &Fields<'_>, item: &EffectItem) {
