@@ -29,6 +29,10 @@ pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Outcome<Vec<PathBuf>> {
             ));
         }
     }
+    if files.is_empty() {
+        tell("error: there is no file to read\n");
+        return Err(Failure::Call);
+    }
     Ok(files)
 }
 

@@ -41,6 +41,8 @@ fn a_wrong_call_or_an_unreadable_file_is_status_2() {
         &["check"],
         &["check", "-", "-"],
         &["print", "no such file"],
+        &["check", "src"],
+        &["fmt", "src"],
         &["print", "src"],
     ] {
         let run = tool(args, "");

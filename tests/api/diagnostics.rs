@@ -142,13 +142,7 @@ fn the_manual_lists_exactly_the_codes_that_exist() {
     let source = include_str!("../../ptx-core/src/diagnostic/code.rs");
     let declared =
         source.lines().filter_map(|line| line.split_once(" = \"")?.1.strip_suffix("\","));
-    let passes = [
-        include_str!("../../ptx-passes/src/debug.rs"),
-        include_str!("../../ptx-passes/src/link/error.rs"),
-    ];
-    let given = passes.iter().flat_map(|source| source.split("with_code(\"").skip(1));
-    let given = given.filter_map(|rest| rest.split('"').next());
-    let codes: HashSet<&str> = declared.chain(given).chain(["unreadable"]).collect();
+    let codes: HashSet<&str> = declared.chain(["unreadable"]).collect();
     let page = include_str!("../../docs/diagnostics.md");
     let table = page.split_once("## Codes").unwrap().1.lines();
     let listed: HashSet<&str> =

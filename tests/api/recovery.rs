@@ -134,7 +134,7 @@ fn errors_after_the_first_thousand_are_reported_without_suggestions() {
             .diagnostics;
     let last: Vec<_> = found[999..].iter().map(ToString::to_string).collect();
     let expected = [
-        "1004:1: unknown instruction rte; did you mean ret? (write ret)",
+        "1004:1: unknown instruction rte; did you mean ret?",
         "1005:1: unknown instruction rte",
         "1006:1: no form of add has these modifiers and operands",
         "1007:1: no form of add has these modifiers and operands",

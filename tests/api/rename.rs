@@ -52,13 +52,9 @@ fn every_kind_of_mention_changes() {
             brx.idx SCALAR, LIST;
             LABEL: bra LABEL; END:
         }
-        .section .debug_other { .b64 LABEL+1 .b32 END-LABEL .b64 KERNEL .b64 LOCAL }
+        .section .debug_info { .b64 LABEL+1 .b32 END-LABEL .b64 KERNEL .b64 LOCAL }
+        @@DWARF .quad GLOBAL
     ";
-    marked_names_change(template);
-    marked_names_change(".global .u32 GLOBAL;\n@@DWARF .quad GLOBAL\n");
-}
-
-fn marked_names_change(template: &str) {
     let is_marked = |word: &str| {
         word.len() > 2 && word != "DWARF" && word.chars().all(|c| c.is_ascii_uppercase())
     };
@@ -219,6 +215,8 @@ fn registers_are_not_renamed_over_dwarf_that_cannot_be_read() {
     let source = format!("{} {sections}", kernel(".reg .b32 a; neg.s32 a, a;"));
     assert_eq!(renamed(&source, &[("a", "sum")]).unwrap_err().code(), "bad-rename");
     assert!(renamed(&source, &[("k", "j")]).unwrap().starts_with(".entry j()"));
+    let old_lines = format!("{}\n@@DWARF .byte 0x61\n", kernel(".reg .b32 a;"));
+    assert_eq!(renamed(&old_lines, &[("a", "sum")]).unwrap_err().code(), "bad-rename");
 }
 
 #[test]

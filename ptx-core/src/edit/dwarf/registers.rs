@@ -14,7 +14,7 @@ use crate::edit::respell::{Plan, Respelled};
 use crate::query::InstructionSet;
 use crate::resolve::{Names, Resolution, Symbol};
 use crate::span::Spanned;
-use crate::tree::{Item, Statement};
+use crate::tree::{Data, DataValue, DwarfLine, Item, Statement};
 
 /// Carries out the plan in the debug sections.
 pub(in crate::edit) fn respell_registers<'r, I: InstructionSet>(
@@ -26,8 +26,15 @@ pub(in crate::edit) fn respell_registers<'r, I: InstructionSet>(
         return Ok(());
     }
     let streams = Part::ALL.map(|part| Stream::new(&resolution.module.items, part));
-    let has_old_lines = resolution.module.items.iter().any(|item| matches!(item, Item::Dwarf(_)));
-    let Some(found) = scan(&streams, &functions_by_label(resolution)).filter(|_| !has_old_lines)
+    let has_old_numbers = resolution.module.items.iter().any(|item| {
+        matches!(item, Item::Dwarf(dwarf)
+            if matches!(dwarf.line, DwarfLine::Data(Data { value: DataValue::Integers(_), .. })))
+    });
+    // A register's name is written as numbers.
+    if !has_old_numbers && !streams.iter().any(Stream::has_numbers) {
+        return Ok(());
+    }
+    let Some(found) = scan(&streams, &functions_by_label(resolution)).filter(|_| !has_old_numbers)
     else {
         let message =
             "the debug information may name registers, and cannot be read as DWARF 2 to 4";

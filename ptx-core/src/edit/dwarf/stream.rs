@@ -34,6 +34,10 @@ impl Stream {
         stream
     }
 
+    pub(super) fn has_numbers(&self) -> bool {
+        self.starts.len() > self.symbolic.len()
+    }
+
     fn line(&mut self, line: &SectionLine) {
         match line {
             SectionLine::Label(label) => {

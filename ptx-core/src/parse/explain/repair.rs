@@ -89,7 +89,9 @@ impl Faulty<'_> {
         let adds = |repair: &Repair| matches!(repair.change, Change::Add(..));
         let any_adds = repairs.iter().any(adds);
         let shown = repairs.iter().filter(|repair| adds(repair) == any_adds);
-        let error = error.with_help(format!("write {}", one_of(shown.map(|repair| &repair.head))));
+        let heads = one_of(shown.map(|repair| &repair.head));
+        let is_said = error.message().ends_with(&format!("did you mean {heads}?"));
+        let error = if is_said { error } else { error.with_help(format!("write {heads}")) };
         let has_comment = self.source[self.span.range()].contains(['/', '#']);
         match repairs {
             // A word that is unknown here may still be what the author needs.
