@@ -201,3 +201,20 @@ kernel scale
     let wrong = tool(&["info", "--arch", "hopper", "-"], module(KERNEL));
     assert_eq!((wrong.status, wrong.stdout.as_str()), (2, ""));
 }
+
+#[test]
+fn the_shared_memory_of_kernels_with_variables_in_common_ends_at_their_last_offset() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut common =
+        |i| format!(".shared .align {} .b8 c{i}[{}];", 1 << rng.u32(..6), rng.u32(1..9));
+    let body = String::from_iter((0..150).map(&mut common));
+    let kernel = |i| format!(".visible .entry k{i}() {{ .shared .b8 own[{i}]; call f; }}");
+    let kernels = String::from_iter((1..80).map(kernel));
+    let tree = parse(&module(&format!(".func f() {{ {body} }} {kernels}"))).unwrap();
+    let resolution = tree.resolve();
+    let ends = resolution.shared_offsets().into_iter().map(|offsets| {
+        assert_eq!(offsets.len(), 151);
+        offsets[150].1 + offsets[150].0.size().unwrap()
+    });
+    assert!(ends.eq(tree.kernel_facts().iter().map(|facts| facts.static_shared)));
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::parameters::{ParameterLayout, parameters};
-use super::shared_memory::References;
+use super::references::References;
 use crate::declaration::Node;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::isa::target::{Arch, Target};
@@ -92,7 +92,7 @@ impl<I: InstructionSet> Module<I> {
     fn facts(&self, sm: u32) -> Vec<KernelFacts<'_, I>> {
         let resolution = self.resolve();
         let kernels = Vec::from_iter(self.kernels().map(|kernel| &kernel.name));
-        let shared = References::new(&resolution).shared_memory(&kernels, &mut |_, _, _| {});
+        let shared = References::new(&resolution).shared_memory(&kernels);
         let mut names = FormCache::default();
         let facts = self.kernels().zip(shared).map(|(kernel, (static_shared, dynamic_shared))| {
             let mut params = parameters(kernel, &resolution, sm);

@@ -2,6 +2,7 @@
 
 mod facts;
 mod parameters;
+mod references;
 mod shared_memory;
 
 pub use facts::{KernelFacts, LaunchBounds};

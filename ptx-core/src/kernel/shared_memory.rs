@@ -1,239 +1,39 @@
-//! The shared memory that a kernel can reach.
+//! The layout of a kernel's shared memory.
 
-use std::collections::VecDeque;
+use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::declaration::{Flow, Member, Node};
-use crate::isa::Space;
-use crate::resolve::{Names, Resolution, Symbol, SymbolKind, all_node_names, initializer_names};
-use crate::tree::{
-    Alias, Extent, Function, Item, Name, Statement, Storage, TargetList, VariableDeclaration,
-    align_up,
-};
-
-/// What may bring something else in.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Part<'r> {
-    /// A function, a `.calltargets` list or a shared variable.
-    Named(Symbol<'r>),
-    /// A call through a register, which may reach any function whose address is taken.
-    IndirectCall,
-}
-
-/// Which parts bring in each part.
-pub(super) struct References<'r> {
-    module: Names<'r>,
-    numbers: FxHashMap<Part<'r>, usize>,
-    users: Vec<Vec<usize>>,
-    /// The shared variables that functions with a linkage declare, and those that instructions name.
-    in_exported: FxHashSet<Symbol<'r>>,
-    named: FxHashSet<Symbol<'r>>,
-}
+use super::references::{References, Variable};
+use crate::declaration::Member;
+use crate::resolve::{Resolution, Symbol};
+use crate::tree::{Extent, Name, align_up};
 
 /// A kernel's static bytes, and whether it has dynamic shared memory.
 pub(super) type SharedMemory = (u64, bool);
 
-impl<'r> References<'r> {
-    pub(super) fn new<I: Member>(resolution: &'r Resolution<'_, I>) -> Self {
-        let mut references = Self {
-            module: resolution.module_scope(),
-            numbers: FxHashMap::default(),
-            users: Vec::new(),
-            in_exported: FxHashSet::default(),
-            named: FxHashSet::default(),
-        };
-        for (item, names) in resolution.items() {
-            match item {
-                Item::Function(function) => references.function(function, resolution),
-                Item::Variables(declaration) => references.variables(declaration, names, None),
-                Item::Alias(alias) => references.alias(alias),
-                _ => {}
-            }
-        }
-        references
-    }
-
-    fn function<I: Member>(
-        &mut self,
-        function: &'r Function<I>,
-        resolution: &'r Resolution<'_, I>,
-    ) {
-        let Some(owner) = self.module.lookup(&function.name).map(Part::Named) else { return };
-        for (statement, names) in resolution.statements(function) {
-            match statement {
-                Statement::Instruction(guarded) => {
-                    self.instruction(owner, guarded.instruction.__node(), names)
-                }
-                Statement::Variables(declaration) => {
-                    self.variables(declaration, names, Some(owner))
-                }
-                Statement::CallTargets(list) => self.call_targets(list, names),
-                Statement::Alias(alias) => self.alias(alias),
-                _ => {}
-            }
-        }
-    }
-
-    fn instruction(&mut self, owner: Part<'r>, node: Node<'_>, names: Names<'r>) {
-        let is_call = matches!(node, Node::Declared(node) if node.declaration().flow == Flow::Call);
-        all_node_names(node, &mut |name| {
-            let Some(symbol) = names.lookup(name) else { return };
-            let used = Part::Named(symbol);
-            match (symbol.kind(), symbol.space().filter(|_| !in_vendor_space(symbol.storage()))) {
-                (SymbolKind::Function, _) if !is_call => self.add(Part::IndirectCall, used),
-                (SymbolKind::Function | SymbolKind::CallTargets, _) => self.add(owner, used),
-                (SymbolKind::Variable, Some(Space::Shared)) => {
-                    self.named.insert(symbol);
-                    self.add(owner, used);
-                }
-                (SymbolKind::CallPrototype, _) => self.add(owner, Part::IndirectCall),
-                // A table of functions.
-                (SymbolKind::Variable, space) if is_call && space != Some(Space::Param) => {
-                    self.add(owner, Part::IndirectCall)
-                }
-                _ => {}
-            }
-        });
-    }
-
-    fn call_targets(&mut self, list: &TargetList, names: Names<'r>) {
-        let Some(label) = names.lookup(&list.label) else { return };
-        for target in list.targets.iter().filter_map(|target| names.lookup(&target.name)) {
-            self.add(Part::Named(label), Part::Named(target));
-        }
-    }
-
-    /// ptxas allocates a function's own shared variables even if nothing uses them.
-    fn variables(
-        &mut self,
-        declaration: &VariableDeclaration,
-        names: Names<'r>,
-        owner: Option<Part<'r>>,
-    ) {
-        let owner = owner.filter(|_| {
-            declaration.storage.space == Space::Shared
-                && !in_vendor_space(Some(&declaration.storage))
-        });
-        for variable in &declaration.variables {
-            if let Some(initializer) = &variable.initializer {
-                initializer_names(initializer, &mut |name| {
-                    if let Some(function) =
-                        names.lookup(name).filter(|each| each.kind() == SymbolKind::Function)
-                    {
-                        self.add(Part::IndirectCall, Part::Named(function));
-                    }
-                });
-            }
-            if let Some(owner) = owner.filter(|_| variable.count.is_none())
-                && let Some(symbol) = names.lookup(&variable.name)
-            {
-                self.add(owner, Part::Named(symbol));
-                if matches!(owner, Part::Named(owner) if owner.linkage().is_some()) {
-                    self.in_exported.insert(symbol);
-                }
-            }
-        }
-    }
-
-    fn alias(&mut self, alias: &Alias) {
-        if let Some((alias, aliasee)) =
-            self.module.lookup(&alias.alias).zip(self.module.lookup(&alias.aliasee))
-        {
-            self.add(Part::Named(alias), Part::Named(aliasee));
-        }
-    }
-
-    fn number(&mut self, part: Part<'r>) -> usize {
-        *self.numbers.entry(part).or_insert_with(|| {
-            self.users.push(Vec::new());
-            self.users.len() - 1
-        })
-    }
-
-    fn add(&mut self, user: Part<'r>, used: Part<'r>) {
-        let (user, used) = (self.number(user), self.number(used));
-        if self.users[used].last() != Some(&user) {
-            self.users[used].push(user);
-        }
-    }
-
-    /// The shared memory of each of these kernels. `place` gets the position of a kernel in the list, each of
-    /// its variables in turn, and the offset of that.
-    pub(super) fn shared_memory(
-        &self,
-        kernels: &[&Name],
-        place: &mut dyn FnMut(usize, Symbol<'r>, u64),
-    ) -> Vec<SharedMemory> {
-        let mut variables: Vec<(Symbol<'r>, Extent, usize)> = Vec::new();
-        for (part, number) in &self.numbers {
-            if let Part::Named(symbol) = *part {
-                variables.extend(symbol.extent().map(|extent| (symbol, extent, *number)));
-            }
-        }
-        // The order of ptxas: what other modules see and then the rest, each with module scope before bodies, then
-        // what nothing names, and the dynamic.
-        variables.sort_unstable_by_key(|(symbol, extent, _)| {
-            let is_private = symbol.linkage().is_none() && !self.in_exported.contains(symbol);
-            (
-                extent.is_unsized(),
-                !self.named.contains(symbol),
-                is_private,
-                !symbol.is_module_scope(),
-                symbol.id(),
-            )
-        });
-        let mut positions = vec![None; self.users.len()];
-        for (position, name) in kernels.iter().enumerate() {
-            if let Some(number) =
-                self.module.lookup(name).and_then(|kernel| self.numbers.get(&Part::Named(kernel)))
-            {
-                positions[*number] = Some(position);
-            }
-        }
+impl References<'_> {
+    /// The shared memory of each of these kernels.
+    pub(super) fn shared_memory(&self, kernels: &[&Name]) -> Vec<SharedMemory> {
         let mut memory = vec![SharedMemory::default(); kernels.len()];
-
-        // One walk serves 64 variables, and visits only what reaches one of them.
-        let mut reaches = vec![0; self.users.len()];
-        for batch in variables.chunks(u64::BITS as usize) {
-            for part in self.spread(batch.iter().map(|(.., number)| *number), &mut reaches) {
-                let mut bits = std::mem::take(&mut reaches[part]);
-                let Some(kernel) = positions[part] else { continue };
+        self.each_batch(kernels, &mut |batch, reached| {
+            // Kernels that reach the same variables, and are aligned alike before them, grow alike.
+            let period = batch.iter().map(|(_, extent)| align(*extent)).fold(1, u32::max);
+            let mut growth = FxHashMap::default();
+            for &(kernel, bits) in reached {
                 let (end, has_dynamic) = &mut memory[kernel];
-                while bits != 0 {
-                    let (symbol, extent, _) = batch[bits.trailing_zeros() as usize];
-                    let align =
-                        if extent.is_unsized() { extent.align.max(16) } else { extent.align };
-                    let offset = align_up(*end, align);
-                    place(kernel, symbol, offset);
-                    *end = offset.saturating_add(extent.size());
-                    *has_dynamic |= extent.is_unsized();
-                    bits &= bits - 1;
-                }
+                let start = *end % u64::from(period);
+                let (bytes, is_dynamic) = *growth.entry((bits, start)).or_insert_with(|| {
+                    let is_dynamic = chosen(batch, bits).any(|(_, extent)| extent.is_unsized());
+                    let end =
+                        chosen(batch, bits).fold(start, |end, (_, extent)| place(end, extent).end);
+                    (if end == u64::MAX { end } else { end - start }, is_dynamic)
+                });
+                *end = end.saturating_add(bytes);
+                *has_dynamic |= is_dynamic;
             }
-        }
+        });
         memory
-    }
-
-    /// Sets a bit for each of `starts` in all parts that bring it in, and gives those parts.
-    fn spread(&self, starts: impl Iterator<Item = usize>, reaches: &mut [u64]) -> Vec<usize> {
-        let mut touched = Vec::from_iter(starts);
-        touched.iter().enumerate().for_each(|(bit, start)| reaches[*start] = 1 << bit);
-        let mut pending = VecDeque::from(touched.clone());
-        let mut is_pending = FxHashSet::default();
-        while let Some(used) = pending.pop_front() {
-            is_pending.remove(&used);
-            for &user in &self.users[used] {
-                if reaches[user] == 0 {
-                    touched.push(user);
-                }
-                if reaches[used] & !reaches[user] != 0 {
-                    reaches[user] |= reaches[used];
-                    pending.extend(is_pending.insert(user).then_some(user));
-                }
-            }
-        }
-        touched
     }
 }
 
@@ -244,14 +44,31 @@ impl<I: Member> Resolution<'_, I> {
     pub fn shared_offsets(&self) -> Vec<Vec<(Symbol<'_>, u64)>> {
         let kernels = Vec::from_iter(self.module.kernels().map(|kernel| &kernel.name));
         let mut offsets = vec![Vec::new(); kernels.len()];
-        References::new(self).shared_memory(&kernels, &mut |kernel, variable, offset| {
-            offsets[kernel].push((variable, offset))
+        let mut ends = vec![0; kernels.len()];
+        References::new(self).each_batch(&kernels, &mut |batch, reached| {
+            for &(kernel, bits) in reached {
+                for (variable, extent) in chosen(batch, bits) {
+                    let bytes = place(ends[kernel], extent);
+                    offsets[kernel].push((variable, bytes.start));
+                    ends[kernel] = bytes.end;
+                }
+            }
         });
         offsets
     }
 }
 
-/// Such a space takes no shared memory, even if `.shared` stands in for it.
-fn in_vendor_space(storage: Option<&Storage>) -> bool {
-    storage.is_some_and(|storage| storage.vendor_space.is_some())
+/// The variables whose bits are set.
+fn chosen<'r>(batch: &[Variable<'r>], bits: u64) -> impl Iterator<Item = Variable<'r>> {
+    batch.iter().enumerate().filter(move |(bit, _)| bits >> bit & 1 != 0).map(|(_, each)| *each)
+}
+
+fn align(extent: Extent) -> u32 {
+    if extent.is_unsized() { extent.align.max(16) } else { extent.align }
+}
+
+/// The bytes of a variable that follows `end`.
+fn place(end: u64, extent: Extent) -> Range<u64> {
+    let offset = align_up(end, align(extent));
+    offset..offset.saturating_add(extent.size())
 }

@@ -1,0 +1,264 @@
+//! Which shared variables each kernel can reach.
+
+use std::collections::BinaryHeap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::declaration::{Flow, Member, Node};
+use crate::isa::Space;
+use crate::resolve::{Names, Resolution, Symbol, SymbolKind, all_node_names, initializer_names};
+use crate::tree::{
+    Alias, Extent, Function, Item, Name, Statement, Storage, TargetList, VariableDeclaration,
+};
+
+/// What may bring something else in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Part<'r> {
+    /// A function, a `.calltargets` list or a shared variable.
+    Named(Symbol<'r>),
+    /// A call through a register, which may reach any function whose address is taken.
+    IndirectCall,
+}
+
+/// Which parts bring in each part.
+pub(super) struct References<'r> {
+    module: Names<'r>,
+    numbers: FxHashMap<Part<'r>, usize>,
+    users: Vec<Vec<usize>>,
+    /// The shared variables that functions with a linkage declare, and those that instructions name.
+    in_exported: FxHashSet<Symbol<'r>>,
+    named: FxHashSet<Symbol<'r>>,
+}
+
+pub(super) type Variable<'r> = (Symbol<'r>, Extent);
+type Reach = (usize, u64);
+
+impl<'r> References<'r> {
+    pub(super) fn new<I: Member>(resolution: &'r Resolution<'_, I>) -> Self {
+        let mut references = Self {
+            module: resolution.module_scope(),
+            numbers: FxHashMap::default(),
+            users: Vec::new(),
+            in_exported: FxHashSet::default(),
+            named: FxHashSet::default(),
+        };
+        for (item, names) in resolution.items() {
+            match item {
+                Item::Function(function) => references.function(function, resolution),
+                Item::Variables(declaration) => references.variables(declaration, names, None),
+                Item::Alias(alias) => references.alias(alias),
+                _ => {}
+            }
+        }
+        references
+    }
+
+    fn function<I: Member>(
+        &mut self,
+        function: &'r Function<I>,
+        resolution: &'r Resolution<'_, I>,
+    ) {
+        let Some(owner) = self.module.lookup(&function.name).map(Part::Named) else { return };
+        for (statement, names) in resolution.statements(function) {
+            match statement {
+                Statement::Instruction(guarded) => {
+                    self.instruction(owner, guarded.instruction.__node(), names)
+                }
+                Statement::Variables(declaration) => {
+                    self.variables(declaration, names, Some(owner))
+                }
+                Statement::CallTargets(list) => self.call_targets(list, names),
+                Statement::Alias(alias) => self.alias(alias),
+                _ => {}
+            }
+        }
+    }
+
+    fn instruction(&mut self, owner: Part<'r>, node: Node<'_>, names: Names<'r>) {
+        let is_call = matches!(node, Node::Declared(node) if node.declaration().flow == Flow::Call);
+        all_node_names(node, &mut |name| {
+            let Some(symbol) = names.lookup(name) else { return };
+            let used = Part::Named(symbol);
+            match (symbol.kind(), symbol.space().filter(|_| !in_vendor_space(symbol.storage()))) {
+                (SymbolKind::Function, _) if !is_call => self.add(Part::IndirectCall, used),
+                (SymbolKind::Function | SymbolKind::CallTargets, _) => self.add(owner, used),
+                (SymbolKind::Variable, Some(Space::Shared)) => {
+                    self.named.insert(symbol);
+                    self.add(owner, used);
+                }
+                (SymbolKind::CallPrototype, _) => self.add(owner, Part::IndirectCall),
+                // A table of functions.
+                (SymbolKind::Variable, space) if is_call && space != Some(Space::Param) => {
+                    self.add(owner, Part::IndirectCall)
+                }
+                _ => {}
+            }
+        });
+    }
+
+    fn call_targets(&mut self, list: &TargetList, names: Names<'r>) {
+        let Some(label) = names.lookup(&list.label) else { return };
+        for target in list.targets.iter().filter_map(|target| names.lookup(&target.name)) {
+            self.add(Part::Named(label), Part::Named(target));
+        }
+    }
+
+    /// ptxas allocates a function's own shared variables even if nothing uses them.
+    fn variables(
+        &mut self,
+        declaration: &VariableDeclaration,
+        names: Names<'r>,
+        owner: Option<Part<'r>>,
+    ) {
+        let owner = owner.filter(|_| {
+            declaration.storage.space == Space::Shared
+                && !in_vendor_space(Some(&declaration.storage))
+        });
+        for variable in &declaration.variables {
+            if let Some(initializer) = &variable.initializer {
+                initializer_names(initializer, &mut |name| {
+                    if let Some(function) =
+                        names.lookup(name).filter(|each| each.kind() == SymbolKind::Function)
+                    {
+                        self.add(Part::IndirectCall, Part::Named(function));
+                    }
+                });
+            }
+            if let Some(owner) = owner.filter(|_| variable.count.is_none())
+                && let Some(symbol) = names.lookup(&variable.name)
+            {
+                self.add(owner, Part::Named(symbol));
+                if matches!(owner, Part::Named(owner) if owner.linkage().is_some()) {
+                    self.in_exported.insert(symbol);
+                }
+            }
+        }
+    }
+
+    fn alias(&mut self, alias: &Alias) {
+        if let Some((alias, aliasee)) =
+            self.module.lookup(&alias.alias).zip(self.module.lookup(&alias.aliasee))
+        {
+            self.add(Part::Named(alias), Part::Named(aliasee));
+        }
+    }
+
+    fn number(&mut self, part: Part<'r>) -> usize {
+        *self.numbers.entry(part).or_insert_with(|| {
+            self.users.push(Vec::new());
+            self.users.len() - 1
+        })
+    }
+
+    fn add(&mut self, user: Part<'r>, used: Part<'r>) {
+        let (user, used) = (self.number(user), self.number(used));
+        if self.users[used].last() != Some(&user) {
+            self.users[used].push(user);
+        }
+    }
+
+    /// The shared variables, in the order in which ptxas lays them out.
+    fn shared_variables(&self) -> Vec<Variable<'r>> {
+        let mut variables = Vec::new();
+        for part in self.numbers.keys() {
+            if let Part::Named(symbol) = *part {
+                variables.extend(symbol.extent().map(|extent| (symbol, extent)));
+            }
+        }
+        // What other modules see and then the rest, each with module scope before bodies, then
+        // what nothing names, and the dynamic.
+        variables.sort_unstable_by_key(|(symbol, extent)| {
+            let is_private = symbol.linkage().is_none() && !self.in_exported.contains(symbol);
+            (
+                extent.is_unsized(),
+                !self.named.contains(symbol),
+                is_private,
+                !symbol.is_module_scope(),
+                symbol.id(),
+            )
+        });
+        variables
+    }
+
+    /// Visits the variables in batches, each with the kernels that reach it: the position of one in `kernels`, and a
+    /// bit for each variable that it reaches.
+    pub(super) fn each_batch(
+        &self,
+        kernels: &[&Name],
+        visit: &mut dyn FnMut(&[Variable<'r>], &[Reach]),
+    ) {
+        let mut positions = vec![None; self.users.len()];
+        for (position, name) in kernels.iter().enumerate() {
+            if let Some(number) =
+                self.module.lookup(name).and_then(|kernel| self.numbers.get(&Part::Named(kernel)))
+            {
+                positions[*number] = Some(position);
+            }
+        }
+
+        // One walk serves 64 variables, and visits only what reaches one of them.
+        let (ranks, mut reaches) = (self.ranks(), vec![0; self.users.len()]);
+        for batch in self.shared_variables().chunks(u64::BITS as usize) {
+            let starts = batch.iter().map(|(symbol, _)| self.numbers[&Part::Named(*symbol)]);
+            let reached =
+                self.spread(starts, &ranks, &mut reaches).into_iter().filter_map(|part| {
+                    let bits = std::mem::take(&mut reaches[part]);
+                    Some((positions[part]?, bits))
+                });
+            visit(batch, &Vec::from_iter(reached));
+        }
+    }
+
+    /// Sets a bit for each of `starts` in all parts that bring it in, and gives those parts. The highest rank goes
+    /// first, so that the bits travel together.
+    fn spread(
+        &self,
+        starts: impl Iterator<Item = usize>,
+        ranks: &[usize],
+        reaches: &mut [u64],
+    ) -> Vec<usize> {
+        let mut touched = Vec::from_iter(starts);
+        touched.iter().enumerate().for_each(|(bit, start)| reaches[*start] = 1 << bit);
+        let mut pending =
+            BinaryHeap::from_iter(touched.iter().map(|start| (ranks[*start], *start)));
+        while let Some(next @ (_, used)) = pending.pop() {
+            if pending.peek() == Some(&next) {
+                continue;
+            }
+            for &user in &self.users[used] {
+                if reaches[user] == 0 {
+                    touched.push(user);
+                }
+                if reaches[used] & !reaches[user] != 0 {
+                    reaches[user] |= reaches[used];
+                    if !self.users[user].is_empty() {
+                        pending.push((ranks[user], user));
+                    }
+                }
+            }
+        }
+        touched
+    }
+
+    /// A number for each part that is above those of its users, except around a cycle.
+    fn ranks(&self) -> Vec<usize> {
+        let count = self.users.len();
+        let (mut ranks, mut is_seen, mut finished) = (vec![0; count], vec![false; count], 0);
+        let mut stack = Vec::from_iter((0..count).map(|part| (part, false)));
+        while let Some((part, has_users_ranked)) = stack.pop() {
+            if has_users_ranked {
+                ranks[part] = finished;
+                finished += 1;
+            } else if !std::mem::replace(&mut is_seen[part], true) {
+                stack.push((part, true));
+                stack.extend(self.users[part].iter().map(|user| (*user, false)));
+            }
+        }
+        ranks
+    }
+}
+
+/// Such a space takes no shared memory, even if `.shared` stands in for it.
+fn in_vendor_space(storage: Option<&Storage>) -> bool {
+    storage.is_some_and(|storage| storage.vendor_space.is_some())
+}
