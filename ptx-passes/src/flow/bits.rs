@@ -51,14 +51,21 @@ impl Bits {
 
     /// Adds the bits of `other`, and tells whether any was new.
     pub(super) fn union(&mut self, other: &Self) -> bool {
-        let mut grew = false;
+        let (mut grew, mut at) = (false, 0);
         for (number, theirs) in &other.0 {
-            match self.find(number * CHUNK).map(|at| &mut self.0[at].1) {
-                Ok(ours) if Arc::ptr_eq(ours, theirs) || theirs.is_subset(ours) => continue,
-                Ok(ours) if ours.is_subset(theirs) => *ours = Arc::clone(theirs),
-                Ok(ours) => Arc::make_mut(ours).union_with(theirs),
-                Err(_) if theirs.is_clear() => continue,
-                Err(at) => self.0.insert(at, (*number, Arc::clone(theirs))),
+            at += self.0[at..].iter().take_while(|(ours, _)| ours < number).count();
+            match self.0.get_mut(at).filter(|(ours, _)| ours == number).map(|(_, chunk)| chunk) {
+                Some(ours) if Arc::ptr_eq(ours, theirs) => continue,
+                Some(ours) if ours.is_subset(theirs) => {
+                    // Equal chunks are shared too, so that the next union need not compare them.
+                    grew |= ours != theirs;
+                    *ours = Arc::clone(theirs);
+                    continue;
+                }
+                Some(ours) if theirs.is_subset(ours) => continue,
+                Some(ours) => Arc::make_mut(ours).union_with(theirs),
+                None if theirs.is_clear() => continue,
+                None => self.0.insert(at, (*number, Arc::clone(theirs))),
             }
             grew = true;
         }
