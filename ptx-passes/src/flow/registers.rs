@@ -50,8 +50,6 @@ impl<'r> Registers<'r> {
 
     fn scan<I: InstructionSet>(graph: &Graph<'r, I>, shared: &[Symbol<'r>]) -> Self {
         let (mut registers, mut read, mut written) = (Self::default(), Vec::new(), Vec::new());
-        // Compilers give most instructions a register of their own.
-        registers.ids.reserve(graph.all_statements().len());
         for (statement, names) in graph.all_statements() {
             let certain = statement
                 .as_instruction()
