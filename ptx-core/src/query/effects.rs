@@ -42,7 +42,7 @@ pub struct Effects {
     volatile: bool,
     divergence: Divergence,
     unnamed: Option<(Access, Memory)>,
-    /// Whether it writes memory, goes anywhere but to the next statement, or gathers threads under a guard.
+    /// Whether it writes memory, goes anywhere but to the next statement, or is convergent under a guard.
     acts: bool,
 }
 
@@ -181,7 +181,7 @@ impl Effects {
         effects
     }
 
-    /// Under a guard, ptxas first brings the threads together that must run it, and keeps that code.
+    /// ptxas can keep code for a guarded `mma` or `ldmatrix` whose results are unused, so all that is convergent stays.
     pub(super) fn guard(&mut self) {
         self.acts |= self.convergence.is_some();
     }
