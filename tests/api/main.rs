@@ -8,6 +8,7 @@ mod constants;
 mod deriving;
 mod diagnostics;
 mod dialect;
+mod dwarf;
 mod edits;
 mod effects;
 mod everyday;

@@ -36,7 +36,8 @@ impl<I: InstructionSet> Resolution<'_, I> {
     /// # Errors
     /// A new name is no identifier, is declared twice in one block, or would change what any name stands for.
     /// Or it has more than 8 characters, and is for a register that debug information names. Or it is for any
-    /// register, and the module has debug information that is not DWARF 2 to 4 in sections.
+    /// register, and the module has debug information that cannot be read in full as DWARF 2 to 4, or has no
+    /// room for the change.
     pub fn rename<'r, N: AsRef<str>>(
         &'r self,
         new_name: impl FnMut(Symbol<'r>) -> Option<N>,

@@ -1,8 +1,11 @@
 //! Keeping DWARF data true while registers are renamed.
 
+mod cursor;
 mod part;
+mod patches;
 mod read;
 mod registers;
 mod stream;
+mod tables;
 
 pub(super) use registers::respell_registers;

@@ -4,11 +4,12 @@
 //! ptxas keeps such registers alive, so a stale name changes the machine code. A new name may have
 //! another length, and then every length and offset around it moves.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::part::Part;
+use super::part::{Part, UNREAD};
+use super::patches::{Patches, leb128};
 use super::read::scan;
-use super::stream::{Patches, Stream};
+use super::stream::Stream;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::edit::respell::{Plan, Respelled};
 use crate::query::InstructionSet;
@@ -34,14 +35,25 @@ pub(in crate::edit) fn respell_registers<'r, I: InstructionSet>(
     if !has_old_numbers && !streams.iter().any(Stream::has_numbers) {
         return Ok(());
     }
-    let Some(found) = scan(&streams, &functions_by_label(resolution)).filter(|_| !has_old_numbers)
-    else {
+    let has_unread = resolution
+        .module
+        .sections()
+        .any(|section| UNREAD.contains(&section.name.as_str()) && !section.lines.is_empty());
+    let found = scan(&streams, &functions_by_label(resolution), resolution.module_scope());
+    let Some(found) = found.filter(|_| !has_old_numbers && !has_unread) else {
         let message =
             "the debug information may name registers, and cannot be read as DWARF 2 to 4";
         let error =
             Diagnostic::error(Code::BadRename, resolution.module.sections().next().span(), message);
         return Err(error.with_help("remove the debug information first"));
     };
+
+    if let Some(symbol) = renamed_among(plan, &found.homeless) {
+        let message =
+            format!("debug information names `{symbol}`, and does not say of which function");
+        let error = Diagnostic::error(Code::BadRename, symbol.span(), message);
+        return Err(error.with_help("remove the debug information first"));
+    }
 
     let mut patches = Patches::new(&streams);
     for (&(part, start), &(end, symbol)) in &found.registers {
@@ -55,7 +67,7 @@ pub(in crate::edit) fn respell_registers<'r, I: InstructionSet>(
             return Err(error.with_help("choose a name of at most 8 characters"));
         }
         let number = name.bytes().fold(0, |number, byte| number << 8 | u64::from(byte));
-        patches.replace(part, start..end, leb128(number));
+        patches.replace(part, start..end, leb128(number, 1));
     }
     patches.apply(&found.distances, &mut respelled.module.items, &mut respelled.edits).ok_or_else(
         || {
@@ -63,6 +75,18 @@ pub(in crate::edit) fn respell_registers<'r, I: InstructionSet>(
             Diagnostic::error(Code::BadRename, resolution.module.span, message)
         },
     )
+}
+
+/// The first renamed register that has one of these names.
+fn renamed_among<'r>(plan: &Plan<'r>, names: &FxHashSet<String>) -> Option<Symbol<'r>> {
+    if names.is_empty() {
+        return None;
+    }
+    let renamed = plan
+        .names
+        .keys()
+        .filter(|symbol| symbol.is_register() && names.contains(&symbol.to_string()));
+    renamed.min_by_key(|symbol| (symbol.span().range().start, symbol.member())).copied()
 }
 
 fn new_name<'r>(plan: &Plan<'r>, symbol: Symbol<'r>) -> Option<String> {
@@ -88,14 +112,4 @@ fn functions_by_label<'r, I: InstructionSet>(
         }
     }
     functions
-}
-
-fn leb128(mut number: u64) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    while number > 0x7f {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
-    bytes
 }
