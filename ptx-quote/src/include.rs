@@ -58,7 +58,7 @@ impl Call {
         // The kernels are declared in any case, or each use of one would be another error.
         let errors =
             refuse(faults, text, Some(&self.path), span).err().map(syn::Error::into_compile_error);
-        let kernels = launch::modules(&kernels);
+        let kernels = launch::modules(&kernels, self.arch.is_some());
         Ok(quote! {
             #errors
             // This has the crate rebuilt when the file changes.

@@ -1,4 +1,4 @@
-//! The Rust module for a kernel: its name, and a struct that writes its parameter buffer.
+//! The Rust module for a kernel: its name, and a struct that hands its arguments to a launch.
 
 use std::collections::HashSet;
 
@@ -7,26 +7,41 @@ use ptx_instructions::{Instruction, KernelFacts, ParameterLayout, Type};
 use quote::{format_ident, quote};
 use syn::Ident;
 
-pub fn modules(kernels: &[KernelFacts<'_, Instruction>]) -> TokenStream {
+/// `has_arch` is whether the caller has said which architecture the parameters are laid out for.
+pub fn modules(kernels: &[KernelFacts<'_, Instruction>], has_arch: bool) -> TokenStream {
     let mut taken = HashSet::new();
-    kernels.iter().map(|facts| module(&identifier(&facts.kernel.name, &mut taken), facts)).collect()
+    let modules = kernels
+        .iter()
+        .map(|facts| module(&identifier(&facts.kernel.name, &mut taken), facts, has_arch));
+    modules.collect()
 }
 
-fn module(module: &Ident, facts: &KernelFacts<'_, Instruction>) -> TokenStream {
+fn module(module: &Ident, facts: &KernelFacts<'_, Instruction>, has_arch: bool) -> TokenStream {
     let (name, size) = (facts.kernel.name.as_str(), Literal::u64_unsuffixed(facts.param_bytes));
     let (mut taken, mut fields, mut writes) = (HashSet::new(), Vec::new(), Vec::new());
-    for layout in facts.params.iter().filter(|layout| layout.size > 0) {
+    let mut pointers = Vec::new();
+    for layout in &facts.params {
+        if layout.size == 0 {
+            // The cubin numbers such a parameter too, but there is nothing to read for it.
+            pointers.push(quote!(::core::ptr::dangling_mut()));
+            continue;
+        }
         let written = layout.parameter.name.as_deref().unwrap_or("_");
         // Compilers call the parameters of `saxpy` `saxpy_param_0` and so on.
         let short = written
             .strip_prefix(name)
             .and_then(|rest| rest.strip_prefix('_'))
             .filter(|rest| rest.starts_with(char::is_alphabetic));
-        let (field, write) = field(&identifier(short.unwrap_or(written), &mut taken), layout);
+        let field_name = identifier(short.unwrap_or(written), &mut taken);
+        let (field, write) = field(&field_name, layout);
+        pointers.push(quote!((&raw mut self.#field_name).cast()));
         fields.push(field);
         writes.push(write);
     }
     let about = format!("The kernel `{name}`.");
+    let (unmet_trait, bound) =
+        if facts.layout_depends_on_gpu && !has_arch { refusal(name) } else { Default::default() };
+    let count = Literal::usize_unsuffixed(pointers.len());
     quote! {
         #[doc = #about]
         #[allow(dead_code, non_snake_case, unused_mut)]
@@ -38,9 +53,34 @@ fn module(module: &Ident, facts: &KernelFacts<'_, Instruction>) -> TokenStream {
             #[derive(Clone, Copy, Debug, PartialEq)]
             pub struct Args { #(#fields,)* }
 
+            /// A pointer to each argument, valid for as long as this borrows them.
+            #[derive(Debug)]
+            pub struct Pointers<'a>([*mut ::core::ffi::c_void; #count], ::core::marker::PhantomData<&'a mut Args>);
+
+            impl ::core::ops::Deref for Pointers<'_> {
+                type Target = [*mut ::core::ffi::c_void];
+
+                fn deref(&self) -> &Self::Target {
+                    &self.0
+                }
+            }
+
+            impl ::core::ops::DerefMut for Pointers<'_> {
+                fn deref_mut(&mut self) -> &mut Self::Target {
+                    &mut self.0
+                }
+            }
+
+            #unmet_trait
+
             impl Args {
+                /// What `cuLaunchKernel` takes as `kernelParams`. It is right on every GPU.
+                pub fn pointers(&mut self) -> Pointers<'_> {
+                    Pointers([#(#pointers),*], ::core::marker::PhantomData)
+                }
+
                 /// The parameter buffer of a launch. Padding is zero.
-                pub fn to_bytes(&self) -> [u8; #size] {
+                pub fn to_bytes(&self) -> [u8; #size] #bound {
                     let mut buffer = [0; #size];
                     #(#writes)*
                     buffer
@@ -48,6 +88,22 @@ fn module(module: &Ident, facts: &KernelFacts<'_, Instruction>) -> TokenStream {
             }
         }
     }
+}
+
+/// A trait that nothing has, and a bound that asks for it. With the `for`, rustc objects only where the method is called.
+fn refusal(kernel: &str) -> (TokenStream, TokenStream) {
+    let message =
+        format!("the parameter offsets of `{kernel}` depend on the GPU that compiles the PTX");
+    let unmet_trait = quote! {
+        /// `to_bytes` needs it, and `include_ptx!` needs an `arch` to give it.
+        #[diagnostic::on_unimplemented(
+            message = #message,
+            label = "this buffer would be wrong on some GPUs",
+            note = "call `pointers`, which is right on every GPU, or give `include_ptx!` that GPU's `arch = \"sm_XX\"`"
+        )]
+        pub trait OneLayout<'a> {}
+    };
+    (unmet_trait, quote!(where for<'a> Self: OneLayout<'a>))
 }
 
 /// The declaration of a field, and the statement that writes it to `buffer`.

@@ -78,15 +78,17 @@ pub fn module(input: TokenStream) -> TokenStream {
 /// The path is relative to the Rust file, as for `include_str!`, and may be built with `concat!` and `env!`. With
 /// `, arch = "sm_90"` the file is checked, and its parameters are laid out, for that architecture.
 ///
-/// A kernel's module has its `NAME`, and a struct `Args` whose `to_bytes` gives the parameter buffer.
+/// A kernel's module has its `NAME`, and a struct `Args`. Its `pointers` gives a pointer to each argument, as
+/// `cuLaunchKernel` takes them. Its `to_bytes` gives the parameter buffer; where that depends on the GPU, a call
+/// compiles only with an `arch`.
 ///
 /// ```ignore
 /// mod kernels {
 ///     ptx_quote::include_ptx!("saxpy.ptx");
 /// }
 ///
-/// let buffer = kernels::saxpy::Args { n: 1024, a: 2.0, x, y }.to_bytes();
-/// launch(kernels::PTX, kernels::saxpy::NAME, &buffer);
+/// let mut args = kernels::saxpy::Args { n: 1024, a: 2.0, x, y };
+/// launch(kernels::PTX, kernels::saxpy::NAME, &mut args.pointers());
 /// ```
 #[proc_macro]
 pub fn include_ptx(input: TokenStream) -> TokenStream {

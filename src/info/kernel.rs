@@ -14,6 +14,7 @@ pub struct Kernel<'m> {
     pub name: &'m str,
     params: Vec<Param<'m>>,
     param_bytes: u64,
+    layout_depends_on_gpu: bool,
     static_shared: u64,
     dynamic_shared: bool,
     max_threads: Option<[u32; 3]>,
@@ -43,6 +44,7 @@ impl<'m> Kernel<'m> {
             name: &facts.kernel.name,
             params: facts.params.iter().map(Param::new).collect(),
             param_bytes: facts.param_bytes,
+            layout_depends_on_gpu: facts.layout_depends_on_gpu,
             static_shared: facts.static_shared,
             dynamic_shared: facts.dynamic_shared,
             max_threads: facts.bounds.max_threads,
@@ -69,6 +71,12 @@ impl<'m> Kernel<'m> {
         }
         for Param { name, ty, offset, size, align } in &self.params {
             writeln!(out, "    {offset:>6} {size:>5} {align:>6}  {ty:<10} {name}")?;
+        }
+        if self.layout_depends_on_gpu {
+            writeln!(
+                out,
+                "    these offsets depend on the GPU that compiles the module; --arch chooses one"
+            )?;
         }
         let dynamic = if self.dynamic_shared { ", and dynamic" } else { "" };
         writeln!(out, "  shared memory: {} bytes static{dynamic}", self.static_shared)?;

@@ -158,7 +158,7 @@ fn info_as_json() {
             {"name": "n", "type": ".u32", "offset": 0, "size": 4, "align": 4},
             {"name": "map", "type": ".b8[64]", "offset": 16, "size": 64, "align": 32},
         ],
-        "param_bytes": 80, "static_shared": 32, "dynamic_shared": false,
+        "param_bytes": 80, "layout_depends_on_gpu": true, "static_shared": 32, "dynamic_shared": false,
         "max_threads": [128, 2, 1], "required_threads": null, "min_blocks_per_sm": 2, "max_registers": null,
         "cluster_shape": [2, 1, 1], "max_cluster_rank": null, "explicit_cluster": true, "blocks_are_clusters": false,
         "instructions": {"ld": 2, "mul.wide": 1},
@@ -188,6 +188,7 @@ kernel scale
     offset  size  align  type       name
          0     4      4  .u32       n
         16    64     32  .b8[64]    map
+    these offsets depend on the GPU that compiles the module; --arch chooses one
   shared memory: 32 bytes static
   live registers, at most: 1
   threads, at most: 128 x 2 x 1
@@ -217,4 +218,23 @@ fn the_shared_memory_of_kernels_with_variables_in_common_ends_at_their_last_offs
         offsets[150].1 + offsets[150].0.size().unwrap()
     });
     assert!(ends.eq(tree.kernel_facts().iter().map(|facts| facts.static_shared)));
+}
+
+#[test]
+fn a_layout_that_depends_on_the_gpu_says_so() {
+    let (moving, first) =
+        (".param .u32 n, .param .align 64 .b8 map[128]", ".param .align 64 .b8 map[128]");
+    for (target, params, depends) in [
+        ("sm_80", moving, true),
+        ("sm_90", moving, true),
+        ("sm_90", first, true),
+        ("sm_90a", moving, false),
+        ("sm_100", moving, false),
+        ("sm_80", ".param .u32 n, .param .align 16 .b8 map[128]", false),
+    ] {
+        let text = format!(".version 9.0 .target {target} .entry k({params}) {{ ret; }}");
+        let info = tool(&["info", "--json", "-"], &text).json();
+        assert_eq!(info[0]["kernels"][0]["layout_depends_on_gpu"], depends, "{text}");
+        assert_eq!(tool(&["info", "-"], &text).stdout.contains("depend on the GPU"), depends);
+    }
 }

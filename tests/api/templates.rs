@@ -238,6 +238,10 @@ mod included {
     ptx_quote::include_ptx!("../data/launch.ptx");
 }
 
+mod for_ampere {
+    ptx_quote::include_ptx!("../data/launch.ptx", arch = "sm_80");
+}
+
 mod for_hopper {
     ptx_quote::include_ptx!(
         concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/launch.ptx"),
@@ -269,6 +273,19 @@ fn an_included_kernel_writes_its_parameter_buffer() {
     assert_eq!(included::fn_::Args {}.to_bytes(), [0_u8; 0]);
     // The constant bank of sm_90 puts an alignment of 64 elsewhere.
     let (small, wide) = (1, [9; 4]);
-    assert_eq!(included::a_b::Args { small, wide }.to_bytes()[32..], wide);
+    assert_eq!(for_ampere::a_b::Args { small, wide }.to_bytes()[32..], wide);
     assert_eq!(for_hopper::a_b::Args { small, wide }.to_bytes()[48..], wide);
+}
+
+#[test]
+fn an_included_kernel_gives_a_pointer_for_each_parameter() {
+    let mut args = included::a_b::Args { small: 1, wide: [9; 4] };
+    let fields = [(&raw mut args.small).cast(), (&raw mut args.wide).cast()];
+    assert_eq!(*args.pointers(), fields);
+    assert!(included::fn_::Args {}.pointers().is_empty());
+
+    // The texture has a number among the parameters, but no value.
+    let mut args = included::textured::Args { n: 1 };
+    let field = (&raw mut args.n).cast();
+    assert_eq!(args.pointers()[1..], [field]);
 }

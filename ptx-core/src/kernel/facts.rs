@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::parameters::{ParameterLayout, parameters};
+use super::parameters::{ParameterLayout, moves_on_any, parameters};
 use super::references::References;
 use crate::declaration::Node;
 use crate::diagnostic::{Code, Diagnostic, clipped};
-use crate::isa::target::{Arch, Target};
+use crate::isa::target::{Arch, KNOWN, Target};
 use crate::matcher::{Form, FormCache};
 use crate::query::InstructionSet;
 use crate::resolve::Resolution;
@@ -23,6 +23,9 @@ pub struct KernelFacts<'m, I> {
     pub params: Vec<ParameterLayout>,
     /// The size of the parameter buffer.
     pub param_bytes: u64,
+    /// Whether some offset is another on a GPU that can also compile the module's text. A buffer in this layout is
+    /// then right only for the architecture that it was laid out for.
+    pub layout_depends_on_gpu: bool,
     /// The bytes of static shared memory, with padding: the kernel's own variables, those of the functions
     /// that it can reach, and those of module scope that any of them names.
     pub static_shared: u64,
@@ -89,14 +92,27 @@ impl<I: InstructionSet> Module<I> {
         })
     }
 
+    /// The number of each known architecture that ptxas compiles the module for.
+    fn compiled_for(&self) -> Vec<u32> {
+        let names = self.targets().flat_map(|directive| directive.architectures());
+        let Some(target) =
+            names.filter_map(|name| Target::named(name, &I::__set().index().targets)).last()
+        else {
+            return Vec::new();
+        };
+        let known = KNOWN.iter().filter_map(|(name, _)| Target::named(name, &[]));
+        known.filter(|gpu| gpu.runs(&target)).map(|gpu| gpu.number()).collect()
+    }
+
     fn facts(&self, sm: u32) -> Vec<KernelFacts<'_, I>> {
         let resolution = self.resolve();
         let kernels = Vec::from_iter(self.kernels().map(|kernel| &kernel.name));
         let shared = References::new(&resolution).shared_memory(&kernels);
-        let mut names = FormCache::default();
+        let (mut names, gpus) = (FormCache::default(), self.compiled_for());
         let facts = self.kernels().zip(shared).map(|(kernel, (static_shared, dynamic_shared))| {
             let mut params = parameters(kernel, &resolution, sm);
             let param_bytes = params.last().map_or(0, |last| last.offset.saturating_add(last.size));
+            let layout_depends_on_gpu = moves_on_any(&params, &gpus);
             params.retain(|layout| !layout.parameter.hidden);
 
             let (bounds, instructions) = (bounds(kernel), mix(kernel, &resolution, &mut names));
@@ -104,6 +120,7 @@ impl<I: InstructionSet> Module<I> {
                 kernel,
                 params,
                 param_bytes,
+                layout_depends_on_gpu,
                 static_shared,
                 dynamic_shared,
                 bounds,

@@ -44,19 +44,35 @@ pub(crate) fn parameter_bytes(parameters: &[Parameter]) -> u64 {
 /// The most that fits in the constant bank's fixed place for parameters.
 pub(crate) const SMALL_BUFFER: u64 = 4352;
 
+/// For some architectures ptxas aligns a parameter within the constant bank, and not within the buffer. That shows
+/// for alignments beyond 16.
+fn base(parameters: &[Parameter], sm: u32) -> u64 {
+    match sm {
+        70..=89 if parameter_bytes(parameters) <= SMALL_BUFFER => 0x160,
+        90..=99 => 0x210,
+        _ => 0,
+    }
+}
+
+/// Whether any of these architectures puts a parameter elsewhere.
+pub(super) fn moves_on_any(layouts: &[ParameterLayout], architectures: &[u32]) -> bool {
+    if layouts.iter().all(|layout| layout.align <= 16) {
+        return false;
+    }
+    let parameters: Vec<Parameter> = layouts.iter().map(|each| each.parameter.clone()).collect();
+    architectures.iter().any(|sm| {
+        let offsets = lay_out(&parameters, base(&parameters, *sm)).map(|(offset, _, _)| offset);
+        offsets.ne(layouts.iter().map(|layout| layout.offset))
+    })
+}
+
 pub(super) fn parameters<I: InstructionSet>(
     kernel: &Function<I>,
     resolution: &Resolution<'_, I>,
     sm: u32,
 ) -> Vec<ParameterLayout> {
     let parameters = declared(kernel, resolution);
-    // For these architectures ptxas aligns a parameter within the constant bank, and not within the buffer.
-    // That shows for alignments beyond 16.
-    let base = match sm {
-        70..=89 if parameter_bytes(&parameters) <= SMALL_BUFFER => 0x160,
-        90..=99 => 0x210,
-        _ => 0,
-    };
+    let base = base(&parameters, sm);
     let places = parameters.iter().cloned().zip(lay_out(&parameters, base));
     places
         .map(|(parameter, (offset, size, align))| ParameterLayout {
