@@ -4,9 +4,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
 
 use ptx_instructions::{
-    Block, Function, InstructionSet, Item, Module, Name, Names, Parameter, Resolution, Space, Span,
+    Block, Function, InstructionSet, Module, Name, Names, Parameter, Resolution, Space, Span,
     Spanned, Statement, Symbol, SymbolKind, TargetList,
 };
+
+use super::outside::outside;
+
+/// How many labels the ranges such as `L<9>` of a function may stand for: for each statement, and besides.
+const LISTED_A_STATEMENT: u64 = 16;
+const LISTED_BESIDES: u64 = 4096;
 
 #[derive(Default)]
 pub struct Row {
@@ -17,7 +23,7 @@ pub struct Row {
     /// The numbers of those, in the order in which they stand.
     pub names: Vec<usize>,
     pub span: Span,
-    /// Whether it is a label that nothing in the function names.
+    /// Whether it is a label that nothing in the function names, and that no pragma depends on.
     pub is_idle: bool,
 }
 
@@ -41,13 +47,14 @@ pub fn listings<I: InstructionSet>(module: &Module<I>) -> BTreeMap<Option<&str>,
     functions
         .retain(|function| function.body.is_some() || !defined.contains(function.name.as_str()));
 
-    let (mut all, mut shared) = (BTreeMap::from([(None, outside(module))]), HashMap::new());
+    let (mut all, mut shared) = (BTreeMap::from([(None, rest(module))]), HashMap::new());
     for same_name in functions.chunk_by(|a, b| a.name == b.name) {
         let mut lister = Lister {
             listing: Listing::default(),
             numbers: HashMap::new(),
             shared: &mut shared,
             labels: Vec::new(),
+            renames_labels: same_name.iter().all(|function| has_short_ranges(function)),
         };
         same_name.iter().for_each(|function| lister.function(function, &resolution));
         all.insert(Some(same_name[0].name.as_str()), lister.finish());
@@ -55,43 +62,30 @@ pub fn listings<I: InstructionSet>(module: &Module<I>) -> BTreeMap<Option<&str>,
     all
 }
 
-/// The header first, and then the variables in the order of their names.
-fn outside<I: InstructionSet>(module: &Module<I>) -> Listing {
+fn rest<I: InstructionSet>(module: &Module<I>) -> Listing {
     let mut rows = Vec::new();
-    for item in &module.items {
-        let (variable, text) = match item {
-            Item::Function(_)
-            | Item::File(_)
-            | Item::Section(_)
-            | Item::Dwarf(_)
-            | Item::IntermediateSource(_)
-            | Item::LineMarker(_) => continue,
-            Item::Variables(declaration) if declaration.storage.space == Space::Reg => continue,
-            Item::Variables(declaration) => {
-                (declaration.variables.first().map(|first| first.name.as_str()), item.to_string())
-            }
-            Item::Target(target) => {
-                let names = Vec::from_iter(
-                    target.names.iter().map(Name::as_str).filter(|name| *name != "debug"),
-                );
-                (None, format!(".target {}", names.join(", ")))
-            }
-            _ => (None, item.to_string()),
+    for (text, span) in outside(module) {
+        let row = |line: &str| Row {
+            text: line.to_owned(),
+            shape: line.to_owned(),
+            span,
+            ..Row::default()
         };
-        rows.extend(text.lines().map(|line| {
-            (
-                variable,
-                Row {
-                    text: line.to_owned(),
-                    shape: line.to_owned(),
-                    span: item.span(),
-                    ..Row::default()
-                },
-            )
-        }));
+        rows.extend(text.lines().map(row));
     }
-    rows.sort_by_key(|(variable, _)| *variable);
-    Listing { rows: rows.into_iter().map(|(_, row)| row).collect(), registers: Vec::new() }
+    Listing { rows, registers: Vec::new() }
+}
+
+/// Whether writing out its ranges of labels takes linear time.
+fn has_short_ranges<I: InstructionSet>(function: &Function<I>) -> bool {
+    let (mut listed, mut most) = (0, LISTED_BESIDES);
+    for statement in function.walk() {
+        most += LISTED_A_STATEMENT;
+        if let Statement::BranchTargets(list) = statement {
+            listed += list.targets.iter().filter_map(|each| each.count).map(u64::from).sum::<u64>();
+        }
+    }
+    listed <= most
 }
 
 struct Lister<'r, 's> {
@@ -99,8 +93,11 @@ struct Lister<'r, 's> {
     numbers: HashMap<Symbol<'r>, usize>,
     /// The registers of module scope, numbered as all functions first name them.
     shared: &'s mut HashMap<Symbol<'r>, usize>,
-    /// The rows that are labels.
-    labels: Vec<usize>,
+    /// The rows that are labels, each with whether a pragma follows before the next label. A label starts a new
+    /// block for ptxas, and so decides which block that pragma is for.
+    labels: Vec<(usize, bool)>,
+    /// Otherwise labels are compared by their names, and their ranges as they are written.
+    renames_labels: bool,
 }
 
 impl<'r> Lister<'r, '_> {
@@ -154,6 +151,11 @@ impl<'r> Lister<'r, '_> {
         for statement in &block.statements {
             let (names, span) =
                 (scopes.next().expect("both walks meet the same statements"), statement.span());
+            if let (Statement::Pragma(_), Some((_, leads_pragma))) =
+                (statement, self.labels.last_mut())
+            {
+                *leads_pragma = true;
+            }
             match statement {
                 Statement::Block(inner) => self.block(inner, scopes),
                 Statement::Loc(_) | Statement::LocIntermediate(_) | Statement::LineMarker(_) => {}
@@ -175,9 +177,9 @@ impl<'r> Lister<'r, '_> {
                 | Statement::CallTargets(_)
                 | Statement::CallPrototype(_)
                 | Statement::Vendor(_) => {
-                    self.labels.extend(
-                        matches!(statement, Statement::Label(_)).then_some(self.listing.rows.len()),
-                    );
+                    if self.renames_labels && matches!(statement, Statement::Label(_)) {
+                        self.labels.push((self.listing.rows.len(), false));
+                    }
                     let (text, mut row) = (statement.to_string(), Row { span, ..Row::default() });
                     self.mask(&text, names, &mut row);
                     self.listing.rows.push(Row { text, ..row });
@@ -198,8 +200,8 @@ impl<'r> Lister<'r, '_> {
             Row { shape: ".branchtargets ".to_owned(), span: list.span, ..Row::default() };
         self.mask(&list.label, names, &mut row);
         for target in &list.targets {
-            let declared =
-                Vec::from_iter(target.names().take_while(|name| names.lookup(name).is_some()));
+            let is_written_out = |name: &Name| self.renames_labels && names.lookup(name).is_some();
+            let declared: Vec<Name> = target.names().take_while(is_written_out).collect();
             declared.iter().for_each(|name| self.mask(name, names, &mut row));
             if declared.len() < target.count.map_or(1, |count| count as usize) {
                 row.shape += &format!(" {} {:?}", target.name, target.count);
@@ -218,9 +220,9 @@ impl<'r> Lister<'r, '_> {
         let mut is_quoted = false;
         for part in text.split_inclusive(|c: char| !is_word(c)) {
             let word = part.trim_end_matches(|c: char| !is_word(c));
-            let symbol = names
-                .lookup(word)
-                .filter(|symbol| is_renamable(*symbol) && !is_quoted && !row.shape.ends_with('.'));
+            let symbol = names.lookup(word).filter(|symbol| {
+                self.is_renamable(*symbol) && !is_quoted && !row.shape.ends_with('.')
+            });
             match symbol {
                 Some(register) if register.is_register() && register.is_module_scope() => {
                     let next = self.shared.len();
@@ -255,17 +257,20 @@ impl<'r> Lister<'r, '_> {
     fn finish(mut self) -> Listing {
         let mut mentions = vec![0; self.listing.registers.len()];
         self.listing.rows.iter().flat_map(|row| &row.names).for_each(|name| mentions[*name] += 1);
-        for at in self.labels {
+        for (at, leads_pragma) in self.labels {
             let row = &mut self.listing.rows[at];
-            row.is_idle = row.names.iter().all(|name| mentions[*name] == 1);
+            row.is_idle = !leads_pragma && row.names.iter().all(|name| mentions[*name] == 1);
         }
         self.listing
     }
-}
 
-fn is_renamable(symbol: Symbol<'_>) -> bool {
-    use SymbolKind::*;
-    matches!(symbol.kind(), Register | Label | CallPrototype | CallTargets | BranchTargets)
+    fn is_renamable(&self, symbol: Symbol<'_>) -> bool {
+        use SymbolKind::*;
+        match symbol.kind() {
+            Label => self.renames_labels,
+            kind => matches!(kind, Register | CallPrototype | CallTargets | BranchTargets),
+        }
+    }
 }
 
 fn storage(symbol: Symbol<'_>) -> Option<String> {

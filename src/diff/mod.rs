@@ -1,5 +1,5 @@
-//! What differs between two modules, apart from layout, comments, debug information, the order of functions and
-//! modifiers, and the names of registers and labels.
+//! What differs between two modules, apart from layout, comments, debug information, the order of modifiers, the
+//! names of registers and labels, and any order of functions and variables that does not decide a size.
 //!
 //! ```
 //! use ptx_instructions::parse;
@@ -17,6 +17,7 @@
 pub(crate) mod command;
 mod compare;
 mod listing;
+mod outside;
 mod pairing;
 mod stat;
 

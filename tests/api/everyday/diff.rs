@@ -72,6 +72,62 @@ fn a_changed_flow_is_never_hidden() {
     }
 }
 
+fn differ(old: &str, new: &str) -> bool {
+    !changes(&read(&module(old)), &read(&module(new))).is_empty()
+}
+
+#[test]
+fn an_order_counts_where_it_decides_the_padding() {
+    let swapped = |first: &str, second: &str, rest: &str| {
+        differ(&format!("{first} {second} {rest}"), &format!("{second} {first} {rest}"))
+    };
+    for (space, counts) in [(".shared", true), (".const", true), (".global", false)] {
+        let [small, large] =
+            [".b8 s[1];", ".align 1024 .b8 t[49000];"].map(|rest| format!("{space} {rest}"));
+        assert_eq!(swapped(&small, &large, ""), counts, "{space}");
+        let [f, g] = [("f", &small), ("g", &large)]
+            .map(|(name, body)| format!(".func {name}() {{ {body} }}"));
+        assert_eq!(swapped(&f, &g, ".entry k() { call f; call g; }"), counts, "{space}");
+    }
+    let [f, g, j, k] = [".func f", ".func g", ".entry j", ".entry k"]
+        .map(|head| format!("{head}() {{ .shared .b8 s; }}"));
+    assert!(differ(&format!("{f} {g}"), &format!(".func g(); {f} {g}")));
+    assert!(swapped(&f, &k, "") && !swapped(&j, &k, &f));
+    assert!(!swapped(".shared .b8 s;", ".const .b8 c;", ""));
+}
+
+#[test]
+fn a_label_counts_if_it_takes_a_pragma_from_a_loop() {
+    let body = |start: &str| format!("{} @p bra L;", start.replace('#', ".pragma \"nounroll\";"));
+    assert_eq!(between(&body("L: #"), &body("L: M: #")), ["+M:"]);
+    assert_eq!(between(&body("L: exit; #"), &body("L: M: exit; #")), ["+M:"]);
+    for (old, new) in [("L: #", "M: L: #"), ("L: #", "L: # M:"), ("L: M: #", "L: A: B: #")] {
+        assert_eq!(between(&body(old), &body(new)), [""; 0]);
+    }
+}
+
+#[test]
+fn what_changes_how_ptxas_compiles_everything_counts() {
+    let plain = kernel("ret;");
+    assert_eq!(run(&[], &plain, &plain.replace("sm_90", "sm_90, debug")).status, 1);
+    assert!(differ("", ".reg .b32 unused;") && !differ(".reg .b32 a;", ".reg .b32 b<9>;"));
+}
+
+#[test]
+fn ranges_of_labels_beyond_the_limit_are_compared_as_written() {
+    let body = |count: usize| -> String {
+        (0..count)
+            .map(|at| format!("t{at}: .branchtargets L<{count}>; L{at}: brx.idx r1, t{at};\n"))
+            .collect()
+    };
+    assert_eq!(between(&body(20), &body(20).replace('L', "M")), [""; 0]);
+    let large = body(2000);
+    assert_eq!(between(&large, &large.replace("r1", "r2")), [""; 0]);
+    assert_eq!(between(&large, &large.replacen("<2000>", "<1999>", 1)).len(), 2);
+    let exchanged = large.replace("L7:", "X:").replace("L8:", "L7:").replace("X:", "L8:");
+    assert!(!between(&large, &exchanged).is_empty());
+}
+
 #[test]
 fn one_insertion_that_renumbers_is_one_line() {
     let old = "mov.b32 r0, 1; not.b32 r1, r0; not.b32 r2, r1; add.u32 r3, r2, r0;";
