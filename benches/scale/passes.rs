@@ -1,6 +1,7 @@
 //! The passes on large inputs, each at one size and at ten times that. Memory is the peak of the whole process.
 
 use std::hint::black_box;
+use std::process::Command;
 use std::time::Instant;
 
 use ptx_instructions::parse;
@@ -77,6 +78,43 @@ fn diff(texts: &[String]) {
     black_box(ptx_tools::diff::hunks(&parse(&texts[0]).unwrap(), &parse(&texts[1]).unwrap()));
 }
 
+/// Each branch has a list of all the labels.
+fn label_ranges(count: usize) -> Vec<String> {
+    let branch = |i| format!("t{i}: .branchtargets L<{count}>; L{i}: brx.idx r, t{i};\n");
+    let body: String = (0..count).map(branch).collect();
+    vec![format!("{HEADER}.entry k() {{ .reg .b32 r;\n{body}}}"); 2]
+}
+
+fn command(args: &[&str], input: &str) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, input).unwrap();
+    let run =
+        Command::new(env!("CARGO_BIN_EXE_ptx-tools")).args(args).arg(file.path()).output().unwrap();
+    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+}
+
+fn asm_braces(count: usize) -> Vec<String> {
+    vec!["asm {".repeat(count) + &"}".repeat(count)]
+}
+
+fn check_asm(texts: &[String]) {
+    command(&["check-asm"], &texts[0]);
+}
+
+/// A module, and the demangled name of every other kernel.
+fn named_kernels(count: usize) -> Vec<String> {
+    let kernels: String =
+        (0..count).map(|i| format!(".entry _Z6k{i:05}Pf() {{ ret; }}\n")).collect();
+    let names = (0..count).step_by(2).map(|i| format!("k{i:05}"));
+    std::iter::once(HEADER.to_owned() + &kernels).chain(names).collect()
+}
+
+fn extract_by_names(texts: &[String]) {
+    let mut args = vec!["extract", "--kernel"];
+    args.extend(texts[1..].iter().map(String::as_str));
+    command(&args, &texts[0]);
+}
+
 fn measure(name: &str, count: usize, input: fn(usize) -> Vec<String>, work: fn(&[String])) {
     let [small, large] = [count / 10, count].map(|count| {
         let texts = input(count);
@@ -93,6 +131,9 @@ fn measure(name: &str, count: usize, input: fn(usize) -> Vec<String>, work: fn(&
 
 pub fn run_all() {
     measure("link-modules", 1000, modules, link);
+    measure("diff-label-ranges", 20_000, label_ranges, diff);
+    measure("asm-braces", 500_000, asm_braces, check_asm);
+    measure("extract-by-names", 30_000, named_kernels, extract_by_names);
     measure("diff-kernels", 100, builds, diff);
     measure("analyse-blocks", 100_000, blocks, analyse);
     measure("extract-from-kernels", 100_000, kernels, extract);

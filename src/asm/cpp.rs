@@ -25,7 +25,10 @@ pub fn statements(source: &str) -> Vec<Option<Statement>> {
         let rest = &tokens[at + 1..];
         let rest =
             &rest[rest.iter().take(3).take_while(|token| token.kind == Kind::Word).count()..];
-        let Some(inner) = inside(rest).filter(|_| rest[0].text == "(") else { continue };
+        if rest.first().is_none_or(|open| open.text != "(") {
+            continue;
+        }
+        let Some(inner) = inside(rest) else { continue };
         let statement = statement(inner).filter(|_| conditions.current().is_live);
         end = at + inner.len();
         found.push(statement.map(|each| Statement {

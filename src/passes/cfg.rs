@@ -15,6 +15,12 @@ use crate::set::Set;
 /// The fill of a block, by the depth of its loop.
 const SHADES: [&str; 4] = ["white", "#e3efff", "#c6deff", "#a9cdff"];
 
+/// Graphviz refuses a string of more than 16 KiB, and a box that is wider than 65,535 points.
+const LINE_LENGTH: usize = 1000;
+
+/// Ends a string, and starts another that Graphviz appends to it.
+const JOINT: &str = "\"\n      + \"";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// Draw only this kernel or function, by its mangled or its demangled name
@@ -90,9 +96,8 @@ impl<'a, I: InstructionSet> Drawing<'a, I> {
         ));
         lines
             .extend(self.uniformity.has_divergent_branch(block).then(|| "// divergent".to_owned()));
-        // Graphviz limits the length of one string, so each line has its own.
-        let label =
-            Vec::from_iter(lines.iter().map(|line| escaped(line) + "\\l")).join("\"\n      + \"");
+        let lines: Vec<String> = lines.iter().map(|line| escaped(line) + "\\l").collect();
+        let label = lines.join(JOINT);
         let shade =
             SHADES[around.map_or(0, |id| self.loops.depth(id) as usize).min(SHADES.len() - 1)];
         format!("    {} [fillcolor=\"{shade}\", label=\"{label}\"];\n", self.id(block))
@@ -119,10 +124,21 @@ impl<'a, I: InstructionSet> Drawing<'a, I> {
     }
 }
 
-/// In a label, Graphviz reads `\N` as the name of the node and `&lt;` as a character.
+/// The text for a label, in which Graphviz reads `\N` as the name of the node and `&lt;` as a character. A long one
+/// is broken into lines, each in a string of its own.
 fn escaped(text: &str) -> String {
-    text.replace('\\', "\\\\")
-        .replace('"', "\\\"")
-        .replace('&', "&amp;")
-        .replace(char::is_control, " ")
+    let mut label = String::new();
+    for (count, c) in text.chars().enumerate() {
+        if count > 0 && count % LINE_LENGTH == 0 {
+            label += "\\l";
+            label += JOINT;
+        }
+        match c {
+            '\\' | '"' => label.extend(['\\', c]),
+            '&' => label += "&amp;",
+            _ if c.is_control() => label.push(' '),
+            _ => label.push(c),
+        }
+    }
+    label
 }

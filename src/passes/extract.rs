@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ptx_instructions::Unparse;
 
-use crate::choose::choose;
+use crate::choose::Chooser;
 use crate::input::Input;
 use crate::outcome::Outcome;
 use crate::output::Destination;
@@ -30,8 +30,9 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     let names = Vec::from_iter(module.kernels().map(|kernel| kernel.name.as_str()));
     let wanted =
         args.kernel.iter().cloned().chain(more.iter().map(|name| name.display().to_string()));
+    let chooser = Chooser::new(&names);
     let kernels =
-        wanted.map(|name| choose(&names, &name).map(str::to_owned)).collect::<Outcome<Vec<_>>>()?;
+        wanted.map(|name| chooser.choose(&name).map(str::to_owned)).collect::<Outcome<Vec<_>>>()?;
     let extracted =
         ptx_passes::extract(module, &kernels).map_err(|error| input.fail::<I>(&[error]))?;
     input.tell::<I>(&extracted.warnings);

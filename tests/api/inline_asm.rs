@@ -174,3 +174,9 @@ fn a_damaged_source_never_panics() {
         }
     }
 }
+
+#[test]
+fn braces_after_asm_start_no_statement() {
+    let nested = "asm {".repeat(50_000) + "asm(\"exit;\");" + &"}".repeat(50_000);
+    assert_eq!(tool(&["check-asm", "-"], nested).stdout, "asm statements: 1 checked, 0 skipped\n");
+}
