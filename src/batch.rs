@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::outcome::{Failure, Outcome, output, tell};
 use crate::parallel;
+use crate::terminal::Harmless;
 
 /// Work that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -16,13 +17,13 @@ const PATIENCE: Duration = Duration::from_millis(500);
 #[derive(Default)]
 pub struct Said {
     pub stdout: Vec<u8>,
-    pub stderr: String,
+    pub stderr: Harmless,
     pub failure: Option<Failure>,
 }
 
 impl Said {
-    pub fn failed(failure: Failure, stderr: String) -> Self {
-        Self { stdout: Vec::new(), stderr, failure: Some(failure) }
+    pub fn failed(failure: Failure, stderr: impl Into<Harmless>) -> Self {
+        Self { stdout: Vec::new(), stderr: stderr.into(), failure: Some(failure) }
     }
 }
 
@@ -43,7 +44,7 @@ pub fn run(files: &[PathBuf], work: impl Fn(&Path) -> Said + Sync) -> Outcome {
     let mut worst = None;
     parallel::in_order(Vec::from_iter(files), counted, |Said { stdout, stderr, failure }| {
         worst = worst.max(failure);
-        if !(stdout.is_empty() && stderr.is_empty()) {
+        if !(stdout.is_empty() && stderr.as_str().is_empty()) {
             bar.suspend(|| {
                 tell(&stderr);
                 worst = worst.max(output(|out| out.write_all(&stdout)).err());

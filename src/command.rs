@@ -2,7 +2,7 @@
 
 use clap::{CommandFactory, Parser};
 
-use crate::outcome::Outcome;
+use crate::outcome::{Failure, Outcome, tell};
 use crate::set::Set;
 use crate::{asm, ast, check, completions, diff, fmt, info, passes, print, syntax, unpack};
 
@@ -38,6 +38,21 @@ pub enum Command {
 }
 
 impl Command {
+    /// The call that the process's arguments make. A request for help ends the process.
+    pub fn from_arguments() -> Outcome<Self> {
+        Self::try_parse().map_err(|error| {
+            // clap quotes an argument as it is, and a pattern may have put any file's name there.
+            let mut arguments = std::env::args_os();
+            if !error.use_stderr()
+                || !arguments.any(|each| each.to_string_lossy().contains(char::is_control))
+            {
+                error.exit();
+            }
+            tell(&error.render().to_string());
+            Failure::Call
+        })
+    }
+
     pub fn run<I: Set>(self) -> Outcome {
         match self {
             Self::Print(args) => print::run::<I>(&args),

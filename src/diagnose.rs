@@ -62,9 +62,9 @@ impl Reporting {
         for (seen, kind) in [(warnings, "warnings"), (errors, "errors")] {
             if seen > most && for_people {
                 let name = &input.name;
-                said.stderr += &format!(
+                said.stderr.push(&format!(
                     "note: these are {most} of {seen} {kind} in {name}; --max-errors 0 shows all\n"
-                );
+                ));
             }
         }
         said
@@ -72,11 +72,11 @@ impl Reporting {
 
     fn said(&self, reports: &[Report<'_>], failure: Option<Failure>) -> Said {
         match self.message_format {
-            Format::Human => Said {
-                stderr: reports.iter().map(Report::drawn).collect(),
-                failure,
-                ..Said::default()
-            },
+            Format::Human => {
+                let mut said = Said { failure, ..Said::default() };
+                reports.iter().for_each(|report| said.stderr.push(report.drawn()));
+                said
+            }
             Format::Json => Said {
                 stdout: String::from_iter(reports.iter().map(Report::json)).into(),
                 failure,

@@ -6,9 +6,10 @@ use ptx_instructions::format_as;
 use similar::TextDiff;
 
 use crate::batch::{self, Said};
+use crate::encoding::Encoding;
 use crate::input::Input;
 use crate::outcome::{Failure, Outcome};
-use crate::output::{replace, unwritten};
+use crate::output::{between_writes, is_stream, replace, unwritten};
 use crate::report::Report;
 use crate::set::Set;
 use crate::walk;
@@ -25,7 +26,15 @@ pub struct Args {
 
 pub fn run<I: Set>(args: &Args) -> Outcome {
     batch::run(&walk::files(&args.files, &["ptx"])?, |file| {
-        let input = match Input::read(file) {
+        if !args.check && file != Path::new("-") && is_stream(file) {
+            let message = format!(
+                "error: cannot format {} in place, since it is a pipe, a device or an open descriptor; \
+                 `-` formats standard input\n",
+                file.display()
+            );
+            return Said::failed(Failure::Call, &message);
+        }
+        let input = match between_writes(|| Input::read(file)) {
             Ok(input) => input,
             Err(unread) => return Said::failed(unread.failure(), Report::unread(&unread).drawn()),
         };
@@ -36,21 +45,33 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
             }
             Ok(text) if text == input.text => Said::default(),
             Ok(text) if args.check => Said {
-                stdout: difference(&input, &text).into(),
+                stdout: difference(&input, &text),
                 failure: Some(Failure::Faults),
                 ..Said::default()
             },
             Ok(text) => replace(file, &input.encode(&text)).map_or_else(
-                |error| Said::failed(Failure::Call, unwritten(file, &error)),
+                |error| Said::failed(Failure::Call, &unwritten(file, &error)),
                 |()| Said::default(),
             ),
         }
     })
 }
 
-fn difference(input: &Input, formatted: &str) -> String {
-    TextDiff::from_lines(input.text.as_str(), formatted)
-        .unified_diff()
-        .header(&input.name, &input.name)
-        .to_string()
+/// A patch for the file's own bytes. One for UTF-16 is only for reading, since `patch` cannot apply any.
+fn difference(input: &Input, formatted: &str) -> Vec<u8> {
+    let patch = |name: &str, old: &str, new: &str| {
+        // For `patch`, as for ptxas, a lone CR ends no line.
+        let [old, new]: [Vec<&str>; 2] =
+            [old, new].map(|text| text.split_inclusive('\n').collect());
+        let difference = TextDiff::configure().newline_terminated(true).diff_slices(&old, &new);
+        difference.unified_diff().header(name, name).to_string()
+    };
+    if input.encoding.as_ref().is_none_or(Encoding::is_utf16) {
+        return patch(&input.name, &input.text, formatted).into();
+    }
+    // Each byte passes as the character of its number.
+    let [name, old, new]: [String; 3] =
+        [input.name.as_bytes().into(), input.encode(&input.text), input.encode(formatted)]
+            .map(|bytes| bytes.iter().copied().map(char::from).collect());
+    patch(&name, &old, &new).chars().map(|c| c as u8).collect()
 }

@@ -14,6 +14,7 @@ mod completions;
 mod demangle;
 mod diagnose;
 pub mod diff;
+mod encoding;
 mod export;
 mod fmt;
 mod info;
@@ -29,12 +30,12 @@ mod registers;
 mod report;
 mod set;
 mod syntax;
+mod terminal;
 pub mod unpack;
 mod walk;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use ptx_instructions::InstructionSet;
 use serde::Serialize;
 
@@ -48,6 +49,6 @@ pub use export::export_isa;
 /// }
 /// ```
 pub fn run<I: InstructionSet + Serialize>() -> ExitCode {
-    let outcome = command::Command::parse().run::<I>();
+    let outcome = command::Command::from_arguments().and_then(command::Command::run::<I>);
     outcome.map_or_else(|failure| ExitCode::from(failure as u8), |()| ExitCode::SUCCESS)
 }

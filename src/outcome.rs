@@ -1,6 +1,8 @@
 //! How a command ends, and writing its output.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use crate::terminal::{Harmless, escaped};
 
 /// Why a command failed, as its exit status. The user has been told by then.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,9 +15,28 @@ pub enum Failure {
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
-/// Writes to standard output. A reader that has left, as `head` does, is no failure.
-pub fn output(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Result<()>) -> Outcome {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+/// Standard output, or what collects the text for it.
+pub type Out<'a> = BufWriter<&'a mut dyn Write>;
+
+/// Writes to standard output. A terminal is shown control characters as text, and anything else gets the exact bytes.
+pub fn output(write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Outcome {
+    if !io::stdout().is_terminal() {
+        return output_exactly(write);
+    }
+    output_exactly(|out| {
+        let mut bytes = Vec::new();
+        let mut collector = Out::new(&mut bytes);
+        write(&mut collector).and_then(|()| collector.flush())?;
+        drop(collector);
+        out.write_all(escaped(&String::from_utf8_lossy(&bytes)).as_bytes())
+    })
+}
+
+/// For a caller that writes colours, and so escapes the rest itself. A reader that has left, as `head` does, is no
+/// failure.
+pub fn output_exactly(write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Outcome {
+    let mut stdout = io::stdout().lock();
+    let mut out = Out::with_capacity(1 << 16, &mut stdout);
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             tell(&format!("error: cannot write the output: {error}\n"));
@@ -26,9 +47,12 @@ pub fn output(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Resu
 }
 
 /// Writes to standard error, in colour if that is a terminal.
-pub fn tell(text: &str) {
+pub fn tell<'a, T: ?Sized>(text: &'a T)
+where
+    &'a T: Into<Harmless>,
+{
     // There is nowhere left to report that this failed.
-    let _ = anstream::stderr().lock().write_all(text.as_bytes());
+    let _ = anstream::stderr().lock().write_all(text.into().as_str().as_bytes());
 }
 
 /// Tells the user why the call cannot be served.

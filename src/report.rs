@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::demangle::demangle;
 use crate::input::{Input, Unread};
 use crate::outcome::Failure;
+use crate::terminal::{Harmless, escaped, escaped_line};
 
 /// How many characters of a long line are shown before the fault, and from its start on.
 const BEFORE: usize = 50;
@@ -117,33 +118,36 @@ impl<'a> Report<'a> {
     }
 
     /// The message above its source line, with the colours of a terminal.
-    pub fn drawn(&self) -> String {
+    pub fn drawn(&self) -> Harmless {
         let level = match self.severity {
             "error" => Level::ERROR,
             "warning" => Level::WARNING,
             _ => Level::NOTE,
         };
-        let mut group = Group::with_title(level.primary_title(&*self.message).id(self.code));
+        let file = escaped_line(self.file);
+        let mut group =
+            Group::with_title(level.primary_title(escaped(&self.message)).id(self.code));
         let mut drawn_column = self.column;
         if let Some((line, fault)) =
             self.place.clone().and_then(|(text, fault)| window(text, fault))
         {
             drawn_column = line[..fault.start].chars().count() + 1;
-            let snippet = Snippet::source(line).path(self.file).line_start(self.line);
+            let snippet = Snippet::source(line).path(&file).line_start(self.line);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(fault)));
         } else {
-            group = group.element(Origin::path(self.file));
+            group = group.element(Origin::path(&file));
         }
-        group = group.elements(self.help.map(|help| Level::HELP.message(help)));
+        group = group.elements(self.help.map(|help| Level::HELP.message(escaped(help))));
         for (depth, SourceLine { function, text, .. }) in self.source.iter().enumerate() {
             let lead = if depth == 0 { "compiled from" } else { "inlined at" };
             let within = function.as_ref().map_or(String::new(), |name| format!(", in {name}"));
-            group = group.element(Level::NOTE.message(format!("{lead} {text}{within}")));
+            group =
+                group.element(Level::NOTE.message(escaped_line(&format!("{lead} {text}{within}"))));
         }
         let text = Renderer::styled().term_width(4 * (BEFORE + AFTER)).render(&[group]) + "\n\n";
         // The renderer counts columns from the start of the window.
         let origin = |column: usize| format!(":{}:{column}\n", self.line);
-        text.replacen(&origin(drawn_column), &origin(self.column), 1)
+        Harmless::coloured(text.replacen(&origin(drawn_column), &origin(self.column), 1))
     }
 }
 
@@ -159,7 +163,9 @@ fn window(text: &str, fault: Range<usize>) -> Option<(String, Range<usize>)> {
         (before.split_at(before.len() - left), after.split_at(right));
     let dots = |next: Option<char>| if next.as_ref().is_some_and(on_line) { "..." } else { "" };
     let (lead, after) = (dots(hidden.chars().next_back()), after.trim_end_matches('\r'));
-    let start = lead.len() + left;
-    let line = [lead, before, after, dots(rest.chars().next())].concat();
-    Some((line, start..start + fault.len().min(after.len())))
+    let (marked, after) = after.split_at_checked(fault.len()).unwrap_or((after, ""));
+    let [before, marked, after] = [before, marked, after].map(escaped);
+    let start = lead.len() + before.len();
+    let line = [lead, &before, &marked, &after, dots(rest.chars().next())].concat();
+    Some((line, start..start + marked.len()))
 }

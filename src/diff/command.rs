@@ -1,6 +1,6 @@
 //! `ptx-tools diff`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::builder::styling::{AnsiColor, Style};
@@ -10,8 +10,9 @@ use super::compare::{Change, Hunk, Line, hunks};
 use super::stat;
 use crate::demangle::with_plain_name;
 use crate::input::Input;
-use crate::outcome::{Failure, Outcome, output, refuse};
+use crate::outcome::{Failure, Outcome, output, output_exactly, refuse};
 use crate::set::Set;
+use crate::terminal::escaped_line;
 
 #[derive(clap::Args)]
 #[command(
@@ -41,19 +42,22 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     if hunks.is_empty() {
         return Ok(());
     }
-    output(|out| match args.stat {
-        true => stat::write([&old, &new], out),
-        false => write(&hunks, [&old_input, &new_input], out),
-    })?;
+    if args.stat {
+        output(|out| stat::write([&old, &new], out))?;
+    } else {
+        output_exactly(|out| write(&hunks, [&old_input, &new_input], out))?;
+    }
     Err(Failure::Faults)
 }
 
 fn write(hunks: &[Hunk], inputs: [&Input; 2], out: &mut dyn Write) -> io::Result<()> {
     let is_coloured = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
     let style = |colour: AnsiColor| if is_coloured { colour.on_default() } else { Style::new() };
+    let is_for_people = is_coloured || io::stdout().is_terminal();
+    let shown = |text: &str| if is_for_people { escaped_line(text) } else { text.to_owned() };
     let line_ends =
         inputs.map(|input| Vec::from_iter(input.text.match_indices('\n').map(|(at, _)| at)));
-    writeln!(out, "--- {}\n+++ {}", inputs[0].name, inputs[1].name)?;
+    writeln!(out, "--- {}\n+++ {}", shown(&inputs[0].name), shown(&inputs[1].name))?;
     for Hunk { function, lines } in hunks {
         let extent = |side: usize, span: fn(&Line) -> Option<Span>| {
             let first = lines.iter().find_map(span).map_or(0, |span| {
@@ -67,9 +71,10 @@ fn write(hunks: &[Hunk], inputs: [&Input; 2], out: &mut dyn Write) -> io::Result
         );
         writeln!(
             out,
-            "{cyan}@@ -{} +{} @@{cyan:#}{title}",
+            "{cyan}@@ -{} +{} @@{cyan:#}{}",
             extent(0, |line| line.old),
-            extent(1, |line| line.new)
+            extent(1, |line| line.new),
+            shown(&title)
         )?;
         for Line { change, text, .. } in lines {
             let (sign, colour) = match change {
@@ -77,7 +82,7 @@ fn write(hunks: &[Hunk], inputs: [&Input; 2], out: &mut dyn Write) -> io::Result
                 Change::Removed => ('-', style(AnsiColor::Red)),
                 Change::Added => ('+', style(AnsiColor::Green)),
             };
-            writeln!(out, "{colour}{sign}{text}{colour:#}")?;
+            writeln!(out, "{colour}{sign}{}{colour:#}", shown(text))?;
         }
     }
     Ok(())

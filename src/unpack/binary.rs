@@ -1,10 +1,11 @@
 //! Where a binary keeps its fatbins.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 
 use object::read::archive::ArchiveFile;
 use object::{File, FileKind, Object, ObjectSection, ReadCache, ReadRef};
+use ptx_instructions::Parser;
 
 use super::fatbin::{Contents, MAGIC};
 use super::payload::damaged;
@@ -14,6 +15,9 @@ const SECTIONS: [&[u8]; 4] = [b".nv_fatbin", b"__nv_relfatbin", b".nv_fatb", b"_
 
 /// The number of NVIDIA's GPUs in the header of an ELF file.
 const EM_CUDA: [u8; 2] = 190_u16.to_le_bytes();
+
+/// Enough to tell the kind of a binary.
+const FIRST_BYTES: u64 = 4096;
 
 /// Finds the PTX in a binary. It reads only the headers and the packed PTX.
 ///
@@ -57,7 +61,26 @@ pub fn read(mut binary: impl Read + Seek) -> io::Result<Contents> {
         contents.add_fatbins(&mut binary, place.start.max(end)..place.end.min(size))?;
         end = end.max(place.end);
     }
+    contents.limit_total(size);
     Ok(contents)
+}
+
+/// The same for a source that cannot seek, and so is held in memory.
+pub fn read_stream(mut stream: impl Read) -> io::Result<Contents> {
+    const MOST: usize = Parser::MAX_BYTES;
+    let mut bytes = Vec::new();
+    stream.by_ref().take(FIRST_BYTES).read_to_end(&mut bytes)?;
+    // The header of a PE file may stand anywhere after its `MZ`.
+    if bytes.starts_with(&MAGIC) || bytes.starts_with(b"MZ") || FileKind::parse(&bytes[..]).is_ok()
+    {
+        stream.take((MOST + 1 - bytes.len()) as u64).read_to_end(&mut bytes)?;
+    }
+    if bytes.len() > MOST {
+        return Err(damaged(format!(
+            "it is longer than the limit of {MOST} bytes for a stream; give the name of a file"
+        )));
+    }
+    read(Cursor::new(bytes))
 }
 
 /// `None` if it is of no known kind.

@@ -1,13 +1,14 @@
 //! `ptx-tools unpack`.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::binary::read;
+use super::binary::{read, read_stream};
 use super::fatbin::{Contents, Entry};
 use crate::outcome::{Failure, Outcome, output, refuse, tell};
-use crate::output::{replace, unwritten};
+use crate::output::{create, replace, unwritten};
 use crate::parallel;
 
 #[derive(clap::Args)]
@@ -17,6 +18,9 @@ pub struct Args {
     /// Write each module to a .ptx file in this directory, instead of only listing them
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    /// Replace the files of that directory that have other contents
+    #[arg(long, requires = "output")]
+    force: bool,
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -59,32 +63,37 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn open(path: &Path) -> io::Result<Contents> {
-    let mut source: Box<dyn Read> = match path == Path::new("-") {
-        true => Box::new(io::stdin().lock()),
-        false if path.is_file() => return read(File::open(path)?),
-        false => Box::new(File::open(path)?),
-    };
-    // A pipe cannot seek.
-    let mut bytes = Vec::new();
-    source.read_to_end(&mut bytes)?;
-    read(Cursor::new(bytes))
+    if path == Path::new("-") {
+        return read_stream(io::stdin().lock());
+    }
+    let file = File::open(path)?;
+    if path.is_file() { read(file) } else { read_stream(file) }
+}
+
+/// The binary's name without its extension. A version, as in `libx.so.12.4`, is no extension.
+fn stem(binary: &Path) -> Cow<'_, str> {
+    let extension = binary.extension().unwrap_or_default().as_encoded_bytes();
+    let is_version = extension.first().is_some_and(u8::is_ascii_digit);
+    let stem = if is_version { binary.file_name() } else { binary.file_stem() };
+    stem.filter(|stem| *stem != "-").map_or("stdin".into(), |stem| stem.to_string_lossy())
 }
 
 /// Gives its line of the list. The file's name is the binary's, a number and the architecture, so nothing in the binary
 /// can choose a path.
 fn unpack(args: &Args, number: usize, entry: Entry) -> Result<String, (Failure, String)> {
-    let stem = args
-        .binary
-        .file_stem()
-        .filter(|stem| *stem != "-")
-        .map_or("stdin".into(), |stem| stem.to_string_lossy());
-    let (name, version) = (format!("{stem}.{number}.{}.ptx", entry.arch), entry.version);
-    let text = entry
-        .into_text()
-        .map_err(|error| (Failure::Faults, format!("error: cannot unpack {name}: {error}\n")))?;
-    let path = args.output.as_deref().unwrap_or(Path::new("")).join(name);
-    if args.output.is_some() {
-        replace(&path, &text).map_err(|error| (Failure::Call, unwritten(&path, &error)))?;
-    }
+    let name = format!("{}.{number}.{}.ptx", stem(&args.binary), entry.arch);
+    let version = entry.version;
+    let faulty = |error| (Failure::Faults, format!("error: cannot unpack {name}: {error}\n"));
+    let Some(directory) = &args.output else {
+        return Ok(format!("{name}  ISA {version}  {} bytes\n", entry.size().map_err(faulty)?));
+    };
+    let (path, text) = (directory.join(&name), entry.into_text().map_err(faulty)?);
+    let written = if args.force { replace(&path, &text) } else { create(&path, &text) };
+    written.map_err(|mut error| {
+        if error.kind() == io::ErrorKind::AlreadyExists {
+            error = io::Error::other("it exists with other contents; --force replaces it");
+        }
+        (Failure::Call, unwritten(&path, &error))
+    })?;
     Ok(format!("{}  ISA {version}  {} bytes\n", path.display(), text.len()))
 }

@@ -3,7 +3,7 @@
 //! A fatbin is a header and entries. An entry is a header and a payload. All numbers are little-endian.
 
 use std::io::{self, Read, Seek, SeekFrom};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use ptx_instructions::Version;
@@ -14,10 +14,14 @@ pub const MAGIC: [u8; 4] = 0xBA55_ED50_u32.to_le_bytes();
 const FATBIN_HEADER: u64 = 16;
 const ENTRY_HEADER: usize = 64;
 
-// The kinds of entry. A group holds several others in one payload, and their headers in its own.
+// The kinds of entry, each one bit. A group holds several others in one payload, and their headers in its own.
 const PTX: u64 = 1;
 const CUBIN: u64 = 2;
 const GROUP: u64 = 0x100;
+
+/// All the PTX of a binary may unpack to this many times the binary's size, but within these bounds.
+const MOST_GROWTH: u64 = 1000;
+const TOTAL: RangeInclusive<u64> = 256 << 20..=32 << 30;
 
 /// What a binary holds for GPUs.
 #[derive(Debug, Default)]
@@ -42,14 +46,31 @@ pub struct Entry {
     payload: Arc<Payload>,
     /// Its bytes in the payload of a group.
     part: Option<Range<u64>>,
+    /// The limit for the whole binary, if this entry would pass it.
+    passed_limit: Option<u64>,
 }
 
 impl Entry {
+    /// The size that its header gives, for which nothing is unpacked. It includes the NULs that end the text.
+    ///
+    /// # Errors
+    /// The entry is longer than `Parser::MAX_BYTES`, or passes the limit for all the PTX of its binary.
+    pub fn size(&self) -> io::Result<u64> {
+        let whole = self.payload.size()?;
+        if let Some(limit) = self.passed_limit {
+            return Err(damaged(format!(
+                "its header gives it {whole} bytes, which passes the limit of {limit} for all the PTX of this binary"
+            )));
+        }
+        Ok(self.part.as_ref().map_or(whole, |part| part.end - part.start))
+    }
+
     /// The text, which need not be UTF-8.
     ///
     /// # Errors
-    /// The data is damaged, has another size than its header says, or is longer than `Parser::MAX_BYTES`.
+    /// The data is damaged, has another size than its header says, or is beyond a limit, as for [`Entry::size`].
     pub fn into_text(self) -> io::Result<Vec<u8>> {
+        self.size()?;
         let mut text = self.payload.take(self.part)?;
         text.truncate(text.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1));
         Ok(text)
@@ -89,7 +110,13 @@ impl Header<'_> {
             .find(|(flag, _)| self.has_flag(*flag))
             .map_or("", |(_, suffix)| suffix);
         let version = Version::new(self.number(26..28) as u32, self.number(24..26) as u32);
-        Entry { arch: format!("sm_{}{suffix}", self.number(28..32)), version, payload, part }
+        Entry {
+            arch: format!("sm_{}{suffix}", self.number(28..32)),
+            version,
+            payload,
+            part,
+            passed_limit: None,
+        }
     }
 
     fn payload(self, binary: &mut dyn Source, at: u64) -> io::Result<Arc<Payload>> {
@@ -121,6 +148,27 @@ fn bytes(binary: &mut dyn Source, at: u64, size: u64) -> io::Result<Vec<u8>> {
 }
 
 impl Contents {
+    /// Marks the entries for which there is no room, in a binary of this size. A group is unpacked as a whole.
+    pub(super) fn limit_total(&mut self, binary_size: u64) {
+        let limit = binary_size.saturating_mul(MOST_GROWTH).clamp(*TOTAL.start(), *TOTAL.end());
+        let mut left = limit;
+        for group in self.entries.chunk_by_mut(|a, b| Arc::ptr_eq(&a.payload, &b.payload)) {
+            match left.checked_sub(group[0].payload.size().unwrap_or(0)) {
+                Some(rest) => left = rest,
+                None => group.iter_mut().for_each(|entry| entry.passed_limit = Some(limit)),
+            }
+        }
+    }
+
+    /// Notes an entry that holds neither PTX nor other entries.
+    fn add_other(&mut self, kind: u64, at: u64) {
+        self.machine_code += usize::from(kind == CUBIN);
+        if !kind.is_power_of_two() {
+            self.damage
+                .push(damaged(format!("the entry at byte {at} has the damaged kind {kind:#x}")));
+        }
+    }
+
     /// Reads the fatbins in these bytes. After damage it goes on at the next one.
     pub(super) fn add_fatbins(
         &mut self,
@@ -192,13 +240,12 @@ impl Contents {
             }
             match header.kind() {
                 PTX => self.entries.push(header.entry(header.payload(binary, at)?, None)),
-                CUBIN => self.machine_code += 1,
                 GROUP => self.add_group(
                     &bytes(binary, at, header.offset())?,
                     &header.payload(binary, at)?,
                     at,
                 ),
-                _ => {}
+                kind => self.add_other(kind, at),
             }
             at += header.offset() + header.size();
         }
@@ -221,10 +268,10 @@ impl Contents {
                 )));
             };
             let end = start.saturating_add(header.size());
-            self.entries.extend(
-                (header.kind() == PTX).then(|| header.entry(payload.clone(), Some(start..end))),
-            );
-            self.machine_code += usize::from(header.kind() == CUBIN);
+            match header.kind() {
+                PTX => self.entries.push(header.entry(payload.clone(), Some(start..end))),
+                kind => self.add_other(kind, at),
+            }
             start = end;
         }
     }

@@ -34,6 +34,18 @@ impl Payload {
         Self { bytes, compression, unpacked: OnceLock::new() }
     }
 
+    /// How many bytes it unpacks to, by its header.
+    pub fn size(&self) -> io::Result<u64> {
+        let size = self.compression.map_or(self.bytes.len() as u64, |(_, size)| size);
+        if size > Parser::MAX_BYTES as u64 {
+            let most = Parser::MAX_BYTES;
+            return Err(damaged(format!(
+                "its header gives it {size} bytes, beyond the limit of {most}"
+            )));
+        }
+        Ok(size)
+    }
+
     /// All of the unpacked bytes, or a part of them.
     pub fn take(self: Arc<Self>, part: Option<Range<u64>>) -> io::Result<Vec<u8>> {
         let Some(part) = part else { return self.unpack() };
@@ -50,14 +62,8 @@ impl Payload {
 
     /// Memory grows with what the data really holds, and never beyond the size in the header.
     fn unpack(&self) -> io::Result<Vec<u8>> {
-        let Some((compression, size)) = self.compression else { return Ok(self.bytes.clone()) };
-        let Some(size) = usize::try_from(size).ok().filter(|size| *size <= Parser::MAX_BYTES)
-        else {
-            return Err(damaged(format!(
-                "its header gives it {size} bytes, beyond the limit of {}",
-                Parser::MAX_BYTES
-            )));
-        };
+        let size = self.size()? as usize;
+        let Some((compression, _)) = self.compression else { return Ok(self.bytes.clone()) };
         let broken = |error: &dyn std::error::Error| {
             damaged(format!("its compressed data is damaged: {error}"))
         };
@@ -71,12 +77,20 @@ impl Payload {
                 text.truncate(length);
             }
             Compression::Zstd => {
-                let decoder =
+                let mut stream =
                     StreamingDecoder::new(&self.bytes[..]).map_err(|error| broken(&error))?;
-                decoder
+                stream
+                    .by_ref()
                     .take(size as u64 + 1)
                     .read_to_end(&mut text)
                     .map_err(|error| broken(&error))?;
+                let stored = stream.decoder.get_checksum_from_data();
+                if text.len() == size
+                    && stored.is_some()
+                    && stored != stream.decoder.get_calculated_checksum()
+                {
+                    return Err(damaged("its compressed data is damaged: the checksum is wrong"));
+                }
             }
             Compression::Unknown => {
                 return Err(damaged("it is compressed with neither LZ4 nor zstd"));

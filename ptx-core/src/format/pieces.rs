@@ -8,6 +8,9 @@ use super::marks::Start;
 use crate::lexer::Kind;
 use crate::tree::source_end;
 
+/// ptxas takes it as a blank, but other programs take it as the end of the file. So it stays, as a comment does.
+pub(super) const CTRL_Z: u8 = 0x1a;
+
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'a> {
     pub(super) text: &'a str,
@@ -76,7 +79,9 @@ impl<'a> Reader<'a> {
         let (source, is_blank) = (self.lexer.source(), !between.is_empty());
         loop {
             let mut gap = Gap { is_blank, ..Gap::default() };
-            while between.start < between.end && source.as_bytes()[between.start] != b'/' {
+            while between.start < between.end
+                && !matches!(source.as_bytes()[between.start], b'/' | CTRL_Z)
+            {
                 if source.as_bytes()[between.start] == b'\n' {
                     gap.line_breaks = gap.line_breaks.saturating_add(1);
                     gap.is_crlf = source.as_bytes()[..between.start].ends_with(b"\r");
@@ -90,6 +95,9 @@ impl<'a> Reader<'a> {
             let rest = &source[between.clone()];
             let length = match rest.strip_prefix("/*") {
                 Some(inner) => inner.find("*/").map_or(rest.len(), |length| length + "/**/".len()),
+                None if rest.as_bytes()[0] == CTRL_Z => {
+                    rest.bytes().take_while(|byte| *byte == CTRL_Z).count()
+                }
                 None => rest.lines().next().map_or(rest.len(), str::len),
             };
             self.pieces.push(Piece { text: &rest[..length], kind: None, start: None, gap });

@@ -1,7 +1,7 @@
 //! Formatting a module, an item at a time.
 
 use super::marks::Marks;
-use super::pieces::Reader;
+use super::pieces::{CTRL_Z, Reader};
 use super::writer::Writer;
 use crate::declaration::Member;
 use crate::diagnostic::Result;
@@ -39,5 +39,9 @@ pub fn format_as<I: Member>(source: &str) -> Result<String> {
         }
     }
     writer.write(reader.up_to(usize::MAX, &[]));
-    Ok(writer.finish() + &source[start + text.len()..])
+    let mut formatted = writer.finish();
+    if text.as_bytes().last() == Some(&CTRL_Z) {
+        formatted.truncate(formatted.trim_ascii_end().len());
+    }
+    Ok(formatted + &source[start + text.len()..])
 }

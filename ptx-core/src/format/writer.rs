@@ -128,7 +128,7 @@ impl Writer {
             self.text.push(' ');
         }
         self.push(piece.text, true);
-        self.is_full = !piece.text.starts_with("/*");
+        self.is_full = is_marker || piece.text.starts_with("//");
     }
 
     fn push(&mut self, text: &str, may_span_lines: bool) {

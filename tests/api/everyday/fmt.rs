@@ -189,22 +189,44 @@ fn check_and_a_syntax_error_leave_the_file_alone() {
     assert_eq!(tool(&["fmt", "--check", good.to_str().unwrap()], "").status, 0);
 }
 
-#[cfg(unix)]
 #[test]
-fn a_write_that_fails_leaves_the_whole_old_file() {
-    let (text, folder) = (kernel(&"ret;".repeat(1000)), tempfile::tempdir().unwrap());
-    let file = folder.path().join("a.ptx");
-    fs::write(&file, &text).unwrap();
-    let limited = "trap '' XFSZ; ulimit -f 1; exec \"$0\" fmt \"$1\"";
-    let run = std::process::Command::new("sh")
-        .args(["-c", limited, crate::harness::TOOL])
-        .arg(&file)
+fn a_ctrl_z_stays() {
+    for text in [
+        kernel("ret;") + "\x1a",
+        kernel("ret;") + "// \x1a",
+        kernel("ret\x1a\x1a;\x1a\nexit;") + "\x1a\n",
+    ] {
+        let formatted = holds(&text).unwrap();
+        assert_eq!(formatted.matches('\x1a').count(), text.matches('\x1a').count());
+        assert_eq!(formatted.chars().last(), text.chars().last());
+    }
+}
+
+#[test]
+fn bytes_that_are_no_characters_stay() {
+    let (text, file) = (kernel("ret; // ?\u{fffd}!"), tempfile::NamedTempFile::new().unwrap());
+    let path = file.path().to_str().unwrap();
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let encoded = |text: &str| -> Vec<u8> {
+            let damaged = |unit| match u8::try_from(unit) {
+                Ok(b'?') => 0xd800,
+                Ok(b'!') => 0xdc01,
+                _ => unit,
+            };
+            format!("\u{feff}{text}").encode_utf16().map(damaged).flat_map(bytes).collect()
+        };
+        fs::write(&file, encoded(&text)).unwrap();
+        assert_eq!(tool(&["fmt", path], "").status, 0);
+        assert_eq!(fs::read(&file).unwrap(), encoded(&format(&text).unwrap()));
+
+        let cut = [encoded(&(text.clone() + "// a")), vec![b'b']].concat();
+        fs::write(&file, &cut).unwrap();
+        assert_eq!((tool(&["fmt", path], "").status, fs::read(&file).unwrap()), (2, cut));
+    }
+    fs::write(&file, [text.as_bytes(), b"// caf\xe9\n"].concat()).unwrap();
+    let run = std::process::Command::new(crate::harness::TOOL)
+        .args(["fmt", "--check", path])
         .output()
         .unwrap();
-    assert!(
-        run.status.code() == Some(2)
-            && String::from_utf8_lossy(&run.stderr).contains("cannot write"),
-        "{run:?}"
-    );
-    assert_eq!((text_of(&file), fs::read_dir(&folder).unwrap().count()), (text, 1));
+    assert!(run.stdout.ends_with(b" // caf\xe9\n"), "{run:?}");
 }

@@ -2,6 +2,11 @@
 
 mod diff;
 mod export;
+#[cfg(target_os = "linux")]
+mod files;
 mod fmt;
+mod names;
 mod people;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod unpack;

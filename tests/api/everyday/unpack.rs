@@ -1,8 +1,8 @@
 //! `unpack`, on containers that are built here, and on those of NVIDIA's `fatbinary`.
 
 use std::fs;
-use std::io::Cursor;
-use std::process::Command;
+use std::io::{Cursor, Write};
+use std::process::{Command, Stdio};
 
 use object::write::Object;
 use object::{Architecture, BinaryFormat, Endianness, SectionKind};
@@ -10,14 +10,14 @@ use ptx_instructions::parse;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use support::required;
 
-use crate::harness::{kernel, ptx_files, text_of, tool};
+use crate::harness::{TOOL, kernel, ptx_files, text_of, tool};
 
-const PLAIN: u64 = 0;
+pub const PLAIN: u64 = 0;
 const LZ4: u64 = 0x2000;
 const ZSTD: u64 = 0x8000;
 
 /// An entry of PTX for sm_90. Its header gives the unpacked size at byte 56.
-fn entry(text: &str, flags: u64) -> Vec<u8> {
+pub fn entry(text: &str, flags: u64) -> Vec<u8> {
     let text = format!("{text}\0");
     let packed = match flags {
         LZ4 => lz4_flex::compress(text.as_bytes()),
@@ -40,7 +40,7 @@ fn entry(text: &str, flags: u64) -> Vec<u8> {
     entry
 }
 
-fn fatbin(entries: &[Vec<u8>]) -> Vec<u8> {
+pub fn fatbin(entries: &[Vec<u8>]) -> Vec<u8> {
     let entries = entries.concat();
     [[0x0010_0001_BA55_ED50, entries.len() as u64].map(u64::to_le_bytes).as_flattened(), &entries]
         .concat()
@@ -120,9 +120,9 @@ fn every_container_gives_every_module() {
 fn the_other_entries_survive_a_false_size() {
     for (damaged, size, reason) in [
         (1, 5, "damaged"),
-        (1, 1 << 29, "false"),
+        (1, 1 << 27, "false"),
         (2, 5, "false"),
-        (2, 1 << 29, "false"),
+        (2, 1 << 27, "false"),
         (2, u64::MAX, "limit"),
     ] {
         let mut entries = three();
@@ -134,6 +134,88 @@ fn the_other_entries_survive_a_false_size() {
     cut.truncate(cut.len() - 9);
     let (status, messages, files) = written(&cut);
     assert!(status == 1 && messages.contains("cut short") && files.len() == 2, "{messages}");
+}
+
+#[test]
+fn a_wrong_checksum_and_a_damaged_kind_are_reported() {
+    let (mut checksum, mut kind) = (three(), three());
+    // The packed length is at byte 16, and the checksum comes last.
+    let packed = u16::from_le_bytes([checksum[2][16], checksum[2][17]]);
+    checksum[2][64 + usize::from(packed) - 1] ^= 1;
+    kind[0][0] = 0x41;
+    for (entries, reason) in [(checksum, "checksum"), (kind, "kind 0x41")] {
+        let (status, messages, files) = written(&fatbin(&entries));
+        assert!(status == 1 && messages.contains(reason) && files.len() == 2, "{messages}");
+    }
+    // This kind is NVVM IR.
+    let mut entries = three();
+    entries[0][0] = 8;
+    assert_eq!(unpacked(&fatbin(&entries)), texts()[1..]);
+}
+
+#[test]
+fn the_headers_alone_give_the_list_and_the_total() {
+    // Unpacking would show that these sizes are false.
+    let claiming = |megabytes: u64| {
+        let mut entry = entry("", ZSTD);
+        entry[56..64].copy_from_slice(&(megabytes << 20).to_le_bytes());
+        entry
+    };
+    let run = tool(&["unpack", "-"], fatbin(&[200, 1024, 100, 56].map(claiming)));
+    assert_eq!(
+        run.stdout,
+        "stdin.1.sm_90.ptx  ISA 9.0  209715200 bytes\nstdin.4.sm_90.ptx  ISA 9.0  58720256 bytes\n"
+    );
+    assert_eq!((run.status, run.stderr.matches("limit of 268435456").count()), (1, 2));
+    // A larger binary may hold more.
+    let padded = [fatbin(&[claiming(400)]), vec![0; 500_000]].concat();
+    assert_eq!(tool(&["unpack", "-"], padded).status, 0);
+}
+
+#[test]
+fn an_endless_stream_is_refused() {
+    for (start, reason) in [(Vec::new(), "no fatbin"), (fatbin(&[]), "limit")] {
+        let mut command = Command::new(TOOL);
+        let mut child = command
+            .args(["unpack", "-"])
+            .stdin(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut pipe, zeros) = (child.stdin.take().unwrap(), vec![0; 1 << 20]);
+        pipe.write_all(&start).unwrap();
+        while pipe.write_all(&zeros).is_ok() {}
+        let run = child.wait_with_output().unwrap();
+        assert!(
+            run.status.code() == Some(1) && String::from_utf8_lossy(&run.stderr).contains(reason),
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn no_file_of_other_contents_is_replaced_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("out");
+    let unpack = |name: &str, text: &str, options: &[&str]| {
+        let binary = folder.path().join(name);
+        fs::write(&binary, fatbin(&[entry(text, PLAIN)])).unwrap();
+        tool(
+            &[&["unpack", binary.to_str().unwrap(), "-o", out.to_str().unwrap()], options].concat(),
+            "",
+        )
+    };
+    let text = |stem: &str| text_of(&out.join(format!("{stem}.1.sm_90.ptx")));
+    for (name, text) in
+        [("libx.so.12.1", "one"), ("libx.so.12.4", "four"), ("libx.so", "old"), ("libx.so", "old")]
+    {
+        assert_eq!(unpack(name, text, &[]).status, 0);
+    }
+    let run = unpack("libx.a", "new", &[]);
+    assert!(run.status == 2 && run.stderr.contains("--force"), "{run:?}");
+    assert_eq!(["libx.so.12.1", "libx.so.12.4", "libx"].map(text), ["one", "four", "old"]);
+    assert_eq!((unpack("libx.a", "new", &["--force"]).status, text("libx")), (0, "new".to_owned()));
+    assert_eq!(fs::read_dir(&out).unwrap().count(), 3);
 }
 
 #[test]
