@@ -1,7 +1,7 @@
 //! Ends the command if reading a C++ name does not end.
 //!
-//! The demangler backtracks. On a malformed name, such as one that is cut off within 30 levels of template arguments,
-//! it would run for hours. It takes no budget and a thread cannot be stopped, so another thread watches it.
+//! The demangler backtracks, so on a malformed name its time can double with each level of nesting. It takes no budget
+//! and a thread cannot be stopped, so another thread watches it.
 
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
