@@ -21,10 +21,8 @@
 
 use ptx_core::{
     Diagnostic, Expr, Initializer, InstructionSet, Module, Names, Resolution, Space, Spanned,
-    Statement, Symbol, SymbolAddress, Type, Value,
+    Statement, Symbol, SymbolAddress, Type, Value, Version,
 };
-
-use crate::declarations::declared;
 
 /// One variable as it lies in memory when the module is loaded.
 #[derive(Clone, Debug)]
@@ -86,12 +84,19 @@ pub fn images<'r, I: InstructionSet>(
     });
     // Of an `.extern` declaration and its definition, the symbol has the definition.
     let own = outer.chain(inner).filter_map(|(variable, names)| {
-        let symbol = declared(variable, names)
+        let symbol = names
+            .declared(variable)
             .filter(|symbol| matches!(symbol.space(), Some(Space::Global | Space::Const)))?;
         std::ptr::eq(symbol.variable()?.1, variable)
             .then(|| Image::new(symbol, variable.initializer.as_deref(), names))
     });
-    own.collect()
+    let mut images = own.collect::<Result<Vec<_>, _>>()?;
+    if module.version() < Some(Version::EXPLICIT_GENERIC) {
+        for relocation in images.iter_mut().flat_map(|image| &mut image.relocations) {
+            relocation.generic |= relocation.target.space() == Some(Space::Global);
+        }
+    }
+    Ok(images)
 }
 
 impl<'r> Image<'r> {

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use ptx_core::{
     Data, DataValue, DebugAddress, DebugSymbol, Diagnostic, DwarfLine, Item, Loc, Module, Name,
-    Section, SectionLine, Severity, Span, Statement,
+    Section, SectionLine, SectionName, Severity, Span, Statement,
 };
 use rustc_hash::FxHashSet;
+
+use crate::header::target_names;
 
 /// The section that holds the names of inlined functions.
 pub(crate) const STRINGS: &str = ".debug_str";
@@ -84,9 +86,22 @@ pub(crate) fn drop_option<I>(module: &mut Module<I>) {
     });
 }
 
-/// Drops the DWARF and the option `debug`, and keeps what `.loc` needs.
+pub(crate) fn has_option<I>(module: &Module<I>) -> bool {
+    target_names(module).any(|name| name == "debug")
+}
+
+/// ptxas wants these sections under the option `debug`, even empty. The option stays when the DWARF goes, since
+/// without it ptxas would optimise the code and fuse its multiplications and additions.
+pub(crate) fn satisfy_option<I>(module: &mut Module<I>) {
+    if has_option(module) && sections(module).all(|section| section.name.as_str() == STRINGS) {
+        for name in [".debug_abbrev", ".debug_info"] {
+            module.push(Section::new(SectionName::new(name).expect("it is a section's name")));
+        }
+    }
+}
+
+/// Drops the DWARF, and keeps what `.loc` needs.
 pub(crate) fn drop_dwarf<I>(module: &mut Module<I>) {
-    drop_option(module);
     module.items.retain(|item| match item {
         Item::Section(section) => section.name.as_str() == STRINGS,
         other => !matches!(other, Item::Dwarf(_)),
@@ -124,7 +139,7 @@ pub(crate) fn drop_unused_strings<I>(module: &mut Module<I>) {
 }
 
 pub(crate) fn dwarf_dropped(reason: &str) -> Diagnostic {
-    let message = format!("the DWARF sections and the option debug are dropped, since {reason}");
+    let message = format!("the DWARF sections are dropped, since {reason}");
     let warning = Diagnostic::new(Span::default(), message).with_severity(Severity::Warning);
     warning.with_code("dropped-dwarf").with_help("the lines in .loc and .file stay")
 }

@@ -1,6 +1,8 @@
 //! Removing declarations, and what a pass gives back.
 
-use ptx_core::{Diagnostic, Item, Module, Name, Names, Symbol, Variable};
+use ptx_core::{
+    Diagnostic, Function, Item, Module, Name, Names, Space, Statement, Symbol, SymbolKind,
+};
 
 use crate::references::named_by;
 
@@ -14,49 +16,105 @@ pub struct Rewritten<I> {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// What a declared variable stands for: for `%r<4>`, the whole range.
-pub(crate) fn declared<'r>(variable: &Variable, names: Names<'r>) -> Option<Symbol<'r>> {
-    match variable.count {
-        None => names.lookup(&variable.name),
-        Some(_) => names.lookup(&format!("{}0", variable.name))?.range(),
+/// What becomes of the `.global` and `.const` variables of module scope that no code reaches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum HostVariables {
+    /// They stay, with all that they point to, since the host can find them by name.
+    #[default]
+    Keep,
+    /// They go. Choose this if the host asks for none of them.
+    Drop,
+}
+
+impl HostVariables {
+    /// Whether a symbol stays even if no code reaches it.
+    pub(crate) fn keeps(self, symbol: Symbol<'_>) -> bool {
+        // With one of these, used or not, ptxas compiles every function without its calling convention.
+        let is_per_thread = matches!(symbol.space(), Some(Space::Reg | Space::Local));
+        (symbol.is_module_scope() && is_per_thread)
+            || (self == Self::Keep && is_host_variable(symbol))
     }
 }
 
-/// For each function, variable, alias and vendor's directive of module scope: whether `keeps` takes all it names.
-pub(crate) fn choose<'r, I>(
+/// Whether it is a variable that the host can find by its name.
+pub(crate) fn is_host_variable(symbol: Symbol<'_>) -> bool {
+    symbol.is_module_scope()
+        && symbol.kind() == SymbolKind::Variable
+        && matches!(symbol.space(), Some(Space::Global | Space::Const | Space::Tex))
+}
+
+/// A prototype or an alias in a body as an item of module scope, where its name belongs.
+pub(crate) fn as_item<I: Clone>(statement: &Statement<I>) -> Option<Item<I>> {
+    match statement {
+        Statement::Prototype(prototype) => Some(Item::Function(prototype.clone())),
+        Statement::Alias(alias) => Some(Item::Alias(alias.clone())),
+        _ => None,
+    }
+}
+
+/// A `.target` in the body that names another architecture than the header. It holds for later functions too.
+pub(crate) fn changed_target<'f, I>(
+    module: &Module<I>,
+    function: &'f Function<I>,
+) -> Option<&'f Name> {
+    let header = module.targets().flat_map(|directive| directive.architectures()).last();
+    function.walk().find_map(|statement| match statement {
+        Statement::Target(directive) => {
+            directive.architectures().find(|name| Some(*name) != header)
+        }
+        _ => None,
+    })
+}
+
+/// What becomes of one item.
+pub(crate) enum Fate<I> {
+    Stays,
+    /// Which variables of a declaration stay.
+    Variables(Vec<bool>),
+    /// It goes, and leaves these: what its body declares for the rest of the module.
+    Leaves(Vec<Item<I>>),
+}
+
+/// The fate of each item, if only the symbols that `keeps` takes stay.
+pub(crate) fn fates<'r, I: Clone>(
     module: &Module<I>,
     globals: Names<'r>,
     keeps: &dyn Fn(Symbol<'r>) -> bool,
-) -> Vec<bool> {
+) -> Vec<Fate<I>> {
     let named = |name: &Name| globals.lookup(name).is_none_or(keeps);
-    let mut chosen = Vec::new();
-    for item in &module.items {
-        match item {
-            Item::Function(function) => chosen.push(named(&function.name)),
-            Item::Alias(alias) => chosen.push(named(&alias.alias)),
-            Item::Vendor(directive) => chosen.push(named_by(directive).all(named)),
-            Item::Variables(declaration) => chosen.extend(
-                declaration
-                    .variables
-                    .iter()
-                    .map(|variable| declared(variable, globals).is_some_and(keeps)),
-            ),
-            _ => {}
+    let stays = |item: &Item<I>| match item {
+        Item::Function(function) => named(&function.name),
+        Item::Alias(alias) => named(&alias.alias),
+        Item::Vendor(directive) => named_by(directive).all(named),
+        _ => true,
+    };
+    let fate = |item: &Item<I>| match item {
+        Item::Variables(declaration) => {
+            let symbols = declaration.variables.iter().map(|each| globals.declared(each));
+            Fate::Variables(symbols.map(|symbol| symbol.is_none_or(keeps)).collect())
         }
-    }
-    chosen
+        _ if stays(item) => Fate::Stays,
+        Item::Function(function) => {
+            Fate::Leaves(function.walk().filter_map(as_item).filter(stays).collect())
+        }
+        _ => Fate::Leaves(Vec::new()),
+    };
+    module.items.iter().map(fate).collect()
 }
 
-/// Keeps what [`choose`] chose.
-pub(crate) fn retain<I>(module: &mut Module<I>, chosen: Vec<bool>) {
-    let mut chosen = chosen.into_iter();
-    let mut next = || chosen.next().expect("the module is the one that was chosen from");
-    module.items.retain_mut(|item| match item {
-        Item::Function(_) | Item::Alias(_) | Item::Vendor(_) => next(),
-        Item::Variables(declaration) => {
-            declaration.variables.retain(|_| next());
-            !declaration.variables.is_empty()
+/// Carries out what [`fates`] gave.
+pub(crate) fn retain<I>(module: &mut Module<I>, fates: Vec<Fate<I>>) {
+    for (item, fate) in std::mem::take(&mut module.items).into_iter().zip(fates) {
+        match (item, fate) {
+            (_, Fate::Leaves(items)) => module.items.extend(items),
+            (Item::Variables(mut declaration), Fate::Variables(stays)) => {
+                let mut stays = stays.into_iter();
+                declaration.variables.retain(|_| stays.next() == Some(true));
+                if !declaration.variables.is_empty() {
+                    module.items.push(Item::Variables(declaration));
+                }
+            }
+            (item, _) => module.items.push(item),
         }
-        _ => true,
-    });
+    }
 }

@@ -1,13 +1,14 @@
 //! Some kernels of a module, with all that they reach.
 
-use ptx_core::{Diagnostic, InstructionSet, Module, Span};
+use ptx_core::{Diagnostic, InstructionSet, Module, Span, Spanned};
 use rustc_hash::FxHashSet;
 
 use crate::debug;
-use crate::declarations::{Rewritten, choose, retain};
+use crate::declarations::{HostVariables, Rewritten, changed_target, fates, retain};
 use crate::references::References;
 
 /// Keeps these kernels and all that they reach, through calls, initialisers, tables, aliases and target lists.
+/// The `.global` and `.const` variables of module scope stay too, since the host can find them by name.
 ///
 /// DWARF that describes anything else is dropped with a warning. Line information stays.
 ///
@@ -17,51 +18,71 @@ use crate::references::References;
 /// #[ptx("touch a;  a: read;")]
 /// pub struct Touch;
 ///
-/// let text = ".version 8.0 .target sm_80 .global .u32 x, y; .entry a() { touch x; } .entry b() { touch y; }";
+/// let text = ".version 8.0 .target sm_80 .shared .u32 x, y; .entry a() { touch x; } .entry b() { touch y; }";
 /// let only_b = ptx_passes::extract(text.parse::<Module<Touch>>()?, &["b"])?.module;
-/// assert_eq!(only_b, ".version 8.0 .target sm_80 .global .u32 y; .entry b() { touch y; }".parse()?);
+/// assert_eq!(only_b, ".version 8.0 .target sm_80 .shared .u32 y; .entry b() { touch y; }".parse()?);
 /// # Ok::<(), ptx_core::Diagnostic>(())
 /// ```
 ///
 /// # Errors
-/// A name is not that of a kernel with a body.
+/// A name is not that of a kernel with a body. Or a function that would go changes the module's `.target`.
 pub fn extract<I: InstructionSet>(
+    module: Module<I>,
+    kernels: &[impl AsRef<str>],
+) -> Result<Rewritten<I>, Diagnostic> {
+    extract_with(module, kernels, HostVariables::Keep)
+}
+
+/// The same as [`extract`], with a choice about the variables that the kernels do not reach.
+///
+/// # Errors
+/// As for [`extract`].
+pub fn extract_with<I: InstructionSet>(
     mut module: Module<I>,
     kernels: &[impl AsRef<str>],
+    variables: HostVariables,
 ) -> Result<Rewritten<I>, Diagnostic> {
     let resolution = module.resolve();
     let globals = resolution.module_scope();
-    let defined = FxHashSet::from_iter(module.kernels().map(|kernel| kernel.name.as_str()));
-    let roots = kernels.iter().map(AsRef::as_ref).map(|name| {
-        globals.lookup(name).filter(|_| defined.contains(name)).ok_or_else(|| {
+    let defined: FxHashSet<_> = module.kernels().map(|kernel| kernel.name.as_str()).collect();
+    let mut roots: Vec<_> =
+        resolution.symbols().filter(|symbol| variables.keeps(*symbol)).collect();
+    for name in kernels.iter().map(AsRef::as_ref) {
+        roots.push(globals.lookup(name).filter(|_| defined.contains(name)).ok_or_else(|| {
             Diagnostic::new(Span::default(), format!("the module defines no kernel {name}"))
                 .with_code("undeclared")
-        })
+        })?);
+    }
+    let reached = References::new(&module, &resolution).reach(roots, |_| true);
+    let dropped = module.functions().filter(|function| {
+        globals.lookup(&function.name).is_some_and(|own| !reached.contains(&own))
     });
-    let reached = References::new(&module, &resolution)
-        .reach(roots.collect::<Result<Vec<_>, _>>()?, |_| true);
-    let chosen = choose(&module, globals, &|symbol| reached.contains(&symbol));
+    if let Some(target) = dropped.filter_map(|function| changed_target(&module, function)).next() {
+        let message =
+            "this .target holds for the rest of the module, and would go with its function";
+        let error = Diagnostic::new(target.span(), message).with_code("changed-meaning");
+        return Err(error.with_help("give the module one target first, with `retarget`"));
+    }
+    let fates = fates(&module, globals, &|symbol| reached.contains(&symbol));
     let described = debug::names(&module);
-    let described = resolution
-        .symbols()
-        .filter_map(|symbol| symbol.declaration())
-        .filter(|name| described.contains(name.as_str()));
-    let described = FxHashSet::from_iter(described.cloned());
+    let declared = resolution.symbols().filter_map(|symbol| symbol.declaration());
+    let described: FxHashSet<_> =
+        declared.filter(|name| described.contains(name.as_str())).cloned().collect();
     drop(resolution);
 
-    retain(&mut module, chosen);
+    retain(&mut module, fates);
     let resolution = module.resolve();
-    let left = FxHashSet::from_iter(resolution.symbols().filter_map(|symbol| symbol.declaration()));
+    let left: FxHashSet<_> =
+        resolution.symbols().filter_map(|symbol| symbol.declaration()).collect();
     let is_still_true = described.iter().all(|name| left.contains(name));
     drop(resolution);
 
     let mut warnings = Vec::new();
     if !is_still_true {
         debug::drop_dwarf(&mut module);
+        debug::satisfy_option(&mut module);
         warnings.push(debug::dwarf_dropped("they describe what is not extracted"));
-    } else if !module.items.iter().any(debug::is_dwarf)
-        && !module.targets().any(|target| target.names.iter().any(|name| name == "debug"))
-    {
+    } else if !module.items.iter().any(debug::is_dwarf) && !debug::has_option(&module) {
         debug::drop_unused_strings(&mut module);
     }
     Ok(Rewritten { module, warnings })

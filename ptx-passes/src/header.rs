@@ -1,8 +1,8 @@
 //! Changing the version and the target of a module.
 
 use ptx_core::{
-    Diagnostic, Edits, InstructionSet, Item, Linkage, Module, Name, Space, Span, Spanned, Symbol,
-    Version, parse_as,
+    Diagnostic, Edits, InstructionSet, Item, Linkage, Module, Name, Space, Span, Spanned,
+    Statement, Symbol, TargetDirective, Version, parse_as,
 };
 
 /// The ISA version that [`retarget`] gives a module.
@@ -14,7 +14,7 @@ pub enum IsaVersion {
     Same,
     /// This one.
     Exactly(Version),
-    /// The lowest that has the target and all that the module uses.
+    /// The lowest that has the target and all that the module uses, and under which it does the same.
     Lowest,
 }
 
@@ -34,8 +34,8 @@ pub enum IsaVersion {
 /// ```
 ///
 /// # Errors
-/// The text does not parse, or these are all the errors that the check finds under the new header. They have
-/// their places in `source`.
+/// The text does not parse. Or these are all the errors that the check finds under the new header, and all the
+/// places that would [do something else](ptx_core::Resolution::changes_under). They have their places in `source`.
 pub fn retarget<I: InstructionSet>(
     source: &str,
     isa: IsaVersion,
@@ -48,33 +48,56 @@ pub fn retarget<I: InstructionSet>(
         IsaVersion::Same => None,
         IsaVersion::Exactly(version) => Some(version),
         IsaVersion::Lowest => {
-            arch.as_ref().or(architecture(&module)).and_then(|arch| lowest(&module, arch))
+            let own = architectures(&module).max_by_key(|name| rank(name));
+            arch.as_ref().or(own).and_then(|arch| lowest(&module, arch))
         }
     };
 
     let mut edits = Edits::new(source);
     for item in &module.items {
-        match (item, version, &arch) {
-            (Item::Version(directive), Some(version), _) => {
-                let written = directive.span.range();
-                let number = source[written.clone()]
-                    .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-                edits.replace(&Span::new(written.start + number.len()..written.end), version);
-            }
-            (Item::Target(directive), _, Some(arch)) => {
-                directive.architectures().for_each(|old| _ = edits.replace(old, arch))
-            }
-            _ => {}
+        if let (Item::Version(directive), Some(version)) = (item, version) {
+            let written = directive.span.range();
+            let number =
+                source[written.clone()].trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+            edits.replace(&Span::new(written.start + number.len()..written.end), version);
         }
     }
+    if let Some(arch) = &arch {
+        architectures(&module).for_each(|old| _ = edits.replace(old, arch));
+    }
+    let changes = module.resolve().changes_under(version, arch.as_deref());
     let mut errors = errors_under(&mut module, version, arch.as_ref());
+    errors.extend(changes);
+    errors.sort_by_key(|error| error.span().range().start);
     Diagnostic::locate(&mut errors, source);
     if errors.is_empty() { edits.apply().map_err(one) } else { Err(errors) }
 }
 
-/// The architecture of the header. Of several, the last counts.
-pub(crate) fn architecture<I>(module: &Module<I>) -> Option<&Name> {
-    module.targets().flat_map(|directive| directive.architectures()).last()
+/// Every `.target`: those of the header, and those in bodies.
+fn target_directives<I>(module: &Module<I>) -> impl Iterator<Item = &TargetDirective> {
+    module.targets().chain(module.walk().filter_map(|statement| match statement {
+        Statement::Target(directive) => Some(directive),
+        _ => None,
+    }))
+}
+
+/// Their architectures and options.
+pub(crate) fn target_names<I>(module: &Module<I>) -> impl Iterator<Item = &Name> {
+    target_directives(module).flat_map(|directive| &directive.names)
+}
+
+pub(crate) fn architectures<I>(module: &Module<I>) -> impl Iterator<Item = &Name> {
+    target_directives(module).flat_map(TargetDirective::architectures)
+}
+
+/// A vendor's targets come above NVIDIA's, since they include those.
+pub(crate) fn rank(arch: &Name) -> (bool, u32, usize, Name) {
+    let digits = arch.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
+    let suffix = ["f", "a"]
+        .iter()
+        .position(|suffix| arch.ends_with(suffix))
+        .map_or(0, |position| position + 1);
+    (!arch.starts_with("sm_") && !arch.starts_with("compute_"), digits, suffix, arch.clone())
 }
 
 /// `None` if no version will do.
@@ -85,9 +108,17 @@ fn lowest<I: InstructionSet>(module: &Module<I>, arch: &str) -> Option<Version> 
     let is_extern = |symbol: Symbol<'_>| {
         symbol.linkage() == Some(Linkage::Extern) && symbol.space() != Some(Space::Shared)
     };
-    let is_part = module.kernels().next().is_none() || module.resolve().symbols().any(is_extern);
+    let resolution = module.resolve();
+    let is_part = module.kernels().next().is_none() || resolution.symbols().any(is_extern);
     let separate = module.version().min(Some(Version::new(3, 1))).filter(|_| is_part);
-    separate.max(Some(version))
+    let least = separate.map_or(version, |separate| separate.max(version));
+
+    // The further down, the more changes its meaning.
+    let own = module.version()?;
+    let lower: Vec<_> = Version::all().filter(|each| (least..own).contains(each)).collect();
+    let first_same =
+        lower.partition_point(|each| !resolution.changes_under(Some(*each), None).is_empty());
+    Some(lower.get(first_same).copied().unwrap_or(own.max(least)))
 }
 
 /// Gives the module this header, and checks it.
@@ -97,36 +128,24 @@ pub(crate) fn errors_under<I: InstructionSet>(
     arch: Option<&Name>,
 ) -> Vec<Diagnostic> {
     let (mut errors, target_span) = (Vec::new(), module.target().span());
-    // Before 1.4 a kernel declares its parameters in its body. Later, the same text is an argument of a call.
-    let is_old = |version: Option<Version>| version < Some(Version::new(1, 4));
-    if is_old(module.version()) && !is_old(version.or(module.version())) {
-        let resolution = module.resolve();
-        let in_body = resolution.symbols().filter(|symbol| {
-            symbol.kind() == ptx_core::SymbolKind::Parameter && symbol.variable().is_some()
-        });
-        errors.extend(in_body.map(|parameter| {
-            let message = format!(
-                "from PTX ISA 1.4 on, the parameter {parameter} must stand in the kernel's list"
-            );
-            Diagnostic::new(parameter.span(), message).with_code("removed")
-        }));
-    }
+    let set_architecture = |directive: &mut TargetDirective| {
+        let old: Vec<_> = directive.architectures().cloned().collect();
+        for name in directive.names.iter_mut().filter(|name| old.contains(name)) {
+            *name = arch.unwrap_or(name).clone();
+        }
+    };
     for item in &mut module.items {
-        match (item, arch) {
-            (Item::Version(directive), _) => {
-                directive.version = version.unwrap_or(directive.version)
-            }
-            (Item::Target(directive), Some(arch)) => {
-                let old = Vec::from_iter(directive.architectures().cloned());
-                directive
-                    .names
-                    .iter_mut()
-                    .filter(|name| old.contains(name))
-                    .for_each(|name| *name = arch.clone());
-            }
+        match item {
+            Item::Version(directive) => directive.version = version.unwrap_or(directive.version),
+            Item::Target(directive) => set_architecture(directive),
             _ => {}
         }
     }
+    module.walk_mut(|statement| {
+        if let Statement::Target(directive) = statement {
+            set_architecture(directive);
+        }
+    });
     // To a header that it does not know, the check holds nothing.
     let is_unknown = |fault: &Diagnostic| match fault.code() {
         "unknown-version" => version.is_some(),

@@ -28,9 +28,9 @@ mod references;
 mod strip;
 
 pub use calls::CallGraph;
-pub use declarations::Rewritten;
-pub use extract::extract;
+pub use declarations::{HostVariables, Rewritten};
+pub use extract::{extract, extract_with};
 pub use header::{IsaVersion, retarget};
 pub use link::{LinkError, link};
 pub use parameter::{add_parameter, add_parameter_to_text};
-pub use strip::{strip_debug, strip_unused};
+pub use strip::{strip_debug, strip_unused, strip_unused_with};

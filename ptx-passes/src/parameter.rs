@@ -1,8 +1,8 @@
 //! Giving a kernel one more parameter.
 
 use ptx_core::{
-    Diagnostic, Edits, Function, InstructionSet, Module, Name, Parameter, Parser, Space, Span,
-    Spanned, Version,
+    Diagnostic, Edits, Function, InstructionSet, Item, Module, Name, Parameter, Parser, Space,
+    Span, Spanned, Version,
 };
 
 /// Appends a parameter to a kernel, and to its prototypes. The others keep their offsets.
@@ -20,8 +20,8 @@ use ptx_core::{
 /// ```
 ///
 /// # Errors
-/// There is no such kernel, the parameter is not a named `.param`, or its name already means something there:
-/// [`FreshNames`](ptx_core::FreshNames) gives one that does not. Then nothing changes.
+/// There is no such kernel. Or a kernel cannot have this parameter, or has no room for it. Or its name already
+/// means something there: [`FreshNames`](ptx_core::FreshNames) gives one that does not. Then nothing changes.
 pub fn add_parameter<I: InstructionSet>(
     module: &mut Module<I>,
     kernel: &str,
@@ -98,7 +98,7 @@ fn admit<I: InstructionSet>(
     else {
         return Err(refusal(function.name.span(), format!("`{parameter}` is not a named .param")));
     };
-    if module.version() < Some(Version::new(1, 4)) {
+    if module.version().is_none_or(Version::declares_parameters_in_body) {
         return Err(refusal(
             function.name.span(),
             "before PTX ISA 1.4 a kernel has no parameter list".to_owned(),
@@ -110,13 +110,41 @@ fn admit<I: InstructionSet>(
         function.params().iter().any(|other| other.name.as_ref() == Some(name))
             || seen.next().is_some()
     };
-    match is_taken(name) {
-        true => Err(refusal(
-            function.name.span(),
-            format!("{name} already means something in {kernel}"),
-        )),
-        false => Ok(()),
+    if is_taken(name) {
+        let message = format!("{name} already means something in {kernel}");
+        return Err(refusal(function.name.span(), message));
     }
+
+    let before = signature_alone(module, function, None);
+    let after = signature_alone(module, function, Some(parameter));
+    let faults = |module: &Module<I>| module.check().into_iter().filter(Diagnostic::is_error);
+    let known: Vec<_> = faults(&before).map(|fault| fault.code()).collect();
+    if let Some(fault) = faults(&after).find(|fault| !known.contains(&fault.code())) {
+        let message = format!("{kernel} cannot take `{parameter}`: {}", fault.message());
+        return Err(refusal(function.name.span(), message));
+    }
+    let offsets = |module: &Module<I>| {
+        let params = module.kernel_facts().into_iter().flat_map(|facts| facts.params);
+        params.map(|each| each.offset).collect::<Vec<_>>()
+    };
+    if !offsets(&after).starts_with(&offsets(&before)) {
+        let message = format!("`{parameter}` would move the other parameters of {kernel}");
+        return Err(refusal(function.name.span(), message));
+    }
+    Ok(())
+}
+
+/// The module's header and the kernel with an empty body, which is all that decides about its parameters.
+fn signature_alone<I: InstructionSet>(
+    module: &Module<I>,
+    kernel: &Function<I>,
+    added: Option<&Parameter>,
+) -> Module<I> {
+    let mut empty = Function::kernel(kernel.name.clone());
+    empty.params = Some(kernel.params().iter().chain(added).cloned().collect());
+    let is_header =
+        |item: &&Item<I>| matches!(item, Item::Version(_) | Item::Target(_) | Item::AddressSize(_));
+    module.items.iter().filter(is_header).cloned().chain([empty.into()]).collect()
 }
 
 fn refusal(span: Span, message: String) -> Diagnostic {

@@ -29,7 +29,7 @@ pub(crate) struct References<'r> {
     pub(crate) graph: DiGraph<Symbol<'r>, Use>,
     pub(crate) nodes: FxHashMap<Symbol<'r>, NodeIndex>,
     /// What a vendor's directives at module scope name.
-    pub(crate) pinned: Vec<Symbol<'r>>,
+    pub(crate) pinned: FxHashSet<Symbol<'r>>,
     /// For each range such as `%r<4>` and each other register in use, the highest number used.
     pub(crate) registers: FxHashMap<Symbol<'r>, u32>,
     edges: FxHashSet<(NodeIndex, NodeIndex, Use)>,
@@ -72,6 +72,12 @@ impl<'r> References<'r> {
         let mut search = Dfs::empty(&graph);
         search.stack.extend(roots.into_iter().filter_map(|root| self.node(root)));
         std::iter::from_fn(|| search.next(&graph)).map(|node| self.graph[node]).collect()
+    }
+
+    /// Whether anything names it, or it is an alias.
+    pub(crate) fn is_used(&self, symbol: Symbol<'r>) -> bool {
+        let has_edges = |node| self.graph.neighbors_undirected(node).next().is_some();
+        self.node(symbol).is_some_and(has_edges) || self.pinned.contains(&symbol)
     }
 
     pub(crate) fn node(&self, symbol: Symbol<'r>) -> Option<NodeIndex> {

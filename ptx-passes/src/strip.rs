@@ -1,9 +1,9 @@
 //! Removing debug information, and what nothing uses.
 
-use ptx_core::{InstructionSet, Item, Linkage, Module, Statement, Symbol, SymbolKind};
+use ptx_core::{InstructionSet, Item, Linkage, Module, Space, Statement, Symbol, SymbolKind};
 
 use crate::debug;
-use crate::declarations::{choose, declared, retain};
+use crate::declarations::{HostVariables, changed_target, fates, retain};
 use crate::references::{References, Use};
 
 /// Removes `.loc`, `.file`, the debug sections, embedded intermediate source and the option `debug`.
@@ -20,11 +20,17 @@ pub fn strip_debug<I>(module: &mut Module<I>) {
     });
 }
 
-/// Removes the functions, variables and registers that no kernel reaches and no other module can name.
+/// Removes the functions, variables and registers that no kernel reaches, and that neither another module nor the
+/// host can name. So the `.global` and `.const` variables of module scope stay, with all that they point to.
 ///
 /// A range such as `%r<9>` is cut after its last member in use. What debug sections name counts as used, so call
 /// [`strip_debug`] first to be rid of that too.
 pub fn strip_unused<I: InstructionSet>(module: &mut Module<I>) {
+    strip_unused_with(module, HostVariables::Keep);
+}
+
+/// The same as [`strip_unused`], with a choice about the private variables that no code reaches.
+pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: HostVariables) {
     let resolution = module.resolve();
     let references = References::new(module, &resolution);
     let described = debug::names(module);
@@ -34,35 +40,37 @@ pub fn strip_unused<I: InstructionSet>(module: &mut Module<I>) {
         let is_exported = symbol.linkage().is_some_and(|linkage| linkage != Linkage::Extern);
         is_kernel
             || is_exported
+            || variables.keeps(*symbol)
             || symbol.declaration().is_some_and(|name| described.contains(name.as_str()))
     };
     // Debug sections name a function by the labels in it.
     let is_described = |statement: &Statement<I>| matches!(statement, Statement::Label(label) if described.contains(label.name.as_str()));
-    let labelled = module
-        .functions()
-        .filter(|function| !described.is_empty() && function.walk().any(is_described));
-    let labelled = labelled.filter_map(|function| resolution.module_scope().lookup(&function.name));
-    let roots = resolution
-        .symbols()
-        .filter(is_root)
-        .chain(labelled)
-        .chain(references.pinned.iter().copied());
+    let pinned = module.functions().filter(|function| {
+        function.walk().any(is_described) || changed_target(module, function).is_some()
+    });
+    let pinned = pinned.filter_map(|function| resolution.module_scope().lookup(&function.name));
+    let roots =
+        resolution.symbols().filter(is_root).chain(pinned).chain(references.pinned.iter().copied());
     let reached = references.reach(roots, |how| how != Use::Declares);
-    let chosen = choose(module, resolution.module_scope(), &|symbol| reached.contains(&symbol));
+    let item_fates = fates(module, resolution.module_scope(), &|symbol| reached.contains(&symbol));
 
     // For each declaration in a body: `None` to remove it, or the highest member of a range to keep.
-    let mut fates = Vec::new();
+    let (mut fates, has_dwarf) = (Vec::new(), module.items.iter().any(debug::is_dwarf));
     for (statement, names) in
         module.functions().flat_map(|function| resolution.statements(function))
     {
         let fate = |symbol: Option<Symbol<'_>>| match symbol?.kind() {
+            // DWARF names registers by numbers.
+            SymbolKind::Register if has_dwarf => Some(u32::MAX),
             SymbolKind::Register => references.registers.get(&symbol?).copied(),
             SymbolKind::Parameter => Some(u32::MAX),
+            // ptxas gives it room even if nothing uses it.
+            _ if symbol?.space() == Some(Space::Shared) => Some(u32::MAX),
             _ => reached.contains(&symbol?).then_some(u32::MAX),
         };
         match statement {
             Statement::Variables(declaration) => {
-                fates.extend(declaration.variables.iter().map(|each| fate(declared(each, names))))
+                fates.extend(declaration.variables.iter().map(|each| fate(names.declared(each))))
             }
             Statement::Prototype(prototype) => {
                 fates.push(fate(resolution.module_scope().lookup(&prototype.name)))
@@ -91,5 +99,5 @@ pub fn strip_unused<I: InstructionSet>(module: &mut Module<I>) {
         Statement::Prototype(_) | Statement::Alias(_) => next().is_none().then_some(None),
         _ => None,
     });
-    retain(module, chosen);
+    retain(module, item_fates);
 }

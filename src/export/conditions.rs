@@ -1,7 +1,7 @@
 //! Conditions, rules and gates.
 
 use ptx_instructions::__private::{
-    Condition, Gate, ModifierField, OperandField, Quality, Range, Rule, Test, Word,
+    Condition, Difference, Gate, ModifierField, OperandField, Quality, Range, Rule, Test, Word,
 };
 use serde_json::{Value, json};
 
@@ -62,6 +62,16 @@ impl FieldNames {
             Test::Call(_) => ("computed", json!([])),
         };
         json!({ "line": line, "kind": kind, "of": of })
+    }
+
+    pub fn difference(self, difference: &Difference) -> Value {
+        json!({
+            "kind": if difference.only_limits { "limited" } else { "differs" },
+            "version": difference.boundary.version.map(|version| version.to_string()),
+            "targets": difference.boundary.targets,
+            "when": self.condition(&difference.when),
+            "text": difference.text,
+        })
     }
 
     pub fn gates(self, gates: &[Gate]) -> Value {

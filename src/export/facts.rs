@@ -65,8 +65,13 @@ impl FieldNames {
             }
             EffectItem::Synchronizes(threads) => json!({ "synchronizes": lowercase(threads) }),
             EffectItem::Convergent(threads) => json!({ "convergent": lowercase(threads) }),
-            EffectItem::Starts(kind) => json!({ "starts": kind }),
+            EffectItem::Aligned(threads) => {
+                json!({ "convergent": lowercase(threads), "aligned": true })
+            }
+            EffectItem::Starts(kind, reads) => json!({ "starts": kind, "starts_reads": reads }),
+            EffectItem::Commits(kind) => json!({ "commits": kind }),
             EffectItem::Waits(kind) => json!({ "waits": kind }),
+            EffectItem::WaitsForReads(kind) => json!({ "waits_for_reads": kind }),
             EffectItem::Volatile => json!({ "volatile": true }),
             EffectItem::Divergence(divergence) => json!({ "divergence": lowercase(divergence) }),
             EffectItem::Touches(access, place) => {

@@ -22,6 +22,7 @@ pub fn instruction(syntax: Syntax, declaration: &Declaration) -> Value {
         "rules": Value::from_iter(rules.iter().map(|each| names.rule(each))),
         "gates": names.gates(gates),
         "effects": (!effects.is_empty()).then(|| Value::from_iter(effects.iter().map(|each| names.effect(each)))),
+        "differences": Value::from_iter(declaration.differences.iter().map(|each| names.difference(each))),
         "flow": lowercase(declaration.flow),
     })
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use ptx_instructions::Unparse;
+use ptx_passes::HostVariables;
 
 use crate::choose::Chooser;
 use crate::input::Input;
@@ -16,6 +17,9 @@ pub struct Args {
     /// A kernel to keep, by its mangled or its demangled name
     #[arg(long, required = true, value_name = "NAME")]
     kernel: Vec<String>,
+    /// Remove the .global and .const variables that they do not reach, although the host could ask for them by name
+    #[arg(long)]
+    drop_variables: bool,
     /// More kernels, and last the PTX file, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     rest: Vec<PathBuf>,
@@ -33,8 +37,9 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     let chooser = Chooser::new(&names);
     let kernels =
         wanted.map(|name| chooser.choose(&name).map(str::to_owned)).collect::<Outcome<Vec<_>>>()?;
-    let extracted =
-        ptx_passes::extract(module, &kernels).map_err(|error| input.fail::<I>(&[error]))?;
+    let variables = if args.drop_variables { HostVariables::Drop } else { HostVariables::Keep };
+    let extracted = ptx_passes::extract_with(module, &kernels, variables)
+        .map_err(|error| input.fail::<I>(&[error]))?;
     input.tell::<I>(&extracted.warnings);
     args.destination.write(extracted.module.to_text())
 }

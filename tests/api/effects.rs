@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ptx_instructions::semantics::{State, Threads};
+use ptx_instructions::semantics::{Divergence, Effects, State, Threads};
 use ptx_instructions::{
     Access, Comparison, Guarded, Instruction, InstructionSet, Memory, Scope, Sem, Space, Statement,
     Statements, Type,
@@ -51,6 +51,68 @@ fn effects_are_those_of_the_manual() {
         "st.u32 [a], b;",
     ] {
         assert!(!read(kept).is_removable(), "{kept}");
+    }
+}
+
+#[test]
+fn what_starts_groups_and_awaits_asynchronous_work_stays_in_order() {
+    let depends = |earlier: &str, later: &str| {
+        let [a, b] = [earlier, later].map(|text| read(text).effects());
+        let touches = |each: &Effects| each.reads(State::Other) || each.writes(State::Other);
+        (a.writes(State::Other) && touches(&b)) || (touches(&a) && b.writes(State::Other))
+    };
+    let copy = "cp.async.ca.shared.global [d], [s], 4;";
+    for chain in [
+        &[copy, "cp.async.commit_group;", "cp.async.wait_group 0;", copy, "cp.async.wait_all;"][..],
+        &[copy, "cp.async.mbarrier.arrive.b64 [m];"],
+        &[
+            "cp.async.bulk.global.shared::cta.bulk_group [d], [s], 16;",
+            "cp.async.bulk.commit_group;",
+            "cp.async.bulk.wait_group.read 0;",
+        ],
+        &[
+            "wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {a,b,c,d}, da, db, 1, 1, 1, 0, 0;",
+            "wgmma.commit_group.sync.aligned;",
+            "wgmma.wait_group.sync.aligned 0;",
+        ],
+        &[
+            "tcgen05.mma.cta_group::1.kind::f16 [d], a, b, i, 0;",
+            "tcgen05.commit.cta_group::1.mbarrier::arrive::one.b64 [m];",
+        ],
+        &[
+            "tcgen05.ld.sync.aligned.32x32b.x1.b32 {a}, [b];",
+            "tcgen05.dealloc.cta_group::1.sync.aligned.b32 b, 32;",
+        ],
+    ] {
+        chain.windows(2).for_each(|pair| assert!(depends(pair[0], pair[1]), "{pair:?}"));
+    }
+    assert!(!depends(copy, copy));
+    assert_eq!(read("cp.async.wait_all;").effects().commits(), read(copy).effects().starts());
+}
+
+#[test]
+fn no_effect_promises_more_than_the_manual() {
+    let effects = |text: &str| read(text).effects();
+    let reads_only = effects("cp.async.bulk.wait_group.read 0;");
+    assert_eq!((reads_only.waits_for(), reads_only.waits_for_reads()), (None, Some("bulk")));
+    let put = effects(
+        "fabric.try_put.async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.relaxed.sys.b128 [e, o], [s], n, [m];",
+    );
+    assert_eq!(put.starts_reads(), Some("fabric"));
+    assert_eq!(effects("fabric.wait.sync_restrict::reads;").waits_for_reads(), Some("fabric"));
+    assert_eq!(effects("@p ldu.global.u32 a, [b];").divergence(), Divergence::Inherited);
+    assert_eq!(effects("@p bra.uni L;").divergence(), Divergence::Uniform);
+    assert!(effects("call f;").writes(State::Carry));
+    assert_eq!(effects("bar.arrive 1, 64;").convergence(), Some(Threads::Cta));
+    assert_eq!(effects("barrier.arrive 1, 64;").convergence(), Some(Threads::Warp));
+    let freed = effects("tcgen05.dealloc.cta_group::1.sync.aligned.b32 b, 32;").unnamed_memory();
+    assert_eq!(freed, Some((Access::Store, Memory::Tensor)));
+
+    for example in Instruction::syntax().map(|syntax| syntax.examples()[0]) {
+        let has = |word| read(example).modifiers().any(|own| own == word);
+        assert!(!has(".sync") || effects(example).synchronizes().is_some(), "{example}");
+        let loads_map = effects(example).unnamed_memory() == Some((Access::Load, Memory::Generic));
+        assert!(!has(".tensor") || loads_map, "{example}");
     }
 }
 

@@ -131,3 +131,33 @@ fn validate_finds_a_tree_that_reads_back_as_another() {
     assert_eq!(error.code(), "no-round-trip");
     assert!(error.message().starts_with("`add.s32 a, b, "), "{error}");
 }
+
+#[test]
+fn lowering_fails_rather_than_disturb_the_code_around() {
+    let lower = |text: &str, replacement: &str| {
+        let replace = |each: Instruction| {
+            if each.opcode() == "pmevent" || each.opcode() == "not" {
+                replacement.parse()
+            } else {
+                Ok(each.into())
+            }
+        };
+        crate::harness::read(text).lower::<Instruction, Diagnostic>(replace)
+    };
+    let text = crate::harness::text_of(&crate::harness::data("passes/lower_guarded_call.ptx"));
+    let call = lower(&text, "{ .param .b32 x; st.param.b32 [x], 1; call f, (x); }").unwrap();
+    assert!(call.check().is_empty() && call.to_string().contains("@!p bra"));
+
+    let code = |body: &str, replacement: &str| {
+        let text = crate::harness::kernel(&format!(".reg .b32 a, t; {body}"));
+        lower(&text, replacement).err().map(|error| error.code())
+    };
+    let (hides, carries) = ("{ .reg .b32 t; xor.b32 t, t, -1; }", "add.cc.u32 t, t, 1;");
+    assert_eq!(code("not.b32 t, t;", hides), Some("bad-lowering"));
+    assert_eq!(
+        code("add.cc.u32 a, a, 1; pmevent 1; addc.u32 a, a, 0;", carries),
+        Some("bad-lowering")
+    );
+    assert_eq!(code("pmevent 1; add.cc.u32 a, a, 1; addc.u32 a, a, 0;", carries), None);
+    assert_eq!(code("pmevent 1;", "mov.b32 nowhere, 1;"), Some("undeclared"));
+}

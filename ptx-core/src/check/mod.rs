@@ -16,6 +16,7 @@ mod initializer;
 mod instruction;
 mod loose;
 mod lost;
+mod meaning;
 mod metadata;
 mod names;
 mod operand;

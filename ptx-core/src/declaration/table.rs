@@ -30,6 +30,7 @@ pub struct Declaration {
     pub gates: &'static [Gate],
     /// Empty if the declaration says nothing, so that the instruction may do anything.
     pub effects: &'static [EffectFact],
+    pub differences: &'static [Difference],
     pub flow: Flow,
     /// Whether some operand is an address or has an access. Most instructions have none.
     pub may_access: bool,
@@ -194,8 +195,12 @@ pub enum EffectItem {
     Orders(&'static [Word], &'static [Word]),
     Synchronizes(Threads),
     Convergent(Threads),
-    Starts(&'static str),
+    Aligned(Threads),
+    /// The kind of operation, and the kind of wait that frees its sources.
+    Starts(&'static str, &'static str),
+    Commits(&'static str),
     Waits(&'static str),
+    WaitsForReads(&'static str),
     Volatile,
     Divergence(Divergence),
     /// An access to memory that no address names.
@@ -295,6 +300,16 @@ pub struct GateOption {
     pub version: Option<Version>,
     /// Any one of these. Empty for every target.
     pub targets: Words,
+}
+
+/// How the same text does something else before a version or a target.
+pub struct Difference {
+    pub boundary: GateOption,
+    pub when: Condition,
+    /// Whether all that works before the boundary does the same after it.
+    pub only_limits: bool,
+    /// What the instruction does before the boundary.
+    pub text: &'static str,
 }
 
 impl Declaration {

@@ -76,4 +76,5 @@ codes! {
     BadEdit = "bad-edit",
     BadRename = "bad-rename",
     BadLowering = "bad-lowering",
+    ChangedMeaning = "changed-meaning",
 }

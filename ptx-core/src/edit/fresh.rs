@@ -31,7 +31,7 @@ pub struct FreshNames {
     suffixes: FxHashMap<String, usize>,
 }
 
-fn stem(name: &str) -> &str {
+pub(super) fn stem(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 

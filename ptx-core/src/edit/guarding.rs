@@ -1,10 +1,11 @@
 //! Making the replacement of a guarded instruction run only under that guard.
 
-use crate::declaration::Flow;
+use crate::declaration::{Flow, Memory};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::isa::Space;
 use crate::parse::parse_whole;
 use crate::print::Unparse;
-use crate::query::InstructionSet;
+use crate::query::{InstructionSet, MemoryAccess};
 use crate::span::Span;
 use crate::tree::{Block, Guard, Guarded, Label, Name, Statement};
 
@@ -39,9 +40,13 @@ pub(super) fn under_guard<J: InstructionSet>(
 fn guard_fault<J: InstructionSet>(block: &Block<J>, guard: &Guard) -> Option<&'static str> {
     let predicate = &guard.predicate;
     let mut written = false;
+    let is_in_param = |access: MemoryAccess| matches!(access.memory, Memory::Space(space) if space.base() == Space::Param);
     block.walk().find_map(|statement| match statement {
         Statement::Instruction(instruction) if instruction.guard.is_some() => {
             Some("has a guard of its own")
+        }
+        Statement::Instruction(instruction) if instruction.memory_accesses().any(is_in_param) => {
+            Some("accesses a .param, which takes no guard if a call passes it")
         }
         Statement::Instruction(_) if written => {
             Some("writes the predicate before its last instruction")

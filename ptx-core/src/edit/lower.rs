@@ -2,15 +2,16 @@
 
 use super::convert::item;
 use super::guarding::under_guard;
+use super::interference::{Interference, Original};
 use crate::declaration::set::Index;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::query::InstructionSet;
 use crate::tree::{
     Block, DirectiveKind, Function, Guarded, Item, Module, Parameter, Respan, Statement, Storage,
-    VendorDirective,
+    TargetDirective, VendorDirective,
 };
 
-impl<I> Module<I> {
+impl<I: InstructionSet> Module<I> {
     /// The same module in the instruction set `J`, with what `lower` gives in the place of each instruction.
     ///
     /// For several instructions, give a block: it also holds their temporary registers. The guard of the
@@ -34,7 +35,9 @@ impl<I> Module<I> {
     ///
     /// # Errors
     /// The first error of `lower`. Or a replacement needs a branch around it, and `J` declares none. Or the
-    /// module has a directive that `J` lacks: [take those out](Self::take_directives) first.
+    /// module has a directive that `J` lacks: [take those out](Self::take_directives) first. Or a replacement
+    /// declares a name that the original uses, or overwrites a carry flag that is still needed. Or the module
+    /// passed [`check`](Self::check), and the result does not.
     pub fn lower<J, E>(
         self,
         mut lower: impl FnMut(I) -> Result<Statement<J>, E>,
@@ -43,8 +46,17 @@ impl<I> Module<I> {
         J: InstructionSet,
         E: From<Diagnostic>,
     {
+        let must_pass = !self.check().iter().any(Diagnostic::is_error)
+            && !self
+                .targets()
+                .flat_map(TargetDirective::architectures)
+                .any(|name| I::__set().index().targets.iter().any(|own| *name == own.name))
+            && I::__set().index().registers.is_empty();
+        let mut interference = Interference::default();
         let mut lower = |Guarded { guard, instruction, span }: Guarded<I>| {
+            let original = Original::new(&instruction, span);
             let mut block = Block::from_iter([lower(instruction)?]);
+            interference.admit(&original, &block)?;
             // An instruction that is passed on keeps the spans of its operands.
             let inner =
                 block.statements[0].as_instruction().map(|new| new.instruction.span().range());
@@ -68,7 +80,10 @@ impl<I> Module<I> {
         let items = self.items.into_iter().map(|each| item(each, &mut lower));
         let mut module = Module { items: items.collect::<Result<_, E>>()?, span: self.span };
         without_lost_words(&mut module, J::__set().index())?;
-        Ok(module)
+        match must_pass.then(|| module.check().into_iter().find(Diagnostic::is_error)).flatten() {
+            Some(fault) => Err(fault.into()),
+            None => Ok(module),
+        }
     }
 }
 

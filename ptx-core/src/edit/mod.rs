@@ -6,6 +6,7 @@ mod dwarf;
 mod enclosing;
 mod fresh;
 mod guarding;
+mod interference;
 mod lines;
 mod lower;
 mod rename;

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dwarf::respell_registers;
+use super::fresh::stem;
 use super::respell::{Mention, Plan, Respelled, respell};
 use super::source::Edits;
 use crate::diagnostic::{Code, Diagnostic, clipped};
@@ -107,7 +108,7 @@ fn rename<'r, I: InstructionSet, N: AsRef<str>>(
     let attempt = |prefixes| {
         let plan = plan(&wishes, prefixes);
         let mut respelled = respell(resolution, &plan)?;
-        verify(resolution, &respelled)?;
+        verify(resolution, &plan, &respelled)?;
         respell_registers(resolution, &plan, &mut respelled).map(|()| respelled)
     };
     // A new prefix also names the unused members, and one of those may clash.
@@ -136,10 +137,11 @@ fn common_prefixes<'r>(wishes: &Wishes<'r>) -> FxHashMap<Symbol<'r>, Name> {
 }
 
 fn plan<'r>(wishes: &Wishes<'r>, prefixes: FxHashMap<Symbol<'r>, Name>) -> Plan<'r> {
-    let mut plan = Plan { names: prefixes, extracted: FxHashMap::default() };
+    let mut plan = Plan { names: prefixes, ..Plan::default() };
     for (symbol, name) in wishes {
         let Some(name) = name else { continue };
         plan.names.insert(*symbol, name.clone());
+        plan.stems.extend([stem(name), stem(symbol.entry.name)].map(str::to_owned));
         if let Some(range) = symbol.range().filter(|range| !plan.names.contains_key(range))
             && !range.variable().is_some_and(|(_, variable)| variable.declares(name))
         {
@@ -152,10 +154,11 @@ fn plan<'r>(wishes: &Wishes<'r>, prefixes: FxHashMap<Symbol<'r>, Name>) -> Plan<
 /// Whether names that stood for one thing still do, and names that stood for two things still do too.
 fn verify<I: InstructionSet>(
     old: &Resolution<'_, I>,
+    plan: &Plan<'_>,
     respelled: &Respelled<'_, I>,
 ) -> Result<(), Diagnostic> {
     let new = respelled.module.resolve();
-    let mentions = respell(&new, &Plan::default())?.mentions;
+    let mentions = respell(&new, &Plan { stems: plan.stems.clone(), ..Plan::default() })?.mentions;
     let (mut forward, mut backward) = (FxHashMap::default(), FxHashMap::default());
     forward.insert(None, None);
     backward.insert(None, None);

@@ -1,7 +1,8 @@
 //! One pass over a copy of a module that gives its names new spellings, and notes what each stood for.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fresh::stem;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::query::InstructionSet;
 use crate::resolve::{Names, Resolution, Symbol, SymbolKind};
@@ -18,6 +19,9 @@ pub(super) struct Plan<'r> {
     pub(super) names: FxHashMap<Symbol<'r>, Name>,
     /// For a range, the members that get declarations of their own.
     pub(super) extracted: FxHashMap<Symbol<'r>, Vec<Symbol<'r>>>,
+    /// The old and the new names without their last digits. A list such as `L<900>` is only looked into if it
+    /// has one of these, since many lists may share one long run of labels.
+    pub(super) stems: FxHashSet<String>,
 }
 
 pub(super) struct Respelled<'r, I> {
@@ -238,6 +242,10 @@ impl<'r> Pass<'_, 'r> {
                 list.targets.push(target);
                 continue;
             };
+            if !self.plan.stems.contains(stem(&target.name)) {
+                list.targets.push(target);
+                continue;
+            }
             let (mut members, mut changed) = (Vec::new(), false);
             for mut name in target.names() {
                 // Stopping here bounds the work by the size of the module, whatever the count is.

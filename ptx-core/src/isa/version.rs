@@ -21,8 +21,12 @@ impl Version {
 
     pub(crate) const FIRST: Self = Self::new(1, 0);
 
+    /// From this version on, a `.global` variable in an initialiser stands for its generic address only in
+    /// `generic(...)`. Before, it always does.
+    pub const EXPLICIT_GENERIC: Self = Self::new(3, 1);
+
     /// Every version that ptxas takes, oldest first.
-    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
         const LAST_MINOR: [u32; Version::LATEST.major as usize] =
             [5, 3, 2, 3, 1, 5, 8, 8, Version::LATEST.minor];
         (1..)
@@ -31,7 +35,7 @@ impl Version {
     }
 
     /// Whether a `.param` in a kernel's body is a parameter of the kernel.
-    pub(crate) fn declares_parameters_in_body(self) -> bool {
+    pub fn declares_parameters_in_body(self) -> bool {
         self < Self::new(1, 4)
     }
 

@@ -64,10 +64,7 @@ impl Platform<'_> {
             Need::Gate(GateRef(gate)) if gate.removed => {
                 !gate.options.iter().any(|option| self.closes(option))
             }
-            Need::Gate(GateRef(gate)) => gate
-                .options
-                .iter()
-                .any(|option| self.reaches(option.version) && self.is_among(option)),
+            Need::Gate(GateRef(gate)) => gate.options.iter().any(|option| self.is_past(option)),
         }
     }
 
@@ -86,6 +83,11 @@ impl Platform<'_> {
     fn is_among(self, option: &GateOption) -> bool {
         option.targets.is_empty()
             || self.target.is_none_or(|own| option.targets.iter().any(|name| own.has(name)))
+    }
+
+    /// Whether it has both the version and one of the targets.
+    pub(crate) fn is_past(self, option: &GateOption) -> bool {
+        self.reaches(option.version) && self.is_among(option)
     }
 
     fn closes(self, option: &GateOption) -> bool {

@@ -148,7 +148,7 @@ pub(super) fn effects(node: Node<'_>, guard: Option<&Name>, set: &'static Set) -
     }
     if let Some(predicate) = guard {
         effects.read(predicate, vendor);
-        effects.guard();
+        effects.guard(flow(node));
     }
     effects
 }

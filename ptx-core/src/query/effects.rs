@@ -37,12 +37,16 @@ pub struct Effects {
     ordering: Option<(Sem, Scope)>,
     synchronizes: Option<Threads>,
     convergence: Option<Threads>,
-    starts: Option<&'static str>,
+    /// The kind of operation, and the kind of wait that frees its sources.
+    starts: Option<(&'static str, &'static str)>,
+    commits: Option<&'static str>,
     waits_for: Option<&'static str>,
+    waits_for_reads: Option<&'static str>,
     volatile: bool,
     divergence: Divergence,
     unnamed: Option<(Access, Memory)>,
-    /// Whether it writes memory, goes anywhere but to the next statement, or is convergent under a guard.
+    /// Whether it writes memory, goes anywhere but to the next statement, may be awaited by threads that are
+    /// elsewhere, or is convergent under a guard.
     acts: bool,
 }
 
@@ -59,7 +63,9 @@ impl Effects {
         synchronizes: None,
         convergence: None,
         starts: None,
+        commits: None,
         waits_for: None,
+        waits_for_reads: None,
         volatile: false,
         divergence: Divergence::Inherited,
         unnamed: None,
@@ -73,9 +79,11 @@ impl Effects {
         ordering: Some((Sem::Sc, Scope::Sys)),
         synchronizes: Some(Threads::Sys),
         convergence: Some(Threads::Sys),
-        starts: Some("unknown"),
+        starts: Some(("unknown", "unknown")),
         // A wait frees what was held, so the safe answer is that there is none.
+        commits: None,
         waits_for: None,
+        waits_for_reads: None,
         volatile: true,
         divergence: Divergence::Divergent,
         unnamed: Some((Access::Unknown, Memory::Unknown)),
@@ -95,8 +103,7 @@ impl Effects {
             && !self.volatile
             && self.writes & !bit(State::Carry) == 0
             && self.ordering.is_none()
-            && self.synchronizes.is_none()
-            && self.starts.or(self.waits_for).is_none()
+            && self.starts.is_none()
     }
 
     /// Whether it depends on this state.
@@ -129,12 +136,29 @@ impl Effects {
     /// kind, it holds all the memory that it accesses and the registers that are
     /// [`held`](crate::InstructionSet::held).
     pub fn starts(&self) -> Option<&'static str> {
-        self.starts
+        self.starts.map(|(kind, _)| kind)
     }
 
-    /// The kind of operation that it waits for. Its operands tell which of those.
+    /// If it finishes later, the kind of [wait for reads](Self::waits_for_reads) that frees the memory which it
+    /// reads. As a rule that is the kind that it [`starts`](Self::starts).
+    pub fn starts_reads(&self) -> Option<&'static str> {
+        self.starts.map(|(_, reads)| reads)
+    }
+
+    /// The kind of operation whose pending ones it gathers into a group, for a later wait.
+    pub fn commits(&self) -> Option<&'static str> {
+        self.commits
+    }
+
+    /// The kind of operation whose end it waits for. Its operands tell which of those.
     pub fn waits_for(&self) -> Option<&'static str> {
         self.waits_for
+    }
+
+    /// The kind of operation for which it waits only until they have read their sources. What they write is
+    /// still held afterwards.
+    pub fn waits_for_reads(&self) -> Option<&'static str> {
+        self.waits_for_reads
     }
 
     /// Whether each run counts: it may give another value though this thread has changed nothing, or another
@@ -164,7 +188,7 @@ impl Effects {
         {
             fact.items.iter().for_each(|item| effects.apply(fields, item));
         }
-        effects.acts = declaration.flow != Flow::Next;
+        effects.acts |= declaration.flow != Flow::Next;
         for (access, memory) in
             operands.iter().filter_map(|facts| facts.access).chain(effects.unnamed)
         {
@@ -181,9 +205,13 @@ impl Effects {
         effects
     }
 
-    /// ptxas can keep code for a guarded `mma` or `ldmatrix` whose results are unused, so all that is convergent stays.
-    pub(super) fn guard(&mut self) {
+    pub(super) fn guard(&mut self, flow: Flow) {
+        // ptxas can keep code for a guarded `mma` or `ldmatrix` whose results are unused.
         self.acts |= self.convergence.is_some();
+        // `bra.uni` promises that the threads agree on the guard, but `ldu` promises only one address.
+        if self.divergence == Divergence::Uniform && flow == Flow::Next {
+            self.divergence = Divergence::Inherited;
+        }
     }
 
     fn apply(&mut self, fields: &Fields<'_>, item: &EffectItem) {
@@ -198,10 +226,32 @@ impl Effects {
                 let orders = |sem: &Sem| !matches!(sem, Sem::Weak | Sem::Volatile | Sem::Relaxed);
                 self.ordering = sem.filter(orders).map(|sem| (sem, scope));
             }
-            EffectItem::Synchronizes(threads) => self.synchronizes = Some(threads),
+            EffectItem::Synchronizes(threads) => {
+                self.synchronizes = self.synchronizes.max(Some(threads));
+                self.acts = true;
+            }
             EffectItem::Convergent(threads) => self.convergence = Some(threads),
-            EffectItem::Starts(kind) => self.starts = Some(kind),
-            EffectItem::Waits(kind) => self.waits_for = Some(kind),
+            EffectItem::Aligned(threads) => {
+                self.convergence = Some(threads);
+                self.synchronizes = self.synchronizes.max(Some(Threads::Warp));
+            }
+            // The groups of pending operations are hidden state, which keeps starts, commits and waits in order.
+            EffectItem::Starts(kind, reads) => {
+                self.starts = Some((kind, reads));
+                self.reads |= bit(State::Other);
+            }
+            EffectItem::Commits(kind) => {
+                self.commits = Some(kind);
+                self.regroup();
+            }
+            EffectItem::Waits(kind) => {
+                self.waits_for = Some(kind);
+                self.regroup();
+            }
+            EffectItem::WaitsForReads(kind) => {
+                self.waits_for_reads = Some(kind);
+                self.regroup();
+            }
             EffectItem::Volatile => self.volatile = true,
             EffectItem::Divergence(divergence) => self.divergence = divergence,
             EffectItem::Touches(access, memory) => {
@@ -222,6 +272,11 @@ impl Effects {
                 self.diverge();
             }
         }
+    }
+
+    fn regroup(&mut self) {
+        self.reads |= bit(State::Other);
+        self.writes |= bit(State::Other);
     }
 
     fn diverge(&mut self) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::symbol::{Entry, Symbol, SymbolKind};
 use super::walk::Point;
-use crate::tree::split_number;
+use crate::tree::{Variable, split_number};
 
 /// The names of the module, of a function with its parameters, or of a nested block.
 #[derive(Default)]
@@ -103,6 +103,15 @@ impl<'r> Names<'r> {
             later_label = later_label.or(is_label.then_some(symbol));
         }
         later_label
+    }
+
+    /// What a variable that is declared here stands for: for `%r<4>`, the whole range.
+    pub fn declared(self, variable: &Variable) -> Option<Symbol<'r>> {
+        if variable.count.is_some() {
+            self.range(&variable.name)
+        } else {
+            self.lookup(&variable.name)
+        }
     }
 
     /// Whether the item or statement of this place is the first to declare the symbol.

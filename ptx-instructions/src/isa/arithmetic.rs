@@ -25,6 +25,7 @@ use crate::{Rounding, Type, ptx};
     since 1.4 if .ftz;
     since 4.3 sm_20 if .cc & .{u64, s64};
     since 9.2 sm_107f sm_120f if .sat & .{u32, u16x2, s16x2};
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: writes(carry) if .cc;
     example add.s32 %r1, %r2, 1;
 "
@@ -52,6 +53,7 @@ pub struct Add;
     d, a, b: .type;
     since 1.4 if .ftz;
     since 4.3 sm_20 if .cc & .{u64, s64};
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: writes(carry) if .cc;
     example sub.rn.f32 %f1, %f2, %f3;
 "
@@ -77,6 +79,7 @@ pub struct Sub;
     d, a, b: .type;
     d: wide(.type) if .wide;
     since 1.4 if .ftz;
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example mul.wide.s32 %rd1, %r1, 4;
 "
@@ -104,6 +107,7 @@ pub struct Mul;
     where .wide excludes .{u64, s64};
     since 1.4 if .ftz;
     since 4.3 if .cc & .{u64, s64};
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: writes(carry) if .cc;
     example mad.lo.s32 %r1, %r2, %r3, %r4;
 "
@@ -127,6 +131,7 @@ pub struct Mad;
     .rnd: Rounding        = { .rn, .rz, .rm, .rp };
 
     d, a, b: .type;
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example div.rn.f32 %f1, %f2, %f3;
 "
@@ -145,6 +150,7 @@ pub struct Div;
     .type: Type = { .s16, .s32, .s64, .f16, .f16x2, .bf16, .bf16x2, .f32, .f64 };
 
     d, a: .type;
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example abs.f32 %f1, %f2;
 "
@@ -164,6 +170,7 @@ pub struct Abs;
     .type: Type = { .s16, .s32, .s64, .s8x4, .f16, .f16x2, .bf16, .bf16x2, .f32, .f64 };
 
     d, a: .type;
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example neg.s32 %r1, %r2;
 "
@@ -192,6 +199,7 @@ pub struct Neg;
     since 1.4 if .ftz;
     since 7.0 sm_80 if .NaN;
     since 7.2 sm_86 if .xorsign;
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example min.NaN.f32 %f1, %f2, %f3;
 "
@@ -220,6 +228,7 @@ pub struct Min;
     since 1.4 if .ftz;
     since 7.0 sm_80 if .NaN;
     since 7.2 sm_86 if .xorsign;
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example max.NaN.f32 %f1, %f2, %f3;
 "

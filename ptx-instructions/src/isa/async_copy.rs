@@ -46,7 +46,7 @@ pub struct CpAsync;
     cp.async.commit_group;
 
     since 7.0 sm_80;
-    effects: writes(other);
+    effects: commits(cp_async);
     example cp.async.commit_group;
 "
 )]
@@ -73,7 +73,7 @@ pub struct CpAsyncWaitGroup;
     cp.async.wait_all;
 
     since 7.0 sm_80;
-    effects: waits(cp_async);
+    effects: commits(cp_async) waits(cp_async);
     example cp.async.wait_all;
 "
 )]
@@ -92,7 +92,7 @@ pub struct CpAsyncWaitAll;
 
     since 7.0 sm_80;
     since 7.8 if .shared::cta;
-    effects: starts(mbarrier) synchronizes(cta);
+    effects: starts(mbarrier) writes(other) synchronizes(cta);
     example cp.async.mbarrier.arrive.noinc.shared.b64 [%r1];
 "
 )]
@@ -233,7 +233,7 @@ pub struct CpAsyncBulkPrefetch;
     cp.async.bulk.commit_group;
 
     since 8.0 sm_90;
-    effects: writes(other);
+    effects: commits(bulk);
     example cp.async.bulk.commit_group;
 "
 )]
@@ -250,7 +250,9 @@ pub struct CpAsyncBulkCommitGroup;
 
     n: read .u32 const;
     since 8.0 sm_90;
-    effects: waits(bulk);
+    effects: waits(bulk) if !.read & !.sync_restrict;
+    effects: waits_for_reads(bulk) if .read;
+    effects: reads(other) writes(other) if .sync_restrict;
     example cp.async.bulk.wait_group.read 0;
 "
 )]

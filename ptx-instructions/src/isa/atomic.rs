@@ -70,6 +70,7 @@ atomic! {
     since 6.3 sm_70 if .b16;
     since 8.3 sm_90 if .b128;
     since 8.4       if .b128 & .sys;
+    limited before sm_70 if .{cas, exch}: a thread that spins on a lock can keep its warp from ever freeing it;
     effects: orders(.sem, .scope|.gpu) volatile;
     example atom.global.add.u32 %r1, [%rd1], 1;
 "

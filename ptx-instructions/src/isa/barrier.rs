@@ -14,6 +14,7 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     a: read .u32 in 0..=15;
     b: .u32 in 0..=4294967264 by 32;
     since 7.8 sm_20 if .scope;
+    limited before sm_70 if barrier & !.aligned: all the threads of a warp must reach it together;
     effects: synchronizes(cta) convergent(cta) orders(.acq_rel, .cta);
     example bar.sync 0;
 "
@@ -36,7 +37,9 @@ pub struct BarrierSync;
     since 2.0 sm_20;
     since 6.0 sm_30 if barrier;
     since 7.8       if .scope;
+    limited before sm_70 if barrier & !.aligned: all the threads of a warp must reach it together;
     effects: synchronizes(cta) convergent(warp) orders(.release, .cta);
+    effects: convergent(cta) if bar | .aligned;
     example bar.arrive 1, 64;
 "
 )]
@@ -61,6 +64,7 @@ pub struct BarrierArrive;
     where .popc iff .u32;
     since 2.0 sm_20;
     since 7.8 if .scope;
+    limited before sm_70 if barrier & !.aligned: all the threads of a warp must reach it together;
     effects: synchronizes(cta) convergent(cta) orders(.acq_rel, .cta);
     example bar.red.popc.u32 %r1, 0, !%p1;
 "
@@ -75,6 +79,7 @@ pub struct BarrierRed;
 
     membermask: read .u32;
     since 6.0 sm_30;
+    limited before sm_70: all the threads that it names must reach it together;
     effects: synchronizes(warp) convergent(warp) orders(.acq_rel, .cta);
     example bar.warp.sync 0xffffffff;
 "

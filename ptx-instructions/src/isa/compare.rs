@@ -35,6 +35,7 @@ use crate::{Comparison, Type, ptx};
     where .unordered needs .atype == .{f16, f16x2, bf16, bf16x2, f32, f64};
     where .ftz needs .atype == .{f16, f16x2, f32};
     since 1.4 if .ftz;
+    differs before sm_20 if .atype == .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example set.lt.u32.f32 %r1, %f1, %f2;
 "
@@ -88,6 +89,7 @@ pub struct SetPacked;
     since 1.4 if .ftz;
     since 4.2 sm_53 if .{f16, f16x2};
     since 7.8 sm_90 if .{bf16, bf16x2};
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example setp.lt.s32 %p1, %r1, %r2;
 "
@@ -123,6 +125,7 @@ pub struct Selp;
     c: .ctype;
     where .ftz needs .ctype == .f32;
     since 1.4 if .ftz;
+    differs before sm_20 if .ctype == .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example slct.u32.s32 %r1, %r2, %r3, %r4;
 "

@@ -63,7 +63,7 @@ transfer! {
 
     where .cp_mask excludes .counted::bytes;
 
-    effects: starts(mbarrier) synchronizes(cta) volatile;
+    effects: starts(mbarrier, fabric) synchronizes(cta) volatile;
     example fabric.try_put.async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.relaxed.sys.b128 [%r1, %rd1], [%r2], 256, [%r3];
 "}
 
@@ -88,7 +88,7 @@ transfer! {
     where .{s32, s64} needs .{min, max};
     where .{f32, f64} needs .add;
 
-    effects: starts(mbarrier) synchronizes(cta) volatile;
+    effects: starts(mbarrier, fabric) synchronizes(cta) volatile;
     example fabric.try_red.async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.relaxed.sys.add.f32 [%r1, %rd1], [%r2], 256, [%r3];
 "}
 
@@ -117,7 +117,7 @@ transfer! {
     where .add & .f8 needs .acc_prec;
 
     since sm_100f sm_110f sm_120f if .acc_prec | .f8;
-    effects: starts(mbarrier) synchronizes(cta) volatile convergent(warp);
+    effects: starts(mbarrier) synchronizes(cta) volatile aligned(warp);
     example fabric.try_pullred.async.multimem.shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.relaxed.sys.add.f32.sync [%r1], [%r2, %rd1], 256, [%r3], 0xffffffff;
 "}
 
@@ -176,7 +176,7 @@ pub struct FabricSubmit;
     n: read .u32 const;
 
     since 9.3 sm_100;
-    effects: waits(fabric);
+    effects: waits_for_reads(fabric);
     example fabric.wait.sync_restrict::read 0;
 "
 )]

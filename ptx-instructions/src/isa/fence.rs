@@ -122,7 +122,7 @@ pub struct MembarProxy;
     size: .u32 const in {128};
 
     since 8.3 sm_90;
-    effects: orders(.sem, .scope) convergent(warp);
+    effects: orders(.sem, .scope) aligned(warp);
     example tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%rd1], [%r1], 128;
 "
 )]

@@ -77,6 +77,7 @@ pub struct Copysign;
     .type: Type           = { .f32, .f64 };
 
     d, a: .type;
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example rcp.approx.ftz.f32 %f1, %f2;
 "
@@ -97,6 +98,8 @@ pub struct Rcp;
     .type: Type           = { .f32, .f64 };
 
     d, a: .type;
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
+    differs before 4.0 if .f64 & .rn: ptxas computes it with another routine;
     effects: none;
     example sqrt.rn.f64 %fd1, %fd2;
 "
@@ -115,6 +118,8 @@ pub struct Sqrt;
 
     d, a: .type;
     since 4.0 sm_20 if .ftz & .f64;
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
+    differs before 4.0 if .f64: ptxas computes it with another routine;
     effects: none;
     example rsqrt.approx.f32 %f1, %f2;
 "
@@ -168,6 +173,7 @@ pub struct Cos;
     .type: Type           = { .f32 };
 
     d, a: .type;
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example lg2.approx.f32 %f1, %f2;
 "
@@ -187,6 +193,7 @@ pub struct Lg2;
     .type: Type           = { .f16, .f16x2, .bf16, .bf16x2, .f32 };
 
     d, a: .type;
+    differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example ex2.approx.ftz.f32 %f1, %f2;
 "

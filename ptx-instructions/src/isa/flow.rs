@@ -42,8 +42,8 @@ pub struct BrxIdx;
     prototype: prototype;
     flow call;
     since 2.1 sm_20 if prototype;
-    // Whatever the callee does, but each function has a carry flag of its own.
-    effects: reads(stack) reads(other) writes(cache) writes(other) touches(unknown) volatile divergent;
+    // Whatever the callee does. It restores the stack pointer, and need not keep the carry flag.
+    effects: reads(stack) reads(other) writes(carry) writes(cache) writes(other) touches(unknown) volatile divergent;
     effects: orders(.sc, .sys) synchronizes(sys) convergent(sys) starts(unknown);
     example call.uni (result), square, (x);
 "

@@ -69,6 +69,8 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     since 9.1        if .volatile & .local;
     since 9.3        if .mmio & .acquire;
     since 9.4 sm_90  if .proxy;
+    differs before sm_70 if .volatile & !.{global, local}:
+        the threads of a warp run in step, which code without a barrier may rely on;
     effects: orders(.sem, .scope) volatile if .volatile | .ordered;
     effects: volatile if .cv;
     example ld.global.nc.v2.f32 {%f1, %f2}, [%rd1+8];
@@ -155,6 +157,8 @@ pub struct Ldu;
     since 8.8 sm_100 if .v8 & .bits32 | .v4 & .bits64;
     since 9.1        if .volatile & .local;
     since 9.3        if .mmio & .release;
+    differs before sm_70 if .volatile & !.{global, local}:
+        the threads of a warp run in step, which code without a barrier may rely on;
     effects: orders(.sem, .scope) volatile if .volatile | .ordered;
     example st.release.gpu.global.u32 [%rd1], %r1;
 "

@@ -18,6 +18,8 @@ use crate::{Type, ptx};
     a: pooled if .idx & c in {31};
 
     since 3.0 sm_30;
+    differs before sm_70 if !.sync: the threads of a warp run in step, which code without a barrier may rely on;
+    limited before sm_70 if .sync: all the threads that it names must reach it together;
     effects: convergent(warp);
     effects: synchronizes(warp) if .sync;
     effects: divergent if !(.idx & c in {31});
@@ -43,6 +45,8 @@ pub struct Shfl;
     where .ballot iff .b32;
     since 1.2 sm_12;
     since 2.0 sm_20 if .ballot;
+    differs before sm_70 if !.sync: the threads of a warp run in step, which code without a barrier may rely on;
+    limited before sm_70 if .sync: all the threads that it names must reach it together;
     effects: convergent(warp);
     effects: synchronizes(warp) if .sync;
     example vote.sync.ballot.b32 %r1, %p1, 0xffffffff;
@@ -124,6 +128,7 @@ pub struct Elect;
 
     d: .type;
     since 6.2 sm_30;
+    differs before sm_70: the threads of a warp run in step, which code without a barrier may rely on;
     effects: convergent(warp) volatile;
     example activemask.b32 %r1;
 "

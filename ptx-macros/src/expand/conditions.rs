@@ -8,7 +8,7 @@ use super::declaration::Table;
 use super::tokens::{ident, index, option};
 use crate::model::Slot;
 use crate::model::names::{camel_case, listed, misspelling_of};
-use crate::notation::{Condition, Gate, Range, Rule};
+use crate::notation::{Condition, Difference, Gate, Range, Rule};
 
 /// What an operand's own text tells.
 pub(super) const WRITTEN_QUALITIES: [&str; 6] =
@@ -51,6 +51,17 @@ impl Table<'_> {
     pub(super) fn gate(&mut self, line: Option<usize>, gate: &Gate) -> Result<TokenStream> {
         let when = self.proviso(gate.when.as_ref())?;
         Ok(self.context.gate(line, &when, gate))
+    }
+
+    pub(super) fn difference(&mut self, difference: &Difference) -> Result<TokenStream> {
+        let Difference { only_limits, boundary, when, text } = difference;
+        if let Some(when) = when {
+            self.without_declarations(when)?;
+        }
+        let (boundary, when) = (self.context.gate_option(boundary), self.proviso(when.as_ref())?);
+        Ok(quote! {
+            __p::Difference { boundary: #boundary, when: #when, only_limits: #only_limits, text: #text }
+        })
     }
 
     pub(super) fn proviso(&mut self, condition: Option<&Condition>) -> Result<TokenStream> {

@@ -7,7 +7,7 @@ use syn::{Attribute, Path};
 use super::tokens::{derives, ident, index, option};
 use crate::arguments::Arguments;
 use crate::model::names::variant_name;
-use crate::notation::{Gate, VendorWord};
+use crate::notation::{Gate, GateOption, VendorWord};
 
 /// What every part of an expansion needs.
 pub(super) struct Context {
@@ -23,15 +23,15 @@ impl Context {
         quote!(<#ty as #root::#name>)
     }
 
-    pub(super) fn gate(&self, line: Option<usize>, when: &TokenStream, gate: &Gate) -> TokenStream {
+    pub(super) fn gate_option(&self, GateOption { version, targets }: &GateOption) -> TokenStream {
         let root = &self.root;
-        let options = gate.options.iter().map(|gate| {
-            let version = option(
-                gate.version.map(|(major, minor)| quote!(#root::Version::new(#major, #minor))),
-            );
-            let targets = &gate.targets;
-            quote!(__p::GateOption { version: #version, targets: &[#(#targets),*] })
-        });
+        let version =
+            option(version.map(|(major, minor)| quote!(#root::Version::new(#major, #minor))));
+        quote!(__p::GateOption { version: #version, targets: &[#(#targets),*] })
+    }
+
+    pub(super) fn gate(&self, line: Option<usize>, when: &TokenStream, gate: &Gate) -> TokenStream {
+        let options = gate.options.iter().map(|each| self.gate_option(each));
         let (line, removed) = (option(line.map(index)), gate.removed);
         quote!(__p::Gate { line: #line, when: #when, removed: #removed, options: &[#(#options),*] })
     }

@@ -86,6 +86,8 @@ impl<'a> Table<'a> {
         let rules = self.each(&notation.rules, |table, rule| table.rule(rule.line, &rule.value));
         let gates = self.each(&notation.gates, |table, gate| table.gate(gate.line, &gate.value));
         let effects = self.each(&notation.effects, |table, effects| table.effects(&effects.value));
+        let differences =
+            self.each(&notation.differences, |table, each| table.difference(&each.value));
         self.context.arguments.refuse(std::mem::take(&mut self.mistakes))?;
         let words = self.context.vendor_words(&notation.words);
         let flow = ident(&camel_case(notation.flow.as_deref().unwrap_or("next")));
@@ -107,6 +109,7 @@ impl<'a> Table<'a> {
                 rules: &[#(#rules),*],
                 gates: &[#(#gates),*],
                 effects: &[#(#effects),*],
+                differences: &[#(#differences),*],
                 flow: #root::Flow::#flow,
                 may_access: #may_access,
             };

@@ -11,15 +11,18 @@ use crate::model::names::{listed, misspelling_of, variant_name};
 use crate::notation::{Effect, Effects};
 
 /// Each effect, with a sample of its arguments.
-const EFFECTS: [(&str, &str); 14] = [
+const EFFECTS: [(&str, &str); 17] = [
     ("none", ""),
     ("reads", "(carry)"),
     ("writes", "(carry)"),
     ("orders", "(.sem, .scope|.gpu)"),
     ("synchronizes", "(cta)"),
     ("convergent", "(warp)"),
+    ("aligned", "(warp)"),
     ("starts", "(copy)"),
+    ("commits", "(copy)"),
     ("waits", "(copy)"),
+    ("waits_for_reads", "(copy)"),
     ("volatile", ""),
     ("divergent", ""),
     ("uniform", ""),
@@ -58,11 +61,15 @@ impl Table<'_> {
                 let state = self.one_of(state, &STATES)?;
                 quote!(#variant(#root::semantics::State::#state))
             }
-            ("synchronizes" | "convergent", [[threads]]) => {
+            ("synchronizes" | "convergent" | "aligned", [[threads]]) => {
                 let threads = self.one_of(threads, &THREADS)?;
                 quote!(#variant(#root::semantics::Threads::#threads))
             }
-            ("starts" | "waits", [[kind]]) if !kind.starts_with('.') => quote!(#variant(#kind)),
+            ("starts", [[kind]]) if !kind.starts_with('.') => quote!(Starts(#kind, #kind)),
+            ("starts", [[kind], [reads]]) => quote!(Starts(#kind, #reads)),
+            ("commits" | "waits" | "waits_for_reads", [[kind]]) if !kind.starts_with('.') => {
+                quote!(#variant(#kind))
+            }
             ("orders", [sem, scope]) => {
                 let (sem, scope) = (
                     self.words(sem, &quote!(#root::Sem))?,

@@ -82,7 +82,7 @@ pub(super) fn gates(scanner: &mut Scanner<'_>) -> Result<Vec<Gate>> {
     std::iter::from_fn(|| gate(scanner)).collect()
 }
 
-fn gate_option(scanner: &mut Scanner<'_>) -> Result<GateOption> {
+pub(super) fn gate_option(scanner: &mut Scanner<'_>) -> Result<GateOption> {
     scanner.blanks();
     let before = scanner.clone();
     let version = match scanner.take_while(|c| c.is_ascii_digit() || c == '.') {

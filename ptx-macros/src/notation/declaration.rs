@@ -1,6 +1,7 @@
 //! A whole declaration: its statements, sorted by kind.
 
 use super::condition::{Gate, Rule, gate, rule};
+use super::difference::{Difference, difference};
 use super::effect::Effects;
 use super::fact::Fact;
 use super::line::{Line, line};
@@ -18,6 +19,7 @@ pub(crate) struct Notation {
     pub(crate) rules: Vec<Stated<Rule>>,
     pub(crate) gates: Vec<Stated<Gate>>,
     pub(crate) effects: Vec<Stated<Effects>>,
+    pub(crate) differences: Vec<Stated<Difference>>,
     pub(crate) words: Vec<VendorWord>,
     pub(crate) flow: Option<String>,
     pub(crate) examples: Vec<String>,
@@ -73,6 +75,8 @@ impl Notation {
         }
         if let Some(word) = vendor_word(scanner) {
             self.words.push(word.inspect_err(|_| self.is_incomplete = true)?);
+        } else if let Some(difference) = difference(scanner) {
+            self.differences.push(stated(difference?, scanner, None));
         } else if states_effects && effect::follows(scanner) {
             self.effects.push(stated(effect::effects(scanner)?, scanner, None));
         } else if fact::follows(scanner) {

@@ -42,5 +42,6 @@ fn effect(scanner: &mut Scanner<'_>) -> Result<Effect> {
 }
 
 fn argument(scanner: &mut Scanner<'_>) -> Result<String> {
+    scanner.blanks();
     if scanner.sees(".") { scanner.dotted() } else { scanner.word() }
 }

@@ -5,6 +5,7 @@
 mod alternatives;
 mod condition;
 mod declaration;
+mod difference;
 mod effect;
 mod fact;
 mod line;
@@ -15,8 +16,9 @@ mod set;
 mod vendor;
 mod words;
 
-pub(crate) use condition::{Condition, Gate, Rule};
+pub(crate) use condition::{Condition, Gate, GateOption, Rule};
 pub(crate) use declaration::{Notation, Stated, declaration};
+pub(crate) use difference::Difference;
 pub(crate) use effect::{Effect, Effects};
 pub(crate) use fact::{Fact, Item, Number};
 pub(crate) use line::{Line, Part};

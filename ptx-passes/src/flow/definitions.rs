@@ -1,6 +1,10 @@
 //! Which writes may have given a register the value that a statement reads.
 
+use std::collections::BTreeSet;
 use std::fmt;
+
+use ptx_core::Symbol;
+use rustc_hash::FxHashSet;
 
 use super::bits::Bits;
 use super::edges::Lists;
@@ -67,7 +71,7 @@ impl Problem for Reaching<'_> {
                 .overwritten(at)
                 .iter()
                 .for_each(|register| bits.clear(self.definitions.range(register.index())));
-            for register in self.registers.written(at) {
+            for register in self.registers.written.of(at.index()) {
                 bits.set(
                     self.definitions.range(register.index()).start + self.before(at, *register),
                     true,
@@ -89,7 +93,8 @@ impl<'a> Definitions<'a> {
         for at in shape.blocks().flat_map(|block| shape.statements(block)) {
             all.extend(
                 registers
-                    .written(at)
+                    .written
+                    .of(at.index())
                     .iter()
                     .map(|register| (register.index(), Definition::Statement(at))),
             );
@@ -104,6 +109,9 @@ impl<'a> Definitions<'a> {
     /// The definitions whose value a register may hold just before a statement, in source order.
     pub fn reaching(&self, statement: StatementId, register: RegisterId) -> Vec<Definition> {
         let Reaching { shape, registers, definitions } = &self.flow;
+        if registers.symbol(register).is_some_and(Symbol::is_module_scope) {
+            return self.search(statement, register);
+        }
         let (block, own) = (shape.block_of(statement), definitions.of(register.index()));
         let mut found = Vec::new();
         let mut is_overwritten = false;
@@ -124,6 +132,30 @@ impl<'a> Definitions<'a> {
         found.sort_unstable();
         found.dedup();
         found
+    }
+
+    /// Every call may write every register of module scope, which is too many definitions for a table. So this
+    /// walks back from the statement.
+    fn search(&self, statement: StatementId, register: RegisterId) -> Vec<Definition> {
+        let Reaching { shape, registers, .. } = &self.flow;
+        let (mut found, mut seen) = (BTreeSet::new(), FxHashSet::default());
+        let mut pending = vec![(shape.block_of(statement), Some(statement))];
+        'blocks: while let Some((block, end)) = pending.pop() {
+            for at in shape.statements(block).rev().filter(|at| end.is_none_or(|end| *at < end)) {
+                if registers.written.of(at.index()).contains(&register)
+                    || registers.unnamed(at).is_some_and(|each| each.written.contains(register))
+                {
+                    found.insert(Definition::Statement(at));
+                }
+                if registers.overwritten(at).contains(&register) {
+                    continue 'blocks;
+                }
+            }
+            found.extend((block == Shape::ENTRY).then_some(Definition::Entry));
+            let before = shape.predecessors.of(block.index()).iter();
+            pending.extend(before.filter(|from| seen.insert(**from)).map(|from| (*from, None)));
+        }
+        found.into_iter().collect()
     }
 }
 

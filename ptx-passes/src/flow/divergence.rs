@@ -4,14 +4,15 @@
 //! or leave a loop in different rounds: whatever was written on the way may then differ.
 
 use ptx_core::semantics::{Divergence, State};
-use ptx_core::{Guarded, InstructionSet, Memory, Names, Space, SymbolKind};
+use ptx_core::{Guarded, InstructionSet, Memory, Name, Names, Space, Symbol, SymbolKind};
 
 use super::dominators::Dominators;
 use super::edges::Lists;
 use super::graph::{Graph, Shape};
 use super::ids::{BlockId, RegisterId, StatementId};
 use super::loops::Loops;
-use super::registers::{RegisterSet, Registers};
+use super::register_set::RegisterSet;
+use super::registers::Registers;
 use super::solver::{Direction, Problem, solve_shape};
 
 /// What can differ between the threads of a warp that run a statement together. In doubt, it can.
@@ -26,31 +27,39 @@ pub struct Uniformity {
 impl Uniformity {
     /// Solves it for a graph and the registers of that graph.
     pub fn new<'r, I: InstructionSet>(graph: &Graph<'r, I>, registers: &Registers<'r>) -> Self {
-        let (mut own, mut sources, is_kernel) =
-            (Vec::new(), Lists::default(), graph.function().is_kernel());
-        for (statement, names) in graph.all_statements() {
+        let (mut steps, is_kernel) = (Steps::default(), graph.function().is_kernel());
+        // The stack pointer counts as one more register.
+        let stack = RegisterId::new(registers.all().len());
+        for (index, (statement, names)) in graph.all_statements().iter().enumerate() {
             let Some(instruction) = statement.as_instruction() else {
-                own.push(None);
-                sources.push([]);
+                steps.own.push(None);
+                steps.sources.push([]);
+                steps.results.push([]);
                 continue;
             };
             let effects = instruction.effects();
-            let is_passed = loads_own_parameter(instruction, *names, is_kernel);
-            own.push(Some(if is_passed { Divergence::Divergent } else { effects.divergence() }));
+            let is_own = uses_own_frame(instruction, *names, is_kernel);
+            steps.own.push(Some(if is_own { Divergence::Divergent } else { effects.divergence() }));
             let named = instruction
                 .divergence_sources()
                 .filter_map(|name| registers.id(names.lookup(&name)?));
-            sources.push(named.chain(effects.reads(State::Carry).then_some(RegisterId::CARRY)));
+            let hidden = [(State::Carry, RegisterId::CARRY), (State::Stack, stack)];
+            let hidden = hidden.into_iter().filter(|(state, _)| effects.reads(*state));
+            steps.sources.push(named.chain(hidden.map(|(_, register)| register)));
+            let written = registers.written.of(index).iter().copied();
+            steps.results.push(written.chain(effects.writes(State::Stack).then_some(stack)));
         }
         let mut arguments = RegisterSet::default();
-        registers.all().filter(|_| !is_kernel).for_each(|register| _ = arguments.insert(register));
+        if !is_kernel {
+            arguments.extend(registers.all().chain([stack]));
+        }
         let dominators = Dominators::new(graph);
         let meetings = Meetings {
             loops: Loops::new(graph, &dominators),
             dominators,
             post: Dominators::post(graph),
         };
-        Self::of(&graph.shape, registers, (own, sources), arguments, &meetings)
+        Self::of(&graph.shape, registers, steps, arguments, &meetings)
     }
 
     /// Whether the results of an instruction can differ.
@@ -66,19 +75,18 @@ impl Uniformity {
     fn of(
         shape: &Shape,
         registers: &Registers<'_>,
-        (own, sources): (Vec<Option<Divergence>>, Lists<RegisterId>),
+        steps: Steps,
         arguments: RegisterSet,
         meetings: &Meetings,
     ) -> Self {
         let blocks = shape.blocks().len();
-        let found = Self { results: vec![false; own.len()], branches: vec![false; blocks] };
-        let (met, size) = (vec![RegisterSet::default(); blocks], own.len() + blocks);
+        let found = Self { results: vec![false; steps.own.len()], branches: vec![false; blocks] };
+        let (met, size) = (vec![RegisterSet::default(); blocks], steps.own.len() + blocks);
         let work_left = 256 * size + (1 << 16);
         let mut flow = Spread {
             shape,
             registers,
-            own,
-            sources,
+            steps,
             arguments,
             meetings,
             met,
@@ -95,26 +103,40 @@ impl Uniformity {
             shape.blocks().for_each(|block| {
                 flow.found.branches[block.index()] = shape.successors.of(block.index()).len() > 1
             });
-            flow.found.results = flow.own.iter().map(Option::is_some).collect();
+            flow.found.results = flow.steps.own.iter().map(Option::is_some).collect();
         }
         flow.found
     }
 }
 
-/// Whether it loads what a call has passed, which each thread has for itself.
-fn loads_own_parameter<I: InstructionSet>(
+/// What each statement does with differences.
+#[derive(Default)]
+struct Steps {
+    /// What each instruction says of itself.
+    own: Vec<Option<Divergence>>,
+    sources: Lists<RegisterId>,
+    results: Lists<RegisterId>,
+}
+
+/// Whether it loads what a call has passed, which each thread has for itself. Or it takes an address in the frame
+/// of a `.func`, which lies wherever each thread's stack ended at the call.
+fn uses_own_frame<I: InstructionSet>(
     instruction: &Guarded<I>,
     names: Names<'_>,
     is_kernel: bool,
 ) -> bool {
-    instruction.memory_accesses().any(|access| {
+    let loads_passed = instruction.memory_accesses().any(|access| {
         let base = access.address.array.as_deref().or(access.address.base.as_ref());
         let is_result = base
             .and_then(|name| names.lookup(name))
             .is_some_and(|base| base.kind() == SymbolKind::Variable);
         matches!(access.memory, Memory::Space(space) if space.base() == Space::Param)
             && (!is_kernel || is_result)
-    })
+    });
+    let is_in_frame = |name: Name| {
+        matches!(names.lookup(&name).and_then(Symbol::space), Some(Space::Local | Space::Param))
+    };
+    loads_passed || (!is_kernel && instruction.reads().any(is_in_frame))
 }
 
 struct Meetings {
@@ -146,9 +168,7 @@ impl Meetings {
 struct Spread<'a> {
     shape: &'a Shape,
     registers: &'a Registers<'a>,
-    /// What each instruction says of itself.
-    own: Vec<Option<Divergence>>,
-    sources: Lists<RegisterId>,
+    steps: Steps,
     arguments: RegisterSet,
     meetings: &'a Meetings,
     /// For each block, the registers that differ because threads meet there.
@@ -159,6 +179,13 @@ struct Spread<'a> {
 }
 
 impl Spread<'_> {
+    fn add_results(&self, at: StatementId, registers: &mut RegisterSet) {
+        registers.extend(self.steps.results.of(at.index()).iter().copied());
+        if let Some(unnamed) = self.registers.unnamed(at) {
+            registers.union(&unnamed.written);
+        }
+    }
+
     /// The region of a branch is all that threads can run before the block that every path comes to.
     fn go_apart(&mut self, branch: BlockId) {
         let end = self.meetings.post.immediate(branch);
@@ -171,9 +198,7 @@ impl Spread<'_> {
                 if Some(to) != end && seen.insert(to) {
                     let statements = self.shape.statements(to);
                     self.work_left = self.work_left.saturating_sub(statements.len() + 1);
-                    statements
-                        .flat_map(|at| self.registers.written(at))
-                        .for_each(|register| _ = written.insert(*register));
+                    statements.for_each(|at| self.add_results(at, &mut written));
                     pending.extend((to != branch).then_some(to));
                 }
             }
@@ -210,19 +235,19 @@ impl Problem for Spread<'_> {
         // The block that leads to every label has no instruction, and passes on whatever came to it.
         let mut last = true;
         for at in self.shape.statements(block) {
-            let Some(own) = self.own[at.index()] else { continue };
+            let Some(own) = self.steps.own[at.index()] else { continue };
             last = match own {
                 Divergence::Uniform => false,
-                Divergence::Inherited => {
-                    self.sources.of(at.index()).iter().any(|source| differing.contains(*source))
-                }
+                Divergence::Inherited => self
+                    .steps
+                    .sources
+                    .of(at.index())
+                    .iter()
+                    .any(|source| differing.contains(*source)),
                 _ => true,
             };
             if last {
-                self.registers
-                    .written(at)
-                    .iter()
-                    .for_each(|register| _ = differing.insert(*register));
+                self.add_results(at, differing);
             } else {
                 self.registers
                     .overwritten(at)
@@ -230,8 +255,8 @@ impl Problem for Spread<'_> {
                     .for_each(|register| _ = differing.remove(*register));
             }
             // Under a guard, an old value that differs may stay.
-            self.found.results[at.index()] =
-                last || self.registers.written(at).iter().any(|each| differing.contains(*each));
+            self.found.results[at.index()] = last
+                || self.steps.results.of(at.index()).iter().any(|each| differing.contains(*each));
         }
         if last
             && self.shape.successors.of(block.index()).len() > 1

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::graph::{Graph, Shape};
 use super::ids::{BlockId, RegisterId, StatementId};
-use super::registers::{RegisterSet, Registers};
+use super::register_set::RegisterSet;
+use super::registers::Registers;
 use super::solver::{Direction, Problem, Solution, solve_shape};
 
 /// The live registers of a function. Its results in `.reg` are live at the exit.
@@ -30,7 +31,7 @@ impl Problem for Live<'_> {
     }
 
     fn boundary(&self) -> RegisterSet {
-        self.registers.results.clone()
+        self.registers.results().clone()
     }
 
     fn join(&self, live: &mut RegisterSet, other: &RegisterSet) -> bool {
@@ -85,7 +86,11 @@ impl<'a> Liveness<'a> {
             for at in shape.statements(block).rev() {
                 count -=
                     registers.overwritten(at).iter().filter(|each| live.remove(**each)).count();
-                count += registers.read(at).iter().filter(|each| live.insert(**each)).count();
+                let named = registers.read.of(at.index());
+                count += named.iter().filter(|each| live.insert(**each)).count();
+                if registers.unnamed(at).is_some_and(|unnamed| live.union(&unnamed.read)) {
+                    count = live.len();
+                }
                 peak = peak.max(count - usize::from(live.contains(RegisterId::CARRY)));
             }
         }

@@ -88,11 +88,13 @@ pub(super) fn solve_shape<P: Problem>(shape: &Shape, problem: &mut P) -> Solutio
 }
 
 /// The blocks to visit, in sweeps. One that lies behind the current block waits for the next sweep.
+///
+/// The sweeps go there and back. If all went one way, a chain of backward branches would take a sweep for each.
 struct Worklist {
     order: Vec<BlockId>,
     rank: Vec<usize>,
     is_pending: Vec<bool>,
-    /// Each with its sweep and its rank.
+    /// Each with its sweep and its position in that.
     pending: BinaryHeap<Reverse<(usize, usize)>>,
     current: (usize, usize),
 }
@@ -113,14 +115,22 @@ impl Worklist {
 
     fn take(&mut self) -> Option<BlockId> {
         Reverse(self.current) = self.pending.pop()?;
-        self.is_pending[self.current.1] = false;
-        Some(self.order[self.current.1])
+        let (sweep, position) = self.current;
+        let rank = self.turned(sweep, position);
+        self.is_pending[rank] = false;
+        Some(self.order[rank])
     }
 
     fn add(&mut self, block: BlockId) {
         let (rank, (sweep, current)) = (self.rank[block.index()], self.current);
         if !std::mem::replace(&mut self.is_pending[rank], true) {
-            self.pending.push(Reverse((sweep + usize::from(rank <= current), rank)));
+            let sweep = sweep + usize::from(self.turned(sweep, rank) <= current);
+            self.pending.push(Reverse((sweep, self.turned(sweep, rank))));
         }
+    }
+
+    /// Turns a rank into a position in this sweep, or the other way round.
+    fn turned(&self, sweep: usize, number: usize) -> usize {
+        if sweep.is_multiple_of(2) { number } else { self.order.len() - 1 - number }
     }
 }

@@ -1,75 +1,112 @@
 //! The lowest header that serves all modules.
 
 use ptx_core::{
-    AddressSize, InstructionSet, Item, Module, Name, Spanned, TargetDirective, Version,
-    VersionDirective,
+    AddressSize, Diagnostic, InstructionSet, Item, Module, Name, Space, Span, Spanned, Statement,
+    TargetDirective, VariableDeclaration, Version, VersionDirective,
 };
 
-use super::error::LinkError;
-use crate::header::{architecture, errors_under};
+use super::error::{LinkError, Location};
+use crate::header::{architectures, errors_under, rank, target_names};
 
 const TEXTURES: &str = "texmode_independent";
+const DOUBLES: &str = "map_f64_to_f32";
+const DEBUG: &str = "debug";
 
-fn options<I>(module: &Module<I>) -> impl Iterator<Item = &Name> {
-    module.targets().flat_map(|target| {
-        target.names.iter().filter(|name| !target.architectures().any(|arch| arch == *name))
-    })
+fn option<'m, I>(module: &'m Module<I>, wanted: &str) -> Option<&'m Name> {
+    target_names(module).find(|name| *name == wanted)
 }
 
-/// Holds every module to the common header, and gives that.
+pub(super) fn has_code<I>(module: &Module<I>) -> bool {
+    module.functions().any(|function| function.body.is_some())
+}
+
+/// Holds every module to the common header, and gives that. No module keeps a `.target` in a body.
 pub(super) fn unite<I: InstructionSet>(
     modules: &mut [Module<I>],
 ) -> Result<Vec<Item<I>>, LinkError> {
     agree(modules)?;
+    agree_on_debug(modules)?;
     let version = modules.iter().filter_map(Module::version).max().unwrap_or(Version::LATEST);
-    let own = Vec::from_iter(
-        modules.iter().map(|module| (module.version(), architecture(module).cloned())),
-    );
-    let mut named = Vec::from_iter(own.iter().filter_map(|(_, arch)| arch.clone()));
-    named.sort_by_cached_key(|arch| std::cmp::Reverse(rank(arch)));
-    named.dedup();
+    let mut candidates: Vec<Name> = modules.iter().flat_map(architectures).cloned().collect();
+    candidates.sort_by_cached_key(|arch| std::cmp::Reverse(rank(arch)));
+    candidates.dedup();
+    let Some(highest) = candidates.first().cloned() else {
+        let error = Diagnostic::new(Span::default(), "there is no module with a .target to link");
+        return Err(LinkError::within(0, error.with_code("link")));
+    };
+    // The highest target may lack what one such as sm_90a has, and that one may still serve all.
+    candidates.retain(|arch| *arch == highest || arch.ends_with(['a', 'f']));
 
-    // The highest target may lack what a lower one such as sm_90a has, and that one may still serve all.
+    // The modules get each header in turn, so what depends on their own is worked out first.
+    let origins: Vec<_> = candidates.iter().map(|arch| origins(modules, version, arch)).collect();
+    let changes: Vec<_> =
+        candidates.iter().map(|arch| first_change(modules, version, arch)).collect();
     let mut first_error = None;
-    for arch in named {
-        let changed = modules.iter_mut().enumerate().filter(|(_, module)| {
-            (module.version(), architecture(module)) != (Some(version), Some(&arch))
+    for ((arch, change), origins) in candidates.into_iter().zip(changes).zip(origins) {
+        let fault = modules.iter_mut().enumerate().find_map(|(input, module)| {
+            // A version or a target that the check does not know is no fault in the module that has it.
+            let version = Some(version).filter(|_| module.version() != Some(version));
+            let arch = Some(&arch).filter(|_| architectures(module).any(|own| *own != arch));
+            Some((input, errors_under(module, version, arch).into_iter().next()?))
         });
-        let mut errors = changed.filter_map(|(input, module)| {
-            Some((input, errors_under(module, Some(version), Some(&arch)).into_iter().next()?))
-        });
-        let Some((input, error)) = errors.next() else { return Ok(header(modules, version, arch)) };
-        let cause = match error.code() {
-            "removed" => own.iter().position(|(own, _)| *own == Some(version)),
-            _ => own.iter().position(|(_, own)| own.as_ref() == Some(&arch)),
+        let Some((input, error)) = fault.or(change) else {
+            let header = header(modules, version, arch);
+            for module in &mut *modules {
+                module
+                    .replace_statements(|each| matches!(each, Statement::Target(_)).then_some([]));
+            }
+            return Ok(header);
         };
-        let other = cause.filter(|cause| *cause != input).map(|cause| {
-            let note = format!("this makes the header .version {version} and .target {arch}");
-            (
-                cause,
-                ptx_core::Diagnostic::new(modules[cause].target().span(), note).with_code("link"),
-            )
-        });
+        let note = format!("this makes the header .version {version} and .target {arch}");
+        let other = origins.into_iter().flatten().find(|(other, _)| *other != input);
+        let other = other.filter(|_| is_about_header(&error));
+        let other =
+            other.map(|(other, span)| (other, Diagnostic::new(span, note).with_code("link")));
         first_error.get_or_insert(LinkError { error: (input, error), other });
     }
-    let headless = || {
-        ptx_core::Diagnostic::new(
-            ptx_core::Span::default(),
-            "there is no module with a .target to link",
-        )
-        .with_code("link")
-    };
-    Err(first_error.unwrap_or_else(|| LinkError::within(0, headless())))
+    Err(first_error.expect("there was a candidate"))
 }
 
-/// A vendor's targets come above NVIDIA's, since they include those.
-fn rank(arch: &Name) -> (bool, u32, usize, Name) {
-    let digits = arch.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
-    let suffix = ["f", "a"]
-        .iter()
-        .position(|suffix| arch.ends_with(suffix))
-        .map_or(0, |position| position + 1);
-    (!arch.starts_with("sm_") && !arch.starts_with("compute_"), digits, suffix, arch.clone())
+fn is_about_header(error: &Diagnostic) -> bool {
+    ["removed", "needs-target", "changed-meaning"].contains(&error.code())
+}
+
+/// A module that has this architecture, and one that has this version.
+fn origins<I>(modules: &[Module<I>], version: Version, arch: &Name) -> [Option<Location>; 2] {
+    let place = |input: usize| (input, modules[input].target().span());
+    [
+        modules.iter().position(|module| architectures(module).any(|own| own == arch)).map(place),
+        modules.iter().position(|module| module.version() == Some(version)).map(place),
+    ]
+}
+
+fn first_change<I: InstructionSet>(
+    modules: &[Module<I>],
+    version: Version,
+    arch: &Name,
+) -> Option<(usize, Diagnostic)> {
+    modules.iter().enumerate().find_map(|(input, module)| {
+        if module.version() == Some(version) && architectures(module).all(|own| own == arch) {
+            return None;
+        }
+        let changes = module.resolve().changes_under(Some(version), Some(arch));
+        Some((input, changes.into_iter().next()?))
+    })
+}
+
+/// The option `debug` turns the optimiser off for a whole module.
+fn agree_on_debug<I>(modules: &[Module<I>]) -> Result<(), LinkError> {
+    let with_code = || modules.iter().enumerate().filter(|(_, module)| has_code(module));
+    let debug =
+        with_code().find_map(|(input, module)| Some((input, option(module, DEBUG)?.span())));
+    let optimised = with_code().find(|(_, module)| option(module, DEBUG).is_none());
+    let Some((debug, (other, module))) = debug.zip(optimised) else { return Ok(()) };
+    let message =
+        "the option debug would turn off the optimiser for the other module too".to_owned();
+    let note = "this module does not have it";
+    let mut conflict = LinkError::conflict(debug, message, (other, module.target().span()), note);
+    conflict.error.1 = conflict.error.1.with_help("remove it first, with `strip`");
+    Err(conflict)
 }
 
 fn agree<I: InstructionSet>(modules: &[Module<I>]) -> Result<(), LinkError> {
@@ -81,19 +118,27 @@ fn agree<I: InstructionSet>(modules: &[Module<I>]) -> Result<(), LinkError> {
         )
     };
     let textures = |module: &Module<I>| {
-        let mode =
-            if options(module).any(|name| name == TEXTURES) { TEXTURES } else { "texmode_unified" };
+        let mode = option(module, TEXTURES).map_or("texmode_unified", |name| name);
         (mode.to_owned(), module.target().span())
     };
     let doubles = |module: &Module<I>| {
-        let is_mapped = options(module).any(|name| name == "map_f64_to_f32");
-        (
-            if is_mapped { "map_f64_to_f32" } else { "real doubles" }.to_owned(),
-            module.target().span(),
-        )
+        let mode = option(module, DOUBLES).map_or("real doubles", |name| name);
+        (mode.to_owned(), module.target().span())
+    };
+    // With one of these, ptxas compiles every function without its calling convention.
+    let convention = |module: &Module<I>| {
+        let is_per_thread = |(declaration, _): &(&VariableDeclaration, _)| {
+            matches!(declaration.storage.space, Space::Reg | Space::Local)
+        };
+        match module.variables().find(is_per_thread) {
+            Some((declaration, _)) => {
+                (".reg or .local at module scope".to_owned(), declaration.span)
+            }
+            None => ("the usual calling convention".to_owned(), module.target().span()),
+        }
     };
     for (input, module) in modules.iter().enumerate().skip(1) {
-        for setting in [&size as &dyn Fn(&Module<I>) -> _, &textures, &doubles] {
+        for setting in [&size as &dyn Fn(&Module<I>) -> _, &textures, &doubles, &convention] {
             let ((ours, here), (theirs, there)) = (setting(module), setting(&modules[0]));
             if ours != theirs {
                 let message = format!(
@@ -113,11 +158,11 @@ fn agree<I: InstructionSet>(modules: &[Module<I>]) -> Result<(), LinkError> {
 
 fn header<I>(modules: &[Module<I>], version: Version, arch: Name) -> Vec<Item<I>> {
     let mut names = vec![arch];
-    for option in modules.iter().flat_map(options) {
-        if !names.contains(option) {
-            names.push(option.clone());
-        }
+    for wanted in [TEXTURES, "texmode_unified", DOUBLES] {
+        names.extend(modules.iter().find_map(|module| option(module, wanted)).cloned());
     }
+    let deciding = modules.iter().find(|module| has_code(module)).or(modules.first());
+    names.extend(deciding.and_then(|module| option(module, DEBUG)).cloned());
     let size = modules
         .iter()
         .find_map(Module::address_size)

@@ -1,11 +1,14 @@
 //! The order of the linked module, in which every name is declared before its use: prototypes, variables, the rest.
 
+use std::collections::BTreeSet;
+
 use ptx_core::{
-    DirectiveKind, Function, Item, Linkage, Module, Name, Qualifier, Statement, VariableDeclaration,
+    DirectiveKind, Function, Item, Linkage, Module, Name, Qualifier, VariableDeclaration,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbols::Winner;
+use crate::declarations::as_item;
 use crate::references::each_address;
 
 /// Moves the prototypes and aliases in bodies to module scope, where their names belong.
@@ -13,11 +16,7 @@ pub(super) fn hoist<I: Clone>(module: &mut Module<I>) {
     for mut item in std::mem::take(&mut module.items) {
         if let Item::Function(function) = &mut item {
             function.replace_statements(|statement| {
-                module.items.push(match statement {
-                    Statement::Prototype(prototype) => Item::Function(prototype.clone()),
-                    Statement::Alias(alias) => Item::Alias(alias.clone()),
-                    _ => return None,
-                });
+                module.items.push(as_item(statement)?);
                 Some([])
             });
         }
@@ -32,7 +31,7 @@ pub(super) fn arrange<I>(
     first: usize,
 ) -> Vec<Item<I>> {
     let (mut announced, mut variables) = (FxHashSet::default(), Vec::new());
-    let (mut code, mut sections, mut pragmas) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut code, mut sections) = (Vec::new(), Vec::new());
     for (input, module) in modules.into_iter().enumerate() {
         let loses = |name: &Name| shared.get(name).is_some_and(|winner| winner.input != input);
         for item in module.items {
@@ -52,13 +51,11 @@ pub(super) fn arrange<I>(
                         variables.push(own);
                     }
                 }
-                Item::Pragma(_) => pragmas.push(item),
                 Item::Section(_) | Item::Dwarf(_) => sections.push((input != first, item)),
                 item => code.push(item),
             }
         }
     }
-    pragmas.dedup_by(|a, b| matches!((a, b), (Item::Pragma(a), Item::Pragma(b)) if a == b));
     sections.sort_by_key(|(is_later, _)| *is_later);
     for initializer in variables.iter().filter_map(|each| each.variables[0].initializer.as_deref())
     {
@@ -77,9 +74,8 @@ pub(super) fn arrange<I>(
         function.body.is_some()
     });
     let variables = in_order_of_use(variables, shared).into_iter().map(Item::from);
-    pragmas
+    prototypes
         .into_iter()
-        .chain(prototypes)
         .chain(variables)
         .chain(code)
         .chain(sections.into_iter().map(|(_, item)| item))
@@ -105,7 +101,7 @@ fn prototype<I>(function: &Function<I>) -> Function<I> {
 }
 
 /// Each declaration has one variable. They keep their order, except that one comes before the initialisers that
-/// name it. In a circle, an `.extern` declaration comes first.
+/// name it. A circle passes through a variable with a linkage, which is announced as `.extern` first.
 fn in_order_of_use(
     mut declarations: Vec<VariableDeclaration>,
     shared: &FxHashMap<Name, Winner>,
@@ -127,52 +123,44 @@ fn in_order_of_use(
             *known = position;
         }
     }
-    let needs = Vec::from_iter(declarations.iter().map(|each| {
-        let mut needs = Vec::new();
-        if let Some(initializer) = &each.variables[0].initializer {
+    let mut kept: Vec<usize> = positions.values().copied().collect();
+    kept.sort_unstable();
+    let (mut users, mut missing) =
+        (vec![Vec::new(); declarations.len()], vec![0; declarations.len()]);
+    for &user in &kept {
+        if let Some(initializer) = &declarations[user].variables[0].initializer {
             each_address(initializer, &mut |name| {
-                needs.extend(positions.get(&(name.clone(), false)))
+                if let Some(&used) =
+                    positions.get(&(name.clone(), false)).filter(|used| **used != user)
+                {
+                    users[used].push(user);
+                    missing[user] += 1;
+                }
             });
         }
-        needs
-    }));
-
-    #[derive(Clone, Copy, PartialEq)]
-    enum State {
-        Unseen,
-        Open,
-        Declared,
     }
-    let mut roots = Vec::from_iter(positions.into_values());
-    roots.sort_unstable();
-    let (mut states, mut ordered) = (vec![State::Unseen; declarations.len()], Vec::new());
-    // The first entry stands for the module, which needs every variable.
-    let mut path: Vec<(Option<usize>, std::slice::Iter<'_, usize>)> = vec![(None, roots.iter())];
-    while let Some((current, rest)) = path.last_mut() {
-        let current = *current;
-        match rest.next().map(|next| (*next, states[*next])) {
-            Some((next, State::Unseen)) => {
-                states[next] = State::Open;
-                path.push((Some(next), needs[next].iter()));
-            }
-            Some((next, State::Open)) if Some(next) != current => {
-                states[next] = State::Declared;
-                ordered.push(announcement(&declarations[next]));
-            }
-            Some(_) => {}
-            None => {
-                path.pop();
-                if let Some(done) = current {
-                    states[done] = State::Declared;
-                    let variables = std::mem::take(&mut declarations[done].variables);
-                    let mut declaration = declarations[done].clone();
-                    declaration.variables = variables;
-                    ordered.push(declaration);
-                }
+
+    let mut ready: BTreeSet<usize> =
+        kept.iter().copied().filter(|each| missing[*each] == 0).collect();
+    let mut linked = kept.iter().copied().filter(|each| declarations[*each].linkage.is_some());
+    let mut ordered = Vec::new();
+    loop {
+        let declared = if let Some(next) = ready.pop_first() {
+            ordered.push(declarations[next].clone());
+            next
+        } else if let Some(awaited) = linked.find(|each| !users[*each].is_empty()) {
+            ordered.push(announcement(&declarations[awaited]));
+            awaited
+        } else {
+            return ordered;
+        };
+        for user in std::mem::take(&mut users[declared]) {
+            missing[user] -= 1;
+            if missing[user] == 0 {
+                ready.insert(user);
             }
         }
     }
-    ordered
 }
 
 fn element_size(declaration: &VariableDeclaration) -> u32 {

@@ -3,8 +3,10 @@
 mod debug;
 mod error;
 mod header;
+mod indexing;
 mod layout;
 mod names;
+mod pragmas;
 mod run;
 mod symbols;
 

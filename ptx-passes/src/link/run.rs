@@ -1,17 +1,18 @@
 //! The steps of linking, in order.
 
-use ptx_core::{InstructionSet, Item, Module, Spanned};
+use ptx_core::{Diagnostic, InstructionSet, Item, Module, Span, Spanned};
 
 use super::error::LinkError;
-use super::{debug, header, layout, names, symbols};
+use super::{debug, header, indexing, layout, names, pragmas, symbols};
 use crate::declarations::Rewritten;
 
-/// Makes one module of several.
+/// Makes one module of several, in which every function does what it did.
 ///
 /// An `.extern` declaration meets its definition, or stays. `.visible` wins over `.common` and that over `.weak`.
 /// Of several `.weak` the first wins, and of several `.common` the largest. Private names, debug labels and file
-/// numbers that clash are changed. The header has the highest version of any module, and the highest of their
-/// targets that serves all. DWARF that cannot be kept true is dropped with a warning, and line information stays.
+/// numbers that clash are changed, with a warning for each name that the host could ask for. The header has the
+/// highest version of any module, and the highest of their targets that serves all. DWARF that cannot be kept true
+/// is dropped with a warning, and line information stays.
 ///
 /// ```
 /// use ptx_core::{Module, ptx};
@@ -27,18 +28,34 @@ use crate::declarations::Rewritten;
 /// ```
 ///
 /// # Errors
-/// A name is defined twice, its declarations disagree, or no header serves all modules.
+/// A module does not pass the check. Or a name is defined twice, or its declarations disagree. Or there is no
+/// header under which all modules do what they did.
 pub fn link<I: InstructionSet>(mut modules: Vec<Module<I>>) -> Result<Rewritten<I>, LinkError> {
-    modules.iter_mut().for_each(layout::hoist);
+    let header = header::unite(&mut modules)?;
     one_metadata_section(&modules)?;
+    let pragmas = pragmas::settle(&mut modules)?;
+    modules.iter_mut().for_each(layout::hoist);
+    symbols::drop_unused_prototypes(&mut modules);
     let shared = symbols::winners(&modules)?;
+    for (input, module) in modules.iter_mut().enumerate() {
+        indexing::keep_places(module, &shared).map_err(|error| LinkError::within(input, error))?;
+    }
     let mut warnings = Vec::new();
     let first = debug::settle_dwarf(&mut modules, &shared, &mut warnings).unwrap_or(0);
-    let header = header::unite(&mut modules)?;
-    names::set_apart(&mut modules, &shared, &mut warnings)?;
+    names::set_apart(&mut modules, &mut warnings)?;
     debug::number_files(&mut modules, first);
-    let module = header.into_iter().chain(layout::arrange(modules, &shared, first)).collect();
-    Ok(Rewritten { module, warnings })
+
+    let items = layout::arrange(modules, &shared, first);
+    let mut module: Module<I> = header.into_iter().chain(pragmas).chain(items).collect();
+    crate::debug::satisfy_option(&mut module);
+    // A call that suits its own module's prototype may not suit the definition.
+    match module.check().into_iter().find(Diagnostic::is_error) {
+        None => Ok(Rewritten { module, warnings }),
+        Some(fault) => {
+            let message = format!("the modules do not fit together: {}", fault.message());
+            Err(LinkError::within(0, Diagnostic::new(Span::default(), message).with_code("link")))
+        }
+    }
 }
 
 /// Its indices are what a tracing tool sees, so they cannot be changed.

@@ -1,18 +1,24 @@
 //! Which declaration of each shared name counts.
 
 use ptx_core::{
-    InstructionSet, Item, Linkage, Module, Name, Parameter, Resolution, Space, Spanned, Symbol,
-    SymbolKind, Type,
+    Attribute, DirectiveKind, Function, InstructionSet, Item, Linkage, Module, Name, Parameter,
+    Resolution, Space, Spanned, Storage, Symbol, SymbolKind, Type,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error::{LinkError, Location};
+use super::indexing::stride;
+use crate::debug;
+use crate::declarations::{fates, retain};
+use crate::references::References;
 
 /// The declaration of a shared name that stays.
 pub(super) struct Winner {
     pub(super) input: usize,
     /// For a variable, the largest alignment that any module expects.
     pub(super) align: u32,
+    /// For an array, the bytes of one step of an index.
+    pub(super) stride: Option<u32>,
 }
 
 /// How firmly a module claims a name. The greater wins.
@@ -29,8 +35,64 @@ struct Shared<'r> {
     input: usize,
     symbol: Symbol<'r>,
     claim: Claim,
-    /// For a function: its results and its parameters, and whether it is `.noreturn`.
-    signature: Option<([&'r [Parameter]; 2], bool)>,
+    signature: Option<Signature<'r>>,
+}
+
+/// What a caller must know of a function.
+#[derive(Clone, Copy)]
+struct Signature<'r> {
+    returns: &'r [Parameter],
+    params: &'r [Parameter],
+    attributes: &'r [Attribute],
+    /// The values of `.abi_preserve` and `.abi_preserve_control`.
+    preserved: [Option<u32>; 2],
+}
+
+impl<'r> Signature<'r> {
+    fn of<I>(function: &'r Function<I>) -> Self {
+        let mut preserved = [None; 2];
+        for directive in &function.directives {
+            match directive.kind {
+                DirectiveKind::AbiPreserve(count) => preserved[0] = Some(count),
+                DirectiveKind::AbiPreserveControl(count) => preserved[1] = Some(count),
+                _ => {}
+            }
+        }
+        let (returns, params) = (function.returns(), function.params());
+        Self { returns, params, attributes: &function.attributes, preserved }
+    }
+}
+
+/// Removes the `.extern` prototypes that nothing uses, where another module has the name too. They are not in the
+/// module's cubin, so they need not agree with anything.
+pub(super) fn drop_unused_prototypes<I: InstructionSet>(modules: &mut [Module<I>]) {
+    let mut modules_with: FxHashMap<Name, usize> = FxHashMap::default();
+    for module in &*modules {
+        let functions = module.functions().map(|function| &function.name);
+        let names: FxHashSet<_> =
+            functions.chain(module.variables().map(|(_, each)| &each.name)).collect();
+        names.into_iter().for_each(|name| *modules_with.entry(name.clone()).or_default() += 1);
+    }
+    let is_contested = |name: &Name| modules_with.get(name) > Some(&1);
+    let may_go = |function: &Function<I>| {
+        function.linkage == Some(Linkage::Extern) && is_contested(&function.name)
+    };
+    for module in modules.iter_mut().filter(|module| module.functions().any(may_go)) {
+        let resolution = module.resolve();
+        let (references, described) = (References::new(module, &resolution), debug::names(module));
+        let stays = |symbol: Symbol<'_>| {
+            let Some(name) = symbol.declaration() else { return true };
+            symbol.kind() == SymbolKind::Variable
+                || symbol.linkage() != Some(Linkage::Extern)
+                || !is_contested(name)
+                || described.contains(name.as_str())
+        };
+        let fates = fates(module, resolution.module_scope(), &|symbol| {
+            stays(symbol) || references.is_used(symbol)
+        });
+        drop(resolution);
+        retain(module, fates);
+    }
 }
 
 /// The winner of every name that has a linkage.
@@ -61,14 +123,7 @@ fn shared_names<'r, I: InstructionSet>(
     for item in &module.items {
         match item {
             Item::Function(function) => {
-                let never_returns = function
-                    .directives
-                    .iter()
-                    .any(|each| each.kind == ptx_core::DirectiveKind::NoReturn);
-                signatures.insert(
-                    &function.name,
-                    ([function.returns(), function.params()], never_returns),
-                );
+                signatures.insert(&function.name, Signature::of(function));
                 defined.extend(function.body.as_ref().map(|_| &function.name));
             }
             Item::Alias(alias) => _ = defined.insert(&alias.alias),
@@ -97,29 +152,33 @@ fn settle(rivals: &[Shared<'_>]) -> Result<Winner, LinkError> {
         claim => (claim, None, false),
     };
     let winner = rivals.iter().rev().max_by_key(weight).expect("a name has a declaration");
+    // An `.extern` declaration may have the size of any `.common` one.
+    let common =
+        rivals.iter().filter(|each| each.claim == Claim::Common && winner.claim == Claim::Common);
+    let sizes: FxHashSet<_> = common.chain([winner]).map(|each| each.symbol.size()).collect();
     for rival in rivals.iter().filter(|rival| rival.input != winner.input) {
         let name = rival.symbol;
-        let (message, note) = match (rival.claim, winner.claim) {
-            (Claim::Strong, _) => {
+        let is_defined = rival.claim == Claim::Common && rival.is_initialised();
+        let (message, note) = match rival.difference(winner, &sizes) {
+            _ if rival.claim == Claim::Strong || (is_defined && winner.claim == Claim::Strong) => {
                 (format!("{name} is defined twice"), "the other definition is here")
             }
-            (Claim::Common, Claim::Common) if rival.is_initialised() => (
+            _ if is_defined => (
                 format!("only the largest .common {name} may have an initial value, and only once"),
                 "the other is here",
             ),
-            _ => match rival.difference(winner) {
-                Some(what) => (
-                    format!("the declarations of {name} differ in {what}"),
-                    "the other declaration is here",
-                ),
-                None => continue,
-            },
+            Some(what) => (
+                format!("the declarations of {name} differ in {what}"),
+                "the other declaration is here",
+            ),
+            None => continue,
         };
         return Err(LinkError::conflict(rival.location(), message, winner.location(), note));
     }
     Ok(Winner {
         input: winner.input,
         align: rivals.iter().filter_map(|each| each.symbol.align()).max().unwrap_or(1),
+        stride: stride(winner.symbol),
     })
 }
 
@@ -132,53 +191,53 @@ impl Shared<'_> {
         self.symbol.variable().is_some_and(|(_, variable)| variable.initializer.is_some())
     }
 
-    fn difference(&self, winner: &Self) -> Option<&'static str> {
+    /// `sizes` are those that a variable may have.
+    fn difference(&self, winner: &Self, sizes: &FxHashSet<Option<u64>>) -> Option<&'static str> {
         let (ours, theirs) = (self.symbol, winner.symbol);
-        if let Some(((a, a_ends), (b, b_ends))) =
-            self.signature.zip(winner.signature).filter(|_| ours.kind() == theirs.kind())
-        {
-            let same = |side: usize| {
-                a[side].len() == b[side].len()
-                    && a[side].iter().zip(b[side]).all(|(a, b)| passes_alike(a, b))
-            };
-            let parts = [
-                (same(0), "their results"),
-                (same(1), "their parameters"),
-                (a_ends == b_ends, ".noreturn"),
-            ];
-            return parts.into_iter().find(|(is_same, _)| !is_same).map(|(_, what)| what);
-        }
-        if ours.kind() != theirs.kind() || ours.kind() != SymbolKind::Variable {
+        if ours.kind() != theirs.kind() {
             return Some("what they declare");
         }
-        let (size, room) = (ours.size()?, theirs.size()?);
-        let is_dynamic = ours.space() == Some(Space::Shared) && size == 0;
-        match () {
-            () if ours.storage()?.space_word() != theirs.storage()?.space_word() => {
-                Some("their state space")
+        // `.noreturn` need not agree, since nvcc adds it to a definition that it finds to have no way back.
+        let checks = match self.signature.zip(winner.signature) {
+            Some((a, b)) => vec![
+                (pass_alike(a.returns, b.returns), "their results"),
+                (pass_alike(a.params, b.params), "their parameters"),
+                (a.preserved == b.preserved, "the registers that a call preserves"),
+                (a.attributes == b.attributes, "their attributes"),
+            ],
+            None => {
+                let (a, b) = (ours.storage()?, theirs.storage()?);
+                let attributes = |storage: &Storage| {
+                    storage.attributes().map(|each| each.kind).collect::<FxHashSet<_>>()
+                };
+                // Without a definition, a shared array of no size is dynamic memory, which one with a size is not.
+                let is_dynamic = a.space == Space::Shared && winner.claim == Claim::Declared;
+                let is_open = ours.size() == Some(0) && !is_dynamic;
+                vec![
+                    (a.space_word() == b.space_word() && a.bank == b.bank, "their state space"),
+                    (opaque(a.ty) == opaque(b.ty), "what they declare"),
+                    (attributes(a) == attributes(b), "their attributes"),
+                    (ours.variable()?.1.count == theirs.variable()?.1.count, "their number"),
+                    (is_open || sizes.contains(&ours.size()), "their size"),
+                ]
             }
-            () if ours.variable()?.1.count != theirs.variable()?.1.count => Some("their number"),
-            () if self.claim == Claim::Common => (size > room).then_some("their size"),
-            () if size != room && size != 0 => Some("their size"),
-            // Compilers declare a structure, and whatever they know nothing about, as an array of bytes.
-            () if is_dynamic || [ours, theirs].iter().any(|each| each.ty() == Some(Type::B8)) => {
-                None
-            }
-            () => (!holds_alike(ours.ty()?, theirs.ty()?)).then_some("their type"),
-        }
+        };
+        checks.into_iter().find(|(is_same, _)| !is_same).map(|(_, what)| what)
     }
 }
 
-/// Whether two types have one width, and are not a float and an integer.
-fn holds_alike(a: Type, b: Type) -> bool {
-    a.bits() == b.bits() && !(a.is_float() && b.is_integer()) && !(a.is_integer() && b.is_float())
+fn opaque(ty: Type) -> Option<Type> {
+    matches!(ty, Type::Texref | Type::Samplerref | Type::Surfref).then_some(ty)
 }
 
-fn passes_alike(a: &Parameter, b: &Parameter) -> bool {
+/// As for nvlink, `.f32` and `.f64` travel apart from other types of their width. It ignores the alignment and the
+/// width of a vector, but those decide where the values lie.
+fn pass_alike(a: &[Parameter], b: &[Parameter]) -> bool {
     let shape = |each: &Parameter| {
-        let storage = &each.storage;
-        let align = storage.align().unwrap_or(1).max(storage.ty.bits() / 8);
-        (storage.space, storage.vector, each.dimension.map(|dimension| dimension.length()), align)
+        let Storage { ty, vector, .. } = each.storage;
+        let align = each.storage.align().unwrap_or(1).max(ty.bits() / 8);
+        let length = each.dimension.map(|dimension| dimension.length());
+        (ty.bits(), matches!(ty, Type::F32 | Type::F64), vector, length, align)
     };
-    shape(a) == shape(b) && holds_alike(a.storage.ty, b.storage.ty)
+    a.iter().map(shape).eq(b.iter().map(shape))
 }

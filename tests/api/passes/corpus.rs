@@ -2,33 +2,46 @@
 
 use std::collections::BTreeMap;
 
-use ptx_instructions::{
-    Edits, Instruction, Item, Linkage, Module, Space, Symbol, SymbolKind, Version, parse,
+use ptx_instructions::{Edits, Instruction, Item, Linkage, Module, Space, Symbol, Version, parse};
+use ptx_passes::{
+    HostVariables, IsaVersion, extract, extract_with, link, retarget, strip_debug, strip_unused,
 };
-use ptx_passes::{IsaVersion, extract, link, retarget, strip_debug, strip_unused};
 use support::{Sample, assemble, corpus, in_parallel, machine_code, sampled};
 
 use crate::examples::programs::dead_code::without_dead_code;
 
-type Verdict = Result<(), String>;
+/// Whether the module was compared.
+type Verdict = Result<bool, String>;
 
 fn ensure(holds: bool, otherwise: &str) -> Verdict {
-    if holds { Ok(()) } else { Err(otherwise.to_owned()) }
+    if holds { Ok(true) } else { Err(otherwise.to_owned()) }
 }
 
 fn is_debug(module: &Module<Instruction>) -> bool {
     module.targets().any(|target| target.names.iter().any(|name| name == "debug"))
 }
 
-fn for_each_module(test: impl Fn(&Sample, Module<Instruction>) -> Verdict + Sync) {
-    let mut samples = corpus();
+/// Runs the test on each module, of which it must compare at least this percentage.
+fn for_each_module(percent: usize, test: impl Fn(&Sample, Module<Instruction>) -> Verdict + Sync) {
+    for_each_of(corpus(), percent, test);
+}
+
+fn for_each_of(
+    mut samples: Vec<Sample>,
+    percent: usize,
+    test: impl Fn(&Sample, Module<Instruction>) -> Verdict + Sync,
+) {
     samples.retain(|sample| sample.release.as_deref() == Some("13.5"));
     let samples = sampled(sampled(samples));
-    let failure = |sample: &Sample| {
-        Some(format!("{}: {:.300}", sample.path, test(sample, parse(&sample.text).unwrap()).err()?))
-    };
-    let failures = Vec::from_iter(in_parallel(&samples, failure).into_iter().flatten());
+    let verdicts = in_parallel(&samples, |sample| {
+        test(sample, parse(&sample.text).unwrap())
+            .map_err(|why| format!("{}: {why:.300}", sample.path))
+    });
+    let failures: Vec<_> = verdicts.iter().filter_map(|verdict| verdict.as_ref().err()).collect();
     assert!(failures.is_empty(), "{} of {}: {failures:#?}", failures.len(), samples.len());
+    let compared = verdicts.iter().filter(|verdict| **verdict == Ok(true)).count();
+    println!("compared {compared} of {} modules", samples.len());
+    assert!(compared * 100 >= samples.len() * percent, "{compared} of {}", samples.len());
 }
 
 fn code(sample: &Sample, text: &str) -> Result<BTreeMap<String, Vec<u8>>, String> {
@@ -38,7 +51,7 @@ fn code(sample: &Sample, text: &str) -> Result<BTreeMap<String, Vec<u8>>, String
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn removing_dead_code_keeps_the_machine_code() {
-    for_each_module(|sample, module| {
+    for_each_module(100, |sample, module| {
         let mut planted = Edits::new(&sample.text);
         for instruction in module.instructions().step_by(50) {
             planted.insert_before(
@@ -62,66 +75,51 @@ fn removing_dead_code_keeps_the_machine_code() {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn an_extracted_kernel_is_what_ptxas_makes_of_it_alone() {
-    for_each_module(|sample, module| {
-        let mut names = Vec::from_iter(module.kernels().map(|kernel| kernel.name.to_string()));
+    for_each_module(50, |sample, module| {
+        let mut names: Vec<_> = module.kernels().map(|kernel| kernel.name.to_string()).collect();
         fastrand::Rng::with_seed(support::seed()).shuffle(&mut names);
-        let mut takes_address = false;
-        let resolution = module.resolve();
-        let is_function = |symbol: Symbol<'_>| symbol.kind() == SymbolKind::Function;
-        for instruction in
-            module.instructions().filter(|each| each.flow() != ptx_instructions::Flow::Call)
-        {
-            takes_address |=
-                instruction.reads().any(|name| resolution.symbol(&name).is_some_and(is_function));
+        names.truncate(if support::one_in() == 1 { usize::MAX } else { 2 });
+        let mut is_compared = false;
+        for name in names {
+            let mut bare =
+                extract_with(module.clone(), &[&name], HostVariables::Drop).unwrap().module;
+            strip_debug(&mut bare);
+            ensure(is_all_reached(&bare, &name), "something is unreached")?;
+            let part = extract(module.clone(), &[&name]).unwrap();
+            let own = code(sample, &part.module.to_string())?;
+            // Without its DWARF, a debug build no longer keeps the registers of source variables alive.
+            if is_debug(&module) && !part.warnings.is_empty() {
+                continue;
+            }
+            let alone = assemble(&format!("{} -e {name}", sample.flags), &sample.text)?;
+            let section = format!(".text.{name}");
+            is_compared = ensure(
+                own[&section] == machine_code(&alone)[&section],
+                &format!("{name} differs"),
+            )?;
         }
-        let images = ptx_passes::data::images(&module, &resolution).unwrap();
-        takes_address |=
-            images.iter().flat_map(|image| &image.relocations).any(|each| is_function(each.target));
-        names.iter().take(if support::one_in() == 1 { usize::MAX } else { 2 }).try_for_each(
-            |name| {
-                let mut part = extract(module.clone(), &[name]).unwrap().module;
-                let own = code(sample, &part.to_string())?;
-                strip_debug(&mut part);
-                let (resolution, mut mentions) = (part.resolve(), BTreeMap::<String, usize>::new());
-                resolution.for_each_name(|name, symbol| {
-                    let is_declaration =
-                        part.functions().any(|function| std::ptr::eq(&function.name, name))
-                            || symbol.declaration().is_some_and(|own| std::ptr::eq(own, name));
-                    if symbol.is_module_scope()
-                        && symbol.kind() != SymbolKind::SpecialRegister
-                        && symbol.range().is_none()
-                    {
-                        *mentions.entry(symbol.to_string()).or_default() +=
-                            usize::from(!is_declaration);
-                    }
-                });
-                ensure(
-                    mentions.iter().all(|(other, uses)| *uses > 0 || other == name),
-                    "something is unreached",
-                )?;
-                // A register at module scope, even one that nothing uses, makes ptxas do without its calling convention.
-                let has_registers = module
-                    .variables()
-                    .any(|(declaration, _)| declaration.storage.space == Space::Reg);
-                if is_debug(&module) || takes_address || has_registers {
-                    return Ok(());
-                }
-                let alone =
-                    machine_code(&assemble(&format!("{} -e {name}", sample.flags), &sample.text)?);
-                let section = format!(".text.{name}");
-                ensure(
-                    own[&section].len() == alone[&section].len(),
-                    &format!("{name} has another size"),
-                )
-            },
-        )
+        Ok(is_compared)
     });
+}
+
+/// Whether all of module scope but this kernel is named somewhere.
+fn is_all_reached(module: &Module<Instruction>, kernel: &str) -> bool {
+    let (resolution, mut uses) = (module.resolve(), BTreeMap::<String, usize>::new());
+    resolution.for_each_name(|name, symbol| {
+        let is_declaration = module.functions().any(|function| std::ptr::eq(&function.name, name))
+            || symbol.declaration().is_some_and(|own| std::ptr::eq(own, name));
+        let is_per_thread = matches!(symbol.space(), Some(Space::Reg | Space::Sreg | Space::Local));
+        if symbol.is_module_scope() && !is_per_thread && symbol.range().is_none() {
+            *uses.entry(symbol.to_string()).or_default() += usize::from(!is_declaration);
+        }
+    });
+    uses.iter().all(|(name, uses)| *uses > 0 || name == kernel)
 }
 
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn a_module_links_with_a_renamed_copy() {
-    for_each_module(|sample, module| {
+    for_each_module(85, |sample, module| {
         let is_exported =
             |symbol: Symbol<'_>| symbol.linkage().is_some_and(|linkage| linkage != Linkage::Extern);
         let copy = module
@@ -132,7 +130,7 @@ fn a_module_links_with_a_renamed_copy() {
         let linked = link(vec![module, copy]).map_err(|error| error.to_string())?.module;
         ensure(linked.kernels().count() == kernels, "kernels are missing")?;
         match code(sample, &linked.to_string()) {
-            Err(log) if log.contains("uses too much") => Ok(()),
+            Err(log) if log.contains("uses too much") => Ok(false),
             code => {
                 let code = code?;
                 ensure(
@@ -195,7 +193,7 @@ fn split(module: &Module<Instruction>) -> [Module<Instruction>; 3] {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn a_split_module_links_back_to_the_same_code() {
-    for_each_module(|sample, module| {
+    for_each_module(100, |sample, module| {
         let [whole, definitions, users] = split(&module);
         let linked = link(vec![definitions, users]).map_err(|error| error.to_string())?.module;
         ensure(
@@ -207,24 +205,34 @@ fn a_split_module_links_back_to_the_same_code() {
 
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
-fn stripped_modules_assemble() {
-    for_each_module(|sample, mut module| {
-        let kernels = module.kernels().count();
+fn stripping_keeps_the_code_of_every_kernel() {
+    for_each_module(60, |sample, mut module| {
+        let kernels: Vec<_> =
+            module.kernels().map(|kernel| format!(".text.{}", kernel.name)).collect();
+        let was_debug = is_debug(&module);
         strip_debug(&mut module);
+        // Without the option `debug` ptxas optimises, so such a module is compared with itself without that.
+        let before = code(sample, &module.to_string())?;
         strip_unused(&mut module);
-        ensure(module.kernels().count() == kernels, "kernels are missing")?;
-        sample.assemble(&module.to_string()).map(drop)
+        let after = code(sample, &module.to_string())?;
+        ensure(kernels.iter().all(|kernel| before[kernel] == after[kernel]), "the code differs")?;
+        let original = code(sample, &sample.text)?;
+        ensure(
+            was_debug || kernels.iter().all(|kernel| original[kernel] == after[kernel]),
+            "the code differs without lines",
+        )?;
+        Ok(!kernels.is_empty())
     });
 }
 
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
-fn retarget_refuses_just_where_ptxas_does() {
-    for_each_module(|sample, module| {
+fn retarget_keeps_the_code_and_refuses_where_ptxas_does() {
+    for_each_module(70, |sample, module| {
         let mut random = fastrand::Rng::with_seed(support::seed() + sample.text.len() as u64);
         let lowest = retarget::<Instruction>(&sample.text, IsaVersion::Lowest, None)
             .map_err(|errors| errors[0].to_string())?;
-        sample.assemble(&lowest)?;
+        ensure(code(sample, &lowest)? == code(sample, &sample.text)?, "the lowest differs")?;
         let arch = ["sm_75", "sm_80", "sm_90", "sm_100a", "sm_120"][random.usize(..5)];
         let version = [
             Version::new(6, 3),
@@ -252,11 +260,14 @@ fn retarget_refuses_just_where_ptxas_does() {
             (Ok(_), Err(log)) if !log.contains("uses too much") => {
                 Err(format!("{version} {arch}: {log}"))
             }
+            (Err(errors), _) if errors.iter().all(|each| each.code() == "changed-meaning") => {
+                Ok(false)
+            }
             // ptxas holds the target to the version only once something is declared.
             (Err(errors), Ok(_)) if module.functions().count() + module.variables().count() > 0 => {
                 Err(format!("{version} {arch}: {}", errors[0]))
             }
-            _ => Ok(()),
+            _ => Ok(true),
         }
     });
 }
@@ -264,15 +275,11 @@ fn retarget_refuses_just_where_ptxas_does() {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn initialisers_give_the_bytes_of_the_cubin() {
-    for_each_module(|sample, module| {
-        let resolution = module.resolve();
-        match ptx_passes::data::images(&module, &resolution)
-            .unwrap()
-            .iter()
-            .all(|image| image.bytes.is_empty())
-        {
-            true => Ok(()),
-            false => super::data::compare(&sample.text, &sample.assemble(&sample.text)?).map(drop),
-        }
+    let mut samples = corpus();
+    samples.retain(|sample| {
+        parse(&sample.text).unwrap().variables().any(|(_, each)| each.initializer.is_some())
+    });
+    for_each_of(samples, 100, |sample, _| {
+        super::data::compare(&sample.text, &sample.assemble(&sample.text)?).map(|_| true)
     });
 }

@@ -2,11 +2,11 @@
 
 use ptx_instructions::{Instruction, Unknown, parse_as, ptx};
 use ptx_passes::CallGraph;
-use ptx_passes::flow::{Graph, Registers, Uniformity};
+use ptx_passes::flow::{Definition, Definitions, Graph, Liveness, Registers, Uniformity};
 use support::rows;
 
 use crate::examples::programs::dead_code::without_dead_code;
-use crate::harness::{kernel, module, read};
+use crate::harness::{data, kernel, module, read, text_of};
 
 const REGISTERS: &str = ".reg .pred p, q; .reg .b32 a, b, c; .reg .b64 out;\n";
 
@@ -129,4 +129,83 @@ fn dead_code_takes_every_pure_instruction() {
         let statement: ptx_instructions::Guarded<Instruction> = row.statement.parse().unwrap();
         assert!(statement.is_removable(), "{}", row.statement);
     }
+}
+
+#[test]
+fn guards_components_and_the_stack_pass_differences_on() {
+    for name in ["alloca", "component", "guarded_ldu", "stacksave"] {
+        let module = read(&text_of(&data(&format!("passes/uniform_{name}.ptx"))));
+        let resolution = module.resolve();
+        let graph = Graph::new(module.kernels().next().unwrap(), &resolution);
+        let uniformity = Uniformity::new(&graph, &Registers::new(&graph));
+        assert!(uniformity.has_divergent_branch(graph.entry()), "{name}");
+    }
+    assert!(!differs("alloca.u32 a, 16; stacksave.u32 b;"));
+    assert!(!differs("mov.u32 a, %laneid; ldu.global.u32 b, [a];"));
+    assert!(differs(
+        "mov.u32 a, %laneid; setp.eq.u32 p, a, 0; @p bra L; alloca.u32 a, 16; L: stacksave.u32 b;"
+    ));
+
+    let module = read(&module(".func f() { .local .u32 x; .reg .b64 a; mov.u64 a, x; }"));
+    let resolution = module.resolve();
+    let graph = Graph::new(module.functions().next().unwrap(), &resolution);
+    let (address, _) = graph.instructions(graph.entry()).next().unwrap();
+    assert!(Uniformity::new(&graph, &Registers::new(&graph)).is_divergent(address));
+}
+
+/// The registers that are live after each instruction of the first kernel.
+fn live_after_each(text: &str) -> Vec<String> {
+    let module = read(text);
+    let resolution = module.resolve();
+    let graph = Graph::new(module.kernels().next().unwrap(), &resolution);
+    let registers = Registers::new(&graph);
+    let liveness = Liveness::new(&graph, &registers);
+    let names = |(at, _)| {
+        let live = liveness.after(at);
+        let mut names: Vec<_> =
+            live.iter().filter_map(|id| Some(registers.symbol(id)?.to_string())).collect();
+        names.sort();
+        names.join(" ")
+    };
+    graph.blocks().flat_map(|block| graph.instructions(block)).map(names).collect()
+}
+
+#[test]
+fn held_registers_are_live_until_the_wait_that_ends_their_operation() {
+    let text = text_of(&data("passes/live_while_held.ptx"));
+    let (all, wait) = ("d r1 r2 r3 r4 r5", "wgmma.wait_group.sync.aligned");
+    assert_eq!(live_after_each(&text)[1..], [all, all, "d r2", "", ""]);
+    let in_two_steps = text.replace(&format!("{wait} 0;"), &format!("{wait} 1; {wait} 0;"));
+    assert_eq!(live_after_each(&in_two_steps)[3..5], [all, "d r2"]);
+    let too_early = text.replace("wgmma.commit", &format!("{wait} 0; wgmma.commit"));
+    assert_eq!(live_after_each(&too_early)[2..5], [all, all, "d r2"]);
+
+    let load = |r| {
+        format!(
+            "tcgen05.ld.sync.aligned.32x32b.x1.b32 {{{r}}}, [0]; tcgen05.wait::ld.sync.aligned;"
+        )
+    };
+    let body = format!(".reg .b32 a, b; {} {}", load("a"), load("b"));
+    assert_eq!(live_after_each(&module(&format!(".entry k() {{ {body} }}"))), ["a", "", "b", ""]);
+}
+
+#[test]
+fn a_call_may_write_the_registers_of_module_scope() {
+    let module = read(
+        ".version 2.3 .target sm_20 .reg .u32 g; .func f() { ret; }
+        .entry k() { call f; mov.u32 g, 1; L: call f; add.u32 g, g, 1; bra L; }",
+    );
+    let resolution = module.resolve();
+    let graph = Graph::new(module.kernels().next().unwrap(), &resolution);
+    let registers = Registers::new(&graph);
+    let all: Vec<_> =
+        graph.blocks().flat_map(|block| graph.instructions(block)).map(|(at, _)| at).collect();
+    let g = registers.written(all[1])[0];
+    assert!(registers.read(all[0]).contains(&g) && registers.written(all[0]).contains(&g));
+    let definitions = Definitions::new(&graph, &registers);
+    assert_eq!(definitions.reaching(all[1], g), [Definition::Entry, Definition::Statement(all[0])]);
+    assert_eq!(
+        definitions.reaching(all[3], g),
+        [all[1], all[2], all[3]].map(Definition::Statement)
+    );
 }

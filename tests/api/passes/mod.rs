@@ -5,5 +5,7 @@ mod corpus;
 mod data;
 mod flow;
 mod link;
+mod meaning;
 mod modules;
+mod nvlink;
 mod random_graphs;

@@ -3,7 +3,8 @@
 use ptx_instructions::{Edits, Instruction, Version};
 use ptx_passes::lines::SourceLines;
 use ptx_passes::{
-    IsaVersion, add_parameter, add_parameter_to_text, extract, retarget, strip_debug, strip_unused,
+    HostVariables, IsaVersion, add_parameter, add_parameter_to_text, extract, extract_with,
+    retarget, strip_debug, strip_unused, strip_unused_with,
 };
 
 use crate::harness::{kernel, module, read};
@@ -31,7 +32,8 @@ fn extract_follows_every_kind_of_reference() {
         .entry k() { .reg .b64 r; T: .calltargets b; call r, T; call r, table; call d; ld.global.u64 r, [pointer]; }";
     let whole = reached.replace("x;", "x, y; .func unused() { ret; }")
         + ".entry other() { .reg .b32 r; ld.global.u32 r, [y]; call unused; }";
-    assert_eq!(extract(read(&module(&whole)), &["k"]).unwrap().module, read(&module(reached)));
+    let part = extract_with(read(&module(&whole)), &["k"], HostVariables::Drop);
+    assert_eq!(part.unwrap().module, read(&module(reached)));
     assert_eq!(extract(read(&module(&whole)), &["a"]).unwrap_err().code(), "undeclared");
 }
 
@@ -43,7 +45,8 @@ fn extract_drops_dwarf_only_if_it_would_dangle() {
     assert!(both.warnings.is_empty() && both.module == read(&text));
     let one = extract(read(&text), &["a"]).unwrap();
     assert_eq!(one.warnings[0].code(), "dropped-dwarf");
-    assert_eq!(one.module, read(&module(".entry a() { .loc 1 1 1\nA: ret; }\n.file 1 \"a.cu\"")));
+    let left = ".entry a() { .loc 1 1 1\nA: ret; }\n.file 1 \"a.cu\" .section .debug_abbrev {} .section .debug_info {}";
+    assert_eq!(one.module, read(&module(left).replace("sm_90", "sm_90, debug")));
 }
 
 #[test]
@@ -56,7 +59,7 @@ fn strip_removes_debug_information_and_then_what_is_unused() {
         ".global .u32 used, idle; .visible .global .u32 shown; .extern .func never(); .func loops() { call loops; }
         .entry k() { .reg .b32 r<9>, s; .local .u32 l; ld.global.u32 r2, [used]; }",
     ));
-    strip_unused(&mut tree);
+    strip_unused_with(&mut tree, HostVariables::Drop);
     let left = ".global .u32 used; .visible .global .u32 shown; .entry k() { .reg .b32 r<3>; ld.global.u32 r2, [used]; }";
     assert_eq!(tree, read(&module(left)));
 }
@@ -109,5 +112,59 @@ fn a_parameter_is_added_alike_to_tree_and_text() {
         assert_eq!(read(&edits.apply().unwrap()), tree);
         assert_eq!(tree.kernel_facts()[0].params.last().unwrap().size, 8);
         assert!(add_parameter(&mut tree, "k", parameter.clone()).is_err());
+    }
+}
+
+/// What `extract` of the kernel `k` and `strip_unused` both leave.
+#[track_caller]
+fn assert_both_leave(items: &str, left: &str) {
+    let mut tree = read(&module(items));
+    assert_eq!(extract(tree.clone(), &["k"]).unwrap().module, read(&module(left)));
+    strip_unused(&mut tree);
+    assert_eq!(tree, read(&module(left)));
+    assert!(tree.check().is_empty());
+}
+
+#[test]
+fn what_the_host_can_name_stays() {
+    let kept = ".func inc() { ret; } .global .u64 p_inc = inc; .const .u32 c; .global .texref t;
+        .entry k() { .shared .u32 room[99]; ret; }";
+    assert_both_leave(&format!(".shared .u32 s; .func idle() {{ ret; }} {kept}"), kept);
+}
+
+#[test]
+fn what_a_dropped_body_declares_for_others_stays() {
+    let rest = ".entry k() { call f; call g; } .func f() { ret; }";
+    let inner = ".func f(); .func g(); .alias g, f;";
+    assert_both_leave(
+        &format!(".func j() {{ {inner} .extern .func h(); }} {rest}"),
+        &format!("{inner} {rest}"),
+    );
+
+    let mut tree = read(&kernel(".reg .b32 a0; .reg .b32 a<4>; mov.u32 a2, 1;"));
+    strip_unused(&mut tree);
+    assert_eq!(tree, read(&kernel(".reg .b32 a<3>; mov.u32 a2, 1;")));
+
+    let mut tree = read(&module(".func j() { .target sm_100 } .entry k() { ret; }"));
+    assert_eq!(extract(tree.clone(), &["k"]).unwrap_err().code(), "changed-meaning");
+    strip_unused(&mut tree);
+    assert_eq!(tree.functions().count(), 2);
+}
+
+#[test]
+fn a_parameter_that_a_kernel_cannot_have_is_refused() {
+    for (list, parameter) in [
+        ("", ".param .b8 more[40000]"),
+        (".param .b8 most[32760]", ".param .u64 more"),
+        ("", ".param .pred more"),
+        ("", ".param .v2 .u32 more"),
+        ("", ".param .b8 more[]"),
+        (".param .u8 a, .param .align 64 .b8 map[128]", ".param .b8 more[5000]"),
+    ] {
+        let original =
+            read(&module(&format!(".entry k({list}) {{ ret; }}")).replace("sm_90", "sm_80"));
+        let mut tree = original.clone();
+        let error = add_parameter(&mut tree, "k", parameter.parse().unwrap()).expect_err(parameter);
+        assert_eq!((error.code(), tree), ("bad-edit", original));
     }
 }

@@ -94,7 +94,7 @@ multiplication! {
     since 7.0 sm_80 if .{bf16, tf32, f64};
     since 7.8 sm_90 if .f64 & !.m8n8k4;
     since 8.7 if .atype == .f8 & (.m16n8k16 | .dtype == .f16);
-    effects: convergent(warp) divergent;
+    effects: aligned(warp) divergent;
     example mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%r1, %r2}, {%r3, %r4}, {%r5}, {%r1, %r2};
 "}
 
@@ -133,6 +133,6 @@ multiplication! {
     since 8.5 if .sp::ordered_metadata;
     since 8.7 sm_120f if .m16n8k64 & .dtype == .f16;
     since 8.7 sm_120a sm_121a if .mxf4;
-    effects: convergent(warp) divergent;
+    effects: aligned(warp) divergent;
     example mma.sp.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%r1, %r2}, {%r3, %r4}, {%r5, %r6}, {%r1, %r2}, %r7, 0;
 "}

@@ -30,7 +30,7 @@ use crate::{Space, Type, ptx};
     since 7.8 if .shared::cta;
     since 8.6 sm_100f sm_110f sm_120f if .{b8, b8x16};
     since 9.4 sm_90a sm_100f sm_110f sm_120f if .s4;
-    effects: convergent(warp) divergent;
+    effects: aligned(warp) divergent;
     example ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%r1, %r2}, [%r3];
 "
 )]
@@ -52,7 +52,7 @@ pub struct Ldmatrix;
     p: partial if !.x4;
     r: .b32[.num] vector;
 
-    effects: convergent(warp);
+    effects: aligned(warp);
     example stmatrix.sync.aligned.m8n8.x2.shared.b16 [%r1], {%r2, %r3};
 "
 )]
@@ -70,7 +70,7 @@ pub struct Stmatrix;
     d, a: .b32 reg;
 
     since 7.8 sm_75;
-    effects: convergent(warp) divergent;
+    effects: aligned(warp) divergent;
     example movmatrix.sync.aligned.m8n8.trans.b16 %r1, %r2;
 "
 )]

@@ -64,7 +64,7 @@ multiplication! {
     .op: Op               = { .and };
 
     since 8.0 sm_90a;
-    effects: starts(wgmma) convergent(warpgroup) loads(.shared::cta) divergent;
+    effects: starts(wgmma) aligned(warpgroup) loads(.shared::cta) divergent;
     example wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%f1, %f2, %f3, %f4}, %rd1, %rd2, %p1, 1, 1, 0, 0;
 "}
 
@@ -102,7 +102,7 @@ multiplication! {
     sp-sel: in {0} if .k64;
 
     since 8.2 sm_90a;
-    effects: starts(wgmma) convergent(warpgroup) loads(.shared::cta) divergent;
+    effects: starts(wgmma) aligned(warpgroup) loads(.shared::cta) divergent;
     example wgmma.mma_async.sp.sync.aligned.m64n8k64.s32.s8.s8 {%r1, %r2, %r3, %r4}, %rd1, %rd2, %r5, 0, %p1;
 "}
 
@@ -112,7 +112,7 @@ multiplication! {
     wgmma.fence.sync.aligned;
 
     since 8.0 sm_90a;
-    effects: writes(other) convergent(warpgroup);
+    effects: writes(other) aligned(warpgroup);
     example wgmma.fence.sync.aligned;
 "
 )]
@@ -125,7 +125,7 @@ pub struct WgmmaFence;
     wgmma.commit_group.sync.aligned;
 
     since 8.0 sm_90a;
-    effects: writes(other) convergent(warpgroup);
+    effects: commits(wgmma) aligned(warpgroup);
     example wgmma.commit_group.sync.aligned;
 "
 )]
@@ -140,7 +140,7 @@ pub struct WgmmaCommitGroup;
     n: read .u32 const in 0..=2147483647;
 
     since 8.0 sm_90a;
-    effects: waits(wgmma) convergent(warpgroup);
+    effects: waits(wgmma) aligned(warpgroup);
     example wgmma.wait_group.sync.aligned 0;
 "
 )]

@@ -47,7 +47,7 @@ use crate::{Rounding, Space, Type, ptx};
     since sm_75 if .{m8n8k32, m8n8k128};
     since 7.0 sm_80 if .{bf16, m16n16k8, m8n8k4};
     since 7.8 if .shared::cta;
-    effects: convergent(warp) divergent;
+    effects: aligned(warp) divergent;
     example wmma.load.a.sync.aligned.row.m16n16k16.global.s8 {%r1, %r2}, [%rd1], 64;
 "
 )]
@@ -83,7 +83,7 @@ pub struct WmmaLoad;
     until 6.3 if !.aligned;
     since sm_72 if .s32;
     since 7.8 if .shared::cta;
-    effects: convergent(warp);
+    effects: aligned(warp);
     example wmma.store.d.sync.aligned.row.m16n16k16.global.f16 [%rd1], {%r1, %r2, %r3, %r4};
 "
 )]
@@ -131,7 +131,7 @@ pub struct WmmaStore;
     until 6.3 if !.aligned;
     until 6.5 if .satfinite & .dtype != .s32;
     since 7.1 sm_80 if .and;
-    effects: convergent(warp) divergent;
+    effects: aligned(warp) divergent;
     example wmma.mma.sync.aligned.row.col.m8n8k32.s32.s4.s4.s32 {%r1, %r2}, {%r3}, {%r4}, {%r1, %r2};
 "
 )]

@@ -19,7 +19,7 @@ use crate::{Space, Type, ptx};
     where .cta_group is uniform;
     since 8.6 sm_100f sm_110f;
     since 9.4 if .exclusive;
-    effects: reads(other) writes(other) convergent(warp);
+    effects: reads(other) writes(other) stores(tmem) aligned(warp);
     effects: synchronizes(cluster) if .cta_group::2;
     example tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [%r1], 128;
 "
@@ -42,7 +42,7 @@ pub struct Tcgen05Alloc;
     where .cta_group is uniform;
     since 8.6 sm_100f sm_110f;
     since 9.4 if .exclusive;
-    effects: reads(other) writes(other) convergent(warp);
+    effects: reads(other) writes(other) stores(tmem) aligned(warp);
     effects: synchronizes(cluster) if .cta_group::2;
     example tcgen05.dealloc.cta_group::1.sync.aligned.b32 %r1, 128;
 "
@@ -59,7 +59,7 @@ pub struct Tcgen05Dealloc;
 
     where .cta_group is uniform;
     since 8.6 sm_100f sm_110f;
-    effects: reads(other) writes(other) convergent(warp);
+    effects: reads(other) writes(other) aligned(warp);
     effects: synchronizes(cluster) if .cta_group::2;
     example tcgen05.relinquish_alloc_permit.cta_group::1.sync.aligned;
 "

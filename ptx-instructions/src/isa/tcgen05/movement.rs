@@ -34,7 +34,7 @@ pub enum TmemShape {}
     where .16x256b excludes .{x64, x128};
 
     since 8.6 sm_100f sm_110f;
-    effects: starts(tcgen05_ld) convergent(warp) divergent;
+    effects: starts(tcgen05_ld) aligned(warp) divergent;
     example tcgen05.ld.sync.aligned.32x32b.x2.b32 {%r1, %r2}, [%r3];
 "
 )]
@@ -60,7 +60,7 @@ pub struct Tcgen05Ld;
     where .abs | .NaN needs .f32;
 
     since 8.8 sm_103f sm_110f;
-    effects: starts(tcgen05_ld) convergent(warp) divergent;
+    effects: starts(tcgen05_ld) aligned(warp) divergent;
     example tcgen05.ld.red.sync.aligned.32x32b.x2.max.f32 {%f1, %f2}, %f3, [%r1];
 "
 )]
@@ -88,7 +88,7 @@ pub struct Tcgen05LdRed;
     taddr: load .type[.num] in tmem;
 
     since 9.4 sm_107a;
-    effects: starts(tcgen05_ld) convergent(warp) divergent;
+    effects: starts(tcgen05_ld) aligned(warp) divergent;
     example tcgen05.ld.spcompress.sync.aligned.32x32b.x4.max.sp::2:4.f32.b2 {%r1}, {%f1, %f2}, [%r2];
 "
 )]
@@ -117,7 +117,7 @@ pub struct Tcgen05LdSpcompress;
     where .16x256b excludes .{x64, x128};
 
     since 8.6 sm_100f sm_110f;
-    effects: starts(tcgen05_st) convergent(warp);
+    effects: starts(tcgen05_st) aligned(warp);
     example tcgen05.st.sync.aligned.32x32b.x2.b32 [%r1], {%r2, %r3};
 "
 )]

@@ -11,8 +11,8 @@ use crate::{Space, Type, ptx};
     .operation = { .wait::ld, .wait::st };
 
     since 8.6 sm_100f sm_110f;
-    effects: convergent(warp) waits(tcgen05_ld) if .wait::ld;
-    effects: convergent(warp) waits(tcgen05_st) if .wait::st;
+    effects: aligned(warp) waits(tcgen05_ld) if .wait::ld;
+    effects: aligned(warp) waits(tcgen05_st) if .wait::st;
     example tcgen05.wait::ld.sync.aligned;
 "
 )]

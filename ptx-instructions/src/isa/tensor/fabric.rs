@@ -60,7 +60,7 @@ fabric_tensor_operation! {
     src: load bytes(size) in .space;
     size: .u32;
 
-    effects: starts(mbarrier) synchronizes(cta) volatile;
+    effects: starts(mbarrier, fabric) synchronizes(cta) volatile;
     example fabric.try_put.async.tensor.1d.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.override::global_address.relaxed.sys.b128 [%rd2, %r2, %rd1, {%r3}], [%r4], 256, [%r5];
 "}
 
@@ -80,6 +80,6 @@ fabric_tensor_operation! {
     src: load bytes(size) in .space;
     size: .u32;
 
-    effects: starts(mbarrier) synchronizes(cta) volatile;
+    effects: starts(mbarrier, fabric) synchronizes(cta) volatile;
     example fabric.try_red.async.tensor.1d.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.override::global_address.relaxed.sys.add [%rd2, %r2, %rd1, {%r3}], [%r4], 256, [%r5];
 "}

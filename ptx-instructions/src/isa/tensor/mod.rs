@@ -20,6 +20,9 @@ macro_rules! tensor_operation {
 
             where .override::global_dim needs .1d;
             where .override::global_dim_stride excludes .1d;
+
+            // It reads the tensor map itself.
+            effects: loads(generic);
         ", $($notation),+)]
         #[non_exhaustive]
         pub struct $name;

@@ -10,6 +10,6 @@ mod statements;
 pub use corpus::{Sample, corpus, required};
 pub use cubin::{machine_code, sections, variables};
 pub use parallel::in_parallel;
-pub use ptxas::{Assembly, assemble, ptxas};
+pub use ptxas::{Assembly, assemble, nvlink, ptxas};
 pub use sampling::{one_in, sampled, seed};
 pub use statements::{Row, rows};

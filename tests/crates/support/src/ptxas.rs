@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
+use crate::corpus::required;
+
 /// The slowest module of the corpus takes a few seconds. On some faulty statements ptxas never ends.
 const TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -46,6 +48,19 @@ pub fn ptxas(release: &str, flags: &str, text: &str) -> Assembly {
 /// The cubin that ptxas 13.5 makes, or its first complaints.
 pub fn assemble(flags: &str, text: &str) -> Result<Vec<u8>, String> {
     ptxas("13.5", &format!("-w {flags}"), text).verdict()
+}
+
+/// What nvlink, which stands beside ptxas 13.5, says against these cubins. `None` if it links them.
+pub fn nvlink(arch: &str, cubins: &[&[u8]]) -> Option<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(required("PTXAS").with_file_name("nvlink"));
+    for (number, cubin) in cubins.iter().enumerate() {
+        let name = format!("{number}.cubin");
+        fs::write(folder.path().join(&name), cubin).unwrap();
+        command.arg(name);
+    }
+    let run = command.args(["-arch", arch, "-o", "out"]).current_dir(&folder).output().unwrap();
+    (!run.status.success()).then(|| String::from_utf8_lossy(&run.stderr).into_owned())
 }
 
 impl Assembly {
