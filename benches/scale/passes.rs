@@ -29,6 +29,29 @@ fn analyse(texts: &[String]) {
     black_box(Uniformity::new(&graph, &registers));
 }
 
+/// Each block branches back to the one before it, and feeds it.
+fn backward_chain(count: usize) -> Vec<String> {
+    let block =
+        |i: usize| format!("L{}: add.u32 r{i}, r{}, 1; @p bra L{};\n", i + 1, i + 1, i.max(1));
+    let body: String = (0..count).map(block).collect();
+    vec![format!("{HEADER}.entry k() {{ .reg .pred p; .reg .b32 r<{}>;\n{body}}}", count + 1)]
+}
+
+/// Every call may use every register of module scope.
+fn calls_among_registers(count: usize) -> Vec<String> {
+    let body: String = (0..count).map(|i| format!("mov.u32 g{i}, 1; call f;\n")).collect();
+    vec![format!(
+        ".version 2.3 .target sm_20 .reg .u32 g<{count}>; .func f() {{}} .entry k() {{ {body} }}"
+    )]
+}
+
+/// Twice a kernel whose lists all name one run of labels.
+fn label_lists(count: usize) -> Vec<String> {
+    let list = |i: usize| format!("t{i}: .branchtargets L<{count}>; L{i}: brx.idx r, t{i};\n");
+    let body: String = (0..count).map(list).collect();
+    vec![format!("{HEADER}.entry k() {{ .reg .b32 r;\n{body}}}"); 2]
+}
+
 /// About 1 KB: a kernel, a private function, and a call into an earlier unit.
 fn unit(number: usize, suffix: &str) -> String {
     let work = "add.u32 r, r, 1;\n".repeat(50);
@@ -134,6 +157,9 @@ pub fn run_all() {
     measure("diff-label-ranges", 20_000, label_ranges, diff);
     measure("asm-braces", 500_000, asm_braces, check_asm);
     measure("extract-by-names", 30_000, named_kernels, extract_by_names);
+    measure("link-label-lists", 20_000, label_lists, link);
+    measure("analyse-chain", 75_000, backward_chain, analyse);
+    measure("analyse-calls", 30_000, calls_among_registers, analyse);
     measure("diff-kernels", 100, builds, diff);
     measure("analyse-blocks", 100_000, blocks, analyse);
     measure("extract-from-kernels", 100_000, kernels, extract);

@@ -3,7 +3,7 @@
 use ptx_instructions::parse;
 use serde_json::json;
 
-use crate::harness::{module, tool};
+use crate::harness::{module, read, tool};
 
 const OVER_ALIGNED: &str = ".param .b8 a, .param .align 32 .b8 b[1], .param .align 64 .b8 c[1], .param .align 256 .b8 d[1], .param .b8 e";
 const LARGE: &str = ".param .b8 a, .param .align 64 .b8 b[5000], .param .b8 c";
@@ -237,4 +237,12 @@ fn a_layout_that_depends_on_the_gpu_says_so() {
         assert_eq!(info[0]["kernels"][0]["layout_depends_on_gpu"], depends, "{text}");
         assert_eq!(tool(&["info", "-"], &text).stdout.contains("depend on the GPU"), depends);
     }
+}
+
+#[test]
+fn shared_variables_follow_the_first_declarations_of_their_functions() {
+    let functions = ".func f() { .shared .b8 a; st.shared.u8 [a], 1; }
+        .func g() { .shared .b64 b; st.shared.u64 [b], 1; } .entry k() { call f; call g; }";
+    let bytes = |items: &str| read(&module(items)).kernel_facts()[0].static_shared;
+    assert_eq!((bytes(functions), bytes(&format!(".func g(); {functions}"))), (16, 9));
 }

@@ -25,8 +25,9 @@ pub(super) struct References<'r> {
     module: Names<'r>,
     numbers: FxHashMap<Part<'r>, usize>,
     users: Vec<Vec<usize>>,
-    /// The shared variables that functions with a linkage declare, and those that instructions name.
-    in_exported: FxHashSet<Symbol<'r>>,
+    /// For the shared variables in bodies, their functions.
+    owners: FxHashMap<Symbol<'r>, Symbol<'r>>,
+    /// The shared variables that instructions name.
     named: FxHashSet<Symbol<'r>>,
 }
 
@@ -39,7 +40,7 @@ impl<'r> References<'r> {
             module: resolution.module_scope(),
             numbers: FxHashMap::default(),
             users: Vec::new(),
-            in_exported: FxHashSet::default(),
+            owners: FxHashMap::default(),
             named: FxHashSet::default(),
         };
         for (item, names) in resolution.items() {
@@ -128,8 +129,8 @@ impl<'r> References<'r> {
                 && let Some(symbol) = names.lookup(&variable.name)
             {
                 self.add(owner, Part::Named(symbol));
-                if matches!(owner, Part::Named(owner) if owner.linkage().is_some()) {
-                    self.in_exported.insert(symbol);
+                if let Part::Named(function) = owner {
+                    self.owners.insert(symbol, function);
                 }
             }
         }
@@ -166,14 +167,15 @@ impl<'r> References<'r> {
             }
         }
         // What other modules see and then the rest, each with module scope before bodies, then
-        // what nothing names, and the dynamic.
+        // what nothing names, and the dynamic. Functions count from their first declarations.
         variables.sort_unstable_by_key(|(symbol, extent)| {
-            let is_private = symbol.linkage().is_none() && !self.in_exported.contains(symbol);
+            let owner = self.owners.get(symbol).unwrap_or(symbol);
             (
                 extent.is_unsized(),
                 !self.named.contains(symbol),
-                is_private,
+                owner.linkage().is_none(),
                 !symbol.is_module_scope(),
+                owner.id(),
                 symbol.id(),
             )
         });

@@ -8,7 +8,8 @@ use super::walk::{Point, Walk};
 use crate::declaration::set::Index;
 use crate::isa::Space;
 use crate::tree::{
-    Function, Item, Linkage, Section, SectionLine, Statement, VariableDeclaration, split_number,
+    Extent, Function, Item, Linkage, Section, SectionLine, Statement, VariableDeclaration,
+    split_number,
 };
 
 pub(super) struct Declarer<'m> {
@@ -144,8 +145,10 @@ impl<'m> Declarer<'m> {
         let kind = if is_parameter { SymbolKind::Parameter } else { SymbolKind::Variable };
         for variable in &declaration.variables {
             let source = Source::Variable(declaration, variable);
+            let is_unsized = Extent::of_variable(&declaration.storage, variable).is_unsized();
             self.declare(Entry {
                 count: variable.count,
+                sized_from: if is_unsized { u32::MAX } else { at.time },
                 ..Entry::new(&variable.name, kind, source, at)
             });
         }
@@ -196,9 +199,10 @@ impl<'m> Declarer<'m> {
         };
         let Some(earlier) = entries.get_mut(*first as usize) else { return entries.push(later) };
         redeclarations.push(Redeclaration { earlier: *earlier, later });
+        earlier.sized_from = earlier.sized_from.min(later.sized_from);
         if earlier.is_announcement() && !later.is_announcement() && earlier.kind == later.kind {
             let linkage = earlier.linkage().filter(|linkage| *linkage != Linkage::Extern);
-            *earlier = Entry { at: earlier.at, ..later };
+            *earlier = Entry { at: earlier.at, sized_from: earlier.sized_from, ..later };
             if let Source::Callable(definition) = &mut earlier.source {
                 definition.linkage = definition.linkage.or(linkage);
             }

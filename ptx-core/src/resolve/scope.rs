@@ -114,6 +114,16 @@ impl<'r> Names<'r> {
         }
     }
 
+    /// The bytes that one step of the index in `array[i]` moves here. `None` if the symbol is no array.
+    ///
+    /// As in ptxas, that is the size of the scalar type, even for an array of vectors or of several dimensions.
+    /// For an array that has no size so far, such as dynamic shared memory, it is 1.
+    pub fn stride(self, array: Symbol<'_>) -> Option<u32> {
+        let extent = array.extent().filter(|extent| extent.is_array())?;
+        let is_sized = array.entry.sized_from <= self.at.time.min(u32::MAX - 1);
+        Some(if is_sized { extent.ty.bits().div_ceil(8) } else { 1 })
+    }
+
     /// Whether the item or statement of this place is the first to declare the symbol.
     pub(crate) fn is_declared_here(self, symbol: Symbol<'_>) -> bool {
         symbol.entry.at.time == self.at.time

@@ -66,6 +66,8 @@ pub(crate) struct Entry<'m> {
     pub(crate) source: Source<'m>,
     /// The table that holds it, and the moment from which it is visible.
     pub(crate) at: Point,
+    /// For an array, the moment from which a declaration has given it a size. `u32::MAX` if none does.
+    pub(crate) sized_from: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -130,8 +132,17 @@ impl<'m> Signature<'m> {
 
 impl<'m> Entry<'m> {
     pub(super) fn new(name: &'m Name, kind: SymbolKind, source: Source<'m>, at: Point) -> Self {
-        let mut entry =
-            Self { name, declared: Some(name), count: None, kind, ty: None, lanes: 1, source, at };
+        let mut entry = Self {
+            name,
+            declared: Some(name),
+            count: None,
+            kind,
+            ty: None,
+            lanes: 1,
+            source,
+            at,
+            sized_from: at.time,
+        };
         if let Some(storage) = entry.storage() {
             entry.ty = Some(storage.ty);
             entry.lanes = storage.vector.map_or(1, VectorWidth::elements);
@@ -152,6 +163,7 @@ impl<'m> Entry<'m> {
             lanes: if register.vector { 4 } else { 1 },
             source: Source::Special(register),
             at: Point::START,
+            sized_from: 0,
         }
     }
 

@@ -52,7 +52,7 @@ use crate::{Fields, Rounding, Type, ptx};
     since 9.4 sm_107f if .pzo;
     differs before sm_20 if !.ftz & (.atype == .f32 & .dtype != .f16 | .dtype == .f32 & .atype == .f64):
         it flushes subnormal numbers to zero, as with .ftz;
-    differs before 1.5 if .f32 & .{u64, s64, f64} & .atype != .int: it never flushes subnormal numbers;
+    differs before 1.5 if !.ftz & .f32 & .{u64, s64, f64} & .atype != .int: it never flushes subnormal numbers;
     effects: none;
     example cvt.rzi.s32.f32 %r1, %f1;
 "

@@ -1,18 +1,12 @@
 //! Keeping `x[3]` at its byte when the declaration of `x` that stays has other elements.
 
 use ptx_core::{
-    Address, Diagnostic, InstructionSet, Module, Name, Names, Offset, Operand, Spanned, Symbol,
+    Address, Diagnostic, InstructionSet, Module, Name, Names, Offset, Operand, Spanned, Variable,
+    VariableDeclaration,
 };
 use rustc_hash::FxHashMap;
 
 use super::symbols::Winner;
-
-/// The bytes that one step of an index moves, if the variable is an array. Even for an array of vectors or of
-/// several dimensions, ptxas steps by the scalar type.
-pub(super) fn stride(variable: Symbol<'_>) -> Option<u32> {
-    let is_array = !variable.variable()?.1.dimensions.is_empty();
-    is_array.then_some(variable.ty()?.bits() / 8)
-}
 
 /// Writes the elements of shared arrays as offsets in bytes, where an index would come to mean another place.
 pub(super) fn keep_places<I: InstructionSet>(
@@ -20,17 +14,16 @@ pub(super) fn keep_places<I: InstructionSet>(
     shared: &FxHashMap<Name, Winner>,
 ) -> Result<(), Diagnostic> {
     let resolution = module.resolve();
-    let moves = |array: Symbol<'_>| {
-        let winner = shared.get(array.declaration()?).filter(|_| array.linkage().is_some())?;
-        stride(array).filter(|own| Some(*own) != winner.stride)
+    let is_shared_array = |(declaration, variable): (&VariableDeclaration, &Variable)| {
+        declaration.linkage.is_some() && !variable.dimensions.is_empty()
     };
-    if !resolution.symbols().any(|symbol| moves(symbol).is_some()) {
+    if !module.variables().any(is_shared_array) {
         return Ok(());
     }
     let mut replacements = Vec::new();
     for (statement, names) in module.functions().flat_map(|each| resolution.statements(each)) {
         if let Some(guarded) = statement.as_instruction() {
-            replacements.push(in_bytes(&guarded.instruction, names, &moves)?);
+            replacements.push(in_bytes(&guarded.instruction, names, shared)?);
         }
     }
     drop(resolution);
@@ -46,12 +39,15 @@ pub(super) fn keep_places<I: InstructionSet>(
 fn in_bytes<I: InstructionSet>(
     instruction: &I,
     names: Names<'_>,
-    moves: &dyn Fn(Symbol<'_>) -> Option<u32>,
+    shared: &FxHashMap<Name, Winner>,
 ) -> Result<Option<I>, Diagnostic> {
     let element = |operand: &Operand| {
         let Operand::Address(address) = operand else { return None };
         let array = address.array.as_deref()?;
-        Some((array.clone(), moves(names.lookup(array)?)?, Address::clone(address)))
+        let symbol = names.lookup(array).filter(|symbol| symbol.linkage().is_some())?;
+        let winner = shared.get(symbol.declaration()?)?;
+        let stride = names.stride(symbol).filter(|own| Some(*own) != winner.stride)?;
+        Some((array.clone(), stride, Address::clone(address)))
     };
     let Some((array, ..)) = instruction.operands().find_map(|operand| element(&operand)) else {
         return Ok(None);
@@ -77,9 +73,9 @@ fn in_bytes<I: InstructionSet>(
         }
     }
     let message = format!(
-        "this index would count other elements, since another module declares {array} with another type"
+        "this index would count other elements, since another module declares {array} with another type or size"
     );
     Err(Diagnostic::new(array.span(), message)
         .with_code("link")
-        .with_help(format!("declare {array} with one type in all modules")))
+        .with_help(format!("declare {array} alike in all modules")))
 }

@@ -79,8 +79,7 @@ pub(super) fn set_apart<I: InstructionSet>(
     let taken: FxHashSet<&str> = all().map(|(name, _)| name.as_str()).collect();
     let mut new_names = vec![FxHashMap::default(); modules.len()];
 
-    let is_outer = |symbol: Symbol<'_>| symbol.is_module_scope() || symbol.linkage().is_some();
-    let mut outer: Vec<_> = all().filter(|(_, (_, symbol))| is_outer(*symbol)).collect();
+    let mut outer: Vec<_> = all().filter(|(_, (_, symbol))| symbol.is_module_scope()).collect();
     outer.sort_by_key(|(_, (_, symbol))| (symbol.linkage().is_none(), !is_seen_by_host(*symbol)));
     let mut claims = Claims::default();
     for (name, owner @ (input, symbol)) in outer {
@@ -101,7 +100,7 @@ pub(super) fn set_apart<I: InstructionSet>(
     for (input, names) in described.iter().enumerate() {
         names.iter().for_each(|name| _ = first_to_describe.entry(*name).or_insert(input));
     }
-    let inner = all().filter(|(_, (_, symbol))| !is_outer(*symbol) && !symbol.is_register());
+    let inner = all().filter(|(_, (_, symbol))| !symbol.is_module_scope() && !symbol.is_register());
     for (name, owner @ (input, symbol)) in inner {
         let is_exposed =
             symbol.kind() == SymbolKind::Label || described[input].contains(name.as_str());

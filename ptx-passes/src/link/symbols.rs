@@ -7,7 +7,6 @@ use ptx_core::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error::{LinkError, Location};
-use super::indexing::stride;
 use crate::debug;
 use crate::declarations::{fates, retain};
 use crate::references::References;
@@ -35,6 +34,7 @@ struct Shared<'r> {
     input: usize,
     symbol: Symbol<'r>,
     claim: Claim,
+    stride: Option<u32>,
     signature: Option<Signature<'r>>,
 }
 
@@ -46,20 +46,22 @@ struct Signature<'r> {
     attributes: &'r [Attribute],
     /// The values of `.abi_preserve` and `.abi_preserve_control`.
     preserved: [Option<u32>; 2],
+    may_return: bool,
 }
 
 impl<'r> Signature<'r> {
     fn of<I>(function: &'r Function<I>) -> Self {
-        let mut preserved = [None; 2];
+        let (mut preserved, mut may_return) = ([None; 2], true);
         for directive in &function.directives {
             match directive.kind {
                 DirectiveKind::AbiPreserve(count) => preserved[0] = Some(count),
                 DirectiveKind::AbiPreserveControl(count) => preserved[1] = Some(count),
+                DirectiveKind::NoReturn => may_return = false,
                 _ => {}
             }
         }
         let (returns, params) = (function.returns(), function.params());
-        Self { returns, params, attributes: &function.attributes, preserved }
+        Self { returns, params, attributes: &function.attributes, preserved, may_return }
     }
 }
 
@@ -140,15 +142,22 @@ fn shared_names<'r, I: InstructionSet>(
             Linkage::Common => Claim::Common,
             _ => Claim::Strong,
         };
-        Some((name, Shared { input, symbol, claim, signature }))
+        // The declaration that stays is the symbol's own, even if another one gives the array a size.
+        let stride = resolution.module_scope().stride(symbol);
+        let stride = stride.map(|stride| if symbol.size() == Some(0) { 1 } else { stride });
+        Some((name, Shared { input, symbol, claim, stride, signature }))
     });
     shared.collect()
 }
 
-/// Of equal claims the first wins, except that the largest `.common` does, and an initialised one.
+/// Of equal claims the first wins, except that the largest `.common` does, and an initialised one. Of
+/// prototypes, one without `.noreturn` does, since its callers expect to go on.
 fn settle(rivals: &[Shared<'_>]) -> Result<Winner, LinkError> {
     let weight = |each: &&Shared<'_>| match each.claim {
-        Claim::Common | Claim::Declared => (each.claim, each.symbol.size(), each.is_initialised()),
+        Claim::Common => (each.claim, each.symbol.size(), each.is_initialised()),
+        Claim::Declared => {
+            (each.claim, each.symbol.size(), each.signature.is_some_and(|own| own.may_return))
+        }
         claim => (claim, None, false),
     };
     let winner = rivals.iter().rev().max_by_key(weight).expect("a name has a declaration");
@@ -178,7 +187,7 @@ fn settle(rivals: &[Shared<'_>]) -> Result<Winner, LinkError> {
     Ok(Winner {
         input: winner.input,
         align: rivals.iter().filter_map(|each| each.symbol.align()).max().unwrap_or(1),
-        stride: stride(winner.symbol),
+        stride: winner.stride,
     })
 }
 

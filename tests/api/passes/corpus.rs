@@ -213,8 +213,16 @@ fn stripping_keeps_the_code_of_every_kernel() {
         strip_debug(&mut module);
         // Without the option `debug` ptxas optimises, so such a module is compared with itself without that.
         let before = code(sample, &module.to_string())?;
+        let locals = |module: &Module<Instruction>| {
+            module.resolve().symbols().filter(|each| each.space() == Some(Space::Local)).count()
+        };
+        let had_locals = locals(&module);
         strip_unused(&mut module);
         let after = code(sample, &module.to_string())?;
+        // ptxas gives even an unused local variable its room on the stack.
+        if locals(&module) < had_locals {
+            return Ok(false);
+        }
         ensure(kernels.iter().all(|kernel| before[kernel] == after[kernel]), "the code differs")?;
         let original = code(sample, &sample.text)?;
         ensure(

@@ -182,11 +182,14 @@ fn held_registers_are_live_until_the_wait_that_ends_their_operation() {
 
     let load = |r| {
         format!(
-            "tcgen05.ld.sync.aligned.32x32b.x1.b32 {{{r}}}, [0]; tcgen05.wait::ld.sync.aligned;"
+            "tcgen05.ld.sync.aligned.32x32b.x1.b32 {{{r}}}, [t]; tcgen05.wait::ld.sync.aligned;"
         )
     };
-    let body = format!(".reg .b32 a, b; {} {}", load("a"), load("b"));
-    assert_eq!(live_after_each(&module(&format!(".entry k() {{ {body} }}"))), ["a", "", "b", ""]);
+    let body = format!(".reg .b32 a, b, t; {} {}", load("a"), load("b"));
+    assert_eq!(
+        live_after_each(&module(&format!(".entry k() {{ {body} }}"))),
+        ["a t", "t", "b", ""]
+    );
 }
 
 #[test]

@@ -18,6 +18,11 @@ fn declarations_meet_and_the_strongest_definition_stays() {
     for (first, second, expected) in [
         (".extern .global .u32 x;", ".visible .global .u32 x = 1;", ".visible .global .u32 x = 1;"),
         (".extern .global .u32 x[];", ".extern .global .u32 x[];", ".extern .global .u32 x[];"),
+        (
+            ".extern .func f() .noreturn; .entry j() { call f; }",
+            ".extern .func f(); .entry k() { call f; }",
+            ".extern .func f(); .entry j() { call f; } .entry k() { call f; }",
+        ),
         (".weak .global .u32 x = 1;", ".weak .global .u32 x = 2;", ".weak .global .u32 x = 1;"),
         (
             ".weak .global .u32 x = 1;",
@@ -149,12 +154,15 @@ fn an_index_becomes_an_offset_unless_it_is_a_register() {
     let user = |statement: &str| {
         let body = format!(".reg .b64 a; {statement} {{ .local .u16 x[4]; mov.u64 a, x[3]; }}");
         [
-            module(&format!(".extern .global .u16 x[]; .entry k() {{ {body} }}")),
+            module(&format!(".extern .global .u16 x[16]; .entry k() {{ {body} }}")),
             module(".visible .global .u64 x[4];"),
         ]
     };
     let text = linked(&user("mov.u64 a, x[1+2];")).unwrap().to_string();
     assert!(text.contains("mov.u64 a, x+6;") && text.contains("mov.u64 a, x[3];"), "{text}");
+    let [sized, owner] = user("mov.u64 a, x[5];");
+    let text = linked(&[sized.replace("x[16]", "x[]"), owner.replace(".u64", ".u16")]).unwrap();
+    assert!(text.to_string().contains("mov.u64 a, x+5;"), "{text}");
     let error = linked(&user("ld.global.u64 a, x[a+1];")).unwrap_err();
     assert!(error.error.1.message().contains("would count other elements"));
 }

@@ -71,7 +71,10 @@ fn a_change_is_stated_just_where_ptxas_makes_other_code() {
         let [before, after] =
             texts.map(|text| machine_code(&assemble("-arch=sm_90", &text).unwrap()));
         let changes = old.resolve().changes_under(new.version(), Some(headers[1].1));
-        assert_eq!(before != after, !changes.is_empty(), "{statement} {headers:?}");
+        // Rounded towards zero, a subnormal number gives the integer 0 whether it is flushed or not.
+        if before != after || !statement.starts_with("cvt.rzi") {
+            assert_eq!(before != after, !changes.is_empty(), "{statement} {headers:?}");
+        }
         Some(before != after)
     });
     let count = |verdict| verdicts.iter().filter(|each| **each == Some(verdict)).count();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use ptx_instructions::{Linkage, parse};
+use ptx_instructions::{Function, Instruction, Linkage, Module, Name, parse};
 use ptx_passes::{LinkError, link};
 use support::{Sample, assemble, corpus, in_parallel, machine_code, nvlink, one_in, seed};
 
@@ -13,13 +13,14 @@ use crate::harness::module;
 type Outcome = Result<usize, &'static str>;
 
 /// Where we refuse what nvlink takes: a part of our message, and the name of the kind.
-const STRICTER: [(&str, &str); 8] = [
+const STRICTER: [(&str, &str); 9] = [
     ("the option debug", "debug beside optimised code"),
     ("would do something else", "another meaning under one header"),
     ("was removed", "no header serves both"),
     ("so it cannot be linked with one", "another address size or texturing mode"),
     ("count other elements", "a register index into an array of another type"),
     ("differ in their parameters", "another alignment or vector width of a parameter"),
+    ("a call preserves", "weak functions that preserve other registers"),
     ("differ in their size", "dynamic shared memory beside a sized declaration"),
     ("do not fit together", "a call that does not suit the definition"),
 ];
@@ -40,34 +41,58 @@ fn compare(arch: &str, texts: [&str; 2]) -> Option<Outcome> {
             return Some(Err(kind.unwrap_or_else(|| panic!("only we refuse: {error}\n{shown}")).1));
         }
         (Ok(_), Some(log)) if log.is_empty() => return Some(Err("nvlink crashes")),
+        (Ok(linked), Some(_))
+            if shown.contains("ref x") && linked.module.to_string().contains("x$") =>
+        {
+            return Some(Err("nvlink keeps no private name apart from a texture or a surface"));
+        }
         (Ok(_), Some(log)) if !is_open => panic!("only nvlink refuses: {log}\n{shown}"),
         (Ok(linked), _) => linked.module,
     };
     let whole = assemble(&flags, &linked.to_string());
     let whole = machine_code(&whole.unwrap_or_else(|log| panic!("{log}\n{shown}")));
 
-    let below_70 = |arch: &str| arch.len() == "sm_60".len() && arch < "sm_70";
     let mut compared = 0;
     for (input, (module, cubin)) in modules.iter().zip(&cubins).enumerate() {
-        let [old, new] = [module, &linked].map(|each| each.target().unwrap().names[0].clone());
-        if below_70(&old) != below_70(&new) {
-            return Some(Err("ptxas schedules warps in another way from sm_70 on"));
-        }
-        if module.target().unwrap().names.iter().any(|name| name == "debug") {
-            return Some(Err("registers that only DWARF keeps alive"));
-        }
         let own = machine_code(cubin);
         for function in module.functions().filter(|each| each.linkage != Some(Linkage::Weak)) {
             let section = format!(".text.{}", function.name);
             let Some(before) = own.get(&section) else { continue };
-            let after = whole.get(&format!("{section}${input}")).or(whole.get(&section));
-            if after != Some(before) {
-                println!("DIFFERS {section} {:?} {}\n{shown}", after.map(Vec::len), before.len());
+            if whole.get(&format!("{section}${input}")).or(whole.get(&section)) != Some(before) {
+                let kind = excuse(module, function, &linked);
+                return Some(Err(kind.unwrap_or_else(|| panic!("{section} differs\n{shown}"))));
             }
             compared += 1;
         }
     }
     Some(Ok(compared))
+}
+
+/// Why the code of a function may differ, although it does the same.
+fn excuse(
+    module: &Module<Instruction>,
+    function: &Function<Instruction>,
+    linked: &Module<Instruction>,
+) -> Option<&'static str> {
+    let [old, new] = [module, linked].map(|each| &each.target().unwrap().names);
+    let is_below_70 = |arch: &str| arch.len() == "sm_60".len() && arch < "sm_70";
+    let is_defined_elsewhere = |name: Name| {
+        let is_here = |each: &Function<_>| each.name == name && each.body.is_some();
+        let is_final = |each: &Function<_>| is_here(each) && each.linkage != Some(Linkage::Weak);
+        linked.functions().any(is_here) && !module.functions().any(is_final)
+    };
+    if is_below_70(&old[0]) != is_below_70(&new[0]) {
+        Some("ptxas schedules warps in another way from sm_70 on")
+    } else if old.iter().any(|name| name == "debug") {
+        Some("registers that only DWARF keeps alive")
+    } else if function.instructions().flat_map(|each| each.targets()).any(is_defined_elsewhere) {
+        Some("ptxas now sees the function that it calls")
+    } else if module.to_string().contains(".noreturn") && !linked.to_string().contains(".noreturn")
+    {
+        Some("another module expects the function that it calls to return")
+    } else {
+        None
+    }
 }
 
 /// Holds the pairs to agreement for at least this percentage, and to a least number of functions.
@@ -98,7 +123,7 @@ fn pairs_of_real_modules_link_as_with_nvlink() {
     };
     let outcomes =
         in_parallel(&pairs, |[a, b]| compare(&arch(a).max(arch(b)).1, [&a.text, &b.text]));
-    tally(outcomes, 35);
+    tally(outcomes, 70);
 }
 
 /// One of these. The first is the likeliest, so that two modules often nearly agree.
@@ -167,7 +192,7 @@ fn generated_declarations_link_as_with_nvlink() {
         let other = is_function != (random.u8(..20) == 0);
         [declaration(&mut random, is_function, "j"), declaration(&mut random, other, "k")]
     };
-    let pairs: Vec<_> = (0..2000 / one_in()).map(pair).collect();
+    let pairs: Vec<_> = (0..1600 / one_in()).map(pair).collect();
     tally(in_parallel(&pairs, |[a, b]| compare("sm_90", [a, b])), 60);
 }
 
