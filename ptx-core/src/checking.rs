@@ -7,4 +7,6 @@ pub use crate::check::{Feature, Requirements};
 pub use crate::diagnostic::{Diagnostic, Fix, Severity};
 pub use crate::isa::Version;
 pub use crate::kernel::{KernelFacts, LaunchBounds, ParameterLayout};
-pub use crate::resolve::{Names, Resolution, Symbol, SymbolKind};
+pub use crate::resolve::{
+    Names, Occurrence, Reference, References, Resolution, Symbol, SymbolKind, Usage,
+};

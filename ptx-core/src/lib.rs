@@ -36,6 +36,7 @@ pub mod syntax;
 pub mod template;
 pub mod tree;
 pub mod vendor;
+pub mod visit;
 
 #[doc(hidden)]
 #[path = "private.rs"]

@@ -1,16 +1,16 @@
 //! Where a node stands in its source text.
 
+use std::cmp::Ordering;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 pub use ptx_macros::Spanned;
 
 /// A range of bytes in the text that was parsed.
 ///
-/// **All spans compare equal**, so that a node built in code equals the same node parsed. To compare
-/// positions, compare [`Span::range`]. A built node has the empty [`Span::default`].
-#[derive(Clone, Copy, Default)]
+/// Spans are equal if they cover the same bytes. Nodes compare without their spans, so a node built in code, which
+/// has the empty [`Span::default`], equals the same node parsed.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 // One word, the end in its high half: a span that is stored in halves stalls the load that copies it.
 #[repr(Rust, packed(4))]
 pub struct Span(u64);
@@ -86,22 +86,23 @@ impl<'de> serde::Deserialize<'de> for Span {
     }
 }
 
+/// By the start, and then by the end.
+impl Ord for Span {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.start(), self.end()).cmp(&(other.start(), other.end()))
+    }
+}
+
+impl PartialOrd for Span {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl fmt::Debug for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.range().fmt(f)
     }
-}
-
-impl PartialEq for Span {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Span {}
-
-impl Hash for Span {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 /// A node that knows where it stood in the source.

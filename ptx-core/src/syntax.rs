@@ -1,6 +1,6 @@
 //! Between text and nodes: the attribute, the parser, the printer and spans, for any instruction set.
 
-pub use ptx_macros::{Parse, Unparse, ptx};
+pub use ptx_macros::{NodeEq, Parse, Unparse, ptx};
 
 pub use crate::declaration::table::Fields;
 pub use crate::declaration::{Syntax, Unknown};

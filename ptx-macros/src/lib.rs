@@ -100,6 +100,20 @@ pub fn unparse_in_instructions(item: TokenStream) -> TokenStream {
     expand::unparse(item.into(), parse_quote!(::ptx_instructions)).into()
 }
 
+/// Implements `PartialEq`, `Eq` and `Hash` over all fields but those of the type `Span`, so that a node built in
+/// code equals the same node parsed.
+#[proc_macro_derive(NodeEq)]
+pub fn node_eq(item: TokenStream) -> TokenStream {
+    expand::node_eq(item.into()).into()
+}
+
+/// Gives a node of ptx-core's tree its traits, and those that the arguments name.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn node(derives: TokenStream, item: TokenStream) -> TokenStream {
+    expand::node(derives.into(), item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
 /// The text of a page of the manual, for `#[doc = ...]`.
 #[doc(hidden)]
 #[proc_macro]

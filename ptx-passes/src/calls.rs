@@ -3,11 +3,11 @@
 use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::EdgeRef;
+use ptx_core::Reference;
+use ptx_core::Usage;
 use ptx_core::{InstructionSet, Module, Resolution, Symbol, SymbolKind};
+use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
-
-use crate::references::{References, Use};
 
 /// Which functions of a module can call which.
 ///
@@ -31,9 +31,9 @@ use crate::references::{References, Use};
 /// ```
 #[derive(Debug)]
 pub struct CallGraph<'r> {
-    references: References<'r>,
-    /// The same nodes, and one more for "any function". Lists and tables stay, so that the edges are linear.
-    calls: DiGraph<(), ()>,
+    /// In the order of declaration, and `None` for "any function". Lists and tables stay, so that the edges are linear.
+    calls: DiGraph<Option<Symbol<'r>>, ()>,
+    nodes: FxHashMap<Symbol<'r>, NodeIndex>,
     groups: Vec<Vec<Symbol<'r>>>,
     recursive: FxHashSet<Symbol<'r>>,
 }
@@ -47,29 +47,33 @@ impl<'r> CallGraph<'r> {
         module: &'r Module<I>,
         resolution: &'r Resolution<'_, I>,
     ) -> Self {
-        Self::of(References::new(module, resolution))
-    }
-
-    fn of(references: References<'r>) -> Self {
-        let graph = &references.graph;
-        let mut calls = graph.filter_map(|_, _| Some(()), |_, _| None::<()>);
-        let any = calls.add_node(());
-        for edge in graph.edge_references() {
-            let (user, used) = (edge.source(), edge.target());
-            match edge.weight() {
-                Use::Calls | Use::Lists => _ = calls.add_edge(user, used, ()),
-                Use::CallsThrough => _ = calls.add_edge(user, any, ()),
-                Use::Names if graph[used].kind() == SymbolKind::Function => {
-                    calls.add_edge(any, used, ());
-                    if graph[user].kind() == SymbolKind::Variable {
-                        calls.add_edge(user, used, ());
-                    }
+        assert!(
+            std::ptr::eq(module, resolution.module()),
+            "the resolution is that of another module"
+        );
+        let mut calls = DiGraph::new();
+        let can_lead_on = |symbol: &Symbol<'_>| {
+            use SymbolKind::*;
+            matches!(symbol.kind(), Function | Kernel | Variable | CallTargets)
+        };
+        let symbols = resolution.symbols().filter(can_lead_on);
+        let nodes: FxHashMap<_, _> =
+            symbols.map(|symbol| (symbol, calls.add_node(Some(symbol)))).collect();
+        let any = calls.add_node(None);
+        for Reference { user, used, usage, .. } in resolution.references().iter() {
+            let is_table = user.is_some_and(|user| user.kind() == SymbolKind::Variable);
+            let (from, to) = (user.and_then(|user| nodes.get(&user)), nodes.get(&used));
+            let edges = match (usage, used.kind()) {
+                (Usage::Called, SymbolKind::CallPrototype) => [from.zip(Some(&any)), None],
+                (Usage::Called | Usage::Listed, _) => [from.zip(to), None],
+                (Usage::Used, SymbolKind::Function) => {
+                    [Some(&any).zip(to), from.zip(to).filter(|_| is_table)]
                 }
-                Use::Names | Use::Declares => {}
-            }
+                _ => continue,
+            };
+            calls.extend_with_edges(edges.into_iter().flatten().map(|(from, to)| (*from, *to)));
         }
-        let mut this =
-            Self { references, calls, groups: Vec::new(), recursive: FxHashSet::default() };
+        let mut this = Self { calls, nodes, groups: Vec::new(), recursive: FxHashSet::default() };
         for mut nodes in kosaraju_scc(&this.calls) {
             nodes.sort_unstable();
             let group = Vec::from_iter(nodes.iter().filter_map(|node| this.function(*node)));
@@ -102,16 +106,16 @@ impl<'r> CallGraph<'r> {
     }
 
     fn function(&self, node: NodeIndex) -> Option<Symbol<'r>> {
-        let symbol = *self.references.graph.node_weight(node)?;
+        let symbol = self.calls[node]?;
         matches!(symbol.kind(), SymbolKind::Function | SymbolKind::Kernel).then_some(symbol)
     }
 
     fn neighbours(&self, function: Symbol<'r>, direction: Direction) -> Vec<Symbol<'r>> {
         let near = self
-            .references
-            .node(function)
+            .nodes
+            .get(&function)
             .into_iter()
-            .flat_map(|node| self.calls.neighbors_directed(node, direction));
+            .flat_map(|node| self.calls.neighbors_directed(*node, direction));
         let (mut found, mut between): (Vec<_>, Vec<_>) =
             near.partition(|node| self.function(*node).is_some());
         between.sort_unstable();

@@ -3,22 +3,17 @@
 use std::borrow::Cow;
 
 use ptx_core::{
-    Data, DataValue, DebugAddress, DebugSymbol, Diagnostic, DwarfLine, Item, Loc, Module, Name,
-    Section, SectionLine, SectionName, Severity, Span, Statement,
+    DebugAddress, DebugSymbol, Diagnostic, Item, Loc, Module, Name, Section, SectionLine,
+    SectionName, Severity, Span, Statement,
 };
 use rustc_hash::FxHashSet;
 
 use crate::header::target_names;
+use ptx_core::InstructionSet;
+use ptx_core::visit::for_each_name;
 
 /// The section that holds the names of inlined functions.
 pub(crate) const STRINGS: &str = ".debug_str";
-
-pub(crate) fn sections<I>(module: &Module<I>) -> impl Iterator<Item = &Section> {
-    module.items.iter().filter_map(|item| match item {
-        Item::Section(section) => Some(&**section),
-        _ => None,
-    })
-}
 
 /// Whether an item is DWARF that describes the code, and not just the strings that `.loc` needs.
 pub(crate) fn is_dwarf<I>(item: &Item<I>) -> bool {
@@ -29,36 +24,13 @@ pub(crate) fn is_dwarf<I>(item: &Item<I>) -> bool {
 }
 
 /// The labels that the debug sections define, and the names in their data.
-pub(crate) fn names<I>(module: &Module<I>) -> FxHashSet<&str> {
+pub(crate) fn names<I: InstructionSet>(module: &Module<I>) -> FxHashSet<Name> {
     let mut names = FxHashSet::default();
-    let lines = sections(module).flat_map(|section| section.lines.symbolic());
-    let old = module.items.iter().filter_map(|item| match item {
-        Item::Dwarf(dwarf) => match &dwarf.line {
-            DwarfLine::Data(data) => Some(data),
-            _ => None,
-        },
-        _ => None,
-    });
-    for line in lines {
-        match line {
-            SectionLine::Label(label) => names.extend([label.name.as_str()]),
-            SectionLine::Data(data) => names.extend(named_in(data)),
-            _ => {}
-        }
+    for item in module.items.iter().filter(|item| matches!(item, Item::Section(_) | Item::Dwarf(_)))
+    {
+        for_each_name(item, |name| _ = names.insert(name.clone()));
     }
-    names.extend(old.flat_map(named_in));
     names
-}
-
-fn named_in(data: &Data) -> impl Iterator<Item = &str> {
-    let names = match &data.value {
-        DataValue::Address(DebugAddress { base: DebugSymbol::Name(name), .. }) => {
-            [Some(name), None]
-        }
-        DataValue::Difference(end, start) => [Some(end), Some(start)],
-        _ => [None, None],
-    };
-    names.into_iter().flatten().map(Name::as_str)
 }
 
 /// Where the `.loc`s of a module find the names of inlined functions.
@@ -93,7 +65,7 @@ pub(crate) fn has_option<I>(module: &Module<I>) -> bool {
 /// ptxas wants these sections under the option `debug`, even empty. The option stays when the DWARF goes, since
 /// without it ptxas would optimise the code and fuse its multiplications and additions.
 pub(crate) fn satisfy_option<I>(module: &mut Module<I>) {
-    if has_option(module) && sections(module).all(|section| section.name.as_str() == STRINGS) {
+    if has_option(module) && module.sections().all(|section| section.name.as_str() == STRINGS) {
         for name in [".debug_abbrev", ".debug_info"] {
             module.push(Section::new(SectionName::new(name).expect("it is a section's name")));
         }

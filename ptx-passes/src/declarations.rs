@@ -4,8 +4,6 @@ use ptx_core::{
     Diagnostic, Function, Item, Module, Name, Names, Space, Statement, Symbol, SymbolKind,
 };
 
-use crate::references::named_by;
-
 /// A module that a pass has made, with what the pass had to give up.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -85,7 +83,7 @@ pub(crate) fn fates<'r, I: Clone>(
     let stays = |item: &Item<I>| match item {
         Item::Function(function) => named(&function.name),
         Item::Alias(alias) => named(&alias.alias),
-        Item::Vendor(directive) => named_by(directive).all(named),
+        Item::Vendor(directive) => directive.names().all(|name| named(&name)),
         _ => true,
     };
     let fate = |item: &Item<I>| match item {

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 
 use crate::debug;
 use crate::declarations::{HostVariables, Rewritten, changed_target, fates, retain};
-use crate::references::References;
 
 /// Keeps these kernels and all that they reach, through calls, initialisers, tables, aliases and target lists.
 /// The `.global` and `.const` variables of module scope stay too, since the host can find them by name.
@@ -53,7 +52,8 @@ pub fn extract_with<I: InstructionSet>(
                 .with_code("undeclared")
         })?);
     }
-    let reached = References::new(&module, &resolution).reach(roots, |_| true);
+    let reached: FxHashSet<_> =
+        resolution.references().reach(roots, |_| true).into_iter().collect();
     let dropped = module.functions().filter(|function| {
         globals.lookup(&function.name).is_some_and(|own| !reached.contains(&own))
     });

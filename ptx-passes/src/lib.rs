@@ -24,7 +24,6 @@ mod header;
 pub mod lines;
 mod link;
 mod parameter;
-mod references;
 mod strip;
 
 pub use calls::CallGraph;

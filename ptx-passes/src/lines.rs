@@ -25,7 +25,7 @@ use ptx_core::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::debug::{STRINGS, sections};
+use crate::debug::STRINGS;
 
 /// What the `.loc` and `.file` directives of a module say.
 #[derive(Debug, Default)]
@@ -165,7 +165,7 @@ struct Strings<'m> {
 impl<'m> Strings<'m> {
     fn new<I>(module: &'m Module<I>) -> Self {
         let mut strings = Self::default();
-        for section in sections(module).filter(|section| section.name.as_str() == STRINGS) {
+        for section in module.sections().filter(|section| section.name.as_str() == STRINGS) {
             for line in section.lines.iter() {
                 match &line {
                     std::borrow::Cow::Borrowed(SectionLine::Label(label)) => {

@@ -4,7 +4,8 @@ use ptx_core::{InstructionSet, Item, Linkage, Module, Space, Statement, Symbol, 
 
 use crate::debug;
 use crate::declarations::{HostVariables, changed_target, fates, retain};
-use crate::references::{References, Use};
+use ptx_core::{Reference, Resolution, Usage};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Removes `.loc`, `.file`, the debug sections, embedded intermediate source and the option `debug`.
 pub fn strip_debug<I>(module: &mut Module<I>) {
@@ -32,7 +33,7 @@ pub fn strip_unused<I: InstructionSet>(module: &mut Module<I>) {
 /// The same as [`strip_unused`], with a choice about the private variables that no code reaches.
 pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: HostVariables) {
     let resolution = module.resolve();
-    let references = References::new(module, &resolution);
+    let references = resolution.references();
     let described = debug::names(module);
     let is_root = |symbol: &Symbol<'_>| {
         let is_kernel =
@@ -49,9 +50,13 @@ pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: H
         function.walk().any(is_described) || changed_target(module, function).is_some()
     });
     let pinned = pinned.filter_map(|function| resolution.module_scope().lookup(&function.name));
-    let roots =
-        resolution.symbols().filter(is_root).chain(pinned).chain(references.pinned.iter().copied());
-    let reached = references.reach(roots, |how| how != Use::Declares);
+    let directed = references.iter().filter(|each| each.user.is_none()).map(|each| each.used);
+    let roots = resolution.symbols().filter(is_root).chain(pinned).chain(directed);
+    // A list of functions stays as long as its body does.
+    let follows =
+        |each: Reference<'_>| each.usage != Usage::Declared || each.used.targets().is_some();
+    let reached: FxHashSet<_> = references.reach(roots, follows).into_iter().collect();
+    let registers = highest_in_use(&resolution);
     let item_fates = fates(module, resolution.module_scope(), &|symbol| reached.contains(&symbol));
 
     // For each declaration in a body: `None` to remove it, or the highest member of a range to keep.
@@ -62,7 +67,7 @@ pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: H
         let fate = |symbol: Option<Symbol<'_>>| match symbol?.kind() {
             // DWARF names registers by numbers.
             SymbolKind::Register if has_dwarf => Some(u32::MAX),
-            SymbolKind::Register => references.registers.get(&symbol?).copied(),
+            SymbolKind::Register => registers.get(&symbol?).copied(),
             SymbolKind::Parameter => Some(u32::MAX),
             // ptxas gives it room even if nothing uses it.
             _ if symbol?.space() == Some(Space::Shared) => Some(u32::MAX),
@@ -100,4 +105,20 @@ pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: H
         _ => None,
     });
     retain(module, item_fates);
+}
+
+/// For each range such as `%r<4>` and each other register in use, the highest number used.
+fn highest_in_use<'r, I: InstructionSet>(
+    resolution: &'r Resolution<'_, I>,
+) -> FxHashMap<Symbol<'r>, u32> {
+    let mut highest = FxHashMap::default();
+    resolution.for_each_occurrence(|found| {
+        if let Some(register) =
+            found.symbol.filter(|each| each.is_register() && found.usage != Usage::Declared)
+        {
+            let known = highest.entry(register.range().unwrap_or(register)).or_insert(0);
+            *known = register.member().unwrap_or(0).max(*known);
+        }
+    });
+    highest
 }

@@ -11,7 +11,7 @@ use crate::declaration::table::{Keyword, Shape};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped, count};
 use crate::isa::{Type, TypeClass};
 use crate::matcher::Place;
-use crate::resolve::{Signature, Source, Symbol, SymbolKind, initializer_names};
+use crate::resolve::{Signature, Source, Symbol, SymbolKind};
 use crate::span::Spanned;
 use crate::tree::{Extent, Initializer, Name, Operand, Parameter, Value};
 
@@ -88,12 +88,12 @@ impl<'m> Site<'_, 'm> {
                 describe(list)
             )
         };
-        let mut listed: Vec<&Name> = Vec::new();
+        let mut listed: Vec<Name> = Vec::new();
         match list.entry.source {
             Source::Variable(_, table) => {
                 match (table.initializer.as_deref(), &table.dimensions[..]) {
                     (Some(initializer @ Initializer::List(values)), [_]) => {
-                        initializer_names(initializer, &mut |name| listed.push(name));
+                        listed.extend(initializer.names());
                         if listed.is_empty() || listed.len() != values.elements.len() {
                             return Err(not_a_table());
                         }
@@ -102,12 +102,15 @@ impl<'m> Site<'_, 'm> {
                 }
             }
             _ => listed.extend(
-                list.targets().iter().flat_map(|list| &list.targets).map(|target| &target.name),
+                list.targets()
+                    .iter()
+                    .flat_map(|list| &list.targets)
+                    .map(|target| target.name.clone()),
             ),
         }
         let (names, mut distinct) =
             (self.names.at_declaration_of(list), Vec::<Signature<'m>>::new());
-        for symbol in listed.into_iter().filter_map(|name| names.lookup(name)) {
+        for symbol in listed.iter().filter_map(|name| names.lookup(name)) {
             match symbol.entry.source {
                 Source::Callable(new)
                     if distinct.len() < MOST_SIGNATURES

@@ -7,7 +7,7 @@ use crate::isa::target::Target;
 use crate::isa::{Space, Version};
 use crate::matcher::need::Platform;
 use crate::query::InstructionSet;
-use crate::resolve::{Names, Resolution, Symbol, SymbolKind, initializer_names};
+use crate::resolve::{Names, Resolution, Symbol, SymbolKind};
 use crate::span::Spanned;
 use crate::tree::{Item, Statement, TargetDirective, VariableDeclaration};
 
@@ -109,17 +109,16 @@ impl Change {
         if !self.crosses(Version::EXPLICIT_GENERIC) {
             return;
         }
-        for initializer in declaration.variables.iter().flat_map(|each| &each.initializer) {
-            initializer_names(initializer, &mut |name| {
-                if names.lookup(name).is_some_and(|symbol| symbol.space() == Some(Space::Global)) {
-                    let message = format!(
-                        "this would be another address: before PTX ISA {} it means generic({})",
-                        Version::EXPLICIT_GENERIC,
-                        clipped(name)
-                    );
-                    self.refuse(name, message);
-                }
-            });
+        let initializers = declaration.variables.iter().flat_map(|each| &each.initializer);
+        for name in initializers.flat_map(|initializer| initializer.names()) {
+            if names.lookup(&name).is_some_and(|symbol| symbol.space() == Some(Space::Global)) {
+                let message = format!(
+                    "this would be another address: before PTX ISA {} it means generic({})",
+                    Version::EXPLICIT_GENERIC,
+                    clipped(&name)
+                );
+                self.refuse(&name, message);
+            }
         }
     }
 

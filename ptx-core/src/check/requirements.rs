@@ -4,7 +4,6 @@ use std::cell::RefCell;
 
 use super::checker::Checker;
 use super::uses::{Feature, Uses};
-use crate::declaration::Member;
 use crate::isa::Version;
 use crate::isa::target::{KNOWN, Target, UNLISTED, VendorTarget};
 use crate::matcher::need::{Need, Platform};
@@ -69,7 +68,7 @@ impl<I: InstructionSet> Module<I> {
 }
 
 impl<'m> Checker<'m> {
-    pub(super) fn requirements<I: Member>(
+    pub(super) fn requirements<I: InstructionSet>(
         mut self,
         resolution: &'m Resolution<'m, I>,
     ) -> Requirements {

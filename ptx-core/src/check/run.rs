@@ -6,8 +6,8 @@ use super::header::version;
 use super::instruction::Plan;
 use super::lost::Lost;
 use super::pragma::Reach;
+use crate::declaration::Node;
 use crate::declaration::directive::Standing;
-use crate::declaration::{Member, Node};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::target::Target;
 use crate::matcher::FormCache;
@@ -80,7 +80,7 @@ impl<I: InstructionSet> Recovered<I> {
 
 // Only this walk is generic over the set, so only it is compiled in a user's crate.
 impl<'m> Checker<'m> {
-    pub(super) fn of<I: Member>(module: &'m Module<I>) -> Self {
+    pub(super) fn of<I: InstructionSet>(module: &'m Module<I>) -> Self {
         let mut checker = Self::new(I::__set().index(), module.version());
         module.targets().for_each(|directive| checker.note_options(directive));
         for item in &module.items {
@@ -91,7 +91,10 @@ impl<'m> Checker<'m> {
         checker
     }
 
-    pub(super) fn run<I: Member>(&mut self, resolution: &'m Resolution<'m, I>) -> Vec<Diagnostic> {
+    pub(super) fn run<I: InstructionSet>(
+        &mut self,
+        resolution: &'m Resolution<'m, I>,
+    ) -> Vec<Diagnostic> {
         let mut forms = FormCache::default();
         for (item, names) in resolution.items() {
             let verdict = self.item(item, names);
@@ -131,7 +134,7 @@ impl<'m> Checker<'m> {
         }
     }
 
-    fn statement<I: Member>(
+    fn statement<I: InstructionSet>(
         &mut self,
         statement: &'m Statement<I>,
         names: Names<'m>,

@@ -5,22 +5,22 @@ use std::cell::RefCell;
 use super::checker::Checker;
 use super::holes::Holes;
 use super::requirements::Requirements;
-use crate::declaration::Member;
+use crate::InstructionSet;
 use crate::diagnostic::Diagnostic;
 use crate::tree::{Item, Module};
 
 impl<'t> Holes<'t> {
-    pub(crate) fn check<I: Member>(&'t self, module: &'t Module<I>) -> Vec<Diagnostic> {
+    pub(crate) fn check<I: InstructionSet>(&'t self, module: &'t Module<I>) -> Vec<Diagnostic> {
         let resolution = module.resolve();
         self.checker(module).run(&resolution)
     }
 
-    pub(crate) fn requirements<I: Member>(&'t self, module: &'t Module<I>) -> Requirements {
+    pub(crate) fn requirements<I: InstructionSet>(&'t self, module: &'t Module<I>) -> Requirements {
         let resolution = module.resolve();
         Checker { uses: Some(RefCell::default()), ..self.checker(module) }.requirements(&resolution)
     }
 
-    fn checker<I: Member>(&'t self, module: &'t Module<I>) -> Checker<'t> {
+    fn checker<I: InstructionSet>(&'t self, module: &'t Module<I>) -> Checker<'t> {
         let written = module.items.iter().find_map(|item| match item {
             Item::Version(directive) if self.within(directive.span).is_empty() => {
                 Some(directive.version)

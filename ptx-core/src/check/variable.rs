@@ -6,7 +6,7 @@ use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::{Modifier, Space, Type, TypeClass, Version};
 use crate::matcher::need::{before, since};
-use crate::resolve::{Names, Symbol, initializer_names};
+use crate::resolve::{Names, Symbol};
 use crate::span::{Span, Spanned};
 use crate::tree::{
     Attribute, AttributeKind, Extent, Linkage, Storage, Variable, VariableDeclaration,
@@ -117,17 +117,14 @@ impl Checker<'_> {
             ));
         }
         self.initializer(initializer, storage, &variable.dimensions, names)?;
-        let mut later = None;
-        initializer_names(initializer, &mut |name| {
-            let declared = names
-                .lookup(name)
-                .filter(|symbol| names.is_declared_here(*symbol))
-                .and_then(Symbol::variable);
-            let is_later = |(_, other): (_, &Variable)| from_ref(other) > from_ref(variable);
-            later = later.or(declared.is_some_and(is_later).then_some(name));
+        let later = initializer.names().find(|name| {
+            let declared = names.lookup(name).filter(|symbol| names.is_declared_here(*symbol));
+            declared
+                .and_then(Symbol::variable)
+                .is_some_and(|(_, other)| from_ref(other) > from_ref(variable))
         });
         later.map_or(Ok(()), |name| {
-            let message = format!("{} is used before its declaration", clipped(name));
+            let message = format!("{} is used before its declaration", clipped(&name));
             Err(Diagnostic::error(Code::Undeclared, name.span(), message))
         })
     }

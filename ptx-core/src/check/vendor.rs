@@ -28,7 +28,7 @@ impl Checker<'_> {
         table.allows(place, word.span())?;
         (table.judge)(directive)?;
         self.gates(table.gates, word, word.span())?;
-        directive.names().try_for_each(|name| self.symbol(name, names).map(drop))
+        directive.names().try_for_each(|name| self.symbol(&name, names).map(drop))
     }
 
     pub(super) fn vendor_words(&self, storage: &Storage) -> Result<()> {

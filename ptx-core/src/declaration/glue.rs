@@ -9,8 +9,9 @@ use super::operand_type::Stored;
 use super::set::{Contents, Set};
 use super::table::{Declaration, MAX_FIELDS, Values};
 use super::unknown::Unknown;
+use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::span::{Span, Spanned};
-use crate::tree::{Operand, Respan};
+use crate::tree::Operand;
 
 /// The plumbing of an instruction set. A declared struct is a set of one.
 #[diagnostic::on_unimplemented(
@@ -68,28 +69,6 @@ pub enum NodeMut<'a> {
     Unknown(&'a mut Unknown),
 }
 
-impl NodeMut<'_> {
-    /// Gives the instruction and all its operands this span.
-    pub(crate) fn respan(self, to: Span) {
-        match self {
-            Self::Unknown(unknown) => {
-                unknown.span = to;
-                unknown.args.iter_mut().for_each(|arg| arg.operand.respan(to));
-            }
-            Self::Declared(node) => {
-                *node.span_mut() = to;
-                for field in 0..node.declaration().operands.len() as u8 {
-                    let Some(stored) = node.operand_mut(field) else { continue };
-                    let mut operand = stored.get().into_owned();
-                    operand.respan(to);
-                    // A type that does not take its own operand back keeps it as it was.
-                    stored.set(operand).ok();
-                }
-            }
-        }
-    }
-}
-
 /// A struct that adds a modifier to the instruction in it.
 pub trait Extends {
     fn extension() -> &'static Extension;
@@ -142,6 +121,19 @@ impl dyn Declared + '_ {
 
     pub(crate) fn get(&self, field: u8) -> Option<Cow<'_, Operand>> {
         self.operand(field).map(Stored::get)
+    }
+}
+
+impl dyn DeclaredMut + '_ {
+    /// Replaces the operand of a field that is present, unless the field's type cannot hold the new one.
+    pub(crate) fn store(&mut self, field: u8, operand: Operand) -> Result<(), Diagnostic> {
+        let name = self.declaration().operands[usize::from(field)].name;
+        let stored = self.operand_mut(field).expect("the field is present");
+        stored.set(operand.clone()).map_err(|expected| {
+            let message =
+                format!("`{name}` holds {expected}, not `{}`", clipped(&operand.to_string()));
+            Diagnostic::error(Code::OperandKind, stored.get().span(), message)
+        })
     }
 }
 

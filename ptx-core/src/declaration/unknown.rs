@@ -25,7 +25,7 @@ use crate::tree::Operand;
 /// assert_eq!((next_year.head(), next_year.operands().count()), ("warp.fold.b32", 3));
 /// # Ok::<(), ptx_core::Diagnostic>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[derive(Clone, Debug, ptx_macros::NodeEq, Spanned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Unknown {
     #[cfg_attr(feature = "serde", serde(deserialize_with = "checked_head"))]

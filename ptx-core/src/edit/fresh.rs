@@ -1,14 +1,12 @@
 //! Names that a module does not use.
 
-use logos::Logos;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Diagnostic;
-use crate::lexer::Kind;
-use crate::print::{Printer, Unparse};
 use crate::query::InstructionSet;
 use crate::span::Span;
-use crate::tree::{Item, Module, Name};
+use crate::tree::{Module, Name};
+use crate::visit::for_each_name;
 
 /// A source of names that clash with nothing in a module, in any scope, nor with each other.
 ///
@@ -38,26 +36,15 @@ pub(super) fn stem(name: &str) -> &str {
 impl FreshNames {
     /// Notes every name that the module declares or mentions now, and the special registers.
     pub fn new<I: InstructionSet>(module: &Module<I>) -> Self {
-        // The tokens hold every name of every kind of node, undeclared ones and debug labels too.
-        // Embedded source is left out: a quote or a `/*` in it would hide the names after it.
-        let mut out = Printer::default();
-        for item in module.items.iter().filter(|item| !matches!(item, Item::IntermediateSource(_)))
-        {
-            item.unparse(&mut out);
-            out.push("\n");
-        }
-        let text = out.finish();
-        let tokens = Kind::lexer(&text)
-            .spanned()
-            .filter(|(kind, _)| matches!(kind, Ok(Kind::Name | Kind::Dotted)));
-        let mentioned = tokens.filter_map(|(_, bytes)| text[bytes].split('.').next());
         let special = I::__set().index().special_registers();
-        let stems: FxHashSet<&str> =
-            mentioned.chain(special.map(|register| register.name)).map(stem).collect();
-        Self {
-            taken: stems.into_iter().map(str::to_owned).collect(),
-            suffixes: FxHashMap::default(),
-        }
+        let mut taken: FxHashSet<String> =
+            special.map(|register| stem(register.name).to_owned()).collect();
+        for_each_name(module, |name| {
+            if !taken.contains(stem(name)) {
+                taken.insert(stem(name).to_owned());
+            }
+        });
+        Self { taken, suffixes: FxHashMap::default() }
     }
 
     /// A new name: `hint` itself, or `hint` with a suffix. It never ends in a digit, and is free as the

@@ -1,15 +1,14 @@
 //! Turning a module of one instruction set into a module of another.
 
+use std::marker::PhantomData;
+
 use super::convert::item;
 use super::guarding::under_guard;
 use super::interference::{Interference, Original};
-use crate::declaration::set::Index;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::query::InstructionSet;
-use crate::tree::{
-    Block, DirectiveKind, Function, Guarded, Item, Module, Parameter, Respan, Statement, Storage,
-    TargetDirective, VendorDirective,
-};
+use crate::tree::{Block, Guarded, Module, Statement, Storage, TargetDirective, VendorDirective};
+use crate::visit::{VisitMut, respan};
 
 impl<I: InstructionSet> Module<I> {
     /// The same module in the instruction set `J`, with what `lower` gives in the place of each instruction.
@@ -68,18 +67,17 @@ impl<I: InstructionSet> Module<I> {
             }
             match &mut block.statements[0] {
                 Statement::Instruction(kept) if is_kept => kept.span = span,
-                new => {
-                    new.respan(span);
-                    block
-                        .instructions_mut()
-                        .for_each(|each| each.instruction.__node_mut().respan(span));
-                }
+                new => respan(new, span),
             }
             Ok(block.statements.swap_remove(0))
         };
         let items = self.items.into_iter().map(|each| item(each, &mut lower));
         let mut module = Module { items: items.collect::<Result<_, E>>()?, span: self.span };
-        without_lost_words(&mut module, J::__set().index())?;
+        let mut lost = LostWords { directive: None, set: PhantomData };
+        lost.visit_module(&mut module);
+        if let Some(error) = lost.directive {
+            return Err(error.into());
+        }
         match must_pass.then(|| module.check().into_iter().find(Diagnostic::is_error)).flatten() {
             Some(fault) => Err(fault.into()),
             None => Ok(module),
@@ -87,59 +85,32 @@ impl<I: InstructionSet> Module<I> {
     }
 }
 
-/// Drops the vendor's types and state spaces that the set lacks, and refuses its directives.
-fn without_lost_words<J>(module: &mut Module<J>, set: &Index) -> Result<(), Diagnostic> {
-    let mut words = Words { set, lost: None };
-    for item in &mut module.items {
-        match item {
-            Item::Variables(declaration) => words.storage(&mut declaration.storage),
-            Item::Vendor(directive) => words.directive(directive),
-            Item::Function(function) => words.function(function),
-            _ => {}
-        }
-    }
-    words.lost.map_or(Ok(()), Err)
+/// Drops the vendor's types and state spaces that the set `J` lacks, and finds the first directive that it lacks.
+struct LostWords<J> {
+    directive: Option<Diagnostic>,
+    set: PhantomData<J>,
 }
 
-struct Words<'a> {
-    set: &'a Index,
-    lost: Option<Diagnostic>,
-}
+impl<J: InstructionSet> VisitMut for LostWords<J> {
+    type Set = J;
 
-impl Words<'_> {
-    fn function<J>(&mut self, function: &mut Function<J>) {
-        self.parameters([&mut function.returns, &mut function.params]);
-        for directive in &function.directives {
-            if let DirectiveKind::Vendor(directive) = &directive.kind {
-                self.directive(directive);
-            }
-        }
-        function.walk_mut(|statement| match statement {
-            Statement::Variables(declaration) => self.storage(&mut declaration.storage),
-            Statement::Vendor(directive) => self.directive(directive),
-            Statement::Prototype(inner) => self.parameters([&mut inner.returns, &mut inner.params]),
-            Statement::CallPrototype(inner) => {
-                self.parameters([&mut inner.returns, &mut inner.params])
-            }
-            _ => {}
-        });
-    }
-
-    fn parameters(&self, lists: [&mut Option<Vec<Parameter>>; 2]) {
-        lists.into_iter().flatten().flatten().for_each(|each| self.storage(&mut each.storage));
-    }
-
-    fn storage(&self, storage: &mut Storage) {
+    fn visit_storage(&mut self, storage: &mut Storage) {
         for word in [&mut storage.vendor_space, &mut storage.vendor_type] {
-            word.take_if(|word| self.set.word(word).is_none());
+            word.take_if(|word| J::__set().index().word(word).is_none());
         }
     }
 
-    fn directive(&mut self, VendorDirective { word, span, .. }: &VendorDirective) {
-        if self.lost.is_none() && self.set.directive(word).is_none() {
+    fn visit_vendor_directive(&mut self, VendorDirective { word, span, .. }: &mut VendorDirective) {
+        if self.directive.is_none() && J::__set().index().directive(word).is_none() {
             let message = format!("the new set has no directive {}", clipped(word));
             let error = Diagnostic::error(Code::BadLowering, *span, message);
-            self.lost = Some(error.with_help("remove it first, with `take_directives`"));
+            self.directive = Some(error.with_help("remove it first, with `take_directives`"));
         }
+    }
+
+    fn visit_instruction(&mut self, _: &mut Guarded<J>) {}
+
+    fn visits_numbers(&self) -> bool {
+        false
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dwarf::respell_registers;
 use super::fresh::stem;
-use super::respell::{Mention, Plan, Respelled, respell};
+use super::respell::{Changes, Mention, Plan, Respelled};
 use super::source::Edits;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::parse::parse_recovering_as;
@@ -12,6 +12,7 @@ use crate::query::InstructionSet;
 use crate::resolve::{Entry, Resolution, Symbol, SymbolKind};
 use crate::span::{Span, Spanned};
 use crate::tree::{Module, Name, split_number};
+use crate::visit::for_each_name;
 
 impl<I: InstructionSet> Resolution<'_, I> {
     /// A copy of the module in which each symbol for which `new_name` gives `Some` has that name.
@@ -58,7 +59,7 @@ impl Edits<'_> {
         resolution: &'r Resolution<'_, I>,
         new_name: impl FnMut(Symbol<'r>) -> Option<N>,
     ) -> Result<&mut Self, Diagnostic> {
-        if !is_tree_of(resolution, self.source())? {
+        if !is_tree_of(resolution.module, self.source()) {
             let message = "the resolution is not that of the text being edited";
             let error = Diagnostic::error(Code::BadEdit, Span::default(), message);
             return Err(error.with_help("parse this text, and resolve that module"));
@@ -72,43 +73,39 @@ impl Edits<'_> {
 }
 
 /// Whether the text has the same names in the same places as the module, and the same debug sections.
-fn is_tree_of<I: InstructionSet>(
-    resolution: &Resolution<'_, I>,
-    source: &str,
-) -> Result<bool, Diagnostic> {
-    let places = |resolution: &Resolution<'_, I>| {
-        let mentions = respell(resolution, &Plan::default())?.mentions;
-        Ok(Vec::from_iter(
-            mentions.into_iter().map(|mention| (mention.name.span().range(), mention.name)),
-        ))
+fn is_tree_of<I: InstructionSet>(module: &Module<I>, source: &str) -> bool {
+    let places = |module: &Module<I>| {
+        let mut places = Vec::new();
+        for_each_name(module, |name| places.push((name.span(), name.clone())));
+        places
     };
-    let sections =
-        |module| Module::<I>::sections(module).map(|section| (section.span.range(), section));
+    let sections = |module| Module::<I>::sections(module).map(|section| (section.span, section));
     let read = parse_recovering_as::<I>(source).module;
-    Ok(places(resolution)? == places(&read.resolve())?
-        && sections(resolution.module).eq(sections(&read)))
+    places(module) == places(&read) && sections(module).eq(sections(&read))
 }
 
 fn rename<'r, I: InstructionSet, N: AsRef<str>>(
     resolution: &'r Resolution<'_, I>,
     mut new_name: impl FnMut(Symbol<'r>) -> Option<N>,
-) -> Result<Respelled<'r, I>, Diagnostic> {
-    let mut seen = FxHashSet::default();
-    let mut wishes = Vec::new();
-    for symbol in
-        respell(resolution, &Plan::default())?.mentions.iter().filter_map(|mention| mention.symbol)
-    {
+) -> Result<Respelled<I>, Diagnostic> {
+    let (mut seen, mut symbols) = (FxHashSet::default(), Vec::new());
+    resolution.for_each_name(|_, symbol| {
         let is_range = symbol.range() == Some(symbol);
         if !is_range && symbol.kind() != SymbolKind::SpecialRegister && seen.insert(symbol) {
-            let name = new_name(symbol).map(|name| Name::new(name.as_ref())).transpose();
-            let name = name.map_err(|error| error.moved_to(symbol.span()))?;
-            wishes.push((symbol, name.filter(|name| **name != symbol.to_string())));
+            symbols.push(symbol);
         }
+    });
+    let mut wishes = Vec::new();
+    for symbol in symbols {
+        let name = new_name(symbol).map(|name| Name::new(name.as_ref())).transpose();
+        let name = name.map_err(|error| error.moved_to(symbol.span()))?;
+        wishes.push((symbol, name.filter(|name| **name != symbol.to_string())));
     }
     let attempt = |prefixes| {
         let plan = plan(&wishes, prefixes);
-        let mut respelled = respell(resolution, &plan)?;
-        verify(resolution, &plan, &respelled)?;
+        let changes = Changes::new(resolution, &plan)?;
+        let mut respelled = changes.apply(resolution.module)?;
+        verify(resolution, &plan, &changes.mentions, &respelled.module)?;
         respell_registers(resolution, &plan, &mut respelled).map(|()| respelled)
     };
     // A new prefix also names the unused members, and one of those may clash.
@@ -155,14 +152,16 @@ fn plan<'r>(wishes: &Wishes<'r>, prefixes: FxHashMap<Symbol<'r>, Name>) -> Plan<
 fn verify<I: InstructionSet>(
     old: &Resolution<'_, I>,
     plan: &Plan<'_>,
-    respelled: &Respelled<'_, I>,
+    expected: &[Mention<'_>],
+    respelled: &Module<I>,
 ) -> Result<(), Diagnostic> {
-    let new = respelled.module.resolve();
-    let mentions = respell(&new, &Plan { stems: plan.stems.clone(), ..Plan::default() })?.mentions;
+    let new = respelled.resolve();
+    let mentions =
+        Changes::new(&new, &Plan { stems: plan.stems.clone(), ..Plan::default() })?.mentions;
     let (mut forward, mut backward) = (FxHashMap::default(), FxHashMap::default());
     forward.insert(None, None);
     backward.insert(None, None);
-    for (before, after) in respelled.mentions.iter().zip(&mentions) {
+    for (before, after) in expected.iter().zip(&mentions) {
         let other = *backward.entry(after.symbol).or_insert(before.symbol);
         if other != before.symbol
             || *forward.entry(before.symbol).or_insert(after.symbol) != after.symbol

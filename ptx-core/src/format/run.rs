@@ -3,7 +3,7 @@
 use super::marks::Marks;
 use super::pieces::{CTRL_Z, Reader};
 use super::writer::Writer;
-use crate::declaration::Member;
+use crate::InstructionSet;
 use crate::diagnostic::Result;
 use crate::parse::items_as;
 use crate::span::Spanned;
@@ -25,7 +25,7 @@ use crate::tree::Item;
 ///
 /// # Errors
 /// The first syntax error.
-pub fn format_as<I: Member>(source: &str) -> Result<String> {
+pub fn format_as<I: InstructionSet>(source: &str) -> Result<String> {
     let text = source.trim_start_matches('\u{feff}').trim_end_matches('\0');
     let start = source.len() - source.trim_start_matches('\u{feff}').len();
     let (mut reader, mut writer) =

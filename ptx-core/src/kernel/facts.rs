@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::parameters::{ParameterLayout, moves_on_any, parameters};
-use super::references::References;
+use super::references::SharedUsers;
 use crate::declaration::Node;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::isa::target::{Arch, KNOWN, Target};
@@ -107,7 +107,7 @@ impl<I: InstructionSet> Module<I> {
     fn facts(&self, sm: u32) -> Vec<KernelFacts<'_, I>> {
         let resolution = self.resolve();
         let kernels = Vec::from_iter(self.kernels().map(|kernel| &kernel.name));
-        let shared = References::new(&resolution).shared_memory(&kernels);
+        let shared = SharedUsers::new(&resolution).shared_memory(&kernels);
         let (mut names, gpus) = (FormCache::default(), self.compiled_for());
         let facts = self.kernels().zip(shared).map(|(kernel, (static_shared, dynamic_shared))| {
             let mut params = parameters(kernel, &resolution, sm);

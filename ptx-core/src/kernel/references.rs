@@ -4,12 +4,10 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::declaration::{Flow, Member, Node};
+use crate::InstructionSet;
 use crate::isa::Space;
-use crate::resolve::{Names, Resolution, Symbol, SymbolKind, all_node_names, initializer_names};
-use crate::tree::{
-    Alias, Extent, Function, Item, Name, Statement, Storage, TargetList, VariableDeclaration,
-};
+use crate::resolve::{Names, Reference, Resolution, Symbol, SymbolKind, Usage};
+use crate::tree::{Extent, Name, Storage};
 
 /// What may bring something else in.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,7 +19,7 @@ enum Part<'r> {
 }
 
 /// Which parts bring in each part.
-pub(super) struct References<'r> {
+pub(super) struct SharedUsers<'r> {
     module: Names<'r>,
     numbers: FxHashMap<Part<'r>, usize>,
     users: Vec<Vec<usize>>,
@@ -34,113 +32,42 @@ pub(super) struct References<'r> {
 pub(super) type Variable<'r> = (Symbol<'r>, Extent);
 type Reach = (usize, u64);
 
-impl<'r> References<'r> {
-    pub(super) fn new<I: Member>(resolution: &'r Resolution<'_, I>) -> Self {
-        let mut references = Self {
+impl<'r> SharedUsers<'r> {
+    pub(super) fn new<I: InstructionSet>(resolution: &'r Resolution<'_, I>) -> Self {
+        let mut users = Self {
             module: resolution.module_scope(),
             numbers: FxHashMap::default(),
             users: Vec::new(),
             owners: FxHashMap::default(),
             named: FxHashSet::default(),
         };
-        for (item, names) in resolution.items() {
-            match item {
-                Item::Function(function) => references.function(function, resolution),
-                Item::Variables(declaration) => references.variables(declaration, names, None),
-                Item::Alias(alias) => references.alias(alias),
-                _ => {}
-            }
-        }
-        references
+        resolution.references().iter().for_each(|reference| users.note(reference));
+        users
     }
 
-    fn function<I: Member>(
-        &mut self,
-        function: &'r Function<I>,
-        resolution: &'r Resolution<'_, I>,
-    ) {
-        let Some(owner) = self.module.lookup(&function.name).map(Part::Named) else { return };
-        for (statement, names) in resolution.statements(function) {
-            match statement {
-                Statement::Instruction(guarded) => {
-                    self.instruction(owner, guarded.instruction.__node(), names)
-                }
-                Statement::Variables(declaration) => {
-                    self.variables(declaration, names, Some(owner))
-                }
-                Statement::CallTargets(list) => self.call_targets(list, names),
-                Statement::Alias(alias) => self.alias(alias),
-                _ => {}
+    fn note(&mut self, Reference { user, used, usage }: Reference<'r>) {
+        let Some(user) = user else { return };
+        let (from, to) = (Part::Named(user), Part::Named(used));
+        let is_shared = used.space() == Some(Space::Shared) && !in_vendor_space(used.storage());
+        match (used.kind(), usage) {
+            // ptxas allocates a function's own shared variables even if nothing uses them.
+            (_, Usage::Declared) if is_shared && used.range().is_none() => {
+                self.owners.insert(used, user);
+                self.add(from, to);
             }
-        }
-    }
-
-    fn instruction(&mut self, owner: Part<'r>, node: Node<'_>, names: Names<'r>) {
-        let is_call = matches!(node, Node::Declared(node) if node.declaration().flow == Flow::Call);
-        all_node_names(node, &mut |name| {
-            let Some(symbol) = names.lookup(name) else { return };
-            let used = Part::Named(symbol);
-            match (symbol.kind(), symbol.space().filter(|_| !in_vendor_space(symbol.storage()))) {
-                (SymbolKind::Function, _) if !is_call => self.add(Part::IndirectCall, used),
-                (SymbolKind::Function | SymbolKind::CallTargets, _) => self.add(owner, used),
-                (SymbolKind::Variable, Some(Space::Shared)) => {
-                    self.named.insert(symbol);
-                    self.add(owner, used);
-                }
-                (SymbolKind::CallPrototype, _) => self.add(owner, Part::IndirectCall),
-                // A table of functions.
-                (SymbolKind::Variable, space) if is_call && space != Some(Space::Param) => {
-                    self.add(owner, Part::IndirectCall)
-                }
-                _ => {}
+            (_, Usage::Declared) => {}
+            (SymbolKind::Function, Usage::Used) => self.add(Part::IndirectCall, to),
+            (SymbolKind::Function | SymbolKind::CallTargets, _) => self.add(from, to),
+            _ if is_shared && user.kind() != SymbolKind::Variable => {
+                self.named.insert(used);
+                self.add(from, to);
             }
-        });
-    }
-
-    fn call_targets(&mut self, list: &TargetList, names: Names<'r>) {
-        let Some(label) = names.lookup(&list.label) else { return };
-        for target in list.targets.iter().filter_map(|target| names.lookup(&target.name)) {
-            self.add(Part::Named(label), Part::Named(target));
-        }
-    }
-
-    /// ptxas allocates a function's own shared variables even if nothing uses them.
-    fn variables(
-        &mut self,
-        declaration: &VariableDeclaration,
-        names: Names<'r>,
-        owner: Option<Part<'r>>,
-    ) {
-        let owner = owner.filter(|_| {
-            declaration.storage.space == Space::Shared
-                && !in_vendor_space(Some(&declaration.storage))
-        });
-        for variable in &declaration.variables {
-            if let Some(initializer) = &variable.initializer {
-                initializer_names(initializer, &mut |name| {
-                    if let Some(function) =
-                        names.lookup(name).filter(|each| each.kind() == SymbolKind::Function)
-                    {
-                        self.add(Part::IndirectCall, Part::Named(function));
-                    }
-                });
+            (SymbolKind::CallPrototype, _) => self.add(from, Part::IndirectCall),
+            // A table of functions.
+            (SymbolKind::Variable, Usage::Called) if used.space() != Some(Space::Param) => {
+                self.add(from, Part::IndirectCall)
             }
-            if let Some(owner) = owner.filter(|_| variable.count.is_none())
-                && let Some(symbol) = names.lookup(&variable.name)
-            {
-                self.add(owner, Part::Named(symbol));
-                if let Part::Named(function) = owner {
-                    self.owners.insert(symbol, function);
-                }
-            }
-        }
-    }
-
-    fn alias(&mut self, alias: &Alias) {
-        if let Some((alias, aliasee)) =
-            self.module.lookup(&alias.alias).zip(self.module.lookup(&alias.aliasee))
-        {
-            self.add(Part::Named(alias), Part::Named(aliasee));
+            _ => {}
         }
     }
 

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::references::{References, Variable};
-use crate::declaration::Member;
+use super::references::{SharedUsers, Variable};
+use crate::InstructionSet;
 use crate::resolve::{Resolution, Symbol};
 use crate::tree::{Extent, Name, align_up};
 
 /// A kernel's static bytes, and whether it has dynamic shared memory.
 pub(super) type SharedMemory = (u64, bool);
 
-impl References<'_> {
+impl SharedUsers<'_> {
     /// The shared memory of each of these kernels.
     pub(super) fn shared_memory(&self, kernels: &[&Name]) -> Vec<SharedMemory> {
         let mut memory = vec![SharedMemory::default(); kernels.len()];
@@ -37,7 +37,7 @@ impl References<'_> {
     }
 }
 
-impl<I: Member> Resolution<'_, I> {
+impl<I: InstructionSet> Resolution<'_, I> {
     /// For each of the module's [kernels](crate::Module::kernels), its shared variables with their offsets, as
     /// ptxas lays them out for a whole program. Those of the functions that it can reach are among them, and
     /// dynamic arrays come last. From sm_90 on, ptxas puts 1 KiB of its own before offset 0.
@@ -45,7 +45,7 @@ impl<I: Member> Resolution<'_, I> {
         let kernels = Vec::from_iter(self.module.kernels().map(|kernel| &kernel.name));
         let mut offsets = vec![Vec::new(); kernels.len()];
         let mut ends = vec![0; kernels.len()];
-        References::new(self).each_batch(&kernels, &mut |batch, reached| {
+        SharedUsers::new(self).each_batch(&kernels, &mut |batch, reached| {
             for &(kernel, bits) in reached {
                 for (variable, extent) in chosen(batch, bits) {
                     let bytes = place(ends[kernel], extent);

@@ -2,7 +2,7 @@
 
 use super::cursor::Parser;
 use super::node::Parse;
-use crate::declaration::Member;
+use crate::InstructionSet;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::directive::{Home, home};
@@ -35,7 +35,7 @@ const LANGUAGES: [&str; 9] = [
     "optix",
 ];
 
-impl<I: Member> Parse for Function<I> {
+impl<I: InstructionSet> Parse for Function<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         parser.set = Some(I::__set().index());
         parser.function()
@@ -69,7 +69,7 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn function<I: Member>(&mut self) -> Result<Function<I>> {
+    pub(super) fn function<I: InstructionSet>(&mut self) -> Result<Function<I>> {
         let (signature, has_body) = self.signature()?;
         let mut function = signature.for_set();
         if has_body {

@@ -3,10 +3,11 @@
 use super::cursor::{Parser, missing_semicolon};
 use super::explain;
 use super::explain::Faulty;
+use crate::InstructionSet;
+use crate::declaration::Match;
 use crate::declaration::matched::NO_SOURCES;
 use crate::declaration::set::Index;
 use crate::declaration::table::MAX_FIELDS;
-use crate::declaration::{Match, Member};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::isa::target::Target;
 use crate::lexer::Kind;
@@ -41,7 +42,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The rest of an instruction, through its `;`.
-    pub(super) fn instruction<I: Member>(&mut self, head: Head<'a>) -> Result<I> {
+    pub(super) fn instruction<I: InstructionSet>(&mut self, head: Head<'a>) -> Result<I> {
         let index = I::__set().index();
         let (position, chosen) = self.match_instruction(index, head)?;
         let (candidates, span) = (&self.heads.candidates[position], self.since(head.span));
@@ -180,7 +181,7 @@ impl<'a> Parser<'a> {
 }
 
 /// Reads an instruction without a guard. The generated `Parse` impls call this.
-pub fn parse_instruction<I: Member>(parser: &mut Parser<'_>) -> Result<I> {
+pub fn parse_instruction<I: InstructionSet>(parser: &mut Parser<'_>) -> Result<I> {
     if parser.kind == Kind::At {
         let error = parser.unexpected("an instruction");
         return Err(error.with_help("to read a guard too, parse a `Guarded` or a `Statement`"));

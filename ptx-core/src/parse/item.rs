@@ -2,14 +2,14 @@
 
 use super::cursor::Parser;
 use super::node::Parse;
-use crate::declaration::Member;
+use crate::InstructionSet;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::Version;
 use crate::lexer::Kind;
 use crate::tree::{AddressSize, Alias, Item, Pragma, TargetDirective, VersionDirective};
 
-impl<I: Member> Parse for Item<I> {
+impl<I: InstructionSet> Parse for Item<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         parser.set = Some(I::__set().index());
         match parser.leading_marker()? {
@@ -20,7 +20,7 @@ impl<I: Member> Parse for Item<I> {
 }
 
 impl Parser<'_> {
-    pub(super) fn item<I: Member>(&mut self) -> Result<Item<I>> {
+    pub(super) fn item<I: InstructionSet>(&mut self) -> Result<Item<I>> {
         Ok(match self.text() {
             ".version" => Item::Version(self.version()?),
             ".target" => Item::Target(self.target()?),

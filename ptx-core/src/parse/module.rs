@@ -8,7 +8,7 @@ use super::cursor::Parser;
 use super::foreign;
 use super::node::Parse;
 use super::reports::Recovery;
-use crate::declaration::Member;
+use crate::InstructionSet;
 use crate::diagnostic::{Code, Diagnostic, Locator, Result};
 use crate::span::Span;
 use crate::tree::{Item, LineMarker, Module, TargetDirective};
@@ -33,18 +33,18 @@ use crate::tree::{Item, LineMarker, Module, TargetDirective};
 ///
 /// # Errors
 /// The first fault in the text. [`parse_recovering_as`] gives all of them.
-pub fn parse_as<I: Member>(source: &str) -> Result<Module<I>> {
+pub fn parse_as<I: InstructionSet>(source: &str) -> Result<Module<I>> {
     Parser::new(source).parse()
 }
 
 /// Parses a module whose instructions are of the set `I`, and goes on after each faulty statement.
-pub fn parse_recovering_as<I: Member>(source: &str) -> Recovered<I> {
+pub fn parse_recovering_as<I: InstructionSet>(source: &str) -> Recovered<I> {
     items_as(source).recovering().gather()
 }
 
 /// For the tests that hold the byte reader to the parser proper: the result without it, the result with
 /// it, and how many bytes it took.
-pub fn parse_both_ways<I: Member>(source: &str) -> (Recovered<I>, Recovered<I>, usize) {
+pub fn parse_both_ways<I: InstructionSet>(source: &str) -> (Recovered<I>, Recovered<I>, usize) {
     let [mut without, mut with] = [(); 2].map(|()| items_as(source).recovering());
     without.parser.read_as_bytes = None;
     (without.gather(), with.gather(), with.parser.read_as_bytes.unwrap_or(0))
@@ -52,7 +52,7 @@ pub fn parse_both_ways<I: Member>(source: &str) -> (Recovered<I>, Recovered<I>, 
 
 /// Parses a module one top-level item at a time, so that only the text and one function's tree need
 /// to be in memory.
-pub fn items_as<I: Member>(source: &str) -> Items<'_, I> {
+pub fn items_as<I: InstructionSet>(source: &str) -> Items<'_, I> {
     Items {
         parser: Parser::new(source),
         reader: Reader::default(),
@@ -98,7 +98,7 @@ impl<I> Items<'_, I> {
     }
 }
 
-impl<I: Member> Items<'_, I> {
+impl<I: InstructionSet> Items<'_, I> {
     /// Only the errors and warnings, as [`recovering`](Self::recovering) gives them. This is the quickest
     /// way to judge the syntax of a text, since an instruction that is accepted is not kept.
     pub fn diagnostics(mut self) -> impl Iterator<Item = Diagnostic> {
@@ -114,7 +114,7 @@ impl<I: Member> Items<'_, I> {
     }
 }
 
-impl<I: Member> Iterator for Items<'_, I> {
+impl<I: InstructionSet> Iterator for Items<'_, I> {
     type Item = Result<Item<I>>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -135,7 +135,7 @@ impl<I: Member> Iterator for Items<'_, I> {
     }
 }
 
-impl<I: Member> std::iter::FusedIterator for Items<'_, I> {}
+impl<I: InstructionSet> std::iter::FusedIterator for Items<'_, I> {}
 
 impl<I> fmt::Debug for Items<'_, I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -143,7 +143,7 @@ impl<I> fmt::Debug for Items<'_, I> {
     }
 }
 
-impl<I: Member> Parse for Module<I> {
+impl<I: InstructionSet> Parse for Module<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         let (mut reader, mut items) = (Reader::default(), Vec::new());
         while reader.stage != Stage::Done {
@@ -175,7 +175,7 @@ struct Reader {
 
 impl Reader {
     /// Reads on, to the end of an item at most. `None` for a faulty one that was passed over.
-    fn step<I: Member>(&mut self, parser: &mut Parser<'_>) -> Result<Option<Item<I>>> {
+    fn step<I: InstructionSet>(&mut self, parser: &mut Parser<'_>) -> Result<Option<Item<I>>> {
         parser.set = Some(I::__set().index());
         self.before_item(parser)?;
         if let Some(marker) = self.markers.pop_front() {

@@ -2,7 +2,8 @@
 
 use super::cursor::Parser;
 use super::node::{Parse, parse_whole};
-use crate::declaration::Member;
+use crate::InstructionSet;
+use crate::declaration::Unknown;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::Version;
 use crate::lexer::Kind;
@@ -87,7 +88,7 @@ shapes! {
     Vector "a vector in braces";
 }
 
-impl<I: Member> Parse for Guarded<I> {
+impl<I: InstructionSet> Parse for Guarded<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         let start = parser.span;
         let guard = parser.guard()?;
@@ -138,10 +139,16 @@ impl Parser<'_> {
     }
 }
 
+impl Parse for Unknown {
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        super::parse_instruction(parser)
+    }
+}
+
 /// Implements `FromStr` through [`Parse`].
 macro_rules! from_str {
     ($($node:ident $(<$set:ident>)?),*) => {$(
-        impl$(<$set: Member>)? std::str::FromStr for $node$(<$set>)? {
+        impl$(<$set: InstructionSet>)? std::str::FromStr for $node$(<$set>)? {
             type Err = Diagnostic;
 
             fn from_str(source: &str) -> Result<Self> {
@@ -155,5 +162,5 @@ from_str!(Address, Component, Expr, Float, Guard, Integer, List, Offset, Operand
 from_str!(Attribute, Initializer, Parameter, Storage, Variable, VariableDeclaration);
 from_str!(AddressSize, Alias, CallPrototype, FunctionDirective, Label, Pragma, TargetDirective);
 from_str!(Data, DebugAddress, Dwarf, File, IntermediateSource, LineMarker, Loc, MetadataSection);
-from_str!(Section, VersionDirective);
+from_str!(Section, Unknown, VersionDirective);
 from_str!(Block<I>, Function<I>, Guarded<I>, Item<I>, Module<I>, Statement<I>, Statements<I>);

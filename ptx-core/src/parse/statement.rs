@@ -2,7 +2,7 @@
 
 use super::cursor::Parser;
 use super::node::Parse;
-use crate::declaration::Member;
+use crate::InstructionSet;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::lexer::Kind;
@@ -14,13 +14,13 @@ use crate::tree::{
 /// The most blocks around a statement, the function's body included.
 const MAX_DEPTH: u32 = 256;
 
-impl<I: Member> Parse for Block<I> {
+impl<I: InstructionSet> Parse for Block<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         parser.block()
     }
 }
 
-impl<I: Member> Parse for Statement<I> {
+impl<I: InstructionSet> Parse for Statement<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         parser.set = Some(I::__set().index());
         match parser.leading_marker()? {
@@ -35,14 +35,14 @@ impl<I: Member> Parse for Statement<I> {
     }
 }
 
-impl<I: Member> Parse for Statements<I> {
+impl<I: InstructionSet> Parse for Statements<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         parser.nested(|parser| parser.statements(0)).map(Self)
     }
 }
 
 impl Parser<'_> {
-    pub(super) fn block<I: Member>(&mut self) -> Result<Block<I>> {
+    pub(super) fn block<I: InstructionSet>(&mut self) -> Result<Block<I>> {
         // Line markers from within a function's signature wait until its body has ended.
         let waiting = self.hash_lines.len();
         let open = self.open_block()?;
@@ -70,7 +70,7 @@ impl Parser<'_> {
     }
 
     /// Statements up to a `}` or the end of the text.
-    fn statements<I: Member>(&mut self, waiting: usize) -> Result<Vec<Statement<I>>> {
+    fn statements<I: InstructionSet>(&mut self, waiting: usize) -> Result<Vec<Statement<I>>> {
         self.set = Some(I::__set().index());
         let mut statements = Vec::new();
         loop {
@@ -100,7 +100,7 @@ impl Parser<'_> {
     }
 
     /// Appends any statement but a block, so that the frames of nested blocks stay small.
-    fn statement<I: Member>(&mut self, statements: &mut Vec<Statement<I>>) -> Result<()> {
+    fn statement<I: InstructionSet>(&mut self, statements: &mut Vec<Statement<I>>) -> Result<()> {
         let start = self.span;
         let guard = match self.kind {
             Kind::Name | Kind::Dotted => None,

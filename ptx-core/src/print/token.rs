@@ -9,7 +9,7 @@ use crate::span::{Span, Spanned};
 use crate::tree::source_end;
 
 /// One token of PTX. Each word of a head such as `ld.global` is a token of its own.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
+#[derive(Clone, Debug, ptx_macros::NodeEq, Spanned)]
 pub struct Token {
     kind: TokenKind,
     text: String,

@@ -6,8 +6,7 @@ use std::ops::Deref;
 
 use super::facts::Facts;
 use super::profile::Profile;
-use crate::declaration::{Node, NodeMut, Punctuation, Role};
-use crate::diagnostic::{Code, Diagnostic, clipped};
+use crate::declaration::{Node, Punctuation, Role};
 use crate::isa::Type;
 use crate::span::{Span, Spanned};
 use crate::tree::Operand;
@@ -130,28 +129,6 @@ pub(super) fn arguments_where(
         let field = node.declaration().operands[facts.index].name;
         Some(Argument::new(node.get(facts.index as u8)?, Some(field), *facts))
     })
-}
-
-/// Stores the operand of [`Facts::index`]. If the field's type cannot hold it, the field stays as it was.
-pub(super) fn store(
-    node: NodeMut<'_>,
-    index: usize,
-    operand: Operand,
-    span: Span,
-) -> Result<(), Diagnostic> {
-    match node {
-        NodeMut::Unknown(unknown) => unknown.args[index].operand = operand,
-        NodeMut::Declared(node) => {
-            let field = node.declaration().operands[index].name;
-            let stored = node.operand_mut(index as u8).expect("an argument's field is present");
-            stored.set(operand.clone()).map_err(|expected| {
-                let message =
-                    format!("`{field}` holds {expected}, not `{}`", clipped(&operand.to_string()));
-                Diagnostic::error(Code::OperandKind, span, message)
-            })?;
-        }
-    }
-    Ok(())
 }
 
 impl Deref for Argument<'_> {

@@ -4,10 +4,10 @@ use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
 use super::answers;
-use super::argument::{Argument, arguments, store};
+use super::argument::{Argument, arguments};
 use super::effects::Effects;
 use super::memory::{MemoryAccess, memory_accesses};
-use crate::declaration::{Flow, Member, Node, Role, Syntax};
+use crate::declaration::{Flow, Member, Node, NodeMut, Role, Syntax, Unknown};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::isa::{Modifier, Type};
 use crate::parse::{Parse, parse_whole};
@@ -109,8 +109,11 @@ pub trait InstructionSet:
         let mut changed = None;
         for argument in self.operands() {
             if let Some(operand) = replace(&argument) {
-                let node = changed.get_or_insert_with(|| self.clone()).__node_mut();
-                store(node, argument.facts.index, operand, argument.span())?;
+                let index = argument.facts.index;
+                match changed.get_or_insert_with(|| self.clone()).__node_mut() {
+                    NodeMut::Declared(node) => node.store(index as u8, operand)?,
+                    NodeMut::Unknown(unknown) => unknown.args[index].operand = operand,
+                }
             }
         }
         if let Some(changed) = changed {
@@ -203,6 +206,9 @@ pub trait InstructionSet:
         }
     }
 }
+
+/// The set that takes every instruction, and knows none.
+impl InstructionSet for Unknown {}
 
 /// An instruction without a guard.
 impl<T: InstructionSet + Into<I>, I> From<T> for Statement<I> {

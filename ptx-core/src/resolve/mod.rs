@@ -2,12 +2,14 @@
 
 mod declare;
 mod occurrences;
+mod references;
 mod resolution;
 mod scope;
 mod symbol;
 mod walk;
 
-pub(crate) use occurrences::{all_node_names, initializer_names};
+pub use occurrences::{Occurrence, Usage};
+pub use references::{Reference, References};
 pub use resolution::Resolution;
 pub use scope::Names;
 pub(crate) use scope::{Redeclaration, Tables};

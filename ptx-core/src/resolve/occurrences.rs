@@ -7,197 +7,258 @@ use rustc_hash::FxHashMap;
 use super::resolution::Resolution;
 use super::scope::Names;
 use super::symbol::{Symbol, SymbolKind};
-use crate::declaration::operand_type::Held;
-use crate::declaration::{Member, Node};
+use crate::InstructionSet;
+use crate::declaration::Flow;
+use crate::declaration::operand_type::{Held, Stored};
 use crate::tree::{
-    Alias, Data, DataValue, DebugAddress, DebugSymbol, DirectiveKind, DwarfLine, Function,
-    Initializer, Item, Loc, Name, SectionLine, Statement, VariableDeclaration,
+    Alias, Block, CallPrototype, Data, DebugAddress, Function, Guarded, Item, Label, Name, Operand,
+    Parameter, Statement, TargetList, Variable,
 };
+use crate::visit::{Node, Visit};
 
-type Visit<'v, 'r> = &'v mut dyn FnMut(&'r Name, Symbol<'r>);
+/// One name where it stands in a tree.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Occurrence<'n, 'r> {
+    /// The name.
+    pub name: &'n Name,
+    /// What it stands for, if it is declared. The prefix of `%r<4>` stands for the [whole range](Symbol::range).
+    pub symbol: Option<Symbol<'r>>,
+    /// What the name is there for.
+    pub usage: Usage,
+    /// The function, initialised variable, target list or alias in whose text it stands.
+    pub user: Option<Symbol<'r>>,
+    /// The length of the range that it is the prefix of. A range of labels in a list has no `symbol`.
+    pub count: Option<u32>,
+    /// The names that are visible there.
+    pub names: Names<'r>,
+    /// Whether `name` is the tree's own, and not made for the visit.
+    pub(super) is_in_tree: bool,
+}
 
-impl<'m, I: Member> Resolution<'m, I> {
-    /// Visits each name in the tree that stands for something, declarations and uses alike, in source order.
-    ///
-    /// The prefix of `%r<4>` stands for the [whole range](Symbol::range). Not visited are names that are
-    /// not declared, a range of labels in a target list, and a name
-    /// inside an [`OperandType`](crate::OperandType) that makes its operand afresh.
-    pub fn for_each_name<'r>(&'r self, mut visit: impl FnMut(&'r Name, Symbol<'r>)) {
-        let visit: Visit<'_, 'r> = &mut visit;
-        let inner = OnceCell::new();
-        let debug_name = |name: &'r Name, visit: Visit<'_, 'r>| {
-            let local = || inner.get_or_init(|| self.debug_names()).get(name.as_str()).copied();
-            self.module_scope()
-                .lookup(name)
-                .or_else(local)
-                .into_iter()
-                .for_each(|symbol| visit(name, symbol));
+/// What a name is there for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Usage {
+    /// It is declared or defined there.
+    Declared,
+    /// A call has it as its function, its register, or its list, table or prototype.
+    Called,
+    /// A target list holds it, or an alias stands for it.
+    Listed,
+    /// Debug information names it.
+    Described,
+    /// Any other use: an operand, a guard, an initialiser or a vendor's directive.
+    Used,
+}
+
+impl<I: InstructionSet> Resolution<'_, I> {
+    /// Visits each name in the tree, in the order of [`visit::for_each_name`](crate::visit::for_each_name).
+    pub fn for_each_occurrence<'r>(&'r self, mut visit: impl FnMut(Occurrence<'_, 'r>)) {
+        let mut walk = NameWalk {
+            resolution: self,
+            visit: &mut visit,
+            inner: OnceCell::new(),
+            names: self.module_scope(),
+            user: None,
+            usage: Usage::Used,
+            is_call: false,
+            is_in_tree: true,
         };
         for (item, names) in self.items() {
-            match item {
-                Item::Section(section) => {
-                    for line in section.lines.symbolic() {
-                        match line {
-                            SectionLine::Data(data) => {
-                                data_names(data, &mut |name| debug_name(name, visit))
-                            }
-                            SectionLine::Label(label) => debug_name(&label.name, visit),
-                        }
-                    }
+            (walk.names, walk.user) = (names, None);
+            walk.visit_item(item);
+            if let Item::Function(function) = item {
+                walk.user = self.module_scope().lookup(&function.name);
+                for (statement, names) in self.statements(function) {
+                    walk.names = names;
+                    walk.visit_statement(statement);
                 }
-                Item::Dwarf(dwarf) => {
-                    if let DwarfLine::Data(data) = &dwarf.line {
-                        data_names(data, &mut |name| debug_name(name, visit));
-                    }
-                }
-                Item::Variables(declaration) => names.variables(declaration, visit),
-                Item::Function(function) => {
-                    self.function_names(function, names, &debug_name, visit)
-                }
-                Item::Alias(alias) => names.alias(alias, visit),
-                Item::Vendor(directive) => {
-                    directive.names().for_each(|name| names.name(name, visit))
-                }
-                _ => {}
             }
         }
     }
 
-    fn function_names<'r>(
-        &'r self,
-        function: &'r Function<I>,
-        names: Names<'r>,
-        debug_name: &dyn Fn(&'r Name, Visit<'_, 'r>),
-        visit: Visit<'_, 'r>,
+    /// Visits each name in the tree that stands for something, declarations and uses alike, with its symbol.
+    pub fn for_each_name<'r>(&'r self, mut visit: impl FnMut(&Name, Symbol<'r>)) {
+        self.for_each_occurrence(|found| {
+            found.symbol.into_iter().for_each(|symbol| visit(found.name, symbol))
+        });
+    }
+}
+
+/// Visits one item or statement at a time, without the blocks in it.
+struct NameWalk<'r, 'v, I> {
+    resolution: &'r Resolution<'r, I>,
+    visit: &'v mut dyn FnMut(Occurrence<'_, 'r>),
+    /// What debug information can name within functions.
+    inner: OnceCell<FxHashMap<&'r str, Symbol<'r>>>,
+    names: Names<'r>,
+    user: Option<Symbol<'r>>,
+    usage: Usage,
+    is_call: bool,
+    is_in_tree: bool,
+}
+
+impl<'r, I: InstructionSet> NameWalk<'r, '_, I> {
+    fn found(&mut self, name: &Name, symbol: Option<Symbol<'r>>, usage: Usage, count: Option<u32>) {
+        let Self { user, names, is_in_tree, .. } = *self;
+        (self.visit)(Occurrence { name, symbol, usage, user, count, names, is_in_tree });
+    }
+
+    /// Visits a declaration, and then what `within` finds in its text.
+    fn declared(
+        &mut self,
+        name: &Name,
+        symbol: Option<Symbol<'r>>,
+        count: Option<u32>,
+        within: impl FnOnce(&mut Self),
     ) {
-        function
-            .returns()
-            .iter()
-            .flat_map(|each| &each.name)
-            .for_each(|name| names.name(name, visit));
-        self.module_scope().name(&function.name, visit);
-        function
-            .params()
-            .iter()
-            .flat_map(|each| &each.name)
-            .for_each(|name| names.name(name, visit));
-        for directive in &function.directives {
-            if let DirectiveKind::Vendor(directive) = &directive.kind {
-                directive.names().for_each(|name| names.name(name, visit));
-            }
-        }
-        for (statement, names) in self.statements(function) {
-            match statement {
-                Statement::Instruction(guarded) => {
-                    guarded.guard.iter().for_each(|guard| names.name(&guard.predicate, visit));
-                    node_names(guarded.instruction.__node(), &mut |name| names.name(name, visit));
-                }
-                Statement::Label(label) => names.name(&label.name, visit),
-                Statement::Variables(declaration) => names.variables(declaration, visit),
-                Statement::BranchTargets(list) | Statement::CallTargets(list) => {
-                    names.name(&list.label, visit);
-                    let single = list.targets.iter().filter(|target| target.count.is_none());
-                    single.for_each(|target| names.name(&target.name, visit));
-                }
-                Statement::Loc(Loc { inlined: Some(call), .. }) => {
-                    if let DebugSymbol::Name(label) = &call.function_name.base {
-                        debug_name(label, visit);
-                    }
-                }
-                Statement::CallPrototype(prototype) => names.name(&prototype.label, visit),
-                Statement::Prototype(prototype) => self.module_scope().name(&prototype.name, visit),
-                Statement::Alias(alias) => names.alias(alias, visit),
-                Statement::Vendor(directive) => {
-                    directive.names().for_each(|name| names.name(name, visit))
-                }
-                _ => {}
-            }
-        }
+        self.found(name, symbol, Usage::Declared, count);
+        let outer = std::mem::replace(&mut self.user, symbol);
+        within(self);
+        self.user = outer;
+    }
+
+    fn described(&mut self, node: &impl Node<I>) {
+        self.usage = Usage::Described;
+        node.visit_children(self);
+        self.usage = Usage::Used;
     }
 
     /// Debug sections name the labels, variables and parameters of any function, regardless of scope.
-    pub(crate) fn debug_names(&self) -> FxHashMap<&str, Symbol<'_>> {
-        let entries = self.tables.entries.iter().rev();
-        let named =
-            entries.filter(|entry| entry.count.is_none() && entry.kind != SymbolKind::Register);
-        named.map(|entry| (entry.name, Symbol { entry, member: None })).collect()
+    fn debug_symbol(&self, name: &str) -> Option<Symbol<'r>> {
+        let inner = || {
+            let symbols = self
+                .resolution
+                .tables
+                .entries
+                .iter()
+                .rev()
+                .map(|entry| Symbol { entry, member: None });
+            let named = symbols
+                .filter(|each| each.range().is_none() && each.kind() != SymbolKind::Register);
+            named.map(|symbol| (symbol.entry.name, symbol)).collect()
+        };
+        self.resolution
+            .module_scope()
+            .lookup(name)
+            .or_else(|| self.inner.get_or_init(inner).get(name).copied())
     }
 }
 
-impl<'r> Names<'r> {
-    fn name(self, name: &'r Name, visit: Visit<'_, 'r>) {
-        self.lookup(name).into_iter().for_each(|symbol| visit(name, symbol));
+impl<I: InstructionSet> Visit for NameWalk<'_, '_, I> {
+    type Set = I;
+
+    fn visit_name(&mut self, name: &Name) {
+        let symbol = match self.usage {
+            Usage::Described => self.debug_symbol(name),
+            _ => self.names.lookup(name),
+        };
+        self.found(name, symbol, self.usage, None);
     }
 
-    fn alias(self, alias: &'r Alias, visit: Visit<'_, 'r>) {
-        self.name(&alias.alias, visit);
-        self.name(&alias.aliasee, visit);
+    fn visit_block(&mut self, _: &Block<I>) {}
+
+    fn visit_function(&mut self, function: &Function<I>) {
+        function.returns().iter().for_each(|each| self.visit_parameter(each));
+        self.declared(
+            &function.name,
+            self.resolution.module_scope().lookup(&function.name),
+            None,
+            |walk| {
+                function.params().iter().for_each(|each| walk.visit_parameter(each));
+                function.directives.iter().for_each(|each| walk.visit_function_directive(each));
+            },
+        );
     }
 
-    fn variables(self, declaration: &'r VariableDeclaration, visit: Visit<'_, 'r>) {
-        for variable in &declaration.variables {
-            match variable.count {
-                Some(_) => self
-                    .range(&variable.name)
-                    .into_iter()
-                    .for_each(|range| visit(&variable.name, range)),
-                None => self.name(&variable.name, visit),
+    /// Those of a prototype in a body declare nothing.
+    fn visit_parameter(&mut self, parameter: &Parameter) {
+        if let Some(name) = &parameter.name {
+            let symbol =
+                self.names.lookup(name).filter(|symbol| self.names.is_declared_here(*symbol));
+            self.found(
+                name,
+                symbol.filter(|symbol| symbol.storage().is_some()),
+                Usage::Declared,
+                None,
+            );
+        }
+    }
+
+    fn visit_call_prototype(&mut self, prototype: &CallPrototype) {
+        self.found(&prototype.label, self.names.lookup(&prototype.label), Usage::Declared, None);
+        let parameters = prototype.returns.iter().chain(&prototype.params).flatten();
+        parameters.for_each(|each| self.visit_parameter(each));
+        prototype.directives.iter().for_each(|each| self.visit_function_directive(each));
+    }
+
+    fn visit_variable(&mut self, variable: &Variable) {
+        self.declared(&variable.name, self.names.declared(variable), variable.count, |walk| {
+            variable.initializer.iter().for_each(|each| walk.visit_initializer(each));
+        });
+    }
+
+    fn visit_target_list(&mut self, list: &TargetList) {
+        self.declared(&list.label, self.names.lookup(&list.label), None, |walk| {
+            for target in &list.targets {
+                let symbol = walk.names.lookup(&target.name).filter(|_| target.count.is_none());
+                walk.found(&target.name, symbol, Usage::Listed, target.count);
             }
-            if let Some(initializer) = &variable.initializer {
-                initializer_names(initializer, &mut |name| self.name(name, visit));
+        });
+    }
+
+    fn visit_alias(&mut self, Alias { alias, aliasee, .. }: &Alias) {
+        self.declared(alias, self.names.lookup(alias), None, |walk| {
+            walk.found(aliasee, walk.names.lookup(aliasee), Usage::Listed, None);
+        });
+    }
+
+    fn visit_statement(&mut self, statement: &Statement<I>) {
+        match statement {
+            Statement::Label(Label { name, .. }) => {
+                self.found(name, self.names.lookup(name), Usage::Declared, None)
+            }
+            _ => statement.visit_children(self),
+        }
+    }
+
+    /// This is a label in a debug section.
+    fn visit_label(&mut self, label: &Label) {
+        self.described(label);
+    }
+
+    fn visit_data(&mut self, data: &Data) {
+        self.described(data);
+    }
+
+    fn visit_debug_address(&mut self, address: &DebugAddress) {
+        self.described(address);
+    }
+
+    fn visit_instruction(&mut self, instruction: &Guarded<I>) {
+        self.is_call = instruction.instruction.flow() == Flow::Call;
+        instruction.visit_children(self);
+    }
+
+    /// Lends the names of the tree where it can, since [`Resolution::symbol`] knows them by their addresses.
+    fn __visit_field(&mut self, field: &dyn Stored) {
+        if self.is_call && matches!(*field.get(), Operand::Name(_)) {
+            self.usage = Usage::Called;
+        }
+        match field.held() {
+            Held::Operands(operands) => operands.iter().for_each(|each| self.visit_operand(each)),
+            Held::Name(name) => self.visit_name(name),
+            Held::Address(address) => self.visit_address(address),
+            Held::Made => {
+                self.is_in_tree = false;
+                self.visit_operand(&field.get());
             }
         }
+        (self.usage, self.is_in_tree) = (Usage::Used, true);
     }
-}
 
-/// The names in an instruction's operands.
-fn node_names<'a>(node: Node<'a>, visit: &mut dyn FnMut(&'a Name)) {
-    let declared = match node {
-        Node::Declared(declared) => declared,
-        Node::Unknown(unknown) => {
-            return unknown.operands().for_each(|operand| operand.each_name(visit));
-        }
-    };
-    for stored in
-        (0..declared.declaration().operands.len()).filter_map(|field| declared.operand(field as u8))
-    {
-        match stored.held() {
-            Held::Operands(operands) => {
-                operands.iter().for_each(|operand| operand.each_name(visit))
-            }
-            Held::Name(name) => visit(name),
-            Held::Address(address) => address.each_name(visit),
-            Held::Made => {}
-        }
-    }
-}
-
-pub(crate) fn initializer_names<'a>(initializer: &'a Initializer, visit: &mut dyn FnMut(&'a Name)) {
-    match initializer {
-        Initializer::Address(address) => visit(&address.name),
-        Initializer::Masked(masked) => initializer_names(&masked.value, visit),
-        Initializer::List(list) => {
-            list.elements.symbolic().iter().for_each(|each| initializer_names(each, visit))
-        }
-        Initializer::Constant(_) | Initializer::Fields(_) => {}
-    }
-}
-
-fn data_names<'a>(data: &'a Data, visit: &mut dyn FnMut(&'a Name)) {
-    match &data.value {
-        DataValue::Address(DebugAddress { base: DebugSymbol::Name(name), .. }) => visit(name),
-        DataValue::Difference(left, right) => [left, right].into_iter().for_each(visit),
-        DataValue::Address(_) | DataValue::Integers(_) => {}
-    }
-}
-
-/// The same, with the names of operands that a user's type makes afresh, which cannot be borrowed for long.
-pub(crate) fn all_node_names(node: Node<'_>, visit: &mut dyn FnMut(&Name)) {
-    node_names(node, &mut |name| visit(name));
-    let Node::Declared(declared) = node else { return };
-    let fields = (0..declared.declaration().operands.len())
-        .filter_map(|field| declared.operand(field as u8));
-    for stored in fields.filter(|stored| matches!(stored.held(), Held::Made)) {
-        stored.get().each_name(&mut |name| visit(name));
+    fn visits_numbers(&self) -> bool {
+        false
     }
 }

@@ -6,10 +6,11 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::declare::Declarer;
+use super::occurrences::Occurrence;
 use super::scope::{Names, Tables};
 use super::symbol::Symbol;
 use super::walk::{Point, Walk};
-use crate::declaration::Member;
+use crate::InstructionSet;
 use crate::span::Spanned;
 use crate::tree::{Function, Item, Module, Name, Statement};
 
@@ -38,8 +39,10 @@ struct Occurrences {
 }
 
 impl Occurrences {
-    fn note(&mut self, name: &Name, found: Found) {
-        self.by_address.insert(from_ref(name).addr(), found);
+    fn note(&mut self, Occurrence { name, is_in_tree, .. }: Occurrence<'_, '_>, found: Found) {
+        if is_in_tree {
+            self.by_address.insert(from_ref(name).addr(), found);
+        }
         let copy =
             self.of_copies.entry((name.clone(), name.span().range().start)).or_insert(Some(found));
         *copy = copy.filter(|known| *known == found);
@@ -51,7 +54,7 @@ impl Occurrences {
     }
 }
 
-impl<I: Member> Module<I> {
+impl<I: InstructionSet> Module<I> {
     /// Works out what each name stands for. This never fails: an undeclared name has no symbol, and of two
     /// declarations in one block the first counts. [`Module::check`] reports both.
     ///
@@ -89,7 +92,7 @@ impl<I: Member> Module<I> {
     }
 }
 
-impl<'m, I: Member> Resolution<'m, I> {
+impl<'m, I: InstructionSet> Resolution<'m, I> {
     /// What a name in the module's tree stands for, whether it is a use or a declaration.
     ///
     /// A copy of such a name, as the queries of an instruction give, is known by its text and span. In a
@@ -98,11 +101,20 @@ impl<'m, I: Member> Resolution<'m, I> {
     pub fn symbol(&self, name: &Name) -> Option<Symbol<'_>> {
         let occurrences = self.occurrences.get_or_init(|| {
             let mut occurrences = Occurrences::default();
-            self.for_each_name(|name, symbol| occurrences.note(name, self.tables.index_of(symbol)));
+            self.for_each_occurrence(|each| {
+                if let Some(symbol) = each.symbol {
+                    occurrences.note(each, self.tables.index_of(symbol));
+                }
+            });
             occurrences
         });
         let (index, member) = occurrences.find(name)?;
         Some(Symbol { entry: &self.tables.entries[index as usize], member })
+    }
+
+    /// The module that was resolved.
+    pub fn module(&self) -> &'m Module<I> {
+        self.module
     }
 
     /// The variables and functions of the whole module, and the special registers.

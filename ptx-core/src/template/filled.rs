@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::piece::{Piece, Shape};
 use super::stand_in::StandIn;
-use crate::declaration::Member;
+use crate::InstructionSet;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::parse::{Draft, Parse, Parser};
 use crate::span::{Span, Spanned};
@@ -44,7 +44,7 @@ impl<'t> Filled<'t> {
     }
 
     /// The stand-ins that take the parser furthest, and the tree or the error that it gives.
-    pub(super) fn best<I: Member>(
+    pub(super) fn best<I: InstructionSet>(
         pieces: &'t [Piece],
         shape: Shape,
     ) -> (Self, Result<Module<Draft<I>>>) {
@@ -152,7 +152,7 @@ impl<'t> Filled<'t> {
 }
 
 /// Whatever the shape, the checker gets a module.
-fn read<I: Member>(text: &str, shape: Shape) -> Result<Module<Draft<I>>> {
+fn read<I: InstructionSet>(text: &str, shape: Shape) -> Result<Module<Draft<I>>> {
     let parser = Parser::of_drafts(text);
     let around = |statements: Statements<Draft<I>>| {
         let name = Name::lexed(StandIn::PREFIX, Span::default());
@@ -174,7 +174,7 @@ fn read<I: Member>(text: &str, shape: Shape) -> Result<Module<Draft<I>>> {
 /// Items without a header.
 pub(super) struct Headless<I>(pub(super) Module<I>);
 
-impl<I: Member> Parse for Headless<I> {
+impl<I: InstructionSet> Parse for Headless<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         std::iter::from_fn(|| (!parser.is_empty()).then(|| Item::parse(parser)))
             .collect::<Result<_>>()

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::filled::Filled;
 use super::piece::Shape;
 use super::stand_in::StandIn;
+use crate::InstructionSet;
 use crate::check::holes::{Hole, Holes, Opening, Setting};
-use crate::declaration::Member;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::isa::Space;
 use crate::span::{Span, Spanned};
@@ -37,7 +37,7 @@ pub(super) struct Judge<'t, I> {
     directives: Vec<Span>,
 }
 
-impl<'t, I: Member> Judge<'t, I> {
+impl<'t, I: InstructionSet> Judge<'t, I> {
     pub(super) fn new(filled: &'t Filled<'t>, mut module: Module<I>) -> Self {
         let (mut instructions, mut directives) = (Vec::new(), Vec::new());
         for item in &module.items {

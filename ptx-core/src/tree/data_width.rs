@@ -1,11 +1,11 @@
 //! The widths of the data in debug sections.
 
+use ptx_macros::node;
+
 use super::expr::Integer;
 
 /// The word that starts a line of [`Data`](crate::Data).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Copy)]
 pub enum DataWidth {
     /// `.b8`
     B8,

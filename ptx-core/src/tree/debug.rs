@@ -1,5 +1,7 @@
 //! Debug information: source positions, DWARF data and embedded source.
 
+use ptx_macros::node;
+
 use super::data_width::DataWidth;
 use super::expr::Integer;
 use super::label::Label;
@@ -9,9 +11,7 @@ use super::text::{SectionName, SourceText, StringLiteral};
 use crate::span::{Span, Spanned};
 
 /// `.file 1 "a.cu", timestamp, size`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct File {
     /// The number by which `.loc` refers to the file.
     pub index: u32,
@@ -21,7 +21,6 @@ pub struct File {
     pub timestamp: Option<u64>,
     /// Its size in bytes. Without a timestamp, it prints after a timestamp of 0.
     pub size: Option<u64>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -33,15 +32,12 @@ impl File {
 }
 
 /// `.loc 1 2 3`: the source position of the instructions that follow.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Loc {
     /// The position.
     pub position: SourcePosition,
     /// Where the code was inlined.
     pub inlined: Option<Box<Inlined>>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -57,9 +53,7 @@ impl Loc {
 }
 
 /// A place in a file that `.file` names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Copy)]
 pub struct SourcePosition {
     /// The index of the file.
     pub file: u32,
@@ -70,35 +64,27 @@ pub struct SourcePosition {
 }
 
 /// `function_name label, inlined_at 1 2 3`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Inlined {
     /// Where the name of the inlined function stands in `.debug_str`.
     pub function_name: DebugAddress,
     /// The position of the call.
     pub at: SourcePosition,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// `label`, `label+4` or `.debug_str+4`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct DebugAddress {
     /// What the offset counts from.
     pub base: DebugSymbol,
     /// The bytes added.
     pub offset: Option<u64>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// What debug information can refer to.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Spanned)]
 pub enum DebugSymbol {
     /// A label, a variable or a function.
     Name(Name),
@@ -107,9 +93,7 @@ pub enum DebugSymbol {
 }
 
 /// `# 7 "a.cu" 1` or `#line 7 "a.cu"`, as the C preprocessor leaves them.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct LineMarker {
     /// Whether the word `line` is written.
     #[cfg_attr(feature = "serde", serde(default))]
@@ -121,20 +105,16 @@ pub struct LineMarker {
     /// The preprocessor's flags, one digit each.
     #[cfg_attr(feature = "serde", serde(default))]
     pub flags: Vec<u8>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// `.section .debug_info { ... }`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Section {
     /// The name.
     pub name: SectionName,
     /// The labels and data.
     pub lines: Packed<SectionLine>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -146,9 +126,7 @@ impl Section {
 }
 
 /// One line of a [`Section`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Spanned)]
 pub enum SectionLine {
     /// `name:`.
     Label(Label),
@@ -157,15 +135,12 @@ pub enum SectionLine {
 }
 
 /// `.b8 1, 2` or `.b64 label`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Data {
     /// The size of each value.
     pub width: DataWidth,
     /// The values.
     pub value: DataValue,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -177,9 +152,7 @@ impl Data {
 }
 
 /// What a line of [`Data`] holds.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub enum DataValue {
     /// `1, 2`.
     Integers(Packed<Integer>),
@@ -190,20 +163,15 @@ pub enum DataValue {
 }
 
 /// One `@@DWARF` line, the form that debug sections had before PTX 2.0.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Dwarf {
     /// What follows `@@DWARF`.
     pub line: DwarfLine,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// What a [`Dwarf`] line says.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub enum DwarfLine {
     /// `.section .debug_info, "flags", @progbits`.
     Section(SectionName, StringLiteral),
@@ -212,20 +180,15 @@ pub enum DwarfLine {
 }
 
 /// `.nv_intermediate_source_section { ... }`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct IntermediateSource {
     /// The code blocks.
     pub blocks: Vec<CodeBlock>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// `.code_block { ... }`: the text of a program in the language that the PTX was compiled from.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct CodeBlock {
     /// The name of that language.
     pub ir_name: StringLiteral,
@@ -233,6 +196,5 @@ pub struct CodeBlock {
     pub file: u32,
     /// The text.
     pub source: SourceText,
-    /// Where it stood in the source.
     pub span: Span,
 }

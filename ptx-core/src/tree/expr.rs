@@ -1,11 +1,11 @@
 //! Constants and constant expressions, as they were written.
 
+use ptx_macros::node;
+
 use crate::span::{Span, Spanned};
 
 /// A constant expression. [`Expr::evaluate`] gives its value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Spanned)]
 pub enum Expr {
     /// `42`, `-0x10`, `7U`.
     Integer(Integer),
@@ -24,9 +24,7 @@ pub enum Expr {
 }
 
 /// An integer literal, with the minus sign that stands directly before it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Integer {
     /// The value of the digits, modulo 2<sup>64</sup> as in ptxas.
     pub magnitude: u64,
@@ -36,14 +34,11 @@ pub struct Integer {
     pub unsigned: bool,
     /// The radix that it is written in.
     pub radix: Radix,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// How the digits of an integer are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Copy)]
 pub enum Radix {
     /// `0b101`.
     Binary,
@@ -69,22 +64,17 @@ impl Integer {
 }
 
 /// A floating-point literal. It keeps its exact bits.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Float {
     /// The bits: of an `f32` for [`FloatFormat::Single`], else of an `f64`.
     pub bits: u64,
     /// How it is written.
     pub format: FloatFormat,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// How a floating-point literal is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Copy)]
 pub enum FloatFormat {
     /// `1.5e3`, which has double precision.
     Decimal,
@@ -105,22 +95,17 @@ impl Float {
 }
 
 /// An operator before an expression.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Unary {
     /// The operator.
     pub op: UnaryOp,
     /// What it applies to.
     pub operand: Expr,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// A prefix operator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Copy)]
 pub enum UnaryOp {
     /// `+`
     Plus,
@@ -137,9 +122,7 @@ pub enum UnaryOp {
 }
 
 /// An operator between two expressions.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Binary {
     /// The left side.
     pub left: Expr,
@@ -147,14 +130,11 @@ pub struct Binary {
     pub op: BinaryOp,
     /// The right side.
     pub right: Expr,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// An infix operator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Copy)]
 pub enum BinaryOp {
     /// `*`
     Multiply,
@@ -221,9 +201,7 @@ impl BinaryOp {
 }
 
 /// `condition ? then : otherwise`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Conditional {
     /// What is tested against zero.
     pub condition: Expr,
@@ -231,18 +209,14 @@ pub struct Conditional {
     pub then: Expr,
     /// The value if it is zero.
     pub otherwise: Expr,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// An expression in parentheses.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Parenthesized {
     /// The expression.
     pub inner: Expr,
-    /// Where it stood in the source.
     pub span: Span,
 }
 

@@ -1,17 +1,17 @@
 //! Kernels and functions: their parameters and directives.
 
+use ptx_macros::node;
+
 use super::name::Name;
 use super::statement::Block;
 use super::text::StringLiteral;
 use super::variable::{Attribute, Dimension, Linkage, Storage};
 use super::vendor_directive::VendorDirective;
 use crate::isa::{Space, Type};
-use crate::span::{Span, Spanned};
+use crate::span::Span;
 
 /// A kernel (`.entry`) or a function (`.func`): a definition, or without a body a prototype.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Function<I> {
     /// `.visible`, `.extern` or `.weak`.
     pub linkage: Option<Linkage>,
@@ -31,14 +31,11 @@ pub struct Function<I> {
     pub directives: Vec<FunctionDirective>,
     /// The body. A prototype has none.
     pub body: Option<Block<I>>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// Whether a [`Function`] is launched or called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Copy)]
 pub enum FunctionKind {
     /// `.entry`, a kernel.
     Entry,
@@ -104,9 +101,7 @@ impl<I> Function<I> {
 }
 
 /// `.param .u64 .ptr .global .align 16 name`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Parameter {
     /// Whether `.hidden` stands first, as on the kernel parameters that the driver fills in.
     #[cfg_attr(feature = "serde", serde(default))]
@@ -121,7 +116,6 @@ pub struct Parameter {
     pub name: Option<Name>,
     /// The brackets of an array.
     pub dimension: Option<Dimension>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -141,9 +135,7 @@ impl Parameter {
 }
 
 /// `.ptr` or `.ptr .global`.
-#[derive(Default, Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Default)]
 pub struct Pointer {
     /// The state space pointed to. Without one, the pointer is generic.
     pub space: Option<Space>,
@@ -151,18 +143,14 @@ pub struct Pointer {
     pub bank: Option<u32>,
     /// `.texref`, `.samplerref` or `.surfref`, in place of a state space.
     pub opaque: Option<Type>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// A directive after the parameters of a kernel, a function or a call prototype.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct FunctionDirective {
     /// Which one it is, with its values.
     pub kind: DirectiveKind,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -173,9 +161,7 @@ impl From<DirectiveKind> for FunctionDirective {
 }
 
 /// What a [`FunctionDirective`] says.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub enum DirectiveKind {
     /// `.maxnreg 32`.
     MaxNReg(u32),
@@ -239,9 +225,7 @@ impl DirectiveKind {
 }
 
 /// A source language in `.language`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub enum Language {
     /// By its number.
     Number(u32),
@@ -250,15 +234,12 @@ pub enum Language {
 }
 
 /// `.alias alias, aliasee;`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Alias {
     /// The function that is declared without a body.
     pub alias: Name,
     /// The function that it stands for.
     pub aliasee: Name,
-    /// Where it stood in the source.
     pub span: Span,
 }
 

@@ -1,16 +1,17 @@
 //! An instruction as a statement: with its guard.
 
+use ptx_macros::node;
+
 use super::name::Name;
-use crate::span::{Span, Spanned};
+use crate::span::Span;
 
 /// An instruction of the set `I`, with the guard before it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Guarded<I> {
     /// The predicate that the instruction runs under.
     pub guard: Option<Box<Guard>>,
     /// The instruction.
+    #[visit(AcceptInstruction)]
     pub instruction: I,
     /// From the guard to the semicolon.
     pub span: Span,
@@ -30,15 +31,12 @@ impl<I> Guarded<I> {
 }
 
 /// `@p` or `@!p`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Guard {
     /// The predicate register.
     pub predicate: Name,
     /// Whether the instruction runs when the predicate is false.
     pub negated: bool,
-    /// Where it stood in the source.
     pub span: Span,
 }
 

@@ -1,28 +1,25 @@
 //! The directives that start a module.
 
+use ptx_macros::node;
+
 use super::name::Name;
 use crate::isa::Version;
-use crate::span::{Span, Spanned};
+use crate::span::Span;
 
 /// `.version 9.0`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct VersionDirective {
     /// The version of the ISA that the module is written in.
     pub version: Version,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// `.target sm_90, debug`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct TargetDirective {
     /// Architectures and options, as written. A module's first name is an architecture.
+    #[visit(AcceptWord)]
     pub names: Vec<Name>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -41,12 +38,9 @@ impl TargetDirective {
 }
 
 /// `.address_size 64`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct AddressSize {
     /// The width of an address: 32 or 64.
     pub bits: u32,
-    /// Where it stood in the source.
     pub span: Span,
 }

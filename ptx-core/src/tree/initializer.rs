@@ -1,14 +1,14 @@
 //! The initial values of variables.
 
+use ptx_macros::node;
+
 use super::expr::{Expr, Integer};
 use super::name::Name;
 use super::packed::Packed;
 use crate::span::{Span, Spanned};
 
 /// What follows the `=` of a variable, or one element of that.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Spanned)]
 pub enum Initializer {
     /// `1`, `0f3F800000`, `1 << 3`.
     Constant(Expr),
@@ -23,9 +23,7 @@ pub enum Initializer {
 }
 
 /// The address of a variable or a function, as an initial value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct SymbolAddress {
     /// The variable or function.
     pub name: Name,
@@ -34,7 +32,6 @@ pub struct SymbolAddress {
     pub generic: bool,
     /// The bytes added.
     pub offset: Option<Expr>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -46,62 +43,49 @@ impl SymbolAddress {
 }
 
 /// `mask(value)`: one byte of an address or a constant.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Masked {
     /// `0xFF`, shifted to the byte that is wanted.
     pub mask: Integer,
     /// An address or a constant.
     pub value: Initializer,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// Initial values in braces.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct InitializerList {
     /// The values written, which may be fewer than the array holds.
     pub elements: Packed<Initializer>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// The fields of an opaque variable, in braces.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct FieldList {
     /// The fields: at least one.
     pub fields: Vec<Field>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// `width = 4` or `filter_mode = nearest`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Field {
     /// The field's name.
+    #[visit(AcceptWord)]
     pub name: Name,
     /// Its value.
     pub value: FieldValue,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// The value of a [`Field`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Spanned)]
 pub enum FieldValue {
     /// A number.
     Constant(Expr),
     /// A word such as `nearest`. It names no variable.
-    Word(Name),
+    Word(#[visit(AcceptWord)] Name),
 }
 
 impl From<SymbolAddress> for Initializer {

@@ -1,12 +1,12 @@
 //! Labels, which stand in bodies and in debug sections.
 
+use ptx_macros::node;
+
 use super::name::Name;
-use crate::span::{Span, Spanned};
+use crate::span::Span;
 
 /// `name:`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Label {
     /// The name.
     pub name: Name,

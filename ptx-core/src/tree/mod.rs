@@ -18,7 +18,6 @@ mod operand_names;
 mod packable;
 mod packed;
 mod packing;
-mod respan;
 mod statement;
 mod text;
 mod tokens;
@@ -54,7 +53,7 @@ pub use name::Name;
 pub(crate) use name::{is_keyword, split_number};
 pub use operand::{Address, Component, List, Negated, Offset, Operand, Vector};
 pub use packed::Packed;
-pub(crate) use respan::Respan;
+pub(crate) use packing::Pack;
 pub use statement::{
     Block, CallPrototype, ListedTarget, Pragma, Statement, Statements, TargetList,
 };

@@ -1,5 +1,7 @@
 //! Modules, and what stands at their top level.
 
+use ptx_macros::node;
+
 use super::debug::{Dwarf, File, IntermediateSource, LineMarker, Section};
 use super::function::{Alias, Function};
 use super::header::{AddressSize, TargetDirective, VersionDirective};
@@ -12,9 +14,7 @@ use crate::isa::Version;
 use crate::span::{Span, Spanned};
 
 /// One PTX file, whose instructions are of the set `I`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Module<I> {
     /// Everything in source order, the header included.
     pub items: Vec<Item<I>>,
@@ -23,9 +23,7 @@ pub struct Module<I> {
 }
 
 /// What stands at the top level of a module.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Spanned)]
 pub enum Item<I> {
     /// `.version 9.0`.
     Version(VersionDirective),
@@ -133,7 +131,8 @@ impl<I> Module<I> {
         self.functions().filter(|function| function.is_kernel() && function.body.is_some())
     }
 
-    pub(crate) fn sections(&self) -> impl Iterator<Item = &Section> {
+    /// The debug sections.
+    pub fn sections(&self) -> impl Iterator<Item = &Section> {
         self.items.iter().filter_map(|item| match item {
             Item::Section(section) => Some(&**section),
             _ => None,

@@ -23,13 +23,13 @@ use crate::span::{Span, Spanned};
 /// assert!(Name::new("%r1; exit").is_err());
 /// # Ok::<(), ptx_core::Diagnostic>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Spanned)]
+#[derive(Clone, Spanned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "Stored"))]
 pub struct Name {
     #[cfg_attr(feature = "serde", serde(serialize_with = "as_text"))]
     text: Text,
-    span: Span,
+    pub(crate) span: Span,
 }
 
 const SHORT: usize = 16;
@@ -94,10 +94,6 @@ impl Name {
     pub fn as_str(&self) -> &str {
         self.text.as_str()
     }
-
-    pub(super) fn move_to(&mut self, span: Span) {
-        self.span = span;
-    }
 }
 
 /// The only words that ptxas does not take as names.
@@ -125,6 +121,14 @@ impl std::borrow::Borrow<str> for Name {
         self
     }
 }
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for Name {}
 
 impl Hash for Name {
     fn hash<H: Hasher>(&self, state: &mut H) {

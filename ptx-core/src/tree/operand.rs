@@ -1,5 +1,7 @@
 //! The operands of instructions.
 
+use ptx_macros::node;
+
 use super::expr::{Expr, Float, Integer};
 use super::name::Name;
 use super::tokens::Tokens;
@@ -15,9 +17,7 @@ use crate::span::{Span, Spanned};
 /// assert_eq!(Operand::from(-1).to_string(), "-1");
 /// # Ok::<(), ptx_core::Diagnostic>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Spanned)]
 pub enum Operand {
     /// A register, special register, variable, function or label.
     Name(Name),
@@ -44,15 +44,13 @@ pub enum Operand {
 }
 
 /// A part of a register: a vector component, or the bytes or half-words that a video selector picks.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Component {
     /// The register.
     pub register: Name,
     /// The word after the dot, such as `x` or `b0`.
+    #[visit(AcceptWord)]
     pub selector: Name,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -75,15 +73,12 @@ impl Component {
 }
 
 /// A name plus a constant, outside brackets.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Offset {
     /// The variable or register.
     pub base: Name,
     /// What is added to it.
     pub offset: Expr,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -95,13 +90,10 @@ impl Offset {
 }
 
 /// A register after `!` or `-`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Negated {
     /// The register, or a component of one.
     pub operand: Operand,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -113,9 +105,7 @@ impl Negated {
 }
 
 /// `[base]`, `[base+offset]` or `[offset]`, or an array element such as `array[base+offset]`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Address {
     /// The array before the bracket. With one, the bracket counts elements instead of bytes.
     pub array: Option<Box<Name>>,
@@ -125,7 +115,6 @@ pub struct Address {
     pub offset: Option<Expr>,
     /// Whether `.unified` follows.
     pub unified: bool,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -143,24 +132,18 @@ impl Address {
 }
 
 /// Operands in braces.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Vector {
     /// The registers, constants and sinks.
     pub elements: Box<[Operand]>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// Operands in parentheses.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct List {
     /// The registers, parameters and constants.
     pub elements: Box<[Operand]>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 

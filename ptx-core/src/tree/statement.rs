@@ -1,5 +1,7 @@
 //! What stands in the body of a function.
 
+use ptx_macros::node;
+
 use super::debug::{LineMarker, Loc};
 use super::function::{Alias, Function, FunctionDirective, Parameter};
 use super::guarded::Guarded;
@@ -12,9 +14,7 @@ use super::vendor_directive::VendorDirective;
 use crate::span::{Span, Spanned};
 
 /// Statements in braces, which are a scope for the names declared there.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Block<I> {
     /// The statements.
     pub statements: Vec<Statement<I>>,
@@ -68,9 +68,7 @@ impl<I> From<Statements<I>> for Block<I> {
 }
 
 /// One statement of a body.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Spanned)]
 pub enum Statement<I> {
     /// `@%p1 add.s32 %r1, %r2, 1;`.
     Instruction(Guarded<I>),
@@ -105,13 +103,10 @@ pub enum Statement<I> {
 }
 
 /// `.pragma "a", "b";`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Pragma {
     /// The strings: at least one.
     pub strings: Vec<StringLiteral>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -123,15 +118,12 @@ impl Pragma {
 }
 
 /// The labels that an indirect branch, or the functions that an indirect call, may reach.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct TargetList {
     /// The label that names the list.
     pub label: Name,
     /// The targets: at least one.
     pub targets: Vec<ListedTarget>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -146,15 +138,12 @@ impl TargetList {
 }
 
 /// `name`, or `name<2>` for `name0` and `name1`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct ListedTarget {
     /// The label or function, or the prefix of a range.
     pub name: Name,
     /// The length of the range.
     pub count: Option<u32>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -169,9 +158,7 @@ impl ListedTarget {
 }
 
 /// `label: .callprototype (.param .b32 _) _ (.param .b64 _);`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct CallPrototype {
     /// The label that names the prototype.
     pub label: Name,
@@ -182,7 +169,6 @@ pub struct CallPrototype {
     /// `.noreturn`, `.abi_preserve` and `.abi_preserve_control`.
     #[cfg_attr(feature = "serde", serde(default))]
     pub directives: Vec<FunctionDirective>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 

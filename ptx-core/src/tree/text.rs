@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 
 use logos::Logos;
+use ptx_macros::NodeEq;
 
 use super::data_width::DataWidth;
 use crate::diagnostic::{Code, Diagnostic, clipped};
@@ -14,12 +15,12 @@ use crate::span::{Span, Spanned};
 macro_rules! text {
     ($(#[$doc:meta])* $node:ident, $what:literal, $fault:expr) => {
         $(#[$doc])*
-        #[derive(Clone, PartialEq, Eq, Hash, Spanned)]
+        #[derive(Clone, NodeEq, Spanned)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[cfg_attr(feature = "serde", serde(try_from = "Stored", into = "Stored"))]
         pub struct $node {
             text: Box<str>,
-            span: Span,
+            pub(crate) span: Span,
         }
 
         impl $node {
@@ -42,11 +43,6 @@ macro_rules! text {
             /// The text.
             pub fn as_str(&self) -> &str {
                 &self.text
-            }
-
-            #[allow(dead_code, reason = "embedded source never stands in a body")]
-            pub(super) fn move_to(&mut self, span: Span) {
-                self.span = span;
             }
         }
 

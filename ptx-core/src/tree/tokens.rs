@@ -1,20 +1,20 @@
 //! Operands that have a syntax of their own.
 
+use ptx_macros::node;
+
 use super::name::Name;
 use super::text::Mark;
-use crate::span::{Span, Spanned};
+use crate::span::Span;
 
 /// The tokens of an operand such as `%t0[0:3]`, which only an [`Own`](crate::vendor::Own) field takes.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[node]
 pub struct Tokens {
     #[cfg_attr(feature = "serde", serde(deserialize_with = "checked_pieces"))]
     pub(crate) pieces: Vec<Piece>,
     pub(crate) span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[node]
 pub(crate) enum Piece {
     Name(Name),
     Mark(Mark),

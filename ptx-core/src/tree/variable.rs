@@ -1,5 +1,7 @@
 //! Declarations of registers and variables.
 
+use ptx_macros::node;
+
 use super::initializer::Initializer;
 use super::name::{Name, split_number};
 use super::text::Word;
@@ -7,9 +9,7 @@ use crate::isa::{Modifier, Space, Type, VectorWidth};
 use crate::span::{Span, Spanned};
 
 /// `.visible .global .align 4 .u32 a = 1, b[2];`: one or more variables of one type.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct VariableDeclaration {
     /// Who else sees the variables.
     pub linkage: Option<Linkage>,
@@ -17,7 +17,6 @@ pub struct VariableDeclaration {
     pub storage: Storage,
     /// The variables: at least one.
     pub variables: Vec<Variable>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -30,9 +29,7 @@ impl VariableDeclaration {
 }
 
 /// How a variable or a function is seen from other modules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Copy)]
 pub enum Linkage {
     /// `.extern`: defined elsewhere.
     Extern,
@@ -57,9 +54,7 @@ impl Linkage {
 }
 
 /// `.global .align 16 .v4 .f32`: where and how a variable or a parameter is stored.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Storage {
     /// The qualifiers before the state space, where they seldom stand.
     #[cfg_attr(feature = "serde", serde(default))]
@@ -81,7 +76,6 @@ pub struct Storage {
     /// A vendor's type, if one is written. Then `ty` is its stand-in.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub vendor_type: Option<Box<Word>>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -132,9 +126,7 @@ impl Storage {
 }
 
 /// What may stand on either side of a state space.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Spanned)]
 pub enum Qualifier {
     /// `.align 8`.
     Align(Align),
@@ -158,42 +150,31 @@ impl Qualifier {
 }
 
 /// `.align 8`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Align {
     /// The alignment, a power of two.
     pub bytes: u32,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// `.attribute(.managed, .unified(1, 2))`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct AttributeList {
     /// The attributes: at least one.
     pub attributes: Vec<Attribute>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// One attribute of a variable or a function.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Attribute {
     /// Which one it is, with its values.
     pub kind: AttributeKind,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// What an [`Attribute`] says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Copy)]
 pub enum AttributeKind {
     /// `.managed`.
     Managed,
@@ -208,9 +189,7 @@ impl From<AttributeKind> for Attribute {
 }
 
 /// One name of a declaration: `a`, `%r<4>` or `b[2] = {1, 2}`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct Variable {
     /// The name, or the prefix of a range.
     pub name: Name,
@@ -221,7 +200,6 @@ pub struct Variable {
     pub dimensions: Vec<Dimension>,
     /// What follows `=`.
     pub initializer: Option<Box<Initializer>>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
@@ -256,9 +234,7 @@ impl From<Name> for Variable {
 }
 
 /// One pair of brackets in the declaration of an array.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Copy)]
 pub enum Dimension {
     /// `[]`.
     Unsized,

@@ -1,27 +1,24 @@
 //! The directives that a vendor adds.
 
+use ptx_macros::node;
+
 use super::expr::Expr;
 use super::name::Name;
 use super::text::{StringLiteral, Word};
 use crate::span::{Span, Spanned};
 
 /// `.acme_bank "name", 2`: a directive that a vendor's set declares. [`get`](Self::get) gives its fields.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node]
 pub struct VendorDirective {
     /// Which one it is.
     pub word: Word,
     /// What follows the word, with commas between.
     pub values: Vec<DirectiveValue>,
-    /// Where it stood in the source.
     pub span: Span,
 }
 
 /// One value of a [`VendorDirective`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
+#[node(Spanned)]
 pub enum DirectiveValue {
     /// `2`, `1 << 4`.
     Constant(Expr),
@@ -31,20 +28,4 @@ pub enum DirectiveValue {
     Name(Name),
     /// `.fast`.
     Word(Word),
-}
-
-impl VendorDirective {
-    pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {
-        self.values.iter().filter_map(|value| match value {
-            DirectiveValue::Name(name) => Some(name),
-            _ => None,
-        })
-    }
-
-    pub(crate) fn names_mut(&mut self) -> impl Iterator<Item = &mut Name> {
-        self.values.iter_mut().filter_map(|value| match value {
-            DirectiveValue::Name(name) => Some(name),
-            _ => None,
-        })
-    }
 }

@@ -9,7 +9,8 @@ use super::context::Context;
 use super::declaration::Table;
 use super::fields::{Field, Fields, describe};
 use super::modifier;
-use super::tokens::{derives, index, standard_derives};
+use super::node::node_eq;
+use super::tokens::{derives, index, without_equality};
 use crate::model::Model;
 use crate::notation::{Notation, Shape, quoting};
 
@@ -138,13 +139,10 @@ fn definition(
         written.clone().any(|field| field.ident.as_ref().is_some_and(|name| name == "span"));
     let span = (!has_span)
         .then(|| quote!(#[doc = "From the opcode to the semicolon."] pub span: #root::Span,));
-    let derives = standard_derives(attrs, false);
-    quote! {
-        #derives
-        #(#attrs)*
-        #[doc = #docs]
-        #vis struct #name { #(#written,)* #(#generated)* #span }
-    }
+    let attributes = without_equality(attrs);
+    let item = quote!(#vis struct #name { #(#written,)* #(#generated)* #span });
+    let equality = node_eq(item.clone());
+    quote!(#attributes #[doc = #docs] #item #equality)
 }
 
 fn constructor(DeriveInput { vis, ident: name, .. }: &DeriveInput, fields: &Fields) -> TokenStream {

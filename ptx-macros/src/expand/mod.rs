@@ -12,11 +12,13 @@ mod facts;
 mod fields;
 mod instruction;
 mod modifier;
+mod node;
 mod sequence;
 mod set;
 mod spanned;
 mod tokens;
 
 pub(crate) use attribute::attribute;
+pub(crate) use node::{node, node_eq};
 pub(crate) use sequence::{parse, unparse};
 pub(crate) use spanned::spanned;

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Path, Token};
+use syn::{Attribute, Path, Token, parse_quote};
 
 /// An identifier from the notation, which may be a keyword.
 pub(super) fn ident(name: &str) -> Ident {
@@ -15,13 +15,16 @@ pub(super) fn ident(name: &str) -> Ident {
     }
 }
 
+fn derived(attributes: &[Attribute]) -> impl Iterator<Item = Path> {
+    let lists = attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
+    lists
+        .flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated))
+        .flatten()
+}
+
 /// Whether the user derives this trait.
 pub(super) fn derives(attributes: &[Attribute], name: &str) -> bool {
-    let lists = attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
-    let paths = lists
-        .flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated))
-        .flatten();
-    paths.into_iter().any(|path| path.segments.last().is_some_and(|last| last.ident == name))
+    derived(attributes).any(|path| path.segments.last().is_some_and(|last| last.ident == name))
 }
 
 /// A `derive` of the standard traits that the user has left out.
@@ -41,6 +44,19 @@ pub(super) fn standard_derives(attributes: &[Attribute], copy: bool) -> TokenStr
         quote!(::core::#module::#name)
     });
     quote!(#[derive(#(#paths),*)])
+}
+
+/// The attributes, with the standard traits derived but for those that would compare spans.
+pub(super) fn without_equality(attributes: &[Attribute]) -> TokenStream {
+    let mut paths: Vec<Path> =
+        vec![parse_quote!(::core::clone::Clone), parse_quote!(::core::fmt::Debug)];
+    let is_supplied = |path: &Path| {
+        let supplied = ["Clone", "Debug", "PartialEq", "Eq", "Hash", "NodeEq"];
+        path.segments.last().is_some_and(|last| supplied.iter().any(|name| last.ident == name))
+    };
+    paths.extend(derived(attributes).filter(|path| !is_supplied(path)));
+    let others = attributes.iter().filter(|attribute| !attribute.path().is_ident("derive"));
+    quote!(#[derive(#(#paths),*)] #(#others)*)
 }
 
 /// Splits the `#[ptx(...)]` attributes of a variant from the rest.

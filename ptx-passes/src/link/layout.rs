@@ -9,7 +9,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbols::Winner;
 use crate::declarations::as_item;
-use crate::references::each_address;
 
 /// Moves the prototypes and aliases in bodies to module scope, where their names belong.
 pub(super) fn hoist<I: Clone>(module: &mut Module<I>) {
@@ -59,7 +58,7 @@ pub(super) fn arrange<I>(
     sections.sort_by_key(|(is_later, _)| *is_later);
     for initializer in variables.iter().filter_map(|each| each.variables[0].initializer.as_deref())
     {
-        each_address(initializer, &mut |name| _ = announced.insert(name.clone()));
+        announced.extend(initializer.names());
     }
 
     // A function that its own module announces keeps that prototype, since the definition may lack the linkage.
@@ -128,15 +127,12 @@ fn in_order_of_use(
     let (mut users, mut missing) =
         (vec![Vec::new(); declarations.len()], vec![0; declarations.len()]);
     for &user in &kept {
-        if let Some(initializer) = &declarations[user].variables[0].initializer {
-            each_address(initializer, &mut |name| {
-                if let Some(&used) =
-                    positions.get(&(name.clone(), false)).filter(|used| **used != user)
-                {
-                    users[used].push(user);
-                    missing[user] += 1;
-                }
-            });
+        for name in declarations[user].variables[0].initializer.iter().flat_map(|each| each.names())
+        {
+            if let Some(&used) = positions.get(&(name, false)).filter(|used| **used != user) {
+                users[used].push(user);
+                missing[user] += 1;
+            }
         }
     }
 

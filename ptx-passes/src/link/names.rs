@@ -98,7 +98,7 @@ pub(super) fn set_apart<I: InstructionSet>(
     let described: Vec<_> = modules.iter().map(debug::names).collect();
     let mut first_to_describe = FxHashMap::default();
     for (input, names) in described.iter().enumerate() {
-        names.iter().for_each(|name| _ = first_to_describe.entry(*name).or_insert(input));
+        names.iter().for_each(|name| _ = first_to_describe.entry(name.as_str()).or_insert(input));
     }
     let inner = all().filter(|(_, (_, symbol))| !symbol.is_module_scope() && !symbol.is_register());
     for (name, owner @ (input, symbol)) in inner {

@@ -9,7 +9,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::error::{LinkError, Location};
 use crate::debug;
 use crate::declarations::{fates, retain};
-use crate::references::References;
 
 /// The declaration of a shared name that stays.
 pub(super) struct Winner {
@@ -81,7 +80,10 @@ pub(super) fn drop_unused_prototypes<I: InstructionSet>(modules: &mut [Module<I>
     };
     for module in modules.iter_mut().filter(|module| module.functions().any(may_go)) {
         let resolution = module.resolve();
-        let (references, described) = (References::new(module, &resolution), debug::names(module));
+        let (references, described) = (resolution.references(), debug::names(module));
+        // An alias counts as used too.
+        let used: FxHashSet<_> =
+            references.iter().flat_map(|each| [each.user, Some(each.used)]).collect();
         let stays = |symbol: Symbol<'_>| {
             let Some(name) = symbol.declaration() else { return true };
             symbol.kind() == SymbolKind::Variable
@@ -90,7 +92,7 @@ pub(super) fn drop_unused_prototypes<I: InstructionSet>(modules: &mut [Module<I>
                 || described.contains(name.as_str())
         };
         let fates = fates(module, resolution.module_scope(), &|symbol| {
-            stays(symbol) || references.is_used(symbol)
+            stays(symbol) || used.contains(&Some(symbol))
         });
         drop(resolution);
         retain(module, fates);

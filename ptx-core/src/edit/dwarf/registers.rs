@@ -21,7 +21,7 @@ use crate::tree::{Data, DataValue, DwarfLine, Item, Statement};
 pub(in crate::edit) fn respell_registers<'r, I: InstructionSet>(
     resolution: &'r Resolution<'_, I>,
     plan: &Plan<'r>,
-    respelled: &mut Respelled<'r, I>,
+    respelled: &mut Respelled<I>,
 ) -> Result<(), Diagnostic> {
     if !plan.names.keys().any(|symbol| symbol.is_register()) {
         return Ok(());

@@ -5,9 +5,10 @@
 
 use super::lengths;
 use super::text::Text;
+use crate::InstructionSet;
+use crate::declaration::Match;
 use crate::declaration::noted::PlainOperand;
 use crate::declaration::set::Index;
-use crate::declaration::{Match, Member};
 use crate::lexer::Kind;
 use crate::matcher::Outline;
 use crate::parse::cursor::Parser;
@@ -29,7 +30,7 @@ pub(in crate::parse) trait Body {
     fn add_loc(&mut self, loc: Loc);
 }
 
-impl<I: Member> Body for Vec<Statement<I>> {
+impl<I: InstructionSet> Body for Vec<Statement<I>> {
     fn add_instruction(&mut self, guard: Option<Box<Guard>>, path: &[u16], found: &mut Match<'_>) {
         let span = guard.as_ref().map_or(found.span, |guard| guard.span.to(found.span));
         // `push` would build the statement on the stack in small stores, and stall on copying it.
