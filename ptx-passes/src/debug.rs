@@ -41,6 +41,17 @@ pub(crate) fn function_names<I>(module: &Module<I>) -> impl Iterator<Item = &Deb
     })
 }
 
+/// `inlined_at` must name the position of an earlier `.loc`. This puts one back where that has gone with its function.
+pub(crate) fn restore_call_sites<I>(module: &mut Module<I>) {
+    let mut seen = FxHashSet::default();
+    module.replace_statements(|statement| {
+        let Statement::Loc(loc) = statement else { return None };
+        let missing = loc.inlined.as_ref().map(|call| call.at).filter(|at| seen.insert(*at));
+        seen.insert(loc.position);
+        missing.map(|at| [Loc::new(at.file, at.line, at.column), loc.clone()].map(Statement::Loc))
+    });
+}
+
 /// Takes the option `debug` off every `.target`.
 pub(crate) fn drop_option<I>(module: &mut Module<I>) {
     let keep = |names: &mut Vec<Name>| {

@@ -71,6 +71,7 @@ pub fn extract_with<I: InstructionSet>(
     drop(resolution);
 
     retain(&mut module, fates);
+    debug::restore_call_sites(&mut module);
     let resolution = module.resolve();
     let left: FxHashSet<_> =
         resolution.symbols().filter_map(|symbol| symbol.declaration()).collect();

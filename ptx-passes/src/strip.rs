@@ -38,9 +38,8 @@ pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: H
     let is_root = |symbol: &Symbol<'_>| {
         let is_kernel =
             symbol.kind() == SymbolKind::Kernel && symbol.linkage() != Some(Linkage::Extern);
-        let is_exported = symbol.linkage().is_some_and(|linkage| linkage != Linkage::Extern);
         is_kernel
-            || is_exported
+            || is_exported(*symbol)
             || variables.keeps(*symbol)
             || symbol.declaration().is_some_and(|name| described.contains(name.as_str()))
     };
@@ -51,7 +50,12 @@ pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: H
     });
     let pinned = pinned.filter_map(|function| resolution.module_scope().lookup(&function.name));
     let directed = references.iter().filter(|each| each.user.is_none()).map(|each| each.used);
-    let roots = resolution.symbols().filter(is_root).chain(pinned).chain(directed);
+    // ptxas exports an alias if it exports the function that the alias stands for.
+    let aliases =
+        references.iter().filter(|each| each.usage == Usage::Listed && is_exported(each.used));
+    let aliases =
+        aliases.filter_map(|each| each.user).filter(|user| user.kind() == SymbolKind::Function);
+    let roots = resolution.symbols().filter(is_root).chain(pinned).chain(directed).chain(aliases);
     // A list of functions stays as long as its body does.
     let follows =
         |each: Reference<'_>| each.usage != Usage::Declared || each.used.targets().is_some();
@@ -105,6 +109,11 @@ pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: H
         _ => None,
     });
     retain(module, item_fates);
+    debug::restore_call_sites(module);
+}
+
+fn is_exported(symbol: Symbol<'_>) -> bool {
+    symbol.linkage().is_some_and(|linkage| linkage != Linkage::Extern)
 }
 
 /// For each range such as `%r<4>` and each other register in use, the highest number used.

@@ -111,6 +111,7 @@ fn lowering_branches_around_what_cannot_take_the_guard() {
         ("{ again: add.u32 r, r, 1; bra again; }", "$L__past"),
         ("{ setp.eq.u32 p, r, 0; bra $L__past; }", "$L__past_"),
         ("{ .reg .u32 p; mov.u32 p, 1; }", "$L__past"),
+        ("ret.uni;", "$L__past"),
     ] {
         let expected = text
             .replace("@!p acme.inc r;", &format!("{{ @p bra {label}; {replacement} {label}: }}"));
@@ -214,4 +215,30 @@ fn audit_finds_the_mistakes_that_compile() {
     struct Sequence;
     finds::<Sequence>("for a sequence, derive Parse");
     assert_eq!(audit::<Instruction>(), [""; 0]);
+}
+
+#[test]
+fn a_replacement_may_not_overwrite_a_carry_that_some_path_reads() {
+    let lower = |body: &str| {
+        let body = body.replace("SET", "add.cc.u32 r, r, 1").replace("USE", "addc.u32 r, r, 1");
+        let lowered = module::<WithInc>("sm_80", &body).lower(|each| match each {
+            WithInc::Standard(standard) => Ok(standard.into()),
+            WithInc::Inc(_) => "add.cc.u32 r, r, 1;".parse::<Statement<Instruction>>(),
+        });
+        lowered.map(drop).map_err(|error| error.code().to_string())
+    };
+    for lost in [
+        "SET; acme.inc r; USE;",
+        "SET; L: USE; acme.inc r; @p bra L;",
+        "SET; acme.inc r; @p bra L; SET; L: USE;",
+        "SET; acme.inc r; @p SET; USE;",
+        "T: .branchtargets L; SET; acme.inc r; brx.idx r, T; SET; L: USE;",
+    ] {
+        assert_eq!(lower(lost), Err("bad-lowering".to_owned()), "{lost}");
+    }
+    for kept in
+        ["acme.inc r; SET; USE;", "SET; @p bra L; acme.inc r; ret; L: USE;", "acme.inc r; USE;"]
+    {
+        assert_eq!(lower(kept), Ok(()), "{kept}");
+    }
 }

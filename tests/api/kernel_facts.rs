@@ -46,6 +46,12 @@ const SHARED: &[(&str, u64, bool)] = &[
     (".func f() { .shared .b32 a[4]; USE(a) } .entry k() { ret; }", 0, false),
     (".extern .shared .align 64 .b8 d[]; .entry k() { .shared .b8 a[3]; USE(a) USE(d) }", 64, true),
     (".extern .shared .b8 d[]; .entry k() { .shared .b8 a[3]; USE(a) USE(d) }", 16, true),
+    (".extern .shared .b8 d[]; .entry k() { .shared .b8 a[3]; USE(a) }", 16, false),
+    (
+        ".extern .shared .align 256 .b8 b[]; .extern .shared .b8 d[]; .entry k() { .shared .b8 a[3]; USE(a) USE(d) }",
+        256,
+        true,
+    ),
     (
         ".func f() { .shared .b32 a[4]; USE(a) } .global .u64 table = f;
         .entry k() { .reg .b64 p; ld.global.u64 p, [table]; t: .callprototype _ (); call p, t; }",

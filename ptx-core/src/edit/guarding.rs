@@ -9,13 +9,14 @@ use crate::query::{InstructionSet, MemoryAccess};
 use crate::span::Span;
 use crate::tree::{Block, Guard, Guarded, Label, Name, Statement};
 
-/// `block` holds one statement, and so does the result.
+/// `block` holds one statement, and so does the result. `is_uniform` says that all threads agree on the guard.
 pub(super) fn under_guard<J: InstructionSet>(
     mut block: Block<J>,
     guard: &Guard,
+    is_uniform: bool,
     span: Span,
 ) -> Result<Block<J>, Diagnostic> {
-    let fault = guard_fault(&block, guard);
+    let fault = guard_fault(&block, guard, is_uniform);
     let has_label = block.walk().any(|statement| matches!(statement, Statement::Label(_)));
     if fault.is_some() || has_label {
         let past = unused_label(&format!("{} {guard}", block.to_text()));
@@ -37,7 +38,11 @@ pub(super) fn under_guard<J: InstructionSet>(
 }
 
 /// Why a copy of the guard on each instruction would change what the block does.
-fn guard_fault<J: InstructionSet>(block: &Block<J>, guard: &Guard) -> Option<&'static str> {
+fn guard_fault<J: InstructionSet>(
+    block: &Block<J>,
+    guard: &Guard,
+    is_uniform: bool,
+) -> Option<&'static str> {
     let predicate = &guard.predicate;
     let mut written = false;
     let is_in_param = |access: MemoryAccess| matches!(access.memory, Memory::Space(space) if space.base() == Space::Param);
@@ -48,6 +53,9 @@ fn guard_fault<J: InstructionSet>(block: &Block<J>, guard: &Guard) -> Option<&'s
         Statement::Instruction(instruction) if instruction.memory_accesses().any(is_in_param) => {
             Some("accesses a .param, which takes no guard if a call passes it")
         }
+        Statement::Instruction(instruction) if !is_uniform && promises_uniformity(instruction) => {
+            Some("has .uni, and the threads may differ in the predicate")
+        }
         Statement::Instruction(_) if written => {
             Some("writes the predicate before its last instruction")
         }
@@ -55,12 +63,23 @@ fn guard_fault<J: InstructionSet>(block: &Block<J>, guard: &Guard) -> Option<&'s
             written = instruction.writes().any(|name| name == *predicate);
             None
         }
-        Statement::Variables(declaration) => {
-            let hides = declaration.variables.iter().any(|variable| variable.declares(predicate));
-            hides.then_some("declares the name of the predicate")
-        }
-        _ => None,
+        _ => declares(statement, predicate).then_some("declares the name of the predicate"),
     })
+}
+
+/// Whether it says that all threads of a warp agree on its guard and its target.
+pub(super) fn promises_uniformity<I: InstructionSet>(instruction: &Guarded<I>) -> bool {
+    instruction.flow() != Flow::Next && instruction.modifiers().any(|word| word == ".uni")
+}
+
+pub(super) fn declares<J>(statement: &Statement<J>, name: &Name) -> bool {
+    match statement {
+        Statement::Variables(declaration) => {
+            declaration.variables.iter().any(|each| each.declares(name))
+        }
+        Statement::Label(label) => label.name == *name,
+        _ => false,
+    }
 }
 
 /// The label is in a block of its own, so it can hide only what that block names.

@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
+use super::carry::CarryFlow;
 use super::convert::item;
-use super::guarding::under_guard;
-use super::interference::{Interference, Original};
+use super::guarding::{declares, promises_uniformity, under_guard};
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::query::InstructionSet;
 use crate::tree::{Block, Guarded, Module, Statement, Storage, TargetDirective, VendorDirective};
@@ -51,28 +51,14 @@ impl<I: InstructionSet> Module<I> {
                 .flat_map(TargetDirective::architectures)
                 .any(|name| I::__set().index().targets.iter().any(|own| *name == own.name))
             && I::__set().index().registers.is_empty();
-        let mut interference = Interference::default();
-        let mut lower = |Guarded { guard, instruction, span }: Guarded<I>| {
-            let original = Original::new(&instruction, span);
-            let mut block = Block::from_iter([lower(instruction)?]);
-            interference.admit(&original, &block)?;
-            // An instruction that is passed on keeps the spans of its operands.
-            let inner =
-                block.statements[0].as_instruction().map(|new| new.instruction.span().range());
-            let is_kept = inner.is_some_and(|inner| {
-                inner.start >= span.range().start && inner.end == span.range().end
-            });
-            if let Some(guard) = &guard {
-                block = under_guard(block, guard, span)?;
-            }
-            match &mut block.statements[0] {
-                Statement::Instruction(kept) if is_kept => kept.span = span,
-                new => respan(new, span),
-            }
-            Ok(block.statements.swap_remove(0))
-        };
-        let items = self.items.into_iter().map(|each| item(each, &mut lower));
-        let mut module = Module { items: items.collect::<Result<_, E>>()?, span: self.span };
+        let mut module = Module { items: Vec::with_capacity(self.items.len()), span: self.span };
+        for each in self.items {
+            let mut carry = CarryFlow::new(&each);
+            module
+                .items
+                .push(item(each, &mut |original| replacement(original, &mut lower, &mut carry))?);
+            carry.verify()?;
+        }
         let mut lost = LostWords { directive: None, set: PhantomData };
         lost.visit_module(&mut module);
         if let Some(error) = lost.directive {
@@ -83,6 +69,39 @@ impl<I: InstructionSet> Module<I> {
             None => Ok(module),
         }
     }
+}
+
+/// What `lower` gives for one instruction, under its guard and with its span.
+fn replacement<I: InstructionSet, J: InstructionSet, E: From<Diagnostic>>(
+    original: Guarded<I>,
+    lower: &mut impl FnMut(I) -> Result<Statement<J>, E>,
+    carry: &mut CarryFlow,
+) -> Result<Statement<J>, E> {
+    carry.original(&original);
+    let mut operands = Vec::new();
+    original.operands().for_each(|operand| operands.extend(operand.names().cloned()));
+    let (was_uniform, Guarded { guard, instruction, span }) =
+        (promises_uniformity(&original), original);
+
+    let mut block = Block::from_iter([lower(instruction)?]);
+    carry.replacement(&block);
+    if let Some(name) = operands.iter().find(|name| block.walk().any(|each| declares(each, name))) {
+        let message = format!("the replacement declares {}, which hides an operand", clipped(name));
+        let error = Diagnostic::error(Code::BadLowering, span, message);
+        return Err(error.with_help("`FreshNames` gives names that clash with nothing").into());
+    }
+    // An instruction that is passed on keeps the spans of its operands.
+    let inner = block.statements[0].as_instruction().map(|new| new.instruction.span().range());
+    let is_kept = inner
+        .is_some_and(|inner| inner.start >= span.range().start && inner.end == span.range().end);
+    if let Some(guard) = &guard {
+        block = under_guard(block, guard, was_uniform, span)?;
+    }
+    match &mut block.statements[0] {
+        Statement::Instruction(kept) if is_kept => kept.span = span,
+        new => respan(new, span),
+    }
+    Ok(block.statements.swap_remove(0))
 }
 
 /// Drops the vendor's types and state spaces that the set `J` lacks, and finds the first directive that it lacks.

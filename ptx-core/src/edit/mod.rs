@@ -1,12 +1,12 @@
 //! Changing a module safely: edits to its source, renaming, lowering, fresh names and validation.
 
+mod carry;
 mod convert;
 mod directives;
 mod dwarf;
 mod enclosing;
 mod fresh;
 mod guarding;
-mod interference;
 mod lines;
 mod lower;
 mod rename;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::InstructionSet;
 use crate::isa::Space;
 use crate::resolve::{Names, Reference, Resolution, Symbol, SymbolKind, Usage};
-use crate::tree::{Extent, Name, Storage};
+use crate::tree::{Extent, Name};
 
 /// What may bring something else in.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,6 +27,9 @@ pub(super) struct SharedUsers<'r> {
     owners: FxHashMap<Symbol<'r>, Symbol<'r>>,
     /// The shared variables that instructions name.
     named: FxHashSet<Symbol<'r>>,
+    /// ptxas starts dynamic shared memory at one alignment in all kernels, to suit every array that the module
+    /// declares there, used or not.
+    pub(super) dynamic_align: u32,
 }
 
 pub(super) type Variable<'r> = (Symbol<'r>, Extent);
@@ -34,7 +37,10 @@ type Reach = (usize, u64);
 
 impl<'r> SharedUsers<'r> {
     pub(super) fn new<I: InstructionSet>(resolution: &'r Resolution<'_, I>) -> Self {
+        let shared = resolution.symbols().filter(|symbol| is_shared(*symbol));
+        let dynamic = shared.filter_map(Symbol::extent).filter(|extent| extent.is_unsized());
         let mut users = Self {
+            dynamic_align: dynamic.map(|extent| extent.align.max(16)).max().unwrap_or(1),
             module: resolution.module_scope(),
             numbers: FxHashMap::default(),
             users: Vec::new(),
@@ -48,7 +54,7 @@ impl<'r> SharedUsers<'r> {
     fn note(&mut self, Reference { user, used, usage }: Reference<'r>) {
         let Some(user) = user else { return };
         let (from, to) = (Part::Named(user), Part::Named(used));
-        let is_shared = used.space() == Some(Space::Shared) && !in_vendor_space(used.storage());
+        let is_shared = is_shared(used);
         match (used.kind(), usage) {
             // ptxas allocates a function's own shared variables even if nothing uses them.
             (_, Usage::Declared) if is_shared && used.range().is_none() => {
@@ -187,7 +193,9 @@ impl<'r> SharedUsers<'r> {
     }
 }
 
-/// Such a space takes no shared memory, even if `.shared` stands in for it.
-fn in_vendor_space(storage: Option<&Storage>) -> bool {
-    storage.is_some_and(|storage| storage.vendor_space.is_some())
+/// A vendor's space takes no shared memory, even if `.shared` stands in for it.
+fn is_shared(symbol: Symbol<'_>) -> bool {
+    symbol
+        .storage()
+        .is_some_and(|storage| storage.space == Space::Shared && storage.vendor_space.is_none())
 }

@@ -18,22 +18,33 @@ impl SharedUsers<'_> {
         let mut memory = vec![SharedMemory::default(); kernels.len()];
         self.each_batch(kernels, &mut |batch, reached| {
             // Kernels that reach the same variables, and are aligned alike before them, grow alike.
-            let period = batch.iter().map(|(_, extent)| align(*extent)).fold(1, u32::max);
+            let period = batch.iter().map(|(_, extent)| self.align(*extent)).fold(1, u32::max);
             let mut growth = FxHashMap::default();
             for &(kernel, bits) in reached {
                 let (end, has_dynamic) = &mut memory[kernel];
                 let start = *end % u64::from(period);
                 let (bytes, is_dynamic) = *growth.entry((bits, start)).or_insert_with(|| {
                     let is_dynamic = chosen(batch, bits).any(|(_, extent)| extent.is_unsized());
-                    let end =
-                        chosen(batch, bits).fold(start, |end, (_, extent)| place(end, extent).end);
+                    let end = chosen(batch, bits)
+                        .fold(start, |end, (_, extent)| self.place(end, extent).end);
                     (if end == u64::MAX { end } else { end - start }, is_dynamic)
                 });
                 *end = end.saturating_add(bytes);
                 *has_dynamic |= is_dynamic;
             }
         });
+        memory.iter_mut().for_each(|(end, _)| *end = align_up(*end, self.dynamic_align));
         memory
+    }
+
+    fn align(&self, extent: Extent) -> u32 {
+        if extent.is_unsized() { self.dynamic_align } else { extent.align }
+    }
+
+    /// The bytes of a variable that follows `end`.
+    fn place(&self, end: u64, extent: Extent) -> Range<u64> {
+        let offset = align_up(end, self.align(extent));
+        offset..offset.saturating_add(extent.size())
     }
 }
 
@@ -45,10 +56,11 @@ impl<I: InstructionSet> Resolution<'_, I> {
         let kernels = Vec::from_iter(self.module.kernels().map(|kernel| &kernel.name));
         let mut offsets = vec![Vec::new(); kernels.len()];
         let mut ends = vec![0; kernels.len()];
-        SharedUsers::new(self).each_batch(&kernels, &mut |batch, reached| {
+        let users = SharedUsers::new(self);
+        users.each_batch(&kernels, &mut |batch, reached| {
             for &(kernel, bits) in reached {
                 for (variable, extent) in chosen(batch, bits) {
-                    let bytes = place(ends[kernel], extent);
+                    let bytes = users.place(ends[kernel], extent);
                     offsets[kernel].push((variable, bytes.start));
                     ends[kernel] = bytes.end;
                 }
@@ -61,14 +73,4 @@ impl<I: InstructionSet> Resolution<'_, I> {
 /// The variables whose bits are set.
 fn chosen<'r>(batch: &[Variable<'r>], bits: u64) -> impl Iterator<Item = Variable<'r>> {
     batch.iter().enumerate().filter(move |(bit, _)| bits >> bit & 1 != 0).map(|(_, each)| *each)
-}
-
-fn align(extent: Extent) -> u32 {
-    if extent.is_unsized() { extent.align.max(16) } else { extent.align }
-}
-
-/// The bytes of a variable that follows `end`.
-fn place(end: u64, extent: Extent) -> Range<u64> {
-    let offset = align_up(end, align(extent));
-    offset..offset.saturating_add(extent.size())
 }

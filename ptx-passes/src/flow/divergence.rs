@@ -14,6 +14,7 @@ use super::loops::Loops;
 use super::register_set::RegisterSet;
 use super::registers::Registers;
 use super::solver::{Direction, Problem, solve_shape};
+use rustc_hash::FxHashSet;
 
 /// What can differ between the threads of a warp that run a statement together. In doubt, it can.
 ///
@@ -54,7 +55,14 @@ impl Uniformity {
             arguments.extend(registers.all().chain([stack]));
         }
         let dominators = Dominators::new(graph);
+        let mut order = vec![0; graph.blocks().len()];
+        graph
+            .reverse_postorder()
+            .iter()
+            .enumerate()
+            .for_each(|(number, block)| order[block.index()] = number);
         let meetings = Meetings {
+            order,
             loops: Loops::new(graph, &dominators),
             dominators,
             post: Dominators::post(graph),
@@ -142,6 +150,8 @@ fn uses_own_frame<I: InstructionSet>(
 struct Meetings {
     dominators: Dominators,
     post: Dominators,
+    /// The number of each block in reverse postorder.
+    order: Vec<usize>,
     loops: Loops,
 }
 
@@ -186,23 +196,49 @@ impl Spread<'_> {
         }
     }
 
-    /// The region of a branch is all that threads can run before the block that every path comes to.
-    fn go_apart(&mut self, branch: BlockId) {
-        let end = self.meetings.post.immediate(branch);
-        let (mut pending, mut edges, mut written) =
-            (vec![branch], Vec::new(), RegisterSet::default());
-        let mut seen = rustc_hash::FxHashSet::default();
+    /// The blocks that threads can run after a branch and before `end`.
+    fn region(&mut self, branch: BlockId, end: Option<BlockId>) -> FxHashSet<BlockId> {
+        let (mut pending, mut region) = (vec![branch], FxHashSet::default());
         while let Some(from) = pending.pop().filter(|_| self.work_left > 0) {
             for &to in self.shape.successors.of(from.index()) {
-                edges.push((to, from));
-                if Some(to) != end && seen.insert(to) {
-                    let statements = self.shape.statements(to);
-                    self.work_left = self.work_left.saturating_sub(statements.len() + 1);
-                    statements.for_each(|at| self.add_results(at, &mut written));
+                if Some(to) != end && region.insert(to) {
+                    let work = self.shape.statements(to).len()
+                        + self.shape.predecessors.of(to.index()).len();
+                    self.work_left = self.work_left.saturating_sub(work);
                     pending.extend((to != branch).then_some(to));
                 }
             }
         }
+        region
+    }
+
+    /// Whether code from `end` on leads back into the region, as it does from the only arm that can leave a loop.
+    /// Then threads that have passed `end` meet others that have not.
+    fn is_entered_from(&self, region: &FxHashSet<BlockId>, branch: BlockId, end: BlockId) -> bool {
+        let order = |block: BlockId| self.meetings.order[block.index()];
+        let mut ways_in = region.iter().flat_map(|block| self.shape.predecessors.of(block.index()));
+        ways_in.any(|from| *from != branch && !region.contains(from) && order(*from) >= order(end))
+    }
+
+    /// Notes what differs where the threads that part at a branch can meet.
+    fn go_apart(&mut self, branch: BlockId) {
+        let mut end = self.meetings.post.immediate(branch);
+        let mut region = self.region(branch, end);
+        while let Some(early) = end.filter(|end| self.is_entered_from(&region, branch, *end)) {
+            end = self.meetings.post.immediate(early);
+            region = self.region(branch, end);
+        }
+        let mut written = RegisterSet::default();
+        region
+            .iter()
+            .flat_map(|block| self.shape.statements(*block))
+            .for_each(|at| self.add_results(at, &mut written));
+        region.insert(branch);
+        let leaving = |from: &BlockId| {
+            let from = *from;
+            self.shape.successors.of(from.index()).iter().map(move |to| (*to, from))
+        };
+        let mut edges: Vec<_> = region.iter().flat_map(leaving).collect();
         edges.sort_unstable();
         for ways in edges.chunk_by(|a, b| a.0 == b.0) {
             let (block, ways) = (ways[0].0, Vec::from_iter(ways.iter().map(|(_, from)| *from)));

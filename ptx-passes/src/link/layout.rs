@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbols::Winner;
 use crate::declarations::as_item;
+use ptx_core::InstructionSet;
 
 /// Moves the prototypes and aliases in bodies to module scope, where their names belong.
 pub(super) fn hoist<I: Clone>(module: &mut Module<I>) {
@@ -20,6 +21,21 @@ pub(super) fn hoist<I: Clone>(module: &mut Module<I>) {
             });
         }
         module.items.push(item);
+    }
+}
+
+/// ptxas gives an alias the linkage of the function that it stands for, whatever its own prototype says.
+pub(super) fn settle_aliases<I: InstructionSet>(module: &mut Module<I>) {
+    let resolution = module.resolve();
+    let aliases = module.items.iter().filter_map(|item| match item {
+        Item::Alias(alias) => {
+            Some((alias.alias.clone(), resolution.module_scope().lookup(&alias.aliasee)?.linkage()))
+        }
+        _ => None,
+    });
+    let linkages: FxHashMap<_, _> = aliases.collect();
+    for function in module.functions_mut() {
+        function.linkage = linkages.get(&function.name).copied().unwrap_or(function.linkage);
     }
 }
 

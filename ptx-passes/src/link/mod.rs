@@ -5,6 +5,7 @@ mod error;
 mod header;
 mod indexing;
 mod layout;
+mod memory;
 mod names;
 mod pragmas;
 mod run;

@@ -3,6 +3,7 @@
 use ptx_core::{Diagnostic, InstructionSet, Item, Module, Span, Spanned};
 
 use super::error::LinkError;
+use super::memory::Memory;
 use super::{debug, header, indexing, layout, names, pragmas, symbols};
 use crate::declarations::Rewritten;
 
@@ -35,6 +36,8 @@ pub fn link<I: InstructionSet>(mut modules: Vec<Module<I>>) -> Result<Rewritten<
     one_metadata_section(&modules)?;
     let pragmas = pragmas::settle(&mut modules)?;
     modules.iter_mut().for_each(layout::hoist);
+    modules.iter_mut().for_each(layout::settle_aliases);
+    let memory = Memory::of(&modules);
     symbols::drop_unused_prototypes(&mut modules);
     let shared = symbols::winners(&modules)?;
     for (input, module) in modules.iter_mut().enumerate() {
@@ -48,6 +51,8 @@ pub fn link<I: InstructionSet>(mut modules: Vec<Module<I>>) -> Result<Rewritten<
     let items = layout::arrange(modules, &shared, first);
     let mut module: Module<I> = header.into_iter().chain(pragmas).chain(items).collect();
     crate::debug::satisfy_option(&mut module);
+    crate::debug::restore_call_sites(&mut module);
+    warnings.extend(memory.compare(&module)?);
     // A call that suits its own module's prototype may not suit the definition.
     match module.check().into_iter().find(Diagnostic::is_error) {
         None => Ok(Rewritten { module, warnings }),

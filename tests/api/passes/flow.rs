@@ -212,3 +212,14 @@ fn a_call_may_write_the_registers_of_module_scope() {
         [all[1], all[2], all[3]].map(Definition::Statement)
     );
 }
+
+#[test]
+fn a_loop_whose_only_exit_is_in_one_arm_makes_its_counters_differ() {
+    let start = "mov.u32 a, %laneid; mov.u32 b, 0; mov.u32 c, 0; setp.eq.u32 p, a, 0;";
+    let arm = "H: add.u32 b, b, 1; @p bra J; add.u32 c, c, 1; setp.ge.u32 q, b, 9; @q bra D;";
+    assert!(differs(&format!("{start} {arm} J: bra H; D: mov.u32 a, b;")));
+    // The threads come together after the inner loop, so the outer counter is the same for all.
+    assert!(!differs(&format!(
+        "{start} O: add.u32 b, b, 1; I: @p bra I; setp.lt.u32 q, b, 9; @q bra O; mov.u32 a, b;"
+    )));
+}

@@ -246,3 +246,39 @@ fn every_rename_that_the_host_could_notice_is_reported() {
             .is_empty()
     );
 }
+
+#[test]
+fn an_alias_has_the_linkage_of_its_function() {
+    let owner = |own: &str| {
+        module(&format!(".visible .func f() {{ trap; }} {own} .func g(); .alias g, f;"))
+    };
+    for (own, other) in
+        [(".weak", ".weak .func g() { ret; }"), ("", ".extern .func g(); .entry k() { call g; }")]
+    {
+        let linked = linked(&[module(other), owner(own)]).unwrap().to_string();
+        assert!(linked.contains(".alias g, f;") && linked.contains(".visible .func g"), "{linked}");
+    }
+    assert!(linked(&[module(".visible .func g() { ret; }"), owner("")]).is_err());
+    let mut stripped = read(&owner(""));
+    ptx_passes::strip_unused(&mut stripped);
+    assert_eq!(stripped, read(&owner("")));
+}
+
+#[test]
+fn a_call_site_that_goes_with_its_function_is_put_back() {
+    let text = module(
+        ".file 1 \"a\" .weak .func w() { .loc 1 10 1 trap; }
+        .entry k() { .loc 1 3 1, function_name S, inlined_at 1 10 1 ret; } .section .debug_str { S: .b8 97, 0 }",
+    );
+    linked(&[module(".visible .func w() { ret; }"), text.clone()]).unwrap();
+    assert!(ptx_passes::extract(read(&text), &["k"]).unwrap().module.check().is_empty());
+}
+
+#[test]
+fn memory_that_grows_is_reported() {
+    let constants = ["c", "d"].map(|name| module(&format!(".const .b8 {name}[40000];")));
+    assert!(linked(&constants).unwrap_err().to_string().contains("80000 bytes"));
+    let parts = [".entry k() { .shared .b8 t[3]; }", ".extern .shared .align 1024 .b8 s[];"];
+    let warnings = link(parts.map(|part| read(&module(part))).into()).unwrap().warnings;
+    assert!(warnings[0].message().contains("1024 bytes"));
+}
