@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use ptx_instructions::{items_as, parse_recovering_as};
 
 use crate::batch::{self, Said};
-use crate::diagnose::{Reporting, admit_arch};
+use crate::diagnose::{Reporting, target};
 use crate::input::Input;
 use crate::outcome::Outcome;
 use crate::set::Set;
 use crate::walk;
+use ptx_instructions::Target;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,14 +28,14 @@ pub struct Args {
 }
 
 pub fn run<I: Set>(args: &Args) -> Outcome {
-    admit_arch::<I>(args.arch.as_deref())?;
+    let arch = target::<I>(args.arch.as_deref())?;
     batch::run(&walk::files(&args.files, &["ptx"])?, |file| match Input::read(file) {
-        Ok(input) => check::<I>(&input, args),
+        Ok(input) => check::<I>(&input, arch.as_ref(), args),
         Err(unread) => args.reporting.unread(&unread),
     })
 }
 
-fn check<I: Set>(input: &Input, args: &Args) -> Said {
+fn check<I: Set>(input: &Input, arch: Option<&Target>, args: &Args) -> Said {
     let text = input.text.as_str();
     if args.syntax_only {
         return args.reporting.found(
@@ -43,11 +44,7 @@ fn check<I: Set>(input: &Input, args: &Args) -> Said {
             Input::reports::<I>,
         );
     }
-    let found = match &args.arch {
-        Some(arch) => {
-            parse_recovering_as::<I>(text).check_for(text, arch).unwrap_or_else(|error| vec![error])
-        }
-        None => parse_recovering_as::<I>(text).check(text),
-    };
+    let read = parse_recovering_as::<I>(text);
+    let found = arch.map_or_else(|| read.check(text), |arch| read.check_for(text, arch));
     args.reporting.found(input, &mut found.into_iter(), Input::reports::<I>)
 }

@@ -1,12 +1,13 @@
 //! What the subcommands that report faults share: their options, and the text for a file's diagnostics.
 
-use ptx_instructions::{Diagnostic, parse_recovering_as};
+use ptx_instructions::Diagnostic;
 
 use crate::batch::Said;
 use crate::input::{Input, Unread};
 use crate::outcome::{Failure, Outcome, refuse};
 use crate::report::Report;
 use crate::set::Set;
+use ptx_instructions::Target;
 
 /// How many errors of a file, and how many warnings, people are shown unless they ask for more.
 const SHOWN: usize = 50;
@@ -86,8 +87,7 @@ impl Reporting {
     }
 }
 
-/// Refuses the call if `--arch` names no architecture.
-pub fn admit_arch<I: Set>(arch: Option<&str>) -> Outcome {
-    let verdict = arch.map(|arch| parse_recovering_as::<I>("").check_for("", arch)).transpose();
-    verdict.map(drop).map_err(|error| refuse(format_args!("--arch: {error}")))
+/// The target that `--arch` names. A name that the set does not know is a wrong call.
+pub fn target<I: Set>(arch: Option<&str>) -> Outcome<Option<Target>> {
+    arch.map(Target::of::<I>).transpose().map_err(|error| refuse(format_args!("--arch: {error}")))
 }

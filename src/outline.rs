@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use ptx_instructions::text::LineIndex;
 use ptx_instructions::{
     Block, Function, Guarded, InstructionSet, Item, Module, Spanned, Statement,
 };
@@ -12,17 +13,13 @@ const MOST_CHARACTERS: usize = 160;
 
 pub struct Outline<'a> {
     out: &'a mut dyn Write,
-    line_starts: Vec<usize>,
+    lines: LineIndex,
     depth: usize,
 }
 
 impl<'a> Outline<'a> {
     pub fn new(out: &'a mut dyn Write, source: &str) -> Self {
-        Self {
-            out,
-            line_starts: source.match_indices('\n').map(|(at, _)| at + 1).collect(),
-            depth: 0,
-        }
+        Self { out, lines: LineIndex::new(source), depth: 0 }
     }
 
     pub fn module<I: InstructionSet>(&mut self, module: &Module<I>) -> io::Result<()> {
@@ -75,8 +72,7 @@ impl<'a> Outline<'a> {
     }
 
     fn node(&mut self, node: &dyn Spanned, kind: &str, text: impl Display) -> io::Result<()> {
-        let line =
-            1 + self.line_starts.partition_point(|start| *start <= node.span().range().start);
+        let line = self.lines.line(node.span().range().start);
         let text = Vec::from_iter(text.to_string().lines().map(str::trim)).join(" ");
         let cut = if text.chars().nth(MOST_CHARACTERS).is_some() { " ..." } else { "" };
         let (indent, blank) = (2 * self.depth, if text.is_empty() { "" } else { " " });

@@ -12,6 +12,8 @@ use crate::demangle::demangle;
 use crate::input::{Input, Unread};
 use crate::outcome::Failure;
 use crate::terminal::{Harmless, escaped, escaped_line};
+use ptx_instructions::Code;
+use ptx_instructions::Severity;
 
 /// How many characters of a long line are shown before the fault, and from its start on.
 const BEFORE: usize = 50;
@@ -21,7 +23,7 @@ const AFTER: usize = 80;
 const INLINED: usize = 16;
 
 /// One diagnostic. Its fields are those of the JSON object.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Report<'a> {
     file: &'a str,
     line: usize,
@@ -33,6 +35,12 @@ pub struct Report<'a> {
     help: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fix: Option<Repair<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related: Vec<Report<'a>>,
     /// The line that the PTX was compiled from, and then the calls that it was inlined at.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     source: Vec<SourceLine>,
@@ -65,13 +73,20 @@ impl<'a> Report<'a> {
             file: &input.name,
             line: diagnostic.line().unwrap_or(1),
             column: diagnostic.column().unwrap_or(1),
-            severity: if diagnostic.is_error() { "error" } else { "warning" },
+            severity: match diagnostic.severity() {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+                _ => "note",
+            },
             code: diagnostic.code(),
             message: diagnostic.message().into(),
             help: diagnostic.help(),
             fix: diagnostic
                 .fix()
                 .map(|fix| Repair { span: fix.span, replacement: &fix.replacement }),
+            expected: diagnostic.expected(),
+            suggestion: diagnostic.suggestion(),
+            related: diagnostic.related().iter().map(|note| Self::of(note, input)).collect(),
             source: Vec::new(),
             place: (span.range().end > 0).then(|| (input.text.as_str(), span.range())),
         }
@@ -83,18 +98,11 @@ impl<'a> Report<'a> {
             line: 1,
             column: 1,
             severity: "error",
-            code: if unread.failure() == Failure::Faults { "limit" } else { "unreadable" },
+            code: if unread.failure() == Failure::Faults { Code::Limit } else { Code::Unreadable }
+                .name(),
             message: format!("cannot read the file: {}", unread.error).into(),
-            help: None,
-            fix: None,
-            source: Vec::new(),
-            place: None,
+            ..Self::default()
         }
-    }
-
-    /// The same as a remark on the report before it.
-    pub fn noted(self) -> Self {
-        Self { severity: "note", ..self }
     }
 
     /// The same with the place that `.loc` gives.
@@ -119,6 +127,12 @@ impl<'a> Report<'a> {
 
     /// The message above its source line, with the colours of a terminal.
     pub fn drawn(&self) -> Harmless {
+        Harmless::coloured(
+            std::iter::once(self).chain(&self.related).map(Self::block).collect::<String>() + "\n",
+        )
+    }
+
+    fn block(&self) -> String {
         let level = match self.severity {
             "error" => Level::ERROR,
             "warning" => Level::WARNING,
@@ -144,10 +158,10 @@ impl<'a> Report<'a> {
             group =
                 group.element(Level::NOTE.message(escaped_line(&format!("{lead} {text}{within}"))));
         }
-        let text = Renderer::styled().term_width(4 * (BEFORE + AFTER)).render(&[group]) + "\n\n";
-        // The renderer counts columns from the start of the window.
+        let text = Renderer::styled().term_width(4 * (BEFORE + AFTER)).render(&[group]) + "\n";
+        // The renderer counts columns from the start of the window, and takes no other.
         let origin = |column: usize| format!(":{}:{column}\n", self.line);
-        Harmless::coloured(text.replacen(&origin(drawn_column), &origin(self.column), 1))
+        text.replacen(&origin(drawn_column), &origin(self.column), 1)
     }
 }
 

@@ -64,14 +64,10 @@ fn unknown<I: Set>(name: &str) -> String {
     };
     let text = format!(".version 9.0 .target sm_90 {text}");
     let faults = parse_recovering_as::<I>(&text).check(&text);
-    let words = faults.first().map_or(String::new(), |fault| {
-        format!("{} {}", fault.message(), fault.help().unwrap_or_default())
-    });
-    let meant =
-        words.split_inclusive('?').next().and_then(|words| words.split_once("did you mean"));
+    let meant = faults.first().and_then(|fault| fault.suggestion());
     format!(
         "unknown {kind} {name}{}",
-        meant.map_or(String::new(), |(_, meant)| format!("; did you mean{meant}"))
+        meant.map_or(String::new(), |meant| format!("; did you mean {meant}?"))
     )
 }
 

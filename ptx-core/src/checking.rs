@@ -4,8 +4,8 @@
 //! [`Module::kernel_facts`](crate::Module::kernel_facts).
 
 pub use crate::check::{Feature, Requirements};
-pub use crate::diagnostic::{Diagnostic, Fix, Severity};
-pub use crate::isa::Version;
+pub use crate::diagnostic::{Code, Diagnostic, Fix, Severity};
+pub use crate::isa::{Target, TargetOption, Version};
 pub use crate::kernel::{KernelFacts, LaunchBounds, ParameterLayout};
 pub use crate::resolve::{
     Names, Occurrence, Reference, References, Resolution, Symbol, SymbolKind, Usage,

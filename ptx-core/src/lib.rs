@@ -17,7 +17,6 @@ mod edit;
 mod format;
 mod isa;
 mod kernel;
-mod lexer;
 #[allow(missing_docs, reason = "these items are public only for the macro's output")]
 mod matcher;
 mod order;
@@ -26,7 +25,6 @@ mod parse;
 mod print;
 mod query;
 mod resolve;
-mod span;
 
 pub mod checking;
 pub mod editing;
@@ -34,6 +32,7 @@ pub mod modifiers;
 pub mod semantics;
 pub mod syntax;
 pub mod template;
+pub mod text;
 pub mod tree;
 pub mod vendor;
 pub mod visit;

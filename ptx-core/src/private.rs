@@ -15,14 +15,17 @@ pub use crate::declaration::serde::{deserialize, deserialize_modifier, serialize
 pub use crate::declaration::set::{Contents, Set, Variant, VendorRegister};
 pub use crate::declaration::table::*;
 pub use crate::declaration::word_check::unknown_word;
+pub use crate::isa::architecture::KNOWN as TARGETS;
 pub use crate::isa::directive::{Directive, Home, STANDARD as DIRECTIVES};
 pub use crate::isa::special::{STANDARD as SPECIAL_REGISTERS, SpecialRegister};
-pub use crate::isa::target::{KNOWN as TARGETS, VendorTarget};
-pub use crate::lexer::count_tokens;
+pub use crate::isa::target::VendorTarget;
 pub use crate::matcher::{Form, Place, Spec};
 pub use crate::parse::{deeper, parse_both_ways, parse_instruction, parse_whole, repeated};
 pub use crate::print::{display, print_instruction};
 pub use crate::template::quoted::*;
+pub use crate::text::token_kinds::count_tokens;
+#[cfg(feature = "serde")]
+pub use crate::tree::stored::{Migration, read_migrating};
 pub use core::option::Option::{None, Some};
 pub use ptx_macros::{
     ParseInInstructions, SpannedInInstructions, UnparseInInstructions, manual_page,

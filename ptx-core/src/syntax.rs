@@ -8,5 +8,5 @@ pub use crate::format::format_as;
 pub use crate::parse::{
     Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as, parse_whole,
 };
-pub use crate::print::{Printer, Token, TokenKind, Unparse};
-pub use crate::span::{Span, Spanned};
+pub use crate::print::{Printer, Token, Unparse};
+pub use crate::text::span::{Span, Spanned};

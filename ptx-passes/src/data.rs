@@ -19,6 +19,7 @@
 //! # Ok::<(), ptx_core::Diagnostic>(())
 //! ```
 
+use ptx_core::Code;
 use ptx_core::{
     Diagnostic, Expr, Initializer, InstructionSet, Module, Names, Resolution, Space, Spanned,
     Statement, Symbol, SymbolAddress, Type, Value, Version,
@@ -107,7 +108,9 @@ impl<'r> Image<'r> {
     ) -> Result<Self, Diagnostic> {
         let (size, align) = (variable.size().unwrap_or(0), variable.align().unwrap_or(1));
         let mut image = Self { variable, size, align, bytes: Vec::new(), relocations: Vec::new() };
-        if let Some((initializer, ty)) = initializer.zip(variable.ty()) {
+        if let Some((initializer, ty)) =
+            initializer.zip(variable.storage().map(|storage| storage.ty.like()))
+        {
             image.push(initializer, ty, names)?;
             if image.bytes.len() as u64 > size {
                 return Err(fault(
@@ -187,5 +190,5 @@ fn bits(constant: &Expr, ty: Type) -> Result<u128, Diagnostic> {
 }
 
 fn fault(node: &impl Spanned, message: String) -> Diagnostic {
-    Diagnostic::new(node.span(), message).with_code("bad-initializer")
+    Diagnostic::error(Code::BadInitializer, node.span(), message)
 }

@@ -4,12 +4,14 @@ use std::borrow::Cow;
 
 use ptx_core::{
     DebugAddress, DebugSymbol, Diagnostic, Item, Loc, Module, Name, Section, SectionLine,
-    SectionName, Severity, Span, Statement,
+    SectionName, Span, Statement,
 };
 use rustc_hash::FxHashSet;
 
-use crate::header::target_names;
+use crate::header::option;
+use ptx_core::Code;
 use ptx_core::InstructionSet;
+use ptx_core::TargetOption;
 use ptx_core::visit::for_each_name;
 
 /// The section that holds the names of inlined functions.
@@ -55,7 +57,7 @@ pub(crate) fn restore_call_sites<I>(module: &mut Module<I>) {
 /// Takes the option `debug` off every `.target`.
 pub(crate) fn drop_option<I>(module: &mut Module<I>) {
     let keep = |names: &mut Vec<Name>| {
-        names.retain(|name| name != "debug");
+        names.retain(|name| name != TargetOption::Debug.word());
         !names.is_empty()
     };
     module.items.retain_mut(|item| match item {
@@ -70,7 +72,7 @@ pub(crate) fn drop_option<I>(module: &mut Module<I>) {
 }
 
 pub(crate) fn has_option<I>(module: &Module<I>) -> bool {
-    target_names(module).any(|name| name == "debug")
+    option(module, TargetOption::Debug).is_some()
 }
 
 /// ptxas wants these sections under the option `debug`, even empty. The option stays when the DWARF goes, since
@@ -123,6 +125,6 @@ pub(crate) fn drop_unused_strings<I>(module: &mut Module<I>) {
 
 pub(crate) fn dwarf_dropped(reason: &str) -> Diagnostic {
     let message = format!("the DWARF sections are dropped, since {reason}");
-    let warning = Diagnostic::new(Span::default(), message).with_severity(Severity::Warning);
-    warning.with_code("dropped-dwarf").with_help("the lines in .loc and .file stay")
+    let warning = Diagnostic::warning(Code::DroppedDwarf, Span::default(), message);
+    warning.with_help("the lines in .loc and .file stay")
 }

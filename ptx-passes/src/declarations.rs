@@ -28,17 +28,22 @@ impl HostVariables {
     /// Whether a symbol stays even if no code reaches it.
     pub(crate) fn keeps(self, symbol: Symbol<'_>) -> bool {
         // With one of these, used or not, ptxas compiles every function without its calling convention.
-        let is_per_thread = matches!(symbol.space(), Some(Space::Reg | Space::Local));
+        let is_per_thread = matches!(like_space(symbol), Some(Space::Reg | Space::Local));
         (symbol.is_module_scope() && is_per_thread)
             || (self == Self::Keep && is_host_variable(symbol))
     }
+}
+
+/// The state space, or the stand-in of a vendor's.
+pub(crate) fn like_space(symbol: Symbol<'_>) -> Option<Space> {
+    symbol.storage().map(|storage| storage.space.like())
 }
 
 /// Whether it is a variable that the host can find by its name.
 pub(crate) fn is_host_variable(symbol: Symbol<'_>) -> bool {
     symbol.is_module_scope()
         && symbol.kind() == SymbolKind::Variable
-        && matches!(symbol.space(), Some(Space::Global | Space::Const | Space::Tex))
+        && matches!(like_space(symbol), Some(Space::Global | Space::Const | Space::Tex))
 }
 
 /// A prototype or an alias in a body as an item of module scope, where its name belongs.

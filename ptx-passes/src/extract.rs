@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::debug;
 use crate::declarations::{HostVariables, Rewritten, changed_target, fates, retain};
+use ptx_core::Code;
 
 /// Keeps these kernels and all that they reach, through calls, initialisers, tables, aliases and target lists.
 /// The `.global` and `.const` variables of module scope stay too, since the host can find them by name.
@@ -48,8 +49,11 @@ pub fn extract_with<I: InstructionSet>(
         resolution.symbols().filter(|symbol| variables.keeps(*symbol)).collect();
     for name in kernels.iter().map(AsRef::as_ref) {
         roots.push(globals.lookup(name).filter(|_| defined.contains(name)).ok_or_else(|| {
-            Diagnostic::new(Span::default(), format!("the module defines no kernel {name}"))
-                .with_code("undeclared")
+            Diagnostic::error(
+                Code::Undeclared,
+                Span::default(),
+                format!("the module defines no kernel {name}"),
+            )
         })?);
     }
     let reached: FxHashSet<_> =
@@ -60,7 +64,7 @@ pub fn extract_with<I: InstructionSet>(
     if let Some(target) = dropped.filter_map(|function| changed_target(&module, function)).next() {
         let message =
             "this .target holds for the rest of the module, and would go with its function";
-        let error = Diagnostic::new(target.span(), message).with_code("changed-meaning");
+        let error = Diagnostic::error(Code::ChangedMeaning, target.span(), message);
         return Err(error.with_help("give the module one target first, with `retarget`"));
     }
     let fates = fates(&module, globals, &|symbol| reached.contains(&symbol));

@@ -1,9 +1,12 @@
 //! Changing the version and the target of a module.
 
+use crate::waiting;
+use ptx_core::Code;
 use ptx_core::{
     Diagnostic, Edits, InstructionSet, Item, Linkage, Module, Name, Space, Span, Spanned,
     Statement, Symbol, TargetDirective, Version, parse_as,
 };
+use ptx_core::{Target, TargetOption};
 
 /// The ISA version that [`retarget`] gives a module.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +37,7 @@ pub enum IsaVersion {
 /// ```
 ///
 /// # Errors
-/// The text does not parse. Or these are all the errors that the check finds under the new header, and all the
+/// The text does not parse, or the set has no such target. Or these are all the errors that the check finds under the new header, and all the
 /// places that would [do something else](ptx_core::Resolution::changes_under). They have their places in `source`.
 pub fn retarget<I: InstructionSet>(
     source: &str,
@@ -43,13 +46,15 @@ pub fn retarget<I: InstructionSet>(
 ) -> Result<String, Vec<Diagnostic>> {
     let one = |error: Diagnostic| vec![error];
     let mut module = parse_as::<I>(source).map_err(one)?;
+    let target = arch.map(Target::of::<I>).transpose().map_err(one)?;
     let arch = arch.map(Name::new).transpose().map_err(one)?;
     let version = match isa {
         IsaVersion::Same => None,
         IsaVersion::Exactly(version) => Some(version),
         IsaVersion::Lowest => {
-            let own = architectures(&module).max_by_key(|name| rank(name));
-            arch.as_ref().or(own).and_then(|arch| lowest(&module, arch))
+            let own = architectures(&module).max_by_key(|name| rank::<I>(name));
+            let own = own.and_then(|name| Target::of::<I>(name).ok());
+            target.as_ref().or(own.as_ref()).and_then(|target| lowest(&module, target))
         }
     };
 
@@ -65,7 +70,10 @@ pub fn retarget<I: InstructionSet>(
     if let Some(arch) = &arch {
         architectures(&module).for_each(|old| _ = edits.replace(old, arch));
     }
-    let changes = module.resolve().changes_under(version, arch.as_deref());
+    let mut changes = module.resolve().changes_under(version, target.as_ref());
+    if changes.is_empty() {
+        changes.extend(target.and_then(|target| waiting::lost_under(&module, &target)));
+    }
     let mut errors = errors_under(&mut module, version, arch.as_ref());
     errors.extend(changes);
     errors.sort_by_key(|error| error.span().range().start);
@@ -81,29 +89,23 @@ fn target_directives<I>(module: &Module<I>) -> impl Iterator<Item = &TargetDirec
     }))
 }
 
-/// Their architectures and options.
-pub(crate) fn target_names<I>(module: &Module<I>) -> impl Iterator<Item = &Name> {
-    target_directives(module).flat_map(|directive| &directive.names)
+/// The first place that has this option.
+pub(crate) fn option<I>(module: &Module<I>, option: TargetOption) -> Option<&Name> {
+    target_directives(module).find_map(|directive| directive.option(option))
 }
 
 pub(crate) fn architectures<I>(module: &Module<I>) -> impl Iterator<Item = &Name> {
     target_directives(module).flat_map(TargetDirective::architectures)
 }
 
-/// A vendor's targets come above NVIDIA's, since they include those.
-pub(crate) fn rank(arch: &Name) -> (bool, u32, usize, Name) {
-    let digits = arch.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
-    let suffix = ["f", "a"]
-        .iter()
-        .position(|suffix| arch.ends_with(suffix))
-        .map_or(0, |position| position + 1);
-    (!arch.starts_with("sm_") && !arch.starts_with("compute_"), digits, suffix, arch.clone())
+/// The order of targets. One that this release does not know is newer than all that it knows.
+pub(crate) fn rank<I: InstructionSet>(arch: &Name) -> Result<Target, (usize, Name)> {
+    Target::of::<I>(arch).map_err(|_| (arch.trim_end_matches(['a', 'f']).len(), arch.clone()))
 }
 
 /// `None` if no version will do.
-fn lowest<I: InstructionSet>(module: &Module<I>, arch: &str) -> Option<Version> {
-    let arch = arch.replacen("compute_", "sm_", 1);
-    let (_, version) = module.requirements().targets().find(|(name, _)| *name == arch)?;
+fn lowest<I: InstructionSet>(module: &Module<I>, target: &Target) -> Option<Version> {
+    let version = module.requirements().version_on(target)?;
     // ptxas compiles separately, as such a module needs, only from 3.1 on.
     let is_extern = |symbol: Symbol<'_>| {
         symbol.linkage() == Some(Linkage::Extern) && symbol.space() != Some(Space::Shared)
@@ -147,17 +149,17 @@ pub(crate) fn errors_under<I: InstructionSet>(
         }
     });
     // To a header that it does not know, the check holds nothing.
-    let is_unknown = |fault: &Diagnostic| match fault.code() {
-        "unknown-version" => version.is_some(),
-        code => code == "unknown-target" && arch.is_some(),
+    let is_unknown = |fault: &Diagnostic| match fault.kind() {
+        Code::UnknownVersion => version.is_some(),
+        code => code == Code::UnknownTarget && arch.is_some(),
     };
     for fault in module.check().into_iter().filter(|fault| fault.is_error() || is_unknown(fault)) {
         // The new name has no place of its own.
         let place = if fault.span().is_empty() { target_span } else { fault.span() };
-        let error = Diagnostic::new(place, fault.message()).with_code(fault.code());
-        errors.push(match fault.help().filter(|_| fault.is_error()) {
-            Some(help) => error.with_help(help),
-            None => error,
+        errors.push(if fault.is_error() {
+            fault.moved_to(place)
+        } else {
+            Diagnostic::error(fault.kind(), place, fault.message())
         });
     }
     errors

@@ -25,6 +25,7 @@ pub mod lines;
 mod link;
 mod parameter;
 mod strip;
+mod waiting;
 
 pub use calls::CallGraph;
 pub use declarations::{HostVariables, Rewritten};

@@ -1,5 +1,6 @@
 //! Giving a kernel one more parameter.
 
+use ptx_core::Code;
 use ptx_core::{
     Diagnostic, Edits, Function, InstructionSet, Item, Module, Name, Parameter, Parser, Space,
     Span, Spanned, Version,
@@ -148,5 +149,5 @@ fn signature_alone<I: InstructionSet>(
 }
 
 fn refusal(span: Span, message: String) -> Diagnostic {
-    Diagnostic::new(span, message).with_code("bad-edit")
+    Diagnostic::error(Code::BadEdit, span, message)
 }

@@ -3,6 +3,7 @@
 use ptx_core::{InstructionSet, Item, Linkage, Module, Space, Statement, Symbol, SymbolKind};
 
 use crate::debug;
+use crate::declarations::like_space;
 use crate::declarations::{HostVariables, changed_target, fates, retain};
 use ptx_core::{Reference, Resolution, Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -74,7 +75,7 @@ pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: H
             SymbolKind::Register => registers.get(&symbol?).copied(),
             SymbolKind::Parameter => Some(u32::MAX),
             // ptxas gives it room even if nothing uses it.
-            _ if symbol?.space() == Some(Space::Shared) => Some(u32::MAX),
+            _ if like_space(symbol?) == Some(Space::Shared) => Some(u32::MAX),
             _ => reached.contains(&symbol?).then_some(u32::MAX),
         };
         match statement {

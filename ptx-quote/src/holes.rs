@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use ptx_instructions::template::Hole;
+use ptx_instructions::text::Lexer;
 use ptx_instructions::{Diagnostic, Span};
 
 /// A place where a variable goes.
@@ -17,20 +18,18 @@ pub struct Splice<'t> {
 
 /// The holes in order. There are none in comments and strings, and a line marker such as `# 1 "a.cu"` is none.
 pub fn splices(text: &str) -> Result<Vec<Splice<'_>>, Diagnostic> {
-    let (mut found, mut at) = (Vec::new(), 0);
-    while let Some(skipped) = text[at..].find(['#', '"', '/']) {
-        at += skipped;
+    let (mut found, mut lexer) = (Vec::new(), Lexer::new(text));
+    while lexer.offset() < text.len() {
+        let at = lexer.offset();
         if let Some(splice) = splice(text, at)? {
-            at = splice.place.end;
+            lexer.advance(splice.place.end - at);
             found.push(splice);
-            continue;
+        } else if text[at..].starts_with('#') {
+            // A line marker may have holes too.
+            lexer.advance(1);
+        } else {
+            lexer.next();
         }
-        let enclosures = [("\"", "\""), ("//", "\n"), ("/*", "*/")];
-        let enclosed = enclosures.iter().find_map(|(open, close)| {
-            let inner = text[at..].strip_prefix(open)?;
-            Some(open.len() + inner.find(close).map_or(inner.len(), |length| length + close.len()))
-        });
-        at += enclosed.unwrap_or(1);
     }
     Ok(found)
 }

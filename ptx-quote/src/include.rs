@@ -50,7 +50,7 @@ impl Call {
             Some(arch) => {
                 let unknown = |error| syn::Error::new(arch.span(), error);
                 (
-                    read.check_for(text, &arch.value()).map_err(unknown)?,
+                    read.check_for(text, &arch.value().parse().map_err(unknown)?),
                     read.module.kernel_facts_for(&arch.value()).map_err(unknown)?,
                 )
             }

@@ -109,8 +109,10 @@ fn refusal(kernel: &str) -> (TokenStream, TokenStream) {
 /// The declaration of a field, and the statement that writes it to `buffer`.
 fn field(name: &Ident, layout: &ParameterLayout) -> (TokenStream, TokenStream) {
     let ParameterLayout { parameter, offset, size, .. } = layout;
-    let (element, width) =
-        (scalar(parameter.storage.ty), u64::from(parameter.storage.ty.bits() / 8).max(1));
+    let (element, width) = (
+        scalar(parameter.storage.ty.like()),
+        u64::from(parameter.storage.ty.like().bits() / 8).max(1),
+    );
     let [start, end, count, width] =
         [*offset, offset.saturating_add(*size), size / width, width].map(Literal::u64_unsuffixed);
     let (ty, elements) = match parameter.dimension.is_some() || parameter.storage.vector.is_some() {

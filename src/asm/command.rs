@@ -9,7 +9,7 @@ use ptx_instructions::Diagnostic;
 use super::verdict::Judge;
 use super::{cpp, rust};
 use crate::batch;
-use crate::diagnose::{Reporting, admit_arch};
+use crate::diagnose::{Reporting, target};
 use crate::input::Input;
 use crate::outcome::{Outcome, output};
 use crate::report::Report;
@@ -33,8 +33,7 @@ pub struct Args {
 }
 
 pub fn run<I: Set>(args: &Args) -> Outcome {
-    admit_arch::<I>(args.arch.as_deref())?;
-    let judge = Judge::new::<I>(args.arch.as_deref());
+    let judge = Judge::new::<I>(target::<I>(args.arch.as_deref())?);
     let (all, checked) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let outcome = batch::run(&walk::files(&args.files, &EXTENSIONS)?, |file: &Path| {
         let input = match Input::read(file) {

@@ -9,6 +9,7 @@ use super::groups::{inside, split};
 use super::lexer::{Kind, Language, Token, tokens};
 use super::literal::{Letter, letters};
 use super::statement::{Operand, Statement, place, text};
+use ptx_instructions::Code;
 
 /// Each statement, or `None` for one that the preprocessor builds or drops.
 pub fn statements(source: &str) -> Vec<Option<Statement>> {
@@ -127,7 +128,11 @@ impl Operands {
         if is_output != constraint.starts_with(['=', '+']) {
             let rule =
                 if is_output { "an output starts with = or +" } else { "an input has no = or +" };
-            statement.fault("asm-constraint", place.clone(), format!("the constraint of {rule}"));
+            statement.fault(
+                Code::AsmConstraint,
+                place.clone(),
+                format!("the constraint of {rule}"),
+            );
         }
         let number = self.all.len().to_string();
         let tied = self.positions.get(letter).map(|position| self.all[*position].clone());
@@ -136,7 +141,7 @@ impl Operands {
                 statement.is_ptx = Some(false);
                 let message =
                     format!("PTX has no constraint {letter:?}; it has h, r, l, q, f, d, n and C");
-                statement.fault("asm-constraint", place, message);
+                statement.fault(Code::AsmConstraint, place, message);
                 Hole::Any
             });
             (

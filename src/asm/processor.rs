@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use ptx_instructions::{InstructionSet, Modifier, Space, Type};
 
 use super::statement::Statement;
+use ptx_instructions::text::{Lexer, TokenKind};
 
 /// The usual dotted instructions of Arm and RISC-V that start with an opcode of PTX.
 const FOREIGN: [&str; 7] = ["fence.i", "fence.tso", "add.w", "sub.w", "mov.w", "and.w", "mul.w"];
@@ -27,7 +28,9 @@ impl Opcodes {
 
     /// Other processors share some opcodes, dotted words or the `;` with PTX, but not two of the three.
     pub fn recognise(&self, statement: &Statement) -> bool {
-        let text = statement.outline();
+        let text: String = Lexer::new(&statement.outline())
+            .map(|lexeme| if lexeme.kind() == TokenKind::Comment { " " } else { lexeme.as_str() })
+            .collect();
         let heads = Vec::from_iter(text.split([';', '\n']).filter_map(head));
         let is_known = |head: &&str| self.0.contains(head.split('.').next().unwrap_or_default());
         let is_typed =
@@ -60,8 +63,8 @@ impl Opcodes {
 
 /// The first word that is no brace, label or guard.
 fn head(statement: &str) -> Option<&str> {
-    let code = statement.split("//").next()?;
-    code.split(|c: char| c.is_whitespace() || "{}".contains(c))
+    statement
+        .split(|c: char| c.is_whitespace() || "{}".contains(c))
         .find(|word| !word.is_empty() && !word.ends_with(':') && !word.starts_with('@'))
 }
 

@@ -9,6 +9,7 @@ use super::groups::{inside, split};
 use super::lexer::{Language, Token, tokens};
 use super::literal::{Letter, letters};
 use super::statement::{Operand, Statement, place, text};
+use ptx_instructions::Code;
 
 /// Each call, or `None` for one that a macro builds.
 pub fn statements(source: &str) -> Vec<Option<Statement>> {
@@ -87,7 +88,7 @@ impl Operands {
                         "PTX has no register class {}; it has reg16, reg32 and reg64",
                         class.text
                     );
-                    statement.fault("asm-constraint", class.place(), message);
+                    statement.fault(Code::AsmConstraint, class.place(), message);
                 }
                 (
                     if keyword.text == "in" { Hole::Input(ty) } else { Hole::Register(ty) },
@@ -122,7 +123,7 @@ impl Operands {
             rest.get(..inner + 2).filter(|written| value == '{' && written[inner + 1].value == '}')
         else {
             statement.fault(
-                "asm-operand",
+                Code::AsmOperand,
                 rest[0].place.clone(),
                 format!("a brace of PTX is written twice here, as {value}{value}"),
             );

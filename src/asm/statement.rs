@@ -6,6 +6,7 @@ use ptx_instructions::template::Hole;
 use ptx_instructions::{Diagnostic, Span};
 
 use super::literal::Letter;
+use ptx_instructions::Code;
 
 #[derive(Default)]
 pub struct Statement {
@@ -58,12 +59,12 @@ impl Statement {
     pub fn push_missing(&mut self, written: &[Letter], count: usize) {
         let name = text(written);
         let message = format!("{name} names no operand; the statement has {count}");
-        self.fault("asm-operand", place(written), message);
+        self.fault(Code::AsmOperand, place(written), message);
         self.push_hole(name, Operand { hole: Hole::Any, reason: String::new() }, written);
     }
 
-    pub fn fault(&mut self, code: &'static str, place: Range<usize>, message: String) {
-        self.faults.push(Diagnostic::new(Span::new(place), message).with_code(code));
+    pub fn fault(&mut self, code: Code, place: Range<usize>, message: String) {
+        self.faults.push(Diagnostic::error(code, Span::new(place), message));
     }
 
     /// The fixed text, with `%` for each hole.

@@ -5,15 +5,17 @@ use ptx_instructions::{Diagnostic, InstructionSet, Span, Spanned, Version};
 
 use super::processor::Opcodes;
 use super::statement::{Part, Statement};
+use ptx_instructions::Target;
+use ptx_instructions::text::Lexer;
 
-pub struct Judge<'a> {
+pub struct Judge {
     opcodes: Opcodes,
-    arch: Option<&'a str>,
+    arch: Option<Target>,
     check: fn(&Template) -> Vec<Diagnostic>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new<I: InstructionSet>(arch: Option<&'a str>) -> Self {
+impl Judge {
+    pub fn new<I: InstructionSet>(arch: Option<Target>) -> Self {
         Self { opcodes: Opcodes::of::<I>(), arch, check: Template::check::<I> }
     }
 
@@ -64,7 +66,7 @@ impl<'a> Judge<'a> {
         // The compilers write the newest version that they know, and 64-bit addresses.
         let mut template = Template::new(shape);
         template.version(Version::LATEST).long_addresses();
-        if let Some(arch) = self.arch.filter(|_| !statement.depends_on_arch) {
+        if let Some(arch) = self.arch.as_ref().filter(|_| !statement.depends_on_arch) {
             template.arch(arch);
         }
         let place_of = |part: Option<&Part>| {
@@ -85,11 +87,11 @@ impl<'a> Judge<'a> {
 /// How many blocks it closes that it did not open, and how many it leaves open.
 fn unmatched_braces(statement: &Statement) -> (usize, usize) {
     let text = statement.outline();
-    let code = text.lines().flat_map(|line| line.split("//").next().unwrap_or_default().chars());
-    code.fold((0, 0), |(closed, opened), c| match c {
-        '{' => (closed, opened + 1),
-        '}' if opened > 0 => (closed, opened - 1),
-        '}' => (closed + 1, opened),
+    let code = Lexer::new(&text).map(|lexeme| lexeme.as_str());
+    code.fold((0, 0), |(closed, opened), token| match token {
+        "{" => (closed, opened + 1),
+        "}" if opened > 0 => (closed, opened - 1),
+        "}" => (closed + 1, opened),
         _ => (closed, opened),
     })
 }

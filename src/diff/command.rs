@@ -13,6 +13,7 @@ use crate::input::Input;
 use crate::outcome::{Failure, Outcome, output, output_exactly, refuse};
 use crate::set::Set;
 use crate::terminal::escaped_line;
+use ptx_instructions::text::LineIndex;
 
 #[derive(clap::Args)]
 #[command(
@@ -55,14 +56,14 @@ fn write(hunks: &[Hunk], inputs: [&Input; 2], out: &mut dyn Write) -> io::Result
     let style = |colour: AnsiColor| if is_coloured { colour.on_default() } else { Style::new() };
     let is_for_people = is_coloured || io::stdout().is_terminal();
     let shown = |text: &str| if is_for_people { escaped_line(text) } else { text.to_owned() };
-    let line_ends =
-        inputs.map(|input| Vec::from_iter(input.text.match_indices('\n').map(|(at, _)| at)));
+    let indexes = inputs.map(|input| LineIndex::new(&input.text));
     writeln!(out, "--- {}\n+++ {}", shown(&inputs[0].name), shown(&inputs[1].name))?;
     for Hunk { function, lines } in hunks {
         let extent = |side: usize, span: fn(&Line) -> Option<Span>| {
-            let first = lines.iter().find_map(span).map_or(0, |span| {
-                1 + line_ends[side].partition_point(|end| *end < span.range().start)
-            });
+            let first = lines
+                .iter()
+                .find_map(span)
+                .map_or(0, |span| indexes[side].line(span.range().start));
             format!("{first},{}", lines.iter().filter_map(span).count())
         };
         let (title, cyan) = (

@@ -9,6 +9,7 @@ use ptx_instructions::{
 };
 
 use super::outside::outside;
+use ptx_instructions::text::Lexer;
 
 /// How many labels the ranges such as `L<9>` of a function may stand for: for each statement, and besides.
 const LISTED_A_STATEMENT: u64 = 16;
@@ -216,13 +217,12 @@ impl<'r> Lister<'r, '_> {
 
     /// Adds printed text to the shape of a row, and the registers and labels in it to its names.
     fn mask(&mut self, text: &str, names: Names<'r>, row: &mut Row) {
-        let is_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '%');
-        let mut is_quoted = false;
-        for part in text.split_inclusive(|c: char| !is_word(c)) {
-            let word = part.trim_end_matches(|c: char| !is_word(c));
-            let symbol = names.lookup(word).filter(|symbol| {
-                self.is_renamable(*symbol) && !is_quoted && !row.shape.ends_with('.')
-            });
+        for lexeme in Lexer::new(text) {
+            // The name of `%v.x` ends at its dot.
+            let (word, rest) = lexeme
+                .as_str()
+                .split_at(lexeme.as_str().find('.').unwrap_or(lexeme.as_str().len()));
+            let symbol = names.lookup(word).filter(|symbol| self.is_renamable(*symbol));
             match symbol {
                 Some(register) if register.is_register() && register.is_module_scope() => {
                     let next = self.shared.len();
@@ -240,8 +240,7 @@ impl<'r> Lister<'r, '_> {
                 }
                 None => row.shape += word,
             }
-            row.shape += &part[word.len()..];
-            is_quoted ^= part.ends_with('"');
+            row.shape += rest;
         }
     }
 

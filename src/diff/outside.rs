@@ -24,7 +24,7 @@ pub fn outside<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
                 registers.get_or_insert(("// registers of module scope".to_owned(), item.span()));
             }
             Item::Variables(declaration) => {
-                let space = declaration.storage.space_word();
+                let space = declaration.storage.space.word();
                 let first = declaration
                     .variables
                     .first()

@@ -10,8 +10,10 @@ use serde::Serialize;
 use super::kernel::Kernel;
 use super::symbols::Symbols;
 use crate::choose::choose;
+use crate::diagnose::target;
 use crate::input::Input;
-use crate::outcome::{Failure, Outcome, output, tell};
+use crate::outcome::refuse;
+use crate::outcome::{Outcome, output};
 use crate::set::Set;
 
 #[derive(clap::Args)]
@@ -55,6 +57,7 @@ struct Cause<'m> {
 }
 
 pub fn run<I: Set>(args: &Args) -> Outcome {
+    let arch = target::<I>(args.arch.as_deref())?;
     let input = Input::open(&args.file)?;
     let mut module = input.parse::<I>()?;
     if let Some(wanted) = &args.kernel {
@@ -65,12 +68,9 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
             .map_err(|error| input.fail::<I>(&[error]))?
             .module;
     }
-    let facts = match &args.arch {
+    let facts = match arch {
         None => module.kernel_facts(),
-        Some(arch) => module.kernel_facts_for(arch).map_err(|error| {
-            tell(&format!("error: --arch: {error}\n"));
-            Failure::Call
-        })?,
+        Some(arch) => module.kernel_facts_for(arch.name()).map_err(refuse)?,
     };
     let requirements = module.requirements();
     let info = Info::new(&module, &input.text, &requirements, &facts);

@@ -76,7 +76,7 @@ impl Symbols {
                     name,
                     demangled,
                     linkage: symbol.linkage().map(Linkage::word),
-                    space: storage.space_word().to_owned(),
+                    space: storage.space.word().to_owned(),
                     size: symbol.size().unwrap_or(0),
                     align: symbol.align().unwrap_or(1),
                 }),

@@ -31,7 +31,7 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
         if let Some((input, other)) = fault.other {
             let mut other = [other];
             Diagnostic::locate(&mut other, &inputs[input].text);
-            tell(&Report::of(&other[0], &inputs[input]).noted().drawn());
+            tell(&Report::of(&other[0], &inputs[input]).drawn());
         }
         failure
     })?;

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use ptx_instructions::Diagnostic;
 use ptx_passes::IsaVersion;
 
+use crate::diagnose::target;
 use crate::input::Input;
 use crate::outcome::Outcome;
 use crate::output::Destination;
 use crate::set::Set;
+use ptx_instructions::Target;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("header").args(["isa", "arch"]).required(true).multiple(true))]
@@ -30,9 +32,13 @@ fn isa(text: &str) -> Result<IsaVersion, Diagnostic> {
 }
 
 pub fn run<I: Set>(args: &Args) -> Outcome {
+    let arch = target::<I>(args.arch.as_deref())?;
     let input = Input::open(&args.file)?;
-    let text =
-        ptx_passes::retarget::<I>(&input.text, args.isa.unwrap_or_default(), args.arch.as_deref());
+    let text = ptx_passes::retarget::<I>(
+        &input.text,
+        args.isa.unwrap_or_default(),
+        arch.as_ref().map(Target::name),
+    );
     let text = text.map_err(|errors| input.fail::<I>(&errors))?;
     args.destination.write(input.encode(&text))
 }

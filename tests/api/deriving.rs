@@ -78,7 +78,7 @@ fn a_parser_by_hand_looks_ahead_and_goes_back() {
         parser.attempt(|parser| parser.require(".fast").and_then(|_| parser.require(".x8")));
     assert_eq!(failed.unwrap_err().message(), "expected `.x8`, found `.x4`");
     let start = parser.next_span();
-    assert_eq!(parser.parse::<Token>().unwrap().kind(), TokenKind::Dotted);
+    assert_eq!(parser.parse::<Token>().unwrap().kind(), ptx_instructions::text::TokenKind::Dotted);
     assert_eq!(parser.require(".x4[").unwrap().range(), 9..14);
     assert_eq!((parser.parse::<u32>().unwrap(), parser.span_from(start).range()), (1, 4..15));
     assert_eq!(parser.expected("a comma").message(), "expected a comma, found `:`");

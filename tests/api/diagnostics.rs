@@ -139,13 +139,34 @@ fn long_lines_are_cut_to_a_window() {
 
 #[test]
 fn the_manual_lists_exactly_the_codes_that_exist() {
-    let source = include_str!("../../ptx-core/src/diagnostic/code.rs");
-    let declared =
-        source.lines().filter_map(|line| line.split_once(" = \"")?.1.strip_suffix("\","));
-    let codes: HashSet<&str> = declared.chain(["unreadable"]).collect();
+    let codes: HashSet<&str> = ptx_instructions::Code::ALL.iter().map(|code| code.name()).collect();
     let page = include_str!("../../docs/diagnostics.md");
     let table = page.split_once("## Codes").unwrap().1.lines();
     let listed: HashSet<&str> =
         table.filter_map(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0)).collect();
     assert_eq!(codes.symmetric_difference(&listed).collect::<Vec<_>>(), [&""; 0]);
+}
+
+#[test]
+fn what_a_message_says_is_there_as_data() {
+    use ptx_instructions::{Code, parse_recovering};
+    let first = |body: &str| {
+        let text = crate::harness::kernel(body);
+        parse_recovering(&text).check(&text).remove(0)
+    };
+    for (body, meant) in [
+        ("ad.u32 a, b, c;", "add"),
+        ("ld.golbal.u32 a, [b];", ".global"),
+        (".rge .b32 a;", ".reg"),
+        ("mov.u32 %laneld, 1;", "%laneid"),
+    ] {
+        assert_eq!(first(body).suggestion(), Some(meant), "{body}");
+    }
+    assert_eq!(first(".reg .b32 a b;").expected(), Some("`,` or `;`"));
+    let twice = first(".reg .b32 a;\n.reg .b32 a;");
+    assert_eq!(
+        (twice.kind(), twice.line(), twice.related()[0].line()),
+        (Code::Redeclared, Some(6), Some(5))
+    );
+    assert_eq!([Code::from("link"), Code::from("mine")], [Code::Link, Code::Other("mine")]);
 }

@@ -192,8 +192,8 @@ fn operands_have_types_lengths_and_bits() {
     assert_eq!(typed("ld.v4.f32 {a, b, c, d}, [e];")[0], (Type::F32, 4, None));
     let convert = read("cvt.rn.f16.f64 a, b;");
     assert_eq!((convert.result_type(), convert.source_type()), (Some(Type::F16), Some(Type::F64)));
-    assert_eq!(read("setp.lo.u32 p, a, b;").declared_modifier(), Some(Comparison::Lo));
-    assert_eq!(read("mul.lo.u32 a, b, c;").declared_modifier::<Comparison>(), None);
+    assert_eq!(read("setp.lo.u32 p, a, b;").modifier(), Some(Comparison::Lo));
+    assert_eq!(read("mul.lo.u32 a, b, c;").modifier::<Comparison>(), None);
 }
 
 #[test]

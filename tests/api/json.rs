@@ -45,3 +45,23 @@ fn the_json_of_every_corpus_file_deserialises_to_an_equal_tree() {
         assert!(from_json(&run.stdout) == parse(&text_of(&file)).unwrap(), "{file:?}");
     }
 }
+
+#[test]
+fn an_older_format_goes_through_each_later_migration() {
+    use ptx_instructions::__private::{Migration, read_migrating};
+    let migrations: [Migration; 2] =
+        [|old| *old = old["boxed"].take(), |old| *old = format!("{old}!").into()];
+    let open = |json: &str| {
+        read_migrating::<String, _>(&mut serde_json::Deserializer::from_str(json), &migrations).ok()
+    };
+    assert_eq!(open(r#"{"format_version": 1, "module": {"boxed": 7}}"#).unwrap(), "7!");
+    assert_eq!(open(r#"{"module": 7, "format_version": 2}"#).unwrap(), "7!");
+    assert_eq!(
+        [r#"[2, 7]"#, r#"{"format_version": 3, "module": "7!"}"#].map(|json| open(json).unwrap()),
+        ["7!"; 2]
+    );
+    assert_eq!(
+        [0, 4].map(|version| open(&format!(r#"{{"format_version": {version}, "module": ""}}"#))),
+        [None, None]
+    );
+}

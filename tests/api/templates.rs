@@ -108,8 +108,7 @@ fn a_template_is_held_only_to_the_version_and_target_that_it_is_given() {
     let needs = template.requirements::<Instruction>().unwrap();
     assert_eq!(needs.targets().next(), Some(("sm_80", Version::new(7, 0))));
     assert_eq!(codes(template.clone().version(Version::new(6, 5))), ["needs-version"]);
-    assert_eq!(codes(template.arch("sm_75")), ["needs-target"]);
-    assert_eq!(codes(template.arch("sm_1")), ["unknown-target"]);
+    assert_eq!(codes(template.arch(&"sm_75".parse().unwrap())), ["needs-target"]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::isa::{Modifier, Space};
 use crate::matcher::Place;
 use crate::matcher::need::since;
 use crate::resolve::{Direction, Source, Symbol, SymbolKind};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Address, AttributeKind, Extent};
 
 impl Site<'_, '_> {
@@ -106,10 +106,10 @@ impl Site<'_, '_> {
     }
 
     fn space(&self, place: &Place, symbol: Symbol<'_>, span: Span) -> Result<()> {
-        let Some(own) = symbol.space().map(Space::base) else { return Ok(()) };
+        let Some(own) = symbol.like_space().map(Space::base) else { return Ok(()) };
         let is_kernel_parameter =
             matches!(symbol.entry.source, Source::Parameter(_, Direction::Kernel));
-        let vendor = symbol.storage().and_then(|storage| storage.vendor_space.as_deref());
+        let vendor = symbol.storage().and_then(|storage| storage.space.vendor());
         let wanted = match (place.spec.memory, place.spec.only) {
             (Some(Memory::Vendor(word)), _) if vendor.is_some_and(|own| own.as_str() == word) => {
                 return Ok(());
@@ -186,5 +186,6 @@ fn pointer_bits(symbol: Symbol<'_>) -> Option<u32> {
 
 /// Whether it is a `.param` that a body declares to pass an argument or take a result.
 pub(super) fn is_call_parameter(symbol: Symbol<'_>) -> bool {
-    symbol.kind() == SymbolKind::Variable && symbol.space().map(Space::base) == Some(Space::Param)
+    symbol.kind() == SymbolKind::Variable
+        && symbol.like_space().map(Space::base) == Some(Space::Param)
 }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, clipped, count};
 use crate::isa::{Type, TypeClass};
 use crate::matcher::Place;
 use crate::resolve::{Signature, Source, Symbol, SymbolKind};
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{Extent, Initializer, Name, Operand, Parameter, Value};
 
 /// How many distinct signatures of a list or a table each call is compared with, so that time stays linear.
@@ -50,7 +50,14 @@ impl<'m> Site<'_, 'm> {
             _ => &[],
         });
         let compare = |callee: Symbol<'_>| match callee.entry.source {
-            Source::Callable(signature) => self.signature(signature, results, arguments),
+            Source::Callable(signature) => {
+                self.signature(signature, results, arguments).map_err(|error| {
+                    error.with_related(
+                        callee.span(),
+                        format!("{} is declared here", clipped(signature.name)),
+                    )
+                })
+            }
             _ => Ok(()),
         };
         let fault =

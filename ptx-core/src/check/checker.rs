@@ -11,11 +11,12 @@ use super::uses::Uses;
 use super::within::Within;
 use crate::declaration::set::Index;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::isa::TargetOption;
 use crate::isa::Version;
 use crate::isa::directive::Directive;
 use crate::isa::target::Target;
 use crate::matcher::need::{Need, Platform};
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{MetadataSection, MetadataValue, TargetDirective};
 
 pub(super) struct Checker<'m> {
@@ -60,8 +61,7 @@ impl<'m> Checker<'m> {
 
     /// Notes the options of a `.target` in the header.
     pub(super) fn note_options(&mut self, directive: &TargetDirective) {
-        self.independent_textures |=
-            directive.names.iter().any(|name| name == "texmode_independent");
+        self.independent_textures |= directive.option(TargetOption::TexmodeIndependent).is_some();
     }
 
     /// Instructions may name the labels of a metadata section that comes later.

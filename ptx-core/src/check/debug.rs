@@ -3,7 +3,7 @@
 use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::matcher::need::since;
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{
     DataValue, DebugSymbol, Dwarf, File, Inlined, Label, Loc, Section, SectionLine, SourcePosition,
 };

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::resolve::{Signature, SymbolId};
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Alias, Name, SourcePosition};
 
 #[derive(Default)]

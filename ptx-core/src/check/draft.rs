@@ -11,13 +11,13 @@ use super::uses::Uses;
 use crate::declaration::Unknown;
 use crate::declaration::table::Shape;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::lexer::{Kind, words};
 use crate::matcher::head::HeadWords;
 use crate::matcher::{Candidates, Form, Written, completions};
 use crate::parse::explain::{self, Faulty};
 use crate::print::tokens;
 use crate::resolve::Names;
-use crate::span::{Span, Spanned};
+use crate::text::{Kind, words};
+use crate::text::{Span, Spanned};
 use crate::tree::Guard;
 
 impl<'m> Checker<'m> {
@@ -198,6 +198,7 @@ impl Trial<'_, '_> {
         let faulty = Faulty {
             index: checker.index,
             head: &head,
+            with_holes: (!self.is_fixed).then(|| draft.head()),
             source: holes.text,
             span,
             args,
@@ -216,21 +217,11 @@ impl Trial<'_, '_> {
         if self.is_fixed {
             return fault;
         }
-        match fault.is(Code::MissingModifier) {
-            true => Diagnostic::error(
-                Code::IllegalCombination,
-                span,
-                format!("no modifiers make {} an instruction", clipped(draft.head())),
-            ),
-            // The explanation is that of one filling.
-            false => Diagnostic::new(
-                fault.span(),
-                fault.message().replace(
-                    &format!("{} takes", head.words.concat()),
-                    &format!("{} takes", draft.head()),
-                ),
-            )
-            .with_code(fault.code()),
+        if fault.kind() == Code::MissingModifier {
+            let message = format!("no modifiers make {} an instruction", clipped(draft.head()));
+            return Diagnostic::error(Code::IllegalCombination, span, message);
         }
+        // The help and the fix are those of one filling.
+        Diagnostic::error(fault.kind(), fault.span(), fault.message())
     }
 }

@@ -2,7 +2,7 @@
 //! registers looks to it as if `.sat` were the fault.
 
 use crate::diagnostic::Diagnostic;
-use crate::span::Spanned;
+use crate::text::Spanned;
 
 /// Withdraws each fix after which `check` still finds an error in the statement.
 pub(super) fn keep_working_fixes(

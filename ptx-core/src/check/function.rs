@@ -10,7 +10,7 @@ use crate::isa::{Space, TypeClass};
 use crate::kernel::{SMALL_BUFFER, parameter_bytes};
 use crate::matcher::need::since;
 use crate::resolve::{Names, Signature, SymbolKind};
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{CallPrototype, DirectiveKind, Extent, FunctionDirective, Linkage, Parameter};
 
 /// The most registers that a function can preserve, beside those that its return address needs.
@@ -76,7 +76,7 @@ impl<'m> Checker<'m> {
     fn callable(&self, signature: Signature<'_>) -> Result<()> {
         for parameter in signature.returns {
             self.parameter(parameter, signature, false)?;
-            if signature.returns.len() > 1 && parameter.storage.space != Space::Reg {
+            if signature.returns.len() > 1 && parameter.storage.space.like() != Space::Reg {
                 return refuse(parameter.span, "several return parameters must all be in .reg");
             }
         }
@@ -95,7 +95,7 @@ impl<'m> Checker<'m> {
         let Parameter { storage, span, .. } = parameter;
         let (span, in_kernel) = (*span, owner.kind == SymbolKind::Kernel);
         self.storage(storage)?;
-        match storage.space {
+        match storage.space.like() {
             Space::Param if in_kernel => {}
             _ if in_kernel => return refuse(span, "a kernel's parameter must be in .param"),
             Space::Param => {
@@ -109,7 +109,7 @@ impl<'m> Checker<'m> {
         if owner.has_body {
             let is_array = parameter.dimension.is_some();
             self.allocation(storage, is_array, span)?;
-            if !in_kernel && !is_array && storage.ty.class() == TypeClass::Opaque {
+            if !in_kernel && !is_array && storage.ty.like().class() == TypeClass::Opaque {
                 return refuse(span, "only a kernel's parameter can have an opaque type");
             }
             if !in_kernel {

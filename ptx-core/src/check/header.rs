@@ -2,10 +2,12 @@
 
 use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::isa::TargetOption;
 use crate::isa::Version;
-use crate::isa::target::{Arch, KNOWN, Target};
+use crate::isa::architecture::{Arch, KNOWN};
+use crate::isa::target::Target;
 use crate::matcher::need::{Need, Platform, since};
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{AddressSize, Name, TargetDirective, VersionDirective};
 
 impl Checker<'_> {
@@ -36,10 +38,9 @@ impl Checker<'_> {
     /// Of several architectures the last one counts, from there to the end of the module.
     pub(super) fn target_directive(&mut self, directive: &TargetDirective) {
         for name in &directive.names {
-            let verdict = if TargetDirective::is_option(name) {
-                self.option(name)
-            } else {
-                self.architecture(name)
+            let verdict = match TargetOption::from_word(name) {
+                Some(option) => self.option(option, name),
+                None => self.architecture(name),
             };
             self.report(verdict);
         }
@@ -55,7 +56,7 @@ impl Checker<'_> {
             self.arch.as_ref().zip(self.target.as_ref()).filter(|(arch, target)| !arch.runs(target))
         {
             let message =
-                format!("a module for {} cannot be compiled for {}", target.name, arch.name);
+                format!("a module for {} cannot be compiled for {}", target.name(), arch.name());
             return Err(Diagnostic::error(Code::NeedsTarget, name.span(), message));
         }
         let platform = Platform { version: self.version, target: None };
@@ -66,17 +67,17 @@ impl Checker<'_> {
         }
     }
 
-    fn option(&mut self, name: &Name) -> Result<()> {
+    fn option(&mut self, option: TargetOption, name: &Name) -> Result<()> {
         let span = name.span();
-        match name.as_str() {
-            "debug" => {
+        match option {
+            TargetOption::Debug => {
                 self.distant.debug.get_or_insert(span);
                 self.require(since(3, 0, 10), "the option debug", span)
             }
-            "map_f64_to_f32" => self.require(Need::Below(13), name, span),
-            mode if (mode == "texmode_independent") != self.independent_textures => {
+            TargetOption::MapF64ToF32 => self.require(Need::Below(13), name, span),
+            _ if (option == TargetOption::TexmodeIndependent) != self.independent_textures => {
                 let message =
-                    format!("{mode} conflicts with the texturing mode of the module's header");
+                    format!("{name} conflicts with the texturing mode of the module's header");
                 Err(Diagnostic::error(Code::BadDirective, span, message))
             }
             _ => self.require(since(1, 5, 10), name, span),
@@ -95,7 +96,10 @@ impl Checker<'_> {
             Diagnostic::error(Code::UnknownTarget, name.span(), format!("unknown target {shown}"));
         let known = KNOWN.iter().rev().map(|(name, _)| *name);
         let vendors = self.index.targets.iter().map(|vendor| vendor.name);
-        error.suggesting(name, &mut known.chain(TargetDirective::OPTIONS).chain(vendors))
+        error.suggesting(
+            name,
+            &mut known.chain(TargetOption::ALL.iter().map(|option| option.word())).chain(vendors),
+        )
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::isa::target::Target;
 use crate::isa::{Type, Version};
 use crate::resolve::{Names, Source};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::Name;
 
 /// What is known about the text that will fill a hole.
@@ -43,7 +43,7 @@ pub(crate) struct Opening {
 }
 
 /// What a template is checked for. What is not given is whatever suits.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Setting {
     pub(crate) version: Option<Version>,
     pub(crate) target: Option<Target>,

@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, clipped, count};
 use crate::isa::{Modifier, Space, Type, TypeClass};
 use crate::matcher::need::since;
 use crate::resolve::{Names, SymbolKind};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{
     Dimension, FieldList, FieldValue, Initializer, Name, Storage, SymbolAddress, Value,
 };
@@ -42,7 +42,7 @@ impl Checker<'_> {
         names: Names<'_>,
     ) -> Result<()> {
         if dimensions.is_empty() && storage.vector.is_none() {
-            return self.scalar(initializer, storage.ty, names);
+            return self.scalar(initializer, storage.ty.like(), names);
         }
         let Initializer::List(list) = initializer else {
             return refuse(
@@ -74,7 +74,7 @@ impl Checker<'_> {
         list.elements.each(|element| {
             if verdict.is_ok() {
                 verdict = match dimensions {
-                    [] => self.scalar(element, storage.ty, names),
+                    [] => self.scalar(element, storage.ty.like(), names),
                     [_, inner @ ..] => self.initializer(element, storage, inner, names),
                 };
             }
@@ -142,7 +142,7 @@ impl Checker<'_> {
         if address.generic {
             self.require(since(3, 1, 10), "generic()", address.span)?;
         }
-        match (symbol.kind(), symbol.space()) {
+        match (symbol.kind(), symbol.like_space()) {
             (SymbolKind::Function | SymbolKind::Kernel, _)
                 if address.generic || address.offset.is_some() =>
             {

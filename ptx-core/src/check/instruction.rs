@@ -15,7 +15,7 @@ use crate::parse::{explain, judge_instruction};
 use crate::print::Unparse;
 use crate::query::writes;
 use crate::resolve::{Names, Symbol};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Guard, Operand};
 
 /// What is worked out once for each form.
@@ -83,7 +83,7 @@ impl<'m> Checker<'m> {
 
     pub(super) fn guard(&self, guard: &Guard, names: Names<'m>) -> Result<()> {
         let symbol = self.symbol(&guard.predicate, names)?;
-        if symbol.ty() == Some(Type::Pred) {
+        if symbol.like_type() == Some(Type::Pred) {
             return Ok(());
         }
         let message = format!("a guard must be a .pred register; {}", describe(symbol));
@@ -176,7 +176,7 @@ impl Site<'_, '_> {
                     && let Some(symbol) = self.names.lookup(name)
                     && symbol.is_register()
                     && symbol.entry.lanes == 1
-                    && symbol.ty().is_some_and(|ty| plain.contains(ty))
+                    && symbol.like_type().is_some_and(|ty| plain.contains(ty))
                 {
                     continue;
                 }
@@ -220,7 +220,7 @@ impl Site<'_, '_> {
     pub(super) fn uniform(&self, plan: &Plan) -> Result<()> {
         for &field in &plan.uniform {
             let Some(word) = self.form.fields().word(field) else { continue };
-            let ty = self.form.declaration.modifiers[usize::from(field)].ty;
+            let ty = self.form.declaration.modifiers[usize::from(field)].words;
             let known = &mut self.checker.within.borrow_mut().uniform;
             match known.iter().find(|(other, _)| *other == ty) {
                 None => known.push((ty, word)),
@@ -270,7 +270,7 @@ impl Site<'_, '_> {
             Condition::Not(absent) => format!("{name} without {}", explain::phrase(absent, fields)),
             when => match explain::phrase(when, fields) {
                 part if name.ends_with(&part) => name,
-                part if part.contains("a form without") => self.form.head(),
+                _ if rests_on_absence(when, fields) => self.form.head(),
                 part => format!("{name} with {part}"),
             },
         }
@@ -280,5 +280,16 @@ impl Site<'_, '_> {
         let operands = |field: u8| self.node.get(field);
 
         work(&Fields { operands: Some(&operands), around: Some(self), ..self.form.fields() })
+    }
+}
+
+/// Whether something that the instruction lacks has a part in how the condition comes out.
+fn rests_on_absence(condition: &Condition, fields: &Fields<'_>) -> bool {
+    match condition {
+        Condition::Not(_) => true,
+        Condition::All(parts) | Condition::Any(parts) => parts.iter().any(|part| {
+            fields.holds(part) == fields.holds(condition) && rests_on_absence(part, fields)
+        }),
+        _ => false,
     }
 }

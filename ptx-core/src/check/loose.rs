@@ -6,7 +6,7 @@ use crate::declaration::table::{Declaration, Holds, Keyword, Shape, Values};
 use crate::declaration::{Arg, Declared, Flow, Punctuation};
 use crate::matcher::{Form, Misfit, Place};
 use crate::resolve::Names;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::Operand;
 
 /// An instruction that shows only the operands of which all is known. The checker passes over the others, and a
@@ -82,7 +82,7 @@ impl Holes<'_> {
                         None
                     }
                     (Some((index, count)), Operand::Vector(vector))
-                        if vector.elements.len() == count.into() =>
+                        if vector.elements.len() == usize::from(count) =>
                     {
                         Some(&vector.elements[usize::from(index)])
                     }

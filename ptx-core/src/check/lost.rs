@@ -6,8 +6,8 @@ use logos::Logos;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Diagnostic;
-use crate::lexer::Kind;
-use crate::span::Spanned;
+use crate::text::Spanned;
+use crate::text::{Kind, is_in_name};
 use crate::tree::{Block, Item, Module, Statement, split_number};
 
 #[derive(Default)]
@@ -93,7 +93,7 @@ impl<'s> Lost<'s> {
         let is_lost = |name, is_prefix| {
             [None, Some(body)].iter().any(|at| self.names.contains(&(*at, name, is_prefix)))
         };
-        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_$%".contains(c));
+        let words = text.split(|c| !is_in_name(c));
         words.into_iter().any(|name| {
             is_lost(name, false)
                 || split_number(name).is_some_and(|(prefix, _)| is_lost(prefix, true))

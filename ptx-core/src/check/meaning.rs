@@ -8,7 +8,7 @@ use crate::isa::{Space, Version};
 use crate::matcher::need::Platform;
 use crate::query::InstructionSet;
 use crate::resolve::{Names, Resolution, Symbol, SymbolKind};
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{Item, Statement, TargetDirective, VariableDeclaration};
 
 impl<I: InstructionSet> Resolution<'_, I> {
@@ -24,17 +24,21 @@ impl<I: InstructionSet> Resolution<'_, I> {
     /// pub struct Halve;
     ///
     /// let module: Module<Halve> = ".version 8.0 .target sm_75 .entry k() { acme.halve x; }".parse()?;
-    /// assert_eq!(module.resolve().changes_under(None, Some("sm_90")).len(), 1);
-    /// assert!(module.resolve().changes_under(None, Some("sm_70")).is_empty());
+    /// assert_eq!(module.resolve().changes_under(None, Some(&"sm_90".parse()?)).len(), 1);
+    /// assert!(module.resolve().changes_under(None, Some(&"sm_70".parse()?)).is_empty());
     /// # Ok::<(), ptx_core::Diagnostic>(())
     /// ```
-    pub fn changes_under(&self, version: Option<Version>, arch: Option<&str>) -> Vec<Diagnostic> {
+    pub fn changes_under(
+        &self,
+        version: Option<Version>,
+        arch: Option<&Target>,
+    ) -> Vec<Diagnostic> {
         let named = |name: &str| Target::named(name, &I::__set().index().targets);
         let of_directive = |directive: &TargetDirective| named(directive.architectures().last()?);
         let old_version = self.module.version();
         let mut change = Change {
             old: (old_version, None),
-            new: (version.or(old_version), arch.and_then(named)),
+            new: (version.or(old_version), arch.cloned()),
             found: Vec::new(),
         };
         for (item, names) in self.items() {
@@ -111,7 +115,8 @@ impl Change {
         }
         let initializers = declaration.variables.iter().flat_map(|each| &each.initializer);
         for name in initializers.flat_map(|initializer| initializer.names()) {
-            if names.lookup(&name).is_some_and(|symbol| symbol.space() == Some(Space::Global)) {
+            if names.lookup(&name).is_some_and(|symbol| symbol.like_space() == Some(Space::Global))
+            {
                 let message = format!(
                     "this would be another address: before PTX ISA {} it means generic({})",
                     Version::EXPLICIT_GENERIC,

@@ -7,7 +7,7 @@ use crate::declaration::table::{Condition, Gate, GateOption};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::Version;
 use crate::matcher::need::{GateRef, Need};
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{Metadata, MetadataSection, MetadataValue};
 
 static TRACING: Gate = Gate {

@@ -5,8 +5,8 @@ use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::Modifier;
 use crate::matcher::need::Need;
 use crate::resolve::{Direction, Names, Source, Symbol, SymbolKind};
-use crate::span::{Span, Spanned};
-use crate::tree::{DirectiveKind, Name, Storage, split_number};
+use crate::text::{Span, Spanned};
+use crate::tree::{DirectiveKind, Name, split_number};
 
 impl Checker<'_> {
     /// The symbol of a name that is used, if this version and target have it.
@@ -72,10 +72,10 @@ pub(super) fn describe(symbol: Symbol<'_>) -> String {
     let vector = symbol.vector().map_or("", |vector| vector.word());
     let ty = symbol
         .storage()
-        .map(Storage::type_word)
-        .or(symbol.ty().map(|ty| ty.word()))
+        .map(|storage| storage.ty.word())
+        .or(symbol.like_type().map(|ty| ty.word()))
         .unwrap_or_default();
-    let space = symbol.storage().map_or("", Storage::space_word);
+    let space = symbol.storage().map_or("", |storage| storage.space.word());
     let what = match (symbol.kind(), symbol.entry.source) {
         (SymbolKind::Register, _) => format!("a {vector}{ty} register"),
         (SymbolKind::SpecialRegister, _) => format!("a {vector}{ty} special register"),

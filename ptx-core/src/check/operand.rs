@@ -12,7 +12,7 @@ use crate::isa::{Modifier, Type, TypeClass};
 use crate::matcher::need::since;
 use crate::matcher::{Place, Spec};
 use crate::resolve::{Source, Symbol, SymbolKind};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Component, Name, Operand, Value};
 
 /// How a name stands in its operand.
@@ -90,7 +90,7 @@ impl Site<'_, '_> {
     fn value(&self, place: &Place, symbol: Symbol<'_>, how: Use, span: Span) -> Result<()> {
         let spec = &place.spec;
         let is_source = !spec.is_destination();
-        let fits = match (symbol.kind(), symbol.ty()) {
+        let fits = match (symbol.kind(), symbol.like_type()) {
             _ if spec.is_free() => true,
             (SymbolKind::Register, Some(ty)) => register_fits(spec, symbol, ty, how),
             (SymbolKind::SpecialRegister, Some(ty)) => {
@@ -145,7 +145,7 @@ impl Site<'_, '_> {
     #[cold]
     fn misfit_value(&self, place: &Place, symbol: Symbol<'_>, how: Use, span: Span) -> Diagnostic {
         let error = self.mismatch(place, &describe(symbol), span);
-        match symbol.ty().map(as_bits) {
+        match symbol.like_type().map(as_bits) {
             Some(bits) if symbol.is_register() && register_fits(&place.spec, symbol, bits, how) => {
                 error.with_help(format!("a register that is declared {} would do", bits.word()))
             }
@@ -179,7 +179,7 @@ impl Site<'_, '_> {
                     let special =
                         symbol.kind() == SymbolKind::SpecialRegister && !spec.is_destination();
                     let allowed = symbol.is_register() || special;
-                    let ty = symbol.ty().filter(|ty| {
+                    let ty = symbol.like_type().filter(|ty| {
                         whole
                             && allowed
                             && has_vendor_type(spec, symbol, *ty)
@@ -269,7 +269,7 @@ impl Site<'_, '_> {
                 let pointer = |ty: Type| is_integer_or_bits(ty) && matches!(ty.bits(), 32 | 64);
                 spec.has(Keyword::Callee)
                     && symbol.entry.lanes == 1
-                    && symbol.ty().is_some_and(pointer)
+                    && symbol.like_type().is_some_and(pointer)
             }
             SymbolKind::CallPrototype | SymbolKind::CallTargets => spec.has(Keyword::Prototype),
             SymbolKind::Variable => {
@@ -309,7 +309,7 @@ fn register_fits(spec: &Spec, symbol: Symbol<'_>, ty: Type, how: Use) -> bool {
 /// An operand of a vendor's type takes a register of that type, or untyped bits.
 fn has_vendor_type(spec: &Spec, symbol: Symbol<'_>, ty: Type) -> bool {
     spec.vendor_type.is_none_or(|wanted| {
-        match symbol.storage().and_then(|storage| storage.vendor_type.as_deref()) {
+        match symbol.storage().and_then(|storage| storage.ty.vendor()) {
             Some(own) => own.as_str() == wanted,
             None => ty.class() == TypeClass::Bits,
         }

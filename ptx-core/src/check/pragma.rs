@@ -4,7 +4,7 @@ use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::matcher::need::{Need, since};
 use crate::parse::parse_whole;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Expr, StringLiteral};
 
 /// Where a pragma stands.

@@ -7,7 +7,7 @@ use super::names::describe;
 use super::variable::refuse;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::resolve::{Entry, Names, Redeclaration, Signature, Source, Symbol, SymbolKind, Tables};
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{Alias, DirectiveKind, Extent, Linkage, Parameter, Storage, Variable};
 
 impl<'m> Checker<'m> {
@@ -16,11 +16,10 @@ impl<'m> Checker<'m> {
         for Redeclaration { earlier, later } in &tables.redeclarations {
             if let Some(message) = clash(earlier, later) {
                 reported.insert(later.name);
-                self.report(Err(Diagnostic::error(
-                    Code::Redeclared,
-                    later.declared.span(),
-                    message,
-                )));
+                let error = Diagnostic::error(Code::Redeclared, later.declared.span(), message);
+                self.report(Err(
+                    error.with_related(earlier.declared.span(), "the other declaration is here")
+                ));
             }
         }
         let is_open = |symbol: &Symbol<'_>| {
@@ -117,7 +116,7 @@ fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
             let shape = |storage: &Storage, variable: &Variable| {
                 let inner = variable.dimensions.iter().skip(1).map(|dimension| dimension.length());
                 (
-                    storage.type_word().to_owned(),
+                    storage.ty.word().to_owned(),
                     storage.vector,
                     variable.dimensions.len(),
                     Vec::from_iter(inner),
@@ -139,7 +138,8 @@ fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
 
 /// What two signatures differ in.
 pub(super) fn difference(a: Signature<'_>, b: Signature<'_>) -> Option<&'static str> {
-    let shape = |parameter: &Parameter| (parameter.storage.space, Extent::of_parameter(parameter));
+    let shape =
+        |parameter: &Parameter| (parameter.storage.space.like(), Extent::of_parameter(parameter));
     let same = |a: &[Parameter], b: &[Parameter]| a.iter().map(shape).eq(b.iter().map(shape));
     let never_returns = |signature: Signature<'_>| {
         signature.directives.iter().any(|d| d.kind == DirectiveKind::NoReturn)

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::checker::Checker;
 use super::uses::{Feature, Uses};
 use crate::isa::Version;
-use crate::isa::target::{KNOWN, Target, UNLISTED, VendorTarget};
+use crate::isa::target::{Target, VendorTarget};
 use crate::matcher::need::{Need, Platform};
 use crate::query::InstructionSet;
 use crate::resolve::Resolution;
@@ -14,7 +14,7 @@ use crate::tree::Module;
 /// The ISA versions and targets that have everything a module uses. [`Module::requirements`] makes one.
 #[derive(Clone, Debug)]
 pub struct Requirements {
-    targets: Vec<(&'static str, Version)>,
+    targets: Vec<(Target, Version)>,
     version_cause: Option<Feature>,
     target_cause: Option<Feature>,
 }
@@ -27,7 +27,12 @@ impl Requirements {
 
     /// Each target that will do, with the lowest version for it: NVIDIA's from the oldest, then a vendor's.
     pub fn targets(&self) -> impl Iterator<Item = (&str, Version)> {
-        self.targets.iter().copied()
+        self.targets.iter().map(|(target, version)| (target.name(), *version))
+    }
+
+    /// The lowest version that will do on this target, if any does.
+    pub fn version_on(&self, target: &Target) -> Option<Version> {
+        self.targets.iter().find(|(known, _)| known == target).map(|(_, version)| *version)
     }
 
     pub(crate) fn causes_mut(&mut self) -> impl Iterator<Item = &mut Feature> {
@@ -79,10 +84,7 @@ impl<'m> Checker<'m> {
 
 impl Requirements {
     fn new(Uses { first: uses, .. }: Uses, vendors: &[&'static VendorTarget]) -> Self {
-        let standard = KNOWN.iter().map(|(name, _)| *name).filter(|name| !UNLISTED.contains(name));
-        let names = standard.chain(vendors.iter().map(|vendor| vendor.name));
-        let all: Vec<_> =
-            names.filter_map(|name| Some((name, Target::named(name, vendors)?))).collect();
+        let all: Vec<_> = Target::listed(vendors).collect();
         // For each use and target, a bit for each version that has it.
         let versions = |need: Need, target: &Target| {
             let meets =
@@ -91,16 +93,19 @@ impl Requirements {
         };
         let table: Vec<Vec<u128>> = uses
             .iter()
-            .map(|(need, _)| all.iter().map(|(_, target)| versions(*need, target)).collect())
+            .map(|(need, _)| all.iter().map(|target| versions(*need, target)).collect())
             .collect();
         let lowest = |bits: u128| Version::all().nth(bits.trailing_zeros() as usize);
 
-        let targets = all.iter().enumerate().filter_map(|(column, (name, target))| {
+        let targets = all.iter().enumerate().filter_map(|(column, target)| {
             let own = bits(|version| version >= target.since());
-            Some((*name, lowest(table.iter().fold(own, |common, row| common & row[column]))?))
+            Some((
+                target.clone(),
+                lowest(table.iter().fold(own, |common, row| common & row[column]))?,
+            ))
         });
         let targets: Vec<_> = targets.collect();
-        let usable = |column: &usize| targets.iter().any(|(name, _)| *name == all[*column].0);
+        let usable = |column: &usize| targets.iter().any(|(target, _)| *target == all[*column]);
         let rows = || table.iter().zip(&uses).rev();
 
         // A version that the usable targets need anyway is blamed on what forces those targets.

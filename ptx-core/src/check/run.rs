@@ -14,7 +14,7 @@ use crate::matcher::FormCache;
 use crate::parse::{Recovered, parse_recovering_as};
 use crate::query::InstructionSet;
 use crate::resolve::{Names, Resolution, Signature, Tables};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Guarded, Item, Module, Statement};
 
 impl<I: InstructionSet> Module<I> {
@@ -50,11 +50,8 @@ impl<I: InstructionSet> Recovered<I> {
     }
 
     /// The same when the module is compiled for this architecture, as by `ptxas -arch`.
-    ///
-    /// # Errors
-    /// The name is not that of a known architecture, or of a target of the set `I`.
-    pub fn check_for(&self, source: &str, arch: &str) -> Result<Vec<Diagnostic>> {
-        Ok(self.checked(source, Some(&Target::given(arch, &I::__set().index().targets)?)))
+    pub fn check_for(&self, source: &str, arch: &Target) -> Vec<Diagnostic> {
+        self.checked(source, Some(arch))
     }
 
     fn checked(&self, source: &str, arch: Option<&Target>) -> Vec<Diagnostic> {

@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::isa::Type;
 use crate::matcher::{Form, Place};
 use crate::resolve::{Names, Symbol, SymbolKind};
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Name, Operand};
 
 /// The instruction that is being checked.
@@ -43,7 +43,7 @@ impl Surroundings for Site<'_, '_> {
         let Some(symbol) = first.and_then(|name| self.names.lookup(name)) else {
             return Meaning::Other;
         };
-        match (symbol.kind(), symbol.ty()) {
+        match (symbol.kind(), symbol.like_type()) {
             (SymbolKind::Register | SymbolKind::SpecialRegister, Some(ty)) => Meaning::Register(ty),
             (_, Some(ty @ (Type::Texref | Type::Samplerref | Type::Surfref))) => {
                 Meaning::Opaque(ty)

@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::names::describe;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::resolve::{Names, Symbol, SymbolKind};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::TargetList;
 
 impl Checker<'_> {

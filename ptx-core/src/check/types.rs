@@ -88,13 +88,17 @@ pub(super) fn is_opaque(spec: &Spec) -> bool {
 }
 
 pub(super) fn opaque_fits(spec: &Spec, symbol: Symbol<'_>) -> bool {
-    let ty = if symbol.space() == Some(Space::Tex) { Some(Type::Texref) } else { symbol.ty() };
-    let is_scalar = symbol.space() == Some(Space::Tex) || is_handle(symbol);
+    let ty = if symbol.like_space() == Some(Space::Tex) {
+        Some(Type::Texref)
+    } else {
+        symbol.like_type()
+    };
+    let is_scalar = symbol.like_space() == Some(Space::Tex) || is_handle(symbol);
     is_scalar && OPAQUE.iter().any(|(keyword, opaque)| spec.has(*keyword) && ty == Some(*opaque))
 }
 
 /// Whether it is one texture, sampler or surface. An array of them is plain memory.
 pub(super) fn is_handle(symbol: Symbol<'_>) -> bool {
-    symbol.ty().is_some_and(|ty| ty.class() == Opaque)
+    symbol.like_type().is_some_and(|ty| ty.class() == Opaque)
         && !symbol.extent().is_some_and(Extent::is_array)
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::matcher::need::Need;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 
 /// The first use of an instruction, directive, type or special register that not every version and target has.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Spanned)]

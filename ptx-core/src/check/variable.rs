@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::{Modifier, Space, Type, TypeClass, Version};
 use crate::matcher::need::{before, since};
 use crate::resolve::{Names, Symbol};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{
     Attribute, AttributeKind, Extent, Linkage, Storage, Variable, VariableDeclaration,
 };
@@ -26,7 +26,7 @@ impl Checker<'_> {
         let VariableDeclaration { linkage, storage, variables, span } = declaration;
         self.storage(storage)?;
         self.linkage(*linkage, *span)?;
-        let space = storage.space;
+        let space = storage.space.like();
         match space {
             Space::Param if top_level => {
                 return refuse(storage.span, "a .param cannot stand at module scope");
@@ -47,7 +47,7 @@ impl Checker<'_> {
             }
             Space::Tex => {
                 self.directive(".tex", storage.span)?;
-                if !top_level || !matches!(storage.ty, Type::U32 | Type::U64) {
+                if !top_level || !matches!(storage.ty.like(), Type::U32 | Type::U64) {
                     return refuse(
                         storage.span,
                         "a .tex variable is a .u32 or a .u64 at module scope",
@@ -60,7 +60,7 @@ impl Checker<'_> {
             return refuse(storage.span, "a .common variable must be in .global");
         }
         // To ptxas an array of an opaque type is not itself opaque.
-        if storage.ty.class() == TypeClass::Opaque
+        if storage.ty.like().class() == TypeClass::Opaque
             && variables.iter().any(|each| each.dimensions.is_empty())
         {
             let ty = storage.ty.word();
@@ -110,7 +110,7 @@ impl Checker<'_> {
         if is_extern {
             return fault(format!("{} is .extern, so it cannot have an initial value", name()));
         }
-        if !matches!(storage.space, Space::Global | Space::Const) {
+        if !matches!(storage.space.like(), Space::Global | Space::Const) {
             return fault(format!(
                 "a {} variable cannot have an initial value",
                 storage.space.word()
@@ -132,7 +132,7 @@ impl Checker<'_> {
     /// The rules of a type and its alignment, which hold even in a prototype.
     pub(super) fn storage(&self, storage: &Storage) -> Result<()> {
         self.vendor_words(storage)?;
-        let Storage { ty, vector, span, .. } = *storage;
+        let (ty, vector, span) = (storage.ty.like(), storage.vector, storage.span);
         match ty.class() {
             TypeClass::Predicate | TypeClass::Opaque if vector.is_some() => {
                 return refuse(span, format!("there is no vector of {}", ty.word()));
@@ -164,7 +164,7 @@ impl Checker<'_> {
 
     /// Whether the state space can hold something of this type and shape.
     pub(super) fn allocation(&self, storage: &Storage, is_array: bool, span: Span) -> Result<()> {
-        let Storage { space, ty, vector, .. } = *storage;
+        let (space, ty, vector) = (storage.space.like(), storage.ty.like(), storage.vector);
         if let Some(attribute) = storage.attributes().next().filter(|_| space != Space::Global) {
             return refuse(
                 attribute.span,
@@ -203,7 +203,7 @@ fn attribute_word(attribute: &Attribute) -> &'static str {
 
 /// The limit on what a call passes in `.param`.
 pub(super) fn passed_alignment(storage: &Storage) -> Result<()> {
-    if storage.space == Space::Param && storage.align() > Some(128) {
+    if storage.space.like() == Space::Param && storage.align() > Some(128) {
         return refuse(storage.span, "a function's parameter is aligned to at most 128 bytes");
     }
     Ok(())

@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::special::SpecialRegister;
 use crate::matcher::need::{GateRef, Need};
 use crate::resolve::Names;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Name, Storage, VendorDirective};
 
 impl Checker<'_> {
@@ -33,8 +33,8 @@ impl Checker<'_> {
 
     pub(super) fn vendor_words(&self, storage: &Storage) -> Result<()> {
         let written = [
-            (&storage.vendor_space, StandIn::Space(storage.space), "state space"),
-            (&storage.vendor_type, StandIn::Type(storage.ty), "type"),
+            (storage.space.vendor(), StandIn::Space(storage.space.like()), "state space"),
+            (storage.ty.vendor(), StandIn::Type(storage.ty.like()), "type"),
         ];
         for (word, stand_in, kind) in written {
             let Some(word) = word else { continue };

@@ -10,8 +10,8 @@ pub(super) struct Within<'m> {
     pub(super) function: Option<Signature<'m>>,
     /// The `.param` variables that calls have given results so far.
     pub(super) results: FxHashSet<SymbolId>,
-    /// For each type of modifier that is uniform in a function, its value.
-    pub(super) uniform: Vec<(&'static str, &'static str)>,
+    /// For the words of each modifier that is uniform in a function, its value.
+    pub(super) uniform: Vec<(&'static [&'static str], &'static str)>,
 }
 
 impl Within<'_> {

@@ -1,6 +1,6 @@
 //! The operands of an instruction as they are read, before a form gives them their fields.
 
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::Operand;
 
 /// An operand as the parser read it, in a flat list: `d|p, [a, b]` gives four.

@@ -3,7 +3,7 @@
 use super::table::Gate;
 use crate::diagnostic::{Code, Diagnostic, Result, one_of};
 use crate::isa::Modifier;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{DirectiveValue, Expr, Name, StringLiteral, VendorDirective, Word};
 
 /// A struct that declares a directive. Only `#[ptx]` implements it.

@@ -10,7 +10,7 @@ use super::set::{Contents, Set};
 use super::table::{Declaration, MAX_FIELDS, Values};
 use super::unknown::Unknown;
 use crate::diagnostic::{Code, Diagnostic, clipped};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::Operand;
 
 /// The plumbing of an instruction set. A declared struct is a set of one.

@@ -3,7 +3,7 @@
 use super::arg::Arg;
 use super::noted::PlainOperand;
 use super::table::{MAX_FIELDS, Values};
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Address, Name, Operand};
 
 /// For each operand field, the index of its operand. An absent one has `ABSENT`.

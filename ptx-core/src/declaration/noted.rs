@@ -1,6 +1,6 @@
 //! Operands as the byte reader notes them: by position, so that each is made only once, in its field.
 
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Address, Expr, Integer, Name, Operand};
 
 #[derive(Clone)]

@@ -13,8 +13,9 @@ use super::arg::Arg;
 use super::glue::{Declared, Member};
 use super::matched::{Match, NO_SOURCES, Sources};
 use super::table::{Declaration, MAX_FIELDS, Values};
+use super::table::{Holds, Shape};
 use crate::isa::Modifier;
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::Operand;
 
 pub fn serialize<S: Serializer>(node: &dyn Declared, serializer: S) -> Result<S::Ok, S::Error> {
@@ -72,15 +73,19 @@ impl Read {
         if usize::from(self.sources[index]) < self.args.len() {
             return Err(E::duplicate_field(field.name));
         }
+        let is_always = |shape| {
+            let mut pieces = self.declaration.lines.iter().flat_map(|line| line.pieces);
+            pieces.all(|piece| piece.holds != Holds::Field(index as u8) || piece.shape == shape)
+        };
         let expected = match &field.filter {
             Some(filter) => (!(filter.accepts)(&operand)).then_some(filter.expected),
-            None => match (field.ty, &operand) {
-                ("Address", Operand::Address(_)) | ("List", Operand::List(_)) | ("Operand", _) => {
-                    None
-                }
-                ("Address", _) => Some("an address"),
-                _ => Some("a list"),
-            },
+            None if is_always(Shape::Address) && !matches!(operand, Operand::Address(_)) => {
+                Some("an address")
+            }
+            None if is_always(Shape::List) && !matches!(operand, Operand::List(_)) => {
+                Some("a list")
+            }
+            None => None,
         };
         if let Some(expected) = expected {
             return Err(E::custom(format!("`{}` must be {expected}", field.name)));

@@ -53,7 +53,7 @@ pub enum StandIn {
 
 pub struct ModifierField {
     pub name: &'static str,
-    /// Its Rust type inside any `Option`, for the ledger of the generated API.
+    /// Its Rust type inside any `Option`, for the snapshot of the generated API.
     pub ty: &'static str,
     /// Every word of the field's type. A flag has one.
     pub words: Words,

@@ -1,7 +1,7 @@
 //! Instructions that no declaration knows.
 
 use super::arg::Arg;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::Operand;
 
 /// An instruction whose opcode or modifiers no declaration of the set has.
@@ -53,7 +53,7 @@ impl Unknown {
 
 #[cfg(feature = "serde")]
 fn checked_head<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    use crate::lexer::{Kind, is_token};
+    use crate::text::{Kind, is_token};
     let head: String = serde::Deserialize::deserialize(deserializer)?;
     let joined = head.replacen(" .", ".", 1);
     if is_token(&joined, Kind::Dotted) || is_token(&joined, Kind::Name) {

@@ -1,16 +1,24 @@
 //! The stable names of the kinds of fault. `docs/diagnostics.md` explains each.
 
+use std::fmt;
+
 macro_rules! codes {
     ($($variant:ident = $name:literal,)*) => {
-        #[derive(Clone, Copy, PartialEq, Eq)]
-        pub(crate) enum Code {
-            $($variant,)*
-            /// One that another crate names.
+        /// The kind of a fault. The manual's page on diagnostics explains each, and `Display` gives its name.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = concat!("`", $name, "`")] $variant,)*
+            /// One of your own.
             Other(&'static str),
         }
 
         impl Code {
-            pub(crate) fn name(self) -> &'static str {
+            /// Every code that the library and the command give.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The name, which stays the same in every release.
+            pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*
                     Self::Other(name) => name,
@@ -20,8 +28,21 @@ macro_rules! codes {
     };
 }
 
+impl From<&'static str> for Code {
+    fn from(name: &'static str) -> Self {
+        Self::ALL.iter().copied().find(|code| code.name() == name).unwrap_or(Self::Other(name))
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
 codes! {
     // The text
+    Unreadable = "unreadable",
     BadCharacter = "bad-character",
     Unterminated = "unterminated",
     BadNumber = "bad-number",
@@ -70,6 +91,8 @@ codes! {
     UnknownTarget = "unknown-target",
     Unchecked = "unchecked",
     WrittenInput = "written-input",
+    AsmOperand = "asm-operand",
+    AsmConstraint = "asm-constraint",
 
     // Building and editing
     NoRoundTrip = "no-round-trip",
@@ -77,4 +100,6 @@ codes! {
     BadRename = "bad-rename",
     BadLowering = "bad-lowering",
     ChangedMeaning = "changed-meaning",
+    Link = "link",
+    DroppedDwarf = "dropped-dwarf",
 }

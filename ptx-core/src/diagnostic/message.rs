@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::code::Code;
 use super::wording::{clipped, nearest};
-use crate::span::{Span, Spanned};
+use crate::text::{LineIndex, Span, Spanned};
 
 pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -16,6 +16,8 @@ pub enum Severity {
     Error,
     /// The PTX was read, but something about it deserves a look.
     Warning,
+    /// A [related](Diagnostic::related) place of another diagnostic.
+    Note,
 }
 
 /// An error or a warning about some PTX.
@@ -42,6 +44,10 @@ struct Details {
     message: String,
     help: Option<String>,
     fix: Option<Fix>,
+    /// What was expected, and what was found.
+    mismatch: Option<(String, String)>,
+    suggestion: Option<String>,
+    related: Vec<Diagnostic>,
     position: Option<(usize, usize)>,
 }
 
@@ -59,13 +65,6 @@ impl Diagnostic {
         Self::error(Code::Syntax, span, message)
     }
 
-    /// The same with this [code](Self::code).
-    #[must_use]
-    pub fn with_code(mut self, code: &'static str) -> Self {
-        self.0.code = Code::Other(code);
-        self
-    }
-
     /// The same with this severity.
     #[must_use]
     pub fn with_severity(mut self, severity: Severity) -> Self {
@@ -73,22 +72,55 @@ impl Diagnostic {
         self
     }
 
+    /// An error of this kind, which may be a name of your own.
     #[cold]
-    pub(crate) fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
+    pub fn error(code: impl Into<Code>, span: Span, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             severity: Severity::Error,
-            code,
+            code: code.into(),
             span,
             message: message.into(),
             help: None,
             fix: None,
+            mismatch: None,
+            suggestion: None,
+            related: Vec::new(),
             position: None,
         }))
     }
 
+    /// A warning of this kind.
     #[cold]
-    pub(crate) fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
+    pub fn warning(code: impl Into<Code>, span: Span, message: impl Into<String>) -> Self {
         Self::error(code, span, message).with_severity(Severity::Warning)
+    }
+
+    pub(crate) fn mismatch(code: Code, span: Span, expected: &str, found: &str) -> Self {
+        let mut error = Self::error(code, span, format!("expected {expected}, found {found}"));
+        error.0.mismatch = Some((expected.to_owned(), found.to_owned()));
+        error
+    }
+
+    /// One error for two alternatives that failed at the same token.
+    pub(crate) fn or(self, later: Self) -> Self {
+        match self.0.mismatch.as_ref().zip(later.0.mismatch.as_ref()) {
+            Some(((first, _), (second, _))) if first.contains(second) => self,
+            Some(((first, _), (second, found))) if !second.contains(first) => {
+                Self::mismatch(Code::Syntax, later.span(), &format!("{first} or {second}"), found)
+            }
+            _ => later,
+        }
+    }
+
+    /// The same with another place that has a part in the fault. A place that was built in code is left out.
+    #[must_use]
+    pub fn with_related(mut self, span: Span, message: impl Into<String>) -> Self {
+        if !span.is_empty() {
+            self.0
+                .related
+                .push(Self::error(self.0.code, span, message).with_severity(Severity::Note));
+        }
+        self
     }
 
     /// The same with advice on what to write instead.
@@ -109,17 +141,49 @@ impl Diagnostic {
         self.0.fix = None;
     }
 
-    /// With help that names the candidate that `word` is a misspelling of, if there is one.
-    pub(crate) fn suggesting(self, word: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
-        match nearest(word, candidates) {
-            Some(meant) => self.with_help(format!("did you mean {meant}?")),
-            None => self,
+    /// The same with a [suggestion](Self::suggestion), if `word` is a misspelling of one of the candidates.
+    #[must_use]
+    pub fn suggesting(mut self, word: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
+        if let Some(meant) = nearest(word, candidates) {
+            (self.0.help, self.0.suggestion) =
+                (Some(format!("did you mean {meant}?")), Some(meant.to_owned()));
         }
+        self
     }
 
-    /// The same fault at another place, for one that was found in printed text.
-    pub(crate) fn moved_to(mut self, span: Span) -> Self {
+    /// The same with the suggestion in its message, which leaves the help free.
+    pub(crate) fn meaning(mut self, meant: Option<&str>) -> Self {
+        if let Some(meant) = meant {
+            self.0.message += &format!("; did you mean {meant}?");
+            self.0.suggestion = Some(meant.to_owned());
+        }
+        self
+    }
+
+    /// The same fault at another place, as for one that was found in printed text. It loses its fix and its
+    /// related places.
+    #[must_use]
+    pub fn moved_to(mut self, span: Span) -> Self {
         (self.0.span, self.0.position, self.0.fix) = (span, None, None);
+        self.0.related.clear();
+        self
+    }
+
+    /// The same fault in the text that the checked one was made from.
+    pub(crate) fn translated(
+        mut self,
+        place: &dyn Fn(Span) -> Span,
+        words: &dyn Fn(&str) -> String,
+    ) -> Self {
+        let Details { span, message, help, fix, mismatch, suggestion, related, position, .. } =
+            &mut *self.0;
+        (*span, *fix, *position) = (place(*span), None, None);
+        let found = mismatch.as_mut().map(|(_, found)| found);
+        for text in [Some(message), help.as_mut(), suggestion.as_mut(), found].into_iter().flatten()
+        {
+            *text = words(text);
+        }
+        *related = related.drain(..).map(|note| note.translated(place, words)).collect();
         self
     }
 
@@ -131,17 +195,31 @@ impl Diagnostic {
         self
     }
 
-    pub(super) fn set_position(&mut self, line: usize, column: usize) {
-        self.0.position = Some((line, column));
+    /// Sorts diagnostics into source order and gives each its line and column in `source`. A tree does not hold its
+    /// source, so the checker's diagnostics need this.
+    pub fn locate(diagnostics: &mut [Self], source: &str) {
+        if !diagnostics.is_empty() {
+            Self::locate_in(diagnostics, &LineIndex::new(source));
+        }
+    }
+
+    pub(crate) fn locate_in(diagnostics: &mut [Self], lines: &LineIndex) {
+        Self::sort(diagnostics);
+        for Self(details) in diagnostics {
+            let start = details.span.range().start;
+            details.position = Some((lines.line(start), lines.column(start)));
+            Self::locate_in(&mut details.related, lines);
+        }
+    }
+
+    pub(crate) fn located(mut self, source: &str) -> Self {
+        Self::locate(std::slice::from_mut(&mut self), source);
+        self
     }
 
     /// Into source order.
     pub(crate) fn sort(diagnostics: &mut [Self]) {
         crate::order::sort_by(diagnostics, |diagnostic| (diagnostic.0.span.range().start, 0));
-    }
-
-    pub(crate) fn is(&self, code: Code) -> bool {
-        self.0.code == code
     }
 
     /// Whether this is an error or a warning.
@@ -154,7 +232,12 @@ impl Diagnostic {
         self.0.severity == Severity::Error
     }
 
-    /// A name for the kind of fault that stays the same in every release, such as `unknown-modifier`.
+    /// The kind of fault.
+    pub fn kind(&self) -> Code {
+        self.0.code
+    }
+
+    /// The name of that kind, which stays the same in every release, such as `unknown-modifier`.
     pub fn code(&self) -> &'static str {
         self.0.code.name()
     }
@@ -167,6 +250,21 @@ impl Diagnostic {
     /// What to write instead, or the nearest syntax line.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
+    }
+
+    /// For a token that cannot stand where it does, what could: "`,` or `;`".
+    pub fn expected(&self) -> Option<&str> {
+        self.0.mismatch.as_ref().map(|(expected, _)| expected.as_str())
+    }
+
+    /// For a misspelt word, the one that was probably meant.
+    pub fn suggestion(&self) -> Option<&str> {
+        self.0.suggestion.as_deref()
+    }
+
+    /// Other places that have a part in the fault, such as the first of two declarations.
+    pub fn related(&self) -> &[Self] {
+        &self.0.related
     }
 
     /// The repair, where there is no doubt about it.

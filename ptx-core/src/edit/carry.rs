@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::declaration::{Flow, State};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::query::{Effects, InstructionSet};
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Block, Guarded, Item, Name, Statement};
 
 /// The instructions of one function in source order, with what they and their replacements do to the flag.

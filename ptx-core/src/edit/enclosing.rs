@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use crate::declaration::Unknown;
 use crate::parse::{parse_recovering_as, parse_whole};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Block, Item, Statement, Statements};
 
 /// The statements of a text. It is read only if an edit is about a line marker.

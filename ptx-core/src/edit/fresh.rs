@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Diagnostic;
 use crate::query::InstructionSet;
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Module, Name};
 use crate::visit::for_each_name;
 

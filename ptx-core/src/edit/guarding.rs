@@ -6,7 +6,7 @@ use crate::isa::Space;
 use crate::parse::parse_whole;
 use crate::print::Unparse;
 use crate::query::{InstructionSet, MemoryAccess};
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Block, Guard, Guarded, Label, Name, Statement};
 
 /// `block` holds one statement, and so does the result. `is_uniform` says that all threads agree on the guard.

@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
-use logos::Logos;
-
-use crate::lexer::Kind;
+use crate::text::{Lexer, LineIndex, Spanned, TokenKind};
 
 const BLANKS: [char; 4] = [' ', '\t', '\r', '\x0c'];
 
-/// A text with the start of each line.
+/// A text with its lines.
 pub(super) struct Lines<'a> {
     source: &'a str,
-    starts: Vec<usize>,
+    index: LineIndex,
 }
 
 /// What comes after a node, past blanks and comments.
@@ -26,12 +24,7 @@ pub(super) enum Following {
 
 impl<'a> Lines<'a> {
     pub(super) fn new(source: &'a str) -> Self {
-        let starts = source.match_indices('\n').map(|(at, _)| at + 1);
-        Self { source, starts: std::iter::once(0).chain(starts).collect() }
-    }
-
-    fn number(&self, at: usize) -> usize {
-        self.starts.partition_point(|start| *start <= at) - 1
+        Self { source, index: LineIndex::new(source) }
     }
 
     /// The start of the line, if only blanks come before `at`.
@@ -48,25 +41,25 @@ impl<'a> Lines<'a> {
     }
 
     pub(super) fn following(&self, at: usize) -> Following {
-        let mut rest = self.source[at..].trim_start_matches(BLANKS);
-        while let Some((_, after)) =
-            rest.strip_prefix("/*").and_then(|comment| comment.split_once("*/"))
-        {
-            rest = after.trim_start_matches(BLANKS);
+        let mut lexer = Lexer::new(self.source);
+        lexer.advance(at);
+        for lexeme in lexer {
+            let start = lexeme.span().range().start;
+            match (lexeme.kind(), lexeme.as_str().find('\n')) {
+                (TokenKind::Blank, Some(end)) => return Following::Line(start + end + 1),
+                (TokenKind::Blank | TokenKind::Comment, _) => {}
+                _ => return Following::Code(start),
+            }
         }
-        let at = self.source.len() - rest.len();
-        if !rest.is_empty() && !rest.starts_with('\n') && !rest.starts_with("//") {
-            return Following::Code(at);
-        }
-        self.starts.get(self.number(at) + 1).map_or(Following::End, |start| Following::Line(*start))
+        Following::End
     }
 
     /// The indentation and line ending for text that goes beside this node.
     pub(super) fn style(&self, node: &Range<usize>) -> Style<'a> {
-        let number = self.number(node.start);
-        let next_start = self.starts.get(number + 1).unwrap_or(&self.starts[number]);
-        let ending = if self.source[..*next_start].ends_with("\r\n") { "\r\n" } else { "\n" };
-        Style { indent: self.indent(self.starts[number]), ending }
+        let line = self.index.line(node.start);
+        let start = self.index.start(line).unwrap_or(0);
+        let is_crlf = self.source[..self.index.start(line + 1).unwrap_or(start)].ends_with("\r\n");
+        Style { indent: self.indent(start), ending: if is_crlf { "\r\n" } else { "\n" } }
     }
 
     /// Like [`Lines::style`], but a label is often set out to the left, and the code below it is not.
@@ -99,8 +92,8 @@ pub(super) struct Style<'a> {
 impl Style<'_> {
     /// The text with this ending on its lines, and this indentation on all but the first.
     pub(super) fn fit(self, text: &str) -> String {
-        let strings = Kind::lexer(text).spanned().filter(|(kind, _)| *kind == Ok(Kind::String));
-        let mut strings = strings.map(|(_, bytes)| bytes).peekable();
+        let strings = Lexer::new(text).filter(|lexeme| lexeme.kind() == TokenKind::String);
+        let mut strings = strings.map(|string| string.span().range()).peekable();
         let (mut fitted, mut at) = (String::with_capacity(text.len()), 0);
         for line in text.split_inclusive('\n') {
             at += line.len();
@@ -122,9 +115,6 @@ impl Style<'_> {
 
 /// Whether the text ends in a comment or a line marker, which would swallow code after it.
 pub(super) fn takes_rest_of_line(text: &str) -> bool {
-    if !text.contains(['/', '#']) {
-        return false;
-    }
     let probe = format!("{text};");
-    Kind::lexer(&probe).spanned().last().is_none_or(|(_, bytes)| bytes.start != text.len())
+    text.contains(['/', '#']) && Lexer::new(&probe).last().is_none_or(|last| last.as_str() != ";")
 }

@@ -7,6 +7,7 @@ use super::convert::item;
 use super::guarding::{declares, promises_uniformity, under_guard};
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::query::InstructionSet;
+use crate::tree::Word;
 use crate::tree::{Block, Guarded, Module, Statement, Storage, TargetDirective, VendorDirective};
 use crate::visit::{VisitMut, respan};
 
@@ -114,8 +115,12 @@ impl<J: InstructionSet> VisitMut for LostWords<J> {
     type Set = J;
 
     fn visit_storage(&mut self, storage: &mut Storage) {
-        for word in [&mut storage.vendor_space, &mut storage.vendor_type] {
-            word.take_if(|word| J::__set().index().word(word).is_none());
+        let is_lost = |word: &Word| J::__set().index().word(word).is_none();
+        if storage.space.vendor().is_some_and(is_lost) {
+            storage.space = storage.space.like().into();
+        }
+        if storage.ty.vendor().is_some_and(is_lost) {
+            storage.ty = storage.ty.like().into();
         }
     }
 

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::parse::parse_recovering_as;
 use crate::query::InstructionSet;
 use crate::resolve::{Entry, Resolution, Symbol, SymbolKind};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Module, Name, split_number};
 use crate::visit::for_each_name;
 

@@ -8,7 +8,7 @@ use super::fresh::stem;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::query::InstructionSet;
 use crate::resolve::{Occurrence, Resolution, Symbol, SymbolKind, Usage};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{ListedTarget, Module, Name, TargetList, Variable, VariableDeclaration};
 use crate::visit::VisitMut;
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::enclosing::Enclosing;
 use super::lines::{Following, Lines, takes_rest_of_line};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Function, Guarded, Item, Label, Statement, VariableDeclaration};
 
 /// Changes to the text that a tree was parsed from. Every byte that they do not cover stays, comments too.

@@ -4,7 +4,7 @@ use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::parse::{Parse, parse_whole};
 use crate::print::Unparse;
 use crate::query::InstructionSet;
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{Function, Module, Statement};
 
 macro_rules! validate {

@@ -1,6 +1,6 @@
 //! The places in an item where a line starts.
 
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Block, Function, Item, SectionLine, Statement};
 
 /// What a line holds.

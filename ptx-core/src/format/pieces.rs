@@ -1,12 +1,8 @@
 //! A text as its tokens and comments.
 
-use std::ops::Range;
-
-use logos::{Lexer, Logos};
-
 use super::marks::Start;
-use crate::lexer::Kind;
-use crate::tree::source_end;
+use crate::text::Kind;
+use crate::text::{Lexeme, Lexer, Spanned, TokenKind};
 
 /// ptxas takes it as a blank, but other programs take it as the end of the file. So it stays, as a comment does.
 pub(super) const CTRL_Z: u8 = 0x1a;
@@ -30,42 +26,41 @@ pub(super) struct Gap {
 }
 
 pub(super) struct Reader<'a> {
-    lexer: Lexer<'a, Kind>,
+    source: &'a str,
+    lexer: Lexer<'a>,
     pieces: Vec<Piece<'a>>,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(source: &'a str, start: usize) -> Self {
-        let mut lexer = Kind::lexer(source);
-        lexer.bump(start);
-        Self { lexer, pieces: Vec::new() }
+        let mut lexer = Lexer::new(source);
+        lexer.advance(start);
+        Self { source, lexer, pieces: Vec::new() }
     }
 
     /// The next pieces, through the token that ends at `end`. The end of the text is an empty piece.
     pub(super) fn up_to(&mut self, end: usize, mut marks: &[(usize, Start)]) -> &[Piece<'a>] {
         self.pieces.clear();
-        while self.lexer.span().end < end {
-            let (source, last) = (self.lexer.source(), self.lexer.span().end);
-            let kind = self.lexer.next().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Invalid));
-            let at = if kind == Kind::End { source.len() } else { self.lexer.span().start };
-            let gap = self.comments(last..at);
+        while self.lexer.offset() < end {
+            let (gap, token) = self.next_token();
+            let (kind, mut text) = token.map_or((Kind::End, ""), |token| {
+                (token.token.unwrap_or(Kind::Invalid), token.as_str())
+            });
+            let at = self.lexer.offset() - text.len();
             let mut start = marks
                 .first()
                 .filter(|(from, _)| *from <= at && kind != Kind::Hash)
                 .map(|(_, start)| *start);
             marks = &marks[usize::from(start.is_some())..];
-            // The text of another language stays as it is, together with the words around it.
-            if self.lexer.slice() == ".source_begin"
-                && let Some(length) = source_end(self.lexer.remainder())
+            if kind == Kind::Hash {
+                text = text.trim_ascii_end();
+            } else if text == ".source_begin"
+                && self.lexer.clone().next().is_some_and(|next| next.kind() == TokenKind::Raw)
             {
-                self.lexer.bump(length + ".source_end".len());
-                start = Some(Start::Unbroken);
+                // The text of another language stays as it is, together with the words around it.
+                self.lexer.find(|lexeme| lexeme.token.is_some());
+                (text, start) = (&self.source[at..self.lexer.offset()], Some(Start::Unbroken));
             }
-            let text = if kind == Kind::Hash {
-                self.lexer.slice().trim_ascii_end()
-            } else {
-                self.lexer.slice()
-            };
             self.pieces.push(Piece { text, kind: Some(kind), start, gap });
             if kind == Kind::End {
                 break;
@@ -74,34 +69,36 @@ impl<'a> Reader<'a> {
         &self.pieces
     }
 
-    /// Adds the comments in the text between two tokens, and gives the gap after them.
-    fn comments(&mut self, mut between: Range<usize>) -> Gap {
-        let (source, is_blank) = (self.lexer.source(), !between.is_empty());
-        loop {
-            let mut gap = Gap { is_blank, ..Gap::default() };
-            while between.start < between.end
-                && !matches!(source.as_bytes()[between.start], b'/' | CTRL_Z)
-            {
-                if source.as_bytes()[between.start] == b'\n' {
-                    gap.line_breaks = gap.line_breaks.saturating_add(1);
-                    gap.is_crlf = source.as_bytes()[..between.start].ends_with(b"\r");
+    /// Adds the comments before the next token, and gives that with the gap before it.
+    fn next_token(&mut self) -> (Gap, Option<Lexeme<'a>>) {
+        let mut gap = Gap::default();
+        for lexeme in &mut self.lexer {
+            let text = lexeme.as_str();
+            match lexeme.kind() {
+                TokenKind::Blank => {
+                    let breaks = text.bytes().filter(|byte| *byte == b'\n').count();
+                    // A line marker takes the CR of its line.
+                    let through = &self.source.as_bytes()
+                        [..lexeme.span().range().start + text.rfind('\n').unwrap_or(0)];
+                    let is_crlf = breaks > 0 && through.ends_with(b"\r");
+                    gap = Gap {
+                        is_blank: true,
+                        line_breaks: breaks.try_into().unwrap_or(u8::MAX),
+                        is_crlf,
+                    };
                 }
-
-                between.start += 1;
-            }
-            if between.is_empty() {
-                return gap;
-            }
-            let rest = &source[between.clone()];
-            let length = match rest.strip_prefix("/*") {
-                Some(inner) => inner.find("*/").map_or(rest.len(), |length| length + "/**/".len()),
-                None if rest.as_bytes()[0] == CTRL_Z => {
-                    rest.bytes().take_while(|byte| *byte == CTRL_Z).count()
+                TokenKind::Comment => {
+                    self.pieces.push(Piece {
+                        text,
+                        kind: None,
+                        start: None,
+                        gap: Gap { is_blank: true, ..gap },
+                    });
+                    gap = Gap { is_blank: true, ..Gap::default() };
                 }
-                None => rest.lines().next().map_or(rest.len(), str::len),
-            };
-            self.pieces.push(Piece { text: &rest[..length], kind: None, start: None, gap });
-            between.start += length;
+                _ => return (gap, Some(lexeme)),
+            }
         }
+        (gap, None)
     }
 }

@@ -6,7 +6,7 @@ use super::writer::Writer;
 use crate::InstructionSet;
 use crate::diagnostic::Result;
 use crate::parse::items_as;
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::Item;
 
 /// The text of a module of the set `I` in the standard layout. Every token and comment stays as it is written, and

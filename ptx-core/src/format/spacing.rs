@@ -1,7 +1,7 @@
 //! Whether a blank stands between two tokens on a line.
 
 use super::pieces::Piece;
-use crate::lexer::Kind::{self, *};
+use crate::text::Kind::{self, *};
 
 /// What the next blank depends on.
 #[derive(Clone, Copy, Default)]

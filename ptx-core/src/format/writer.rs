@@ -3,7 +3,7 @@
 use super::marks::Start;
 use super::pieces::Piece;
 use super::spacing::Spacing;
-use crate::lexer::Kind;
+use crate::text::Kind;
 
 const WIDTH: usize = 100;
 const INDENT: usize = 4;

@@ -1,5 +1,6 @@
 //! What belongs to no one instruction: versions, targets, directives, special registers and the shared modifiers.
 
+pub(crate) mod architecture;
 mod concepts;
 pub(crate) mod directive;
 mod modifier;
@@ -11,6 +12,7 @@ mod version;
 pub use concepts::{Comparison, Rounding, Scope, Sem, Space, VectorWidth};
 pub use modifier::Modifier;
 pub(crate) use modifier::number_in;
+pub use target::{Target, TargetOption};
 pub use ty::Type;
 pub(crate) use ty::TypeClass;
 pub use version::Version;

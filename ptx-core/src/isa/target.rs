@@ -1,138 +1,61 @@
-//! Architectures, and which features each one has.
+//! What stands in `.target`: a target, and its options.
 
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use super::architecture::{Arch, KNOWN, Suffix, UNLISTED};
 use super::version::Version;
+use crate::InstructionSet;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::span::Span;
+use crate::text::Span;
 
-/// NVIDIA's targets, each with the first ISA version in which ptxas takes it.
-pub const KNOWN: &[(&str, Version)] = &{
-    const fn since(name: &str, major: u32, minor: u32) -> (&str, Version) {
-        (name, Version::new(major, minor))
-    }
-    [
-        since("sm_10", 1, 0),
-        since("sm_11", 1, 0),
-        since("sm_12", 1, 2),
-        since("sm_13", 1, 2),
-        since("sm_20", 2, 0),
-        since("sm_21", 2, 0),
-        since("sm_30", 3, 0),
-        since("sm_32", 4, 0),
-        since("sm_35", 3, 1),
-        since("sm_37", 4, 1),
-        since("sm_50", 4, 0),
-        since("sm_52", 4, 1),
-        since("sm_53", 4, 2),
-        since("sm_60", 5, 0),
-        since("sm_61", 5, 0),
-        since("sm_62", 5, 0),
-        since("sm_70", 5, 1),
-        since("sm_72", 6, 1),
-        since("sm_75", 6, 3),
-        since("sm_80", 7, 0),
-        since("sm_82", 6, 2),
-        since("sm_86", 7, 1),
-        since("sm_87", 7, 4),
-        since("sm_88", 9, 0),
-        since("sm_89", 7, 8),
-        since("sm_90", 7, 8),
-        since("sm_90a", 8, 0),
-        since("sm_100", 8, 6),
-        since("sm_100f", 8, 8),
-        since("sm_100a", 8, 6),
-        since("sm_101", 8, 6),
-        since("sm_101f", 8, 8),
-        since("sm_101a", 8, 6),
-        since("sm_103", 8, 8),
-        since("sm_103f", 8, 8),
-        since("sm_103a", 8, 8),
-        since("sm_107", 9, 4),
-        since("sm_107f", 9, 4),
-        since("sm_107a", 9, 4),
-        since("sm_110", 9, 0),
-        since("sm_110f", 9, 0),
-        since("sm_110a", 9, 0),
-        since("sm_120", 8, 7),
-        since("sm_120f", 8, 8),
-        since("sm_120a", 8, 7),
-        since("sm_121", 8, 8),
-        since("sm_121f", 8, 8),
-        since("sm_121a", 8, 8),
-    ]
-};
-
-/// ptxas takes these, but no manual lists them, so they are never suggested.
-pub(crate) const UNLISTED: [&str; 2] = ["sm_21", "sm_82"];
-
-/// One of NVIDIA's architectures, known to this release or not.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Arch {
-    pub(crate) number: u32,
-    suffix: Suffix,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Suffix {
-    None,
-    Family,
-    Specific,
-}
-
-impl Arch {
-    /// `sm_90a`, or its synonym `compute_90a`.
-    pub(crate) fn parse(name: &str) -> Option<Self> {
-        let rest = name.strip_prefix("sm_").or_else(|| name.strip_prefix("compute_"))?;
-        let (digits, suffix) = match rest.split_at_checked(rest.len().checked_sub(1)?)? {
-            (digits, "a") => (digits, Suffix::Specific),
-            (digits, "f") => (digits, Suffix::Family),
-            _ => (rest, Suffix::None),
-        };
-        Some(Self { number: digits.parse().ok()?, suffix })
-    }
-
-    /// The first version that has it, if this release knows it.
-    pub(crate) fn since(self) -> Option<Version> {
-        KNOWN.iter().find(|(name, _)| Self::parse(name) == Some(self)).map(|(_, since)| *since)
-    }
-
-    /// ISA 9.0 renamed sm_101 to sm_110.
-    fn chip(self) -> u32 {
-        if self.number == 101 { 110 } else { self.number }
-    }
-
-    /// Whether ptxas compiles a module with this `.target` for it.
-    pub(crate) fn runs(self, target: Self) -> bool {
-        match target.suffix {
-            Suffix::None => self.chip() >= target.number,
-            Suffix::Family => Self { suffix: Suffix::Family, ..self }.has(target),
-            Suffix::Specific => self.has(target),
-        }
-    }
-
-    fn has(self, wanted: Self) -> bool {
-        let (chip, first) = (self.chip(), wanted.chip());
-        match wanted.suffix {
-            Suffix::None => chip >= first,
-            Suffix::Family => {
-                self.suffix != Suffix::None && chip / 10 == first / 10 && chip >= first
-            }
-            Suffix::Specific => self.suffix == Suffix::Specific && chip == first,
-        }
-    }
-}
-
-/// What a `.target` name gives a module.
-#[derive(Clone, Default)]
-pub(crate) struct Target {
-    pub(crate) name: String,
+/// An architecture that this release knows, such as `sm_90a`, or a target that a vendor's set declares.
+///
+/// `FromStr` takes NVIDIA's, and [`Target::of`] a vendor's too. Targets are ordered from the oldest, with a vendor's
+/// after NVIDIA's. `compute_90` equals `sm_90`, and `sm_101` stands beside `sm_110`, which is its later name.
+///
+/// ```
+/// use ptx_instructions::{Target, Version};
+///
+/// let (hopper, ampere): (Target, Target) = ("sm_90a".parse()?, "sm_80".parse()?);
+/// assert!(hopper > ampere && hopper.runs(&ampere) && !ampere.runs(&hopper));
+/// assert_eq!((hopper.number(), hopper.since()), (90, Version::new(8, 0)));
+/// assert!("sm_999".parse::<Target>().is_err());
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Target {
+    name: String,
     archs: Vec<Arch>,
+    /// A vendor's own name first, and then those that it includes.
     vendors: Vec<&'static str>,
 }
 
 impl Target {
+    /// The target of this name in the set `I`.
+    ///
+    /// # Errors
+    /// It is neither a known architecture nor a target that the set declares.
+    pub fn of<I: InstructionSet>(name: &str) -> Result<Self> {
+        Self::given(name, &I::__set().index().targets)
+    }
+
+    /// The targets of the set `I`: those that NVIDIA's manual lists from the oldest, and then a vendor's.
+    pub fn all<I: InstructionSet>() -> impl Iterator<Item = Self> {
+        Self::listed(&I::__set().index().targets)
+    }
+
+    pub(crate) fn listed(vendors: &[&'static VendorTarget]) -> impl Iterator<Item = Self> {
+        let standard = KNOWN.iter().map(|(name, _)| *name).filter(|name| !UNLISTED.contains(name));
+        standard
+            .chain(vendors.iter().map(|vendor| vendor.name))
+            .filter_map(|name| Self::named(name, vendors))
+    }
+
     /// The target of this name, with all that a vendor's includes.
     pub(crate) fn named(name: &str, vendors: &[&'static VendorTarget]) -> Option<Self> {
-        let mut target = Self { name: name.to_owned(), ..Self::default() };
+        let mut target = Self { name: name.to_owned(), archs: Vec::new(), vendors: Vec::new() };
         let mut pending = vec![name];
         while let Some(name) = pending.pop() {
             match vendors.iter().find(|vendor| vendor.name == name) {
@@ -149,8 +72,7 @@ impl Target {
         (!target.archs.is_empty() || !target.vendors.is_empty()).then_some(target)
     }
 
-    /// The same for a name that a user gives.
-    pub(crate) fn given(name: &str, vendors: &[&'static VendorTarget]) -> Result<Self> {
+    fn given(name: &str, vendors: &[&'static VendorTarget]) -> Result<Self> {
         Self::named(name, vendors).ok_or_else(|| {
             let message = format!("{:?} is not an architecture such as sm_90", clipped(name));
             let mut known = KNOWN
@@ -163,6 +85,32 @@ impl Target {
         })
     }
 
+    /// The name as it was given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The highest `sm_` number whose features it has. That is 110 for `sm_101`.
+    pub fn number(&self) -> u32 {
+        self.archs.iter().map(|arch| arch.chip()).max().unwrap_or(10)
+    }
+
+    /// The first version in which a module can name it.
+    pub fn since(&self) -> Version {
+        self.own_arch().and_then(Arch::since).unwrap_or(Version::FIRST)
+    }
+
+    /// Whether it has features that later targets lack, as `sm_90a`, `sm_100f` and a vendor's do.
+    pub fn is_specific(&self) -> bool {
+        self.own_arch().is_none_or(|arch| arch.suffix != Suffix::None)
+    }
+
+    /// Whether a module with that `.target` can be compiled for this one.
+    pub fn runs(&self, target: &Self) -> bool {
+        target.vendors.iter().all(|vendor| self.vendors.contains(vendor))
+            && target.archs.iter().all(|wanted| self.archs.iter().any(|arch| arch.runs(*wanted)))
+    }
+
     /// Whether it is among the targets that a gate means by this name.
     pub(crate) fn has(&self, wanted: &str) -> bool {
         self.vendors.contains(&wanted)
@@ -170,21 +118,83 @@ impl Target {
                 .is_some_and(|wanted| self.archs.iter().any(|arch| arch.has(wanted)))
     }
 
-    /// Whether ptxas compiles a module with that `.target` for this one.
-    pub(crate) fn runs(&self, target: &Self) -> bool {
-        target.vendors.iter().all(|vendor| self.vendors.contains(vendor))
-            && target.archs.iter().all(|wanted| self.archs.iter().any(|arch| arch.runs(*wanted)))
+    fn own_arch(&self) -> Option<Arch> {
+        self.archs.first().copied().filter(|_| self.vendors.is_empty())
     }
 
-    /// The highest `sm_` number whose features it has. Every target has those of sm_10.
-    pub(crate) fn number(&self) -> u32 {
-        self.archs.iter().map(|arch| arch.chip()).max().unwrap_or(10)
+    fn key(&self) -> impl Ord + Hash {
+        let own = self.own_arch().map(|arch| (arch.suffix, arch.number));
+        (self.vendors.len(), self.number(), own, self.vendors.first().copied())
+    }
+}
+
+impl std::str::FromStr for Target {
+    type Err = Diagnostic;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Self::given(name, &[])
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+impl Ord for Target {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl PartialOrd for Target {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Target {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Target {}
+
+impl Hash for Target {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+/// An option that stands beside the architecture in `.target`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TargetOption {
+    /// `texmode_independent`: samplers are apart from textures.
+    TexmodeIndependent,
+    /// `texmode_unified`, the default.
+    TexmodeUnified,
+    /// `map_f64_to_f32`.
+    MapF64ToF32,
+    /// `debug`: the module has debug sections, and is not optimised.
+    Debug,
+}
+
+impl TargetOption {
+    /// Every option.
+    pub const ALL: &[Self] =
+        &[Self::TexmodeIndependent, Self::TexmodeUnified, Self::MapF64ToF32, Self::Debug];
+
+    /// The option as it is written.
+    pub fn word(self) -> &'static str {
+        ["texmode_independent", "texmode_unified", "map_f64_to_f32", "debug"][self as usize]
     }
 
-    /// The first version in which a module can name it.
-    pub(crate) fn since(&self) -> Version {
-        let own = Arch::parse(&self.name).filter(|_| self.vendors.is_empty());
-        own.and_then(Arch::since).unwrap_or(Version::FIRST)
+    /// The option that is written like this.
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|option| option.word() == word)
     }
 }
 

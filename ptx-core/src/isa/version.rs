@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::diagnostic::{Code, Diagnostic, clipped};
-use crate::span::Span;
+use crate::text::Span;
 
 /// A version of the PTX ISA, such as 8.7.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

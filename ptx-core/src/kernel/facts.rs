@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use super::parameters::{ParameterLayout, moves_on_any, parameters};
 use super::references::SharedUsers;
 use crate::declaration::Node;
-use crate::diagnostic::{Code, Diagnostic, clipped};
-use crate::isa::target::{Arch, KNOWN, Target};
+use crate::diagnostic::Diagnostic;
+use crate::isa::architecture::{Arch, KNOWN};
+use crate::isa::target::Target;
 use crate::matcher::{Form, FormCache};
 use crate::query::InstructionSet;
 use crate::resolve::Resolution;
-use crate::span::Span;
+use crate::tree::Name;
 use crate::tree::{DirectiveKind, Function, Module, Statement};
 
 /// The facts about one kernel. [`Module::kernel_facts`] gives them.
@@ -77,7 +78,14 @@ impl<I: InstructionSet> Module<I> {
     /// ```
     pub fn kernel_facts(&self) -> Vec<KernelFacts<'_, I>> {
         let names = self.targets().flat_map(|directive| directive.architectures());
-        self.facts(names.filter_map(|name| sm_number::<I>(name)).last().unwrap_or(0))
+        // A module may be for an architecture that is newer than this release.
+        let number = |name: &Name| {
+            Target::of::<I>(name)
+                .map(|known| known.number())
+                .ok()
+                .or(Arch::parse(name).map(|arch| arch.number))
+        };
+        self.facts(names.filter_map(number).last().unwrap_or(0))
     }
 
     /// The same when it is compiled for this architecture, such as `sm_90`. That moves only the parameters
@@ -86,10 +94,7 @@ impl<I: InstructionSet> Module<I> {
     /// # Errors
     /// The name is not that of an architecture, or of a target of the set `I`.
     pub fn kernel_facts_for(&self, arch: &str) -> Result<Vec<KernelFacts<'_, I>>, Diagnostic> {
-        sm_number::<I>(arch).map(|sm| self.facts(sm)).ok_or_else(|| {
-            let message = format!("{:?} is not an architecture such as sm_90", clipped(arch));
-            Diagnostic::error(Code::UnknownTarget, Span::default(), message)
-        })
+        Ok(self.facts(Target::of::<I>(arch)?.number()))
     }
 
     /// The number of each known architecture that ptxas compiles the module for.
@@ -129,11 +134,6 @@ impl<I: InstructionSet> Module<I> {
         });
         facts.collect()
     }
-}
-
-fn sm_number<I: InstructionSet>(name: &str) -> Option<u32> {
-    let known = Target::named(name, &I::__set().index().targets).map(|target| target.number());
-    known.or_else(|| Some(Arch::parse(name)?.number))
 }
 
 /// Of a directive that is repeated, the last counts.

@@ -105,7 +105,7 @@ fn declared<'m, I: InstructionSet>(
                 storage: declaration.storage.clone(),
                 dimension: lengths.reduce(u64::saturating_mul).map(Dimension::Sized),
                 span: variable.span,
-                ..Parameter::new(declaration.storage.ty, variable.name.clone())
+                ..Parameter::new(declaration.storage.ty.like(), variable.name.clone())
             }
         })
     });

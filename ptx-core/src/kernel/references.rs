@@ -193,9 +193,6 @@ impl<'r> SharedUsers<'r> {
     }
 }
 
-/// A vendor's space takes no shared memory, even if `.shared` stands in for it.
 fn is_shared(symbol: Symbol<'_>) -> bool {
-    symbol
-        .storage()
-        .is_some_and(|storage| storage.space == Space::Shared && storage.vendor_space.is_none())
+    symbol.space() == Some(Space::Shared)
 }

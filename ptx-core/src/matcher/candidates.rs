@@ -10,7 +10,7 @@ use super::head::{HeadWords, disorder};
 use super::place::Place;
 use crate::declaration::set::Index;
 use crate::declaration::table::{Line, Shape};
-use crate::lexer::words;
+use crate::text::words;
 
 /// Real programs have a few hundred heads. Past this many, the rest are not kept.
 const MOST_SHARED: usize = 4096;

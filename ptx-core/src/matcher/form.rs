@@ -16,7 +16,7 @@ use crate::declaration::table::{
 };
 use crate::declaration::{Arg, Declared, Punctuation};
 use crate::isa::Version;
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Address, Name};
 
 pub struct Form {

@@ -6,8 +6,9 @@ use super::form::Form;
 use crate::declaration::table::{Fields, Gate, GateOption};
 use crate::diagnostic::{Code, Diagnostic, one_of};
 use crate::isa::Version;
-use crate::isa::target::{Arch, Target};
-use crate::span::Span;
+use crate::isa::architecture::Arch;
+use crate::isa::target::Target;
+use crate::text::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Need {
@@ -100,7 +101,7 @@ impl Platform<'_> {
     #[cold]
     pub(crate) fn refusal(self, need: Need, feature: &str, span: Span) -> Diagnostic {
         let own_version = self.version.unwrap_or(Version::LATEST);
-        let own_target = self.target.map_or("", |target| &target.name);
+        let own_target = self.target.map_or("", |target| target.name());
         let needs_version = |version: Version| {
             let message = format!(
                 "{feature} needs PTX ISA {version} or later; this module has .version {own_version}"

@@ -5,7 +5,7 @@ use crate::declaration::{Arg, Punctuation, Unknown};
 use crate::matcher::{Form, Outline, Place};
 use crate::parse::{Parser, parse_instruction};
 use crate::print::Unparse;
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Address, Component, List, Name, Negated, Operand, Vector};
 
 /// How many combinations of operands are shown to the rules, and how many values of one range are tried.

@@ -13,9 +13,9 @@ use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::directive::{Directive, Home, home};
 use crate::isa::{Modifier, Type, Version};
-use crate::lexer::{Kind, words};
 use crate::matcher::MetHeads;
-use crate::span::Span;
+use crate::text::Span;
+use crate::text::{Kind, words};
 use crate::tree::{Name, is_keyword};
 
 /// A position in PTX text, from which [`Parse`](crate::Parse) nodes are read one after another.
@@ -256,41 +256,37 @@ impl<'a> Parser<'a> {
     #[cold]
     pub(super) fn unexpected(&self, expected: &str) -> Diagnostic {
         let rest = self.lexer.source().get(self.span.range().start..).unwrap_or_default();
-        let (code, message) = match rest.chars().next() {
-            None => {
-                let message = format!("expected {expected}, found the end of the text");
-                return Diagnostic::error(Code::Syntax, self.last, message);
-            }
-            Some('/' | '"') if self.is_unterminated() && rest.contains('\0') => {
-                (Code::BadCharacter, "a NUL byte cannot stand in a comment or a string".to_owned())
-            }
-            Some('/') if rest.starts_with("/*") => {
-                (Code::Unterminated, "this comment has no closing `*/`".to_owned())
-            }
-            Some('"') if self.kind == Kind::Invalid => {
-                (Code::Unterminated, "this string has no closing quote".to_owned())
-            }
-            Some(c) if self.kind == Kind::Invalid && c.is_ascii_graphic() => {
-                (Code::BadCharacter, format!("expected {expected}, found a stray `{c}`"))
-            }
-            Some(char::REPLACEMENT_CHARACTER) => {
-                (Code::BadCharacter, "bytes that are not UTF-8 cannot stand here".to_owned())
-            }
-            Some(c) if self.kind == Kind::Invalid => {
-                let message = format!("the character U+{:04X} cannot stand here", u32::from(c));
-                (Code::BadCharacter, message)
-            }
-            Some(_) => {
-                (Code::Syntax, format!("expected {expected}, found `{}`", clipped(self.text())))
-            }
+        let Some(first) = rest.chars().next() else {
+            return Diagnostic::mismatch(Code::Syntax, self.last, expected, "the end of the text");
         };
         // The lexer may have given up far into a comment or a string, or within a character.
-        let start = self.span.range().start;
-        let span = match rest.chars().next().filter(|_| self.kind == Kind::Invalid) {
-            Some(first) => Span::new(start..start + first.len_utf8()),
-            None => self.span,
-        };
-        Diagnostic::error(code, span, message)
+        let (start, is_invalid) = (self.span.range().start, self.kind == Kind::Invalid);
+        let span = if is_invalid { Span::new(start..start + first.len_utf8()) } else { self.span };
+        let bad = |message: &str| Diagnostic::error(Code::BadCharacter, span, message);
+        let unterminated = |message: &str| Diagnostic::error(Code::Unterminated, span, message);
+        match first {
+            '/' | '"' if self.is_unterminated() && rest.contains('\0') => {
+                bad("a NUL byte cannot stand in a comment or a string")
+            }
+            '/' if rest.starts_with("/*") => unterminated("this comment has no closing `*/`"),
+            '"' if is_invalid => unterminated("this string has no closing quote"),
+            _ if is_invalid && first.is_ascii_graphic() => Diagnostic::mismatch(
+                Code::BadCharacter,
+                span,
+                expected,
+                &format!("a stray `{first}`"),
+            ),
+            char::REPLACEMENT_CHARACTER => bad("bytes that are not UTF-8 cannot stand here"),
+            _ if is_invalid => {
+                bad(&format!("the character U+{:04X} cannot stand here", u32::from(first)))
+            }
+            _ => Diagnostic::mismatch(
+                Code::Syntax,
+                span,
+                expected,
+                &format!("`{}`", clipped(self.text())),
+            ),
+        }
     }
 
     /// Whether the current token opens a comment or a string that is never closed.

@@ -2,12 +2,13 @@
 
 use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::lexer::Kind;
-use crate::span::{Span, Spanned};
+use crate::text::Kind;
+use crate::text::source_end;
+use crate::text::{Span, Spanned};
 use crate::tree::{
     CodeBlock, Data, DataValue, DataWidth, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File,
     Inlined, Integer, IntermediateSource, Label, Loc, Packed, Section, SectionLine, SectionName,
-    SourcePosition, SourceText, source_end,
+    SourcePosition, SourceText,
 };
 
 impl Parser<'_> {

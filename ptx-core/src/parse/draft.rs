@@ -10,7 +10,7 @@ use crate::declaration::set::Set;
 use crate::declaration::{Match, Member, Node, NodeMut, Unknown};
 use crate::diagnostic::Result;
 use crate::print::{Printer, Unparse};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 
 /// An instruction with an opcode of the set `I`, as it is written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

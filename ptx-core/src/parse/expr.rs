@@ -2,8 +2,8 @@
 
 use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::lexer::Kind;
-use crate::span::{Span, Spanned};
+use crate::text::Kind;
+use crate::text::{Span, Spanned};
 use crate::tree::{
     Binary, BinaryOp, Conditional, Expr, FloatFormat, Parenthesized, Unary, UnaryOp,
 };

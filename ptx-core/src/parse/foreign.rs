@@ -1,7 +1,7 @@
 //! Files that people mistake for PTX.
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::span::Span;
+use crate::text::Span;
 
 /// Says what a text is, if it does not start as PTX does and is clearly something else. Binary files
 /// arrive here after lossy decoding.

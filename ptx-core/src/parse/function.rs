@@ -7,8 +7,8 @@ use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::directive::{Home, home};
 use crate::isa::{Space, Type};
-use crate::lexer::Kind;
-use crate::span::{Span, Spanned};
+use crate::text::Kind;
+use crate::text::{Span, Spanned};
 use crate::tree::{
     AttributeKind, CallPrototype, DirectiveKind, Function, FunctionDirective, FunctionKind,
     Language, Linkage, Name, Parameter, Pointer,
@@ -210,7 +210,7 @@ impl Parser<'_> {
         let start = self.span;
         let hidden = self.eat_word(".hidden");
         let storage = self.storage("`.param` or `.reg`")?;
-        match (owner, storage.space) {
+        match (owner, storage.space.like()) {
             (Some(Owner::Func), _) if hidden => {
                 return Err(bad_declaration(start, "only a kernel's parameter can be `.hidden`"));
             }

@@ -3,8 +3,8 @@
 use super::cursor::Parser;
 use super::node::Parse;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::lexer::Kind;
-use crate::span::{Span, Spanned};
+use crate::text::Kind;
+use crate::text::{Span, Spanned};
 use crate::tree::{
     Expr, Field, FieldList, FieldValue, Initializer, InitializerList, Integer, Masked, Packed,
     SymbolAddress, is_keyword,

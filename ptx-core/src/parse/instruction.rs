@@ -10,10 +10,10 @@ use crate::declaration::set::Index;
 use crate::declaration::table::MAX_FIELDS;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::isa::target::Target;
-use crate::lexer::Kind;
 use crate::matcher::Outline;
 use crate::matcher::need::Platform;
-use crate::span::Span;
+use crate::text::Kind;
+use crate::text::Span;
 use crate::tree::Guard;
 
 /// The first token of an instruction.
@@ -134,6 +134,7 @@ impl<'a> Parser<'a> {
         explain(&Faulty {
             index,
             head: &self.heads.candidates[position].words(),
+            with_holes: None,
             source: self.source,
             span,
             args: has_args.then_some(&self.args),

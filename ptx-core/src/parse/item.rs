@@ -5,8 +5,9 @@ use super::node::Parse;
 use crate::InstructionSet;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::isa::TargetOption;
 use crate::isa::Version;
-use crate::lexer::Kind;
+use crate::text::Kind;
 use crate::tree::{AddressSize, Alias, Item, Pragma, TargetDirective, VersionDirective};
 
 impl<I: InstructionSet> Parse for Item<I> {
@@ -81,7 +82,9 @@ impl Parser<'_> {
     pub(super) fn target(&mut self) -> Result<TargetDirective> {
         let start = self.bump();
         let names = self.commas(|parser| parser.name_before_directive("a target such as sm_90"))?;
-        if self.kind == Kind::Name && TargetDirective::is_option(self.text()) && !self.starts_line()
+        if self.kind == Kind::Name
+            && TargetOption::from_word(self.text()).is_some()
+            && !self.starts_line()
         {
             return Err(self.unexpected("`,`"));
         }

@@ -4,7 +4,7 @@ use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, clipped, nearest};
 use crate::isa::directive::{self, Home};
 use crate::isa::{Modifier, Type};
-use crate::lexer::Kind;
+use crate::text::Kind;
 
 impl Parser<'_> {
     pub(super) fn starts_item(&self) -> bool {
@@ -40,11 +40,12 @@ impl Parser<'_> {
                 });
                 let known =
                     directive::STANDARD.iter().map(|directive| directive.word).chain(vendors);
-                let message = match nearest(word, &mut known.filter(|_| !self.is_flooded())) {
-                    Some(meant) => format!("unknown directive {word}; did you mean {meant}?"),
-                    None => format!("unknown directive {}", clipped(word)),
-                };
-                Diagnostic::error(Code::UnknownDirective, self.span, message)
+                Diagnostic::error(
+                    Code::UnknownDirective,
+                    self.span,
+                    format!("unknown directive {}", clipped(word)),
+                )
+                .meaning(nearest(word, &mut known.filter(|_| !self.is_flooded())))
             }
             _ => self.unexpected(expected),
         }

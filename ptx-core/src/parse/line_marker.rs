@@ -2,7 +2,7 @@
 
 use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{LineMarker, StringLiteral};
 
 const BLANKS: [char; 2] = [' ', '\t'];

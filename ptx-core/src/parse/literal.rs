@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::lexer::Kind;
-use crate::span::Span;
+use crate::text::Kind;
+use crate::text::Span;
 use crate::tree::{Float, FloatFormat, Integer, Radix, StringLiteral};
 
 impl Parser<'_> {

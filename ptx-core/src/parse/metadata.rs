@@ -2,7 +2,7 @@
 
 use super::cursor::Parser;
 use crate::diagnostic::Result;
-use crate::lexer::Kind;
+use crate::text::Kind;
 use crate::tree::{Metadata, MetadataSection, MetadataValue};
 
 impl Parser<'_> {

@@ -9,9 +9,11 @@ use super::foreign;
 use super::node::Parse;
 use super::reports::Recovery;
 use crate::InstructionSet;
-use crate::diagnostic::{Code, Diagnostic, Locator, Result};
-use crate::span::Span;
-use crate::tree::{Item, LineMarker, Module, TargetDirective};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::isa::TargetOption;
+use crate::text::LineIndex;
+use crate::text::Span;
+use crate::tree::{Item, LineMarker, Module};
 
 /// Parses a module whose instructions are of the set `I`.
 ///
@@ -56,7 +58,7 @@ pub fn items_as<I: InstructionSet>(source: &str) -> Items<'_, I> {
     Items {
         parser: Parser::new(source),
         reader: Reader::default(),
-        locator: Locator::new(source),
+        lines: None,
         reports: VecDeque::new(),
         set: PhantomData,
     }
@@ -84,7 +86,8 @@ impl<I> Recovered<I> {
 pub struct Items<'a, I> {
     parser: Parser<'a>,
     reader: Reader,
-    locator: Locator<'a>,
+    /// Made for the first diagnostic.
+    lines: Option<LineIndex>,
     reports: VecDeque<Diagnostic>,
     set: PhantomData<fn() -> I>,
 }
@@ -126,7 +129,10 @@ impl<I: InstructionSet> Iterator for Items<'_, I> {
                 self.reports.push_back(fatal);
                 None
             });
-            self.locator.locate(self.reports.make_contiguous());
+            if !self.reports.is_empty() {
+                let lines = self.lines.get_or_insert_with(|| LineIndex::new(self.parser.source));
+                Diagnostic::locate_in(self.reports.make_contiguous(), lines);
+            }
             if item.is_some() {
                 return item.map(Ok);
             }
@@ -246,7 +252,10 @@ impl Reader {
             return self.missing(parser, stage, parser.span);
         }
         let first = || parser.ahead().next().map_or("", |(_, text)| text);
-        if word == ".target" && stage < Stage::AfterTarget && TargetDirective::is_option(first()) {
+        if word == ".target"
+            && stage < Stage::AfterTarget
+            && TargetOption::from_word(first()).is_some()
+        {
             let message =
                 format!("an architecture such as sm_90 comes before the option {}", first());
             return Err(Diagnostic::error(Code::Header, parser.span, message));

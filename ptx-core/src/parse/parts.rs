@@ -6,9 +6,9 @@ use crate::InstructionSet;
 use crate::declaration::Unknown;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::Version;
-use crate::lexer::Kind;
 use crate::print::Token;
-use crate::span::Spanned;
+use crate::text::Kind;
+use crate::text::Spanned;
 use crate::tree::{
     Address, AddressSize, Alias, Attribute, Block, CallPrototype, Component, Data, DebugAddress,
     Dwarf, Expr, File, Float, Function, FunctionDirective, Guard, Guarded, Initializer, Integer,

@@ -8,9 +8,9 @@ use logos::Logos;
 use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::directive::Home;
-use crate::lexer::Kind;
-use crate::span::{Span, Spanned};
-use crate::tree::source_end;
+use crate::text::Kind;
+use crate::text::source_end;
+use crate::text::{Span, Spanned};
 
 /// How many errors get a search for what was meant. That takes a hundred times as long as reading a
 /// statement, and nobody reads that far.
@@ -213,7 +213,7 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn recover_item(&mut self, error: Diagnostic, start: Span) -> Result<bool> {
         // Statements outside a function mean that it was closed too early. The rest of it is passed over.
-        let in_body = error.is(Code::Misplaced) && error.span().range() == start.range();
+        let in_body = error.kind() == Code::Misplaced && error.span().range() == start.range();
         let reached = self.report_from(error, start)?;
         self.rewind(start);
         let is_function = self.starts_function();

@@ -5,8 +5,8 @@ use super::node::Parse;
 use crate::InstructionSet;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::lexer::Kind;
-use crate::span::{Span, Spanned};
+use crate::text::Kind;
+use crate::text::{Span, Spanned};
 use crate::tree::{
     Block, Guarded, Label, ListedTarget, Name, Statement, Statements, TargetList, is_keyword,
 };
@@ -88,7 +88,9 @@ impl Parser<'_> {
                 Kind::OpenBrace => statements.push(Statement::Block(self.block()?)),
                 _ => match self.statement(&mut statements) {
                     Ok(()) => {}
-                    Err(error) if error.is(Code::Misplaced) && self.is_past_function(start) => {
+                    Err(error)
+                        if error.kind() == Code::Misplaced && self.is_past_function(start) =>
+                    {
                         break;
                     }
                     Err(error) => self.recover_statement(error, start)?,

@@ -5,9 +5,10 @@ use logos::Logos;
 use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result, one_of};
 use crate::isa::Modifier;
-use crate::lexer::Kind;
-use crate::print::{Token, TokenKind, tokens};
-use crate::span::{Span, Spanned};
+use crate::print::{Token, tokens};
+use crate::text::Kind;
+use crate::text::TokenKind;
+use crate::text::{Span, Spanned};
 
 /// The most attempts and derived nodes within each other.
 const MAX_DEPTH: u32 = 128;
@@ -108,30 +109,16 @@ impl<'a> Parser<'a> {
 
     /// This error, which the parser has just met, or that of an attempt that got further.
     pub(super) fn or_further(&mut self, error: Diagnostic) -> Diagnostic {
-        let at = if error.is(Code::UnknownOpcode) { error.span() } else { self.span };
+        let at = if error.kind() == Code::UnknownOpcode { error.span() } else { self.span };
         let reached = at.range().start;
         let furthest = match self.furthest.take() {
-            Some((before, further)) if before > reached || further.is(Code::Limit) => {
+            Some((before, further)) if before > reached || further.kind() == Code::Limit => {
                 (before, further)
             }
-            Some((before, other)) if before == reached => (reached, either(&other, error)),
+            Some((before, other)) if before == reached => (reached, other.or(error)),
             _ => (reached, error),
         };
         self.furthest.insert(furthest).1.clone()
-    }
-}
-
-/// Joins what two alternatives expected of one token.
-fn either(first: &Diagnostic, second: Diagnostic) -> Diagnostic {
-    fn parts(error: &Diagnostic) -> Option<(&str, &str)> {
-        error.message().strip_prefix("expected ")?.split_once(", found ")
-    }
-    match parts(first).zip(parts(&second)) {
-        Some(((a, _), (b, _))) if a.contains(b) => first.clone(),
-        Some(((a, _), (b, found))) if !b.contains(a) => {
-            Diagnostic::new(second.span(), format!("expected {a} or {b}, found {found}"))
-        }
-        _ => second,
     }
 }
 

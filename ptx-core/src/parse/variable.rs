@@ -7,8 +7,9 @@ use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::directive::Home;
 use crate::isa::{Modifier, Space, Type, VectorWidth, special};
-use crate::lexer::{Kind, words};
-use crate::span::{Span, Spanned};
+use crate::text::{Kind, words};
+use crate::text::{Span, Spanned};
+use crate::tree::StorageWord;
 use crate::tree::{
     Align, Attribute, AttributeKind, AttributeList, Dimension, Linkage, Name, Qualifier, Storage,
     Variable, VariableDeclaration, Word, is_keyword,
@@ -83,25 +84,23 @@ impl Parser<'_> {
     pub(super) fn storage(&mut self, expected: &str) -> Result<Storage> {
         let start = self.span;
         let leading = self.qualifiers()?;
-        let mut vendor_space = None;
         let space = match self.text() {
-            ".reg" => Space::Reg,
-            ".param" => Space::Param,
-            ".global" => Space::Global,
-            ".local" => Space::Local,
-            ".shared" => Space::Shared,
-            ".const" => Space::Const,
-            ".tex" => Space::Tex,
+            ".reg" => Space::Reg.into(),
+            ".param" => Space::Param.into(),
+            ".global" => Space::Global.into(),
+            ".local" => Space::Local.into(),
+            ".shared" => Space::Shared.into(),
+            ".const" => Space::Const.into(),
+            ".tex" => Space::Tex.into(),
             word => match self.stand_in(word) {
-                Some(StandIn::Space(space)) => {
-                    vendor_space = Some(Box::new(Word::at(word, self.span)?));
-                    space
+                Some(StandIn::Space(like)) => {
+                    StorageWord::Vendor { word: Box::new(Word::at(word, self.span)?), like }
                 }
                 _ => return Err(self.bad_directive(expected)),
             },
         };
         self.bump();
-        let bank = self.bank(Some(space))?;
+        let bank = self.bank(Some(space.like()))?;
         let qualifiers = self.qualifiers()?;
         let vector = match self.text() {
             ".v2" => Some(VectorWidth::V2),
@@ -111,21 +110,13 @@ impl Parser<'_> {
         if vector.is_some() {
             self.bump();
         }
-        let (ty, vendor_type) = match self.stand_in(self.text()) {
-            Some(StandIn::Type(ty)) => (ty, Some(Box::new(Word::at(self.text(), self.bump())?))),
-            _ => (self.declared_type()?, None),
+        let ty = match self.stand_in(self.text()) {
+            Some(StandIn::Type(like)) => {
+                StorageWord::Vendor { word: Box::new(Word::at(self.text(), self.bump())?), like }
+            }
+            _ => self.declared_type()?.into(),
         };
-        Ok(Storage {
-            leading,
-            space,
-            bank,
-            qualifiers,
-            vector,
-            ty,
-            vendor_space,
-            vendor_type,
-            span: self.since(start),
-        })
+        Ok(Storage { leading, space, bank, qualifiers, vector, ty, span: self.since(start) })
     }
 
     /// The `[2]` of `.const[2]`, which is one token to ptxas.

@@ -16,5 +16,5 @@ mod vendor;
 pub use display::display;
 pub use instruction::print_instruction;
 pub use printer::{Printer, Unparse};
+pub use token::Token;
 pub(crate) use token::tokens;
-pub use token::{Token, TokenKind};

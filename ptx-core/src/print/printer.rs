@@ -5,8 +5,8 @@ use std::fmt;
 use logos::Logos;
 
 use super::token::{Token, tokens};
-use crate::lexer::Kind;
 use crate::matcher::FormCache;
+use crate::text::Kind;
 
 /// A node that can be written as PTX. The nodes of this library also implement `Display` with it.
 pub trait Unparse {

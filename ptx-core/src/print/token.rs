@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use logos::Lexer;
-
-use crate::lexer::{Kind, words};
-use crate::span::{Span, Spanned};
-use crate::tree::source_end;
+use crate::text::{Kind, words};
+use crate::text::{Lexer, TokenKind};
+use crate::text::{Span, Spanned};
 
 /// One token of PTX. Each word of a head such as `ld.global` is a token of its own.
 #[derive(Clone, Debug, ptx_macros::NodeEq, Spanned)]
@@ -14,24 +12,6 @@ pub struct Token {
     kind: TokenKind,
     text: String,
     span: Span,
-}
-
-/// What a [`Token`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TokenKind {
-    /// An identifier, or the first word of an opcode.
-    Name,
-    /// A word with a leading dot: a directive, a modifier or a component.
-    Dotted,
-    /// An integer or a float, without its sign.
-    Number,
-    /// A string with its quotes.
-    String,
-    /// Punctuation or an operator.
-    Punctuation,
-    /// A line marker, or the embedded source of another language.
-    Raw,
 }
 
 impl Token {
@@ -53,35 +33,23 @@ impl fmt::Display for Token {
 }
 
 /// The tokens from the lexer's position on.
-pub(crate) fn tokens(mut lexer: Lexer<'_, Kind>) -> impl Iterator<Item = Token> {
-    let lexed = std::iter::from_fn(move || {
-        let (kind, text) = (lexer.next()?.unwrap_or(Kind::Invalid), lexer.slice());
-        let mut at = lexer.span().start;
+pub(crate) fn tokens(lexer: logos::Lexer<'_, Kind>) -> impl Iterator<Item = Token> {
+    Lexer::resuming(lexer).filter(|lexeme| !lexeme.is_ignored()).flat_map(|lexeme| {
+        let mut at = lexeme.span().range().start;
         let mut token = |kind: TokenKind, text: &str| {
             at += text.len();
             Token { kind, text: text.to_owned(), span: Span::new(at - text.len()..at) }
         };
-        let mut found = match kind {
-            Kind::Name | Kind::Dotted | Kind::Directive => {
-                let kind = |word: &str| {
-                    if word.starts_with('.') { TokenKind::Dotted } else { TokenKind::Name }
-                };
-                words(text).map(|word| token(kind(word), word)).collect()
-            }
-            Kind::Integer | Kind::Decimal | Kind::Single | Kind::Double => {
-                vec![token(TokenKind::Number, text)]
-            }
-            Kind::String => vec![token(TokenKind::String, text)],
-            Kind::Hash | Kind::Invalid => vec![token(TokenKind::Raw, text)],
-            _ => vec![token(TokenKind::Punctuation, text)],
-        };
-        if text == ".source_begin"
-            && let Some(end) = source_end(lexer.remainder())
-        {
-            found.push(token(TokenKind::Raw, &lexer.remainder()[..end]));
-            lexer.bump(end);
+        match lexeme.kind() {
+            TokenKind::Name | TokenKind::Dotted => words(lexeme.as_str())
+                .map(|word| {
+                    token(
+                        if word.starts_with('.') { TokenKind::Dotted } else { TokenKind::Name },
+                        word,
+                    )
+                })
+                .collect(),
+            kind => vec![token(kind, lexeme.as_str())],
         }
-        Some(found)
-    });
-    lexed.flatten()
+    })
 }

@@ -20,7 +20,7 @@ impl Unparse for VariableDeclaration {
 impl Unparse for Storage {
     fn unparse(&self, out: &mut Printer) {
         out.qualifiers(&self.leading);
-        out.push(self.space_word());
+        out.push(self.space.word());
         out.enclosed("[", self.bank, "]");
         out.push(" ");
         out.qualifiers(&self.qualifiers);
@@ -28,7 +28,7 @@ impl Unparse for Storage {
             out.push(vector.word());
             out.push(" ");
         }
-        out.push(self.type_word());
+        out.push(self.ty.word());
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) fn words(node: Node<'_>) -> impl Iterator<Item = &str> {
         Node::Unknown(unknown) => (None, unknown.head()),
     };
     let declared = (0..).map_while(move |index| profile.as_ref()?.words.get(index).copied());
-    declared.chain(crate::lexer::words(head).map(str::trim_end))
+    declared.chain(crate::text::words(head).map(str::trim_end))
 }
 
 pub(super) fn mnemonic(node: Node<'_>) -> String {
@@ -30,15 +30,18 @@ pub(super) fn mnemonic(node: Node<'_>) -> String {
     words(node).take(length).collect()
 }
 
-/// The word in the first modifier field whose type has these words.
-pub(super) fn word_of_type(node: Node<'_>, ty: Words) -> Option<&'static str> {
-    let Node::Declared(node) = node else { return None };
-    let (declaration, (values, _)) = (node.declaration(), node.key());
-    let fields =
-        (0..).zip(declaration.modifiers).filter(|(_, field)| !field.flag && field.words == ty);
-    let held: Vec<&str> =
-        fields.filter_map(|(field, _)| declaration.word(&values, field)).collect();
-    Profile::of(node).words.iter().copied().find(|word| held.contains(word))
+/// The first modifier among the words of a type, unless a field of another type holds it.
+pub(super) fn word_of_type(node: Node<'_>, ty: Words) -> Option<&str> {
+    let mut others = Vec::new();
+    if let Node::Declared(node) = node {
+        let (declaration, (values, _)) = (node.declaration(), node.key());
+        let fields =
+            (0..).zip(declaration.modifiers).filter(|(_, field)| !field.flag && field.words != ty);
+        others.extend(fields.filter_map(|(field, _)| declaration.word(&values, field)));
+    }
+    words(node).skip(1).filter(|word| ty.contains(word)).find(|word| {
+        others.iter().position(|other| other == word).map(|at| others.swap_remove(at)).is_none()
+    })
 }
 
 /// The first type that the head gives an operand of such a role, or else the type of the first of them.

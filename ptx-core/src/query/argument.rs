@@ -8,7 +8,7 @@ use super::facts::Facts;
 use super::profile::Profile;
 use crate::declaration::{Node, Punctuation, Role};
 use crate::isa::Type;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::Operand;
 
 /// An operand of an instruction, with what the declaration says about it. It derefs to [`Operand`].

@@ -13,7 +13,7 @@ use crate::isa::{Modifier, Type};
 use crate::parse::{Parse, parse_whole};
 use crate::print::Unparse;
 use crate::resolve::{Names, Symbol};
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{Guarded, Name, Operand, Statement};
 
 /// An instruction set: an enum marked `#[ptx]`, or a single declared struct.
@@ -66,16 +66,10 @@ pub trait InstructionSet:
         answers::words(self.__node()).skip(1)
     }
 
-    /// The first of the [`modifiers`](Self::modifiers) that is a word of `M`: for `cvt` or a copy, the
-    /// type or state space of the destination. It goes by the word, so the `.lo` of `mul.lo` is a
-    /// [`Comparison`](crate::Comparison). [`declared_modifier`](Self::declared_modifier) is sure.
+    /// The first of the [`modifiers`](Self::modifiers) that is an `M`: for `cvt` or a copy, the type or state space
+    /// of the destination. A word that the declaration gives another meaning is none, so the `.lo` of `mul.lo` is no
+    /// [`Comparison`](crate::Comparison).
     fn modifier<M: Modifier>(&self) -> Option<M> {
-        self.modifiers().find_map(M::from_word)
-    }
-
-    /// The first modifier that the declaration holds in a field of type `M`. So `mul.lo` has no
-    /// [`Comparison`](crate::Comparison), and an [`Unknown`](crate::Unknown) has nothing.
-    fn declared_modifier<M: Modifier>(&self) -> Option<M> {
         answers::word_of_type(self.__node(), M::WORDS).and_then(M::from_word)
     }
 

@@ -4,7 +4,7 @@ use super::argument::{Argument, arguments_where};
 use crate::declaration::operand_type::Held;
 use crate::declaration::table::Bytes;
 use crate::declaration::{Access, Memory, Node};
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{Address, Expr, Operand};
 
 /// One access of an instruction to memory. A copy has two.

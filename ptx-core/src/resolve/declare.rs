@@ -141,7 +141,8 @@ impl<'m> Declarer<'m> {
     }
 
     fn variables(&mut self, declaration: &'m VariableDeclaration, at: Point) {
-        let is_parameter = self.parameters_in_body && declaration.storage.space == Space::Param;
+        let is_parameter =
+            self.parameters_in_body && declaration.storage.space.like() == Space::Param;
         let kind = if is_parameter { SymbolKind::Parameter } else { SymbolKind::Variable };
         for variable in &declaration.variables {
             let source = Source::Variable(declaration, variable);

@@ -11,7 +11,7 @@ use super::scope::{Names, Tables};
 use super::symbol::Symbol;
 use super::walk::{Point, Walk};
 use crate::InstructionSet;
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{Function, Item, Module, Name, Statement};
 
 /// What each name of a module stands for. [`Module::resolve`] makes one.

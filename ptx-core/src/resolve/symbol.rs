@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use super::walk::Point;
 use crate::isa::special::SpecialRegister;
 use crate::isa::{Space, Type, VectorWidth};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{
     Attribute, CallPrototype, Extent, Function, FunctionDirective, Linkage, Name, Parameter,
     Storage, TargetList, Variable, VariableDeclaration,
@@ -144,9 +144,9 @@ impl<'m> Entry<'m> {
             sized_from: at.time,
         };
         if let Some(storage) = entry.storage() {
-            entry.ty = Some(storage.ty);
+            entry.ty = Some(storage.ty.like());
             entry.lanes = storage.vector.map_or(1, VectorWidth::elements);
-            if storage.space == Space::Reg {
+            if storage.space.like() == Space::Reg {
                 entry.kind = SymbolKind::Register;
             }
         }
@@ -203,8 +203,14 @@ impl<'r> Symbol<'r> {
         self.entry.kind == SymbolKind::Register
     }
 
-    /// The type of a register, variable or parameter: of one element, for a vector or an array.
+    /// The type of a register, variable or parameter: of one element, for a vector or an array. For a vendor's
+    /// type it is `None`, and [`storage`](Self::storage) has the word.
     pub fn ty(self) -> Option<Type> {
+        self.entry.storage().map_or(self.entry.ty, |storage| storage.ty.standard())
+    }
+
+    /// The type, or the stand-in of a vendor's.
+    pub(crate) fn like_type(self) -> Option<Type> {
         self.entry.ty
     }
 
@@ -216,11 +222,17 @@ impl<'r> Symbol<'r> {
         }
     }
 
-    /// The state space of a register, variable or parameter.
+    /// The state space of a register, variable or parameter. For a vendor's space it is `None`, and
+    /// [`storage`](Self::storage) has the word.
     pub fn space(self) -> Option<Space> {
+        self.entry.storage().map_or(self.like_space(), |storage| storage.space.standard())
+    }
+
+    /// The state space, or the stand-in of a vendor's.
+    pub(crate) fn like_space(self) -> Option<Space> {
         match self.entry.source {
             Source::Special(_) => Some(Space::Sreg),
-            _ => Some(self.entry.storage()?.space),
+            _ => Some(self.entry.storage()?.space.like()),
         }
     }
 

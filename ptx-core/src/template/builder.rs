@@ -10,7 +10,7 @@ use crate::isa::Version;
 use crate::isa::target::Target;
 use crate::parse::Draft;
 use crate::query::InstructionSet;
-use crate::span::Span;
+use crate::text::Span;
 
 /// PTX with holes. It is wrong only if no filling of them is legal, on any version and target unless one is given.
 ///
@@ -19,15 +19,13 @@ use crate::span::Span;
 pub struct Template {
     shape: Shape,
     pieces: Vec<Piece>,
-    version: Option<Version>,
-    arch: Option<String>,
-    long_addresses: bool,
+    setting: Setting,
 }
 
 impl Template {
     /// An empty one.
     pub fn new(shape: Shape) -> Self {
-        Self { shape, pieces: Vec::new(), version: None, arch: None, long_addresses: false }
+        Self { shape, pieces: Vec::new(), setting: Setting::default() }
     }
 
     /// Appends fixed text, which was written at `span`. A fault in it gets its exact place if both are equally long,
@@ -49,19 +47,19 @@ impl Template {
 
     /// Holds it to this ISA version.
     pub fn version(&mut self, version: Version) -> &mut Self {
-        self.version = Some(version);
+        self.setting.version = Some(version);
         self
     }
 
     /// Holds it to this architecture.
-    pub fn arch(&mut self, arch: &str) -> &mut Self {
-        self.arch = Some(arch.to_owned());
+    pub fn arch(&mut self, arch: &Target) -> &mut Self {
+        self.setting.target = Some(arch.clone());
         self
     }
 
     /// Holds its global and generic addresses to 64 bits, on any target.
     pub fn long_addresses(&mut self) -> &mut Self {
-        self.long_addresses = true;
+        self.setting.long_addresses = true;
         self
     }
 
@@ -74,7 +72,7 @@ impl Template {
     /// The versions and targets that it needs, however it is filled.
     ///
     /// # Errors
-    /// It does not parse, or its architecture is unknown.
+    /// It does not parse.
     pub fn requirements<I: InstructionSet>(&self) -> Result<Requirements> {
         self.judged::<I, _>(|judge, holes| {
             let mut requirements = holes.requirements(&judge.module);
@@ -105,15 +103,8 @@ impl Template {
         &self,
         ask: impl FnOnce(&Judge<'_, Draft<I>>, &Holes<'_>) -> T,
     ) -> Result<T> {
-        let target = self
-            .arch
-            .as_ref()
-            .map(|arch| Target::given(arch, &I::__set().index().targets))
-            .transpose()?;
-        let setting =
-            Setting { version: self.version, target, long_addresses: self.long_addresses };
         let (filled, tree) = Filled::best::<I>(&self.pieces, self.shape);
         let judge = Judge::new(&filled, tree.map_err(|error| filled.original(&error))?);
-        Ok(ask(&judge, &judge.holes(self.shape, &setting)))
+        Ok(ask(&judge, &judge.holes(self.shape, &self.setting)))
     }
 }

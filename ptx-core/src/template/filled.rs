@@ -7,7 +7,7 @@ use super::stand_in::StandIn;
 use crate::InstructionSet;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::parse::{Draft, Parse, Parser};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Function, Guarded, Item, Module, Name, Statement, Statements};
 
 /// A hole whose first stand-in does not suit costs another parse.
@@ -144,10 +144,9 @@ impl<'t> Filled<'t> {
 
     /// The fault in the author's terms.
     pub(super) fn original(&self, fault: &Diagnostic) -> Diagnostic {
-        let new =
-            Diagnostic::new(self.original_span(fault.span()), self.original_words(fault.message()));
-        let new = new.with_code(fault.code()).with_severity(fault.severity());
-        fault.help().into_iter().fold(new, |new, help| new.with_help(self.original_words(help)))
+        fault
+            .clone()
+            .translated(&|span| self.original_span(span), &|text| self.original_words(text))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::InstructionSet;
 use crate::check::holes::{Hole, Holes, Opening, Setting};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::isa::Space;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{Item, Module, Name, Statement, VariableDeclaration};
 
 /// What a macro must be given for a hole.
@@ -103,13 +103,13 @@ impl<'t, I: InstructionSet> Judge<'t, I> {
 
     /// The checker judges a directive by its stand-ins, so what it says of one with a hole does not count.
     pub(super) fn counts(&self, holes: &Holes<'_>, fault: &Diagnostic) -> bool {
-        let is_elsewhere =
-            !holes.is_closed && (fault.is(Code::Undeclared) || fault.is(Code::Undefined));
+        let is_elsewhere = !holes.is_closed
+            && (fault.kind() == Code::Undeclared || fault.kind() == Code::Undefined);
         let varies = |directive| {
             holes
                 .within(directive)
                 .iter()
-                .any(|each| !each.is_name || fault.is(Code::UnknownTarget))
+                .any(|each| !each.is_name || fault.kind() == Code::UnknownTarget)
         };
         !is_elsewhere
             && !fault.span().is_empty()

@@ -1,7 +1,7 @@
 //! The parts of a template.
 
 use crate::check::holes::Hole;
-use crate::span::Span;
+use crate::text::Span;
 
 /// What the whole of a template is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -13,7 +13,7 @@ use crate::isa::{Modifier, Version};
 use crate::parse::{Parse, parse_whole};
 use crate::print::{Printer, Unparse};
 use crate::query::InstructionSet;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::{
     Address, Block, Component, Expr, Float, Function, Guard, Guarded, Integer, Item, Label, List,
     Loc, Module, Name, Offset, Operand, Parameter, Pragma, Statement, Statements, StringLiteral,

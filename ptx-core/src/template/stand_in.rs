@@ -21,8 +21,7 @@ impl StandIn {
     pub(super) fn all(hole: Hole, before: &str) -> &'static [Self] {
         use StandIn::*;
         const INTEGER: StandIn = Number("64");
-        let follows_word =
-            before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_$%".contains(c));
+        let follows_word = before.ends_with(crate::text::is_in_name);
         let line = before.trim_end_matches([' ', '\t']);
         let may_be_statement = line.is_empty() || line.ends_with(['\n', ';', ':', '{', '}']);
         match hole {

@@ -8,7 +8,7 @@ use super::label::Label;
 use super::name::Name;
 use super::packed::Packed;
 use super::text::{SectionName, SourceText, StringLiteral};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 
 /// `.file 1 "a.cu", timestamp, size`.
 #[node]

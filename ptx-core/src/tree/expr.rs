@@ -2,7 +2,7 @@
 
 use ptx_macros::node;
 
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 
 /// A constant expression. [`Expr::evaluate`] gives its value.
 #[node(Spanned)]

@@ -19,7 +19,7 @@ pub(crate) struct Extent {
 
 impl Extent {
     fn new(storage: &Storage, elements: Option<u64>) -> Self {
-        let mut extent = Self { ty: storage.ty, vector: storage.vector, elements, align: 1 };
+        let mut extent = Self { ty: storage.ty.like(), vector: storage.vector, elements, align: 1 };
         extent.align = storage.align().unwrap_or(1).max(extent.element_size());
         extent
     }

@@ -8,7 +8,7 @@ use super::text::StringLiteral;
 use super::variable::{Attribute, Dimension, Linkage, Storage};
 use super::vendor_directive::VendorDirective;
 use crate::isa::{Space, Type};
-use crate::span::Span;
+use crate::text::Span;
 
 /// A kernel (`.entry`) or a function (`.func`): a definition, or without a body a prototype.
 #[node]

@@ -3,8 +3,8 @@
 use ptx_macros::node;
 
 use super::name::Name;
-use crate::isa::Version;
-use crate::span::Span;
+use crate::isa::{TargetOption, Version};
+use crate::text::Span;
 
 /// `.version 9.0`.
 #[node]
@@ -24,16 +24,14 @@ pub struct TargetDirective {
 }
 
 impl TargetDirective {
-    pub(crate) const OPTIONS: [&str; 4] =
-        ["debug", "texmode_unified", "texmode_independent", "map_f64_to_f32"];
-
     /// The names that are not options: as a rule just one, such as `sm_90`.
     pub fn architectures(&self) -> impl Iterator<Item = &Name> {
-        self.names.iter().filter(|name| !Self::is_option(name))
+        self.names.iter().filter(|name| TargetOption::from_word(name).is_none())
     }
 
-    pub(crate) fn is_option(name: &str) -> bool {
-        Self::OPTIONS.contains(&name)
+    /// The name of this option, if the directive has it.
+    pub fn option(&self, option: TargetOption) -> Option<&Name> {
+        self.names.iter().find(|name| *name == option.word())
     }
 }
 

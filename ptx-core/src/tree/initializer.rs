@@ -5,7 +5,7 @@ use ptx_macros::node;
 use super::expr::{Expr, Integer};
 use super::name::Name;
 use super::packed::Packed;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 
 /// What follows the `=` of a variable, or one element of that.
 #[node(Spanned)]

@@ -3,7 +3,7 @@
 use ptx_macros::node;
 
 use super::name::Name;
-use crate::span::Span;
+use crate::text::Span;
 
 /// `name:`.
 #[node]

@@ -4,7 +4,7 @@ use ptx_macros::node;
 
 use super::text::StringLiteral;
 use crate::isa::Type;
-use crate::span::Span;
+use crate::text::Span;
 
 /// `.metadata_section { .metadata_domain 1 ... }`.
 #[node]

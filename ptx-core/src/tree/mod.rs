@@ -19,13 +19,14 @@ mod packable;
 mod packed;
 mod packing;
 mod statement;
+mod storage_word;
+#[cfg(feature = "serde")]
+pub(crate) mod stored;
 mod text;
 mod tokens;
 mod value;
 mod variable;
 mod vendor_directive;
-#[cfg(feature = "serde")]
-mod versioned;
 mod walk;
 
 pub use data_width::DataWidth;
@@ -57,7 +58,10 @@ pub(crate) use packing::Pack;
 pub use statement::{
     Block, CallPrototype, ListedTarget, Pragma, Statement, Statements, TargetList,
 };
-pub(crate) use text::{Mark, source_end};
+pub use storage_word::StorageWord;
+#[cfg(feature = "serde")]
+pub use stored::Versioned;
+pub(crate) use text::Mark;
 pub use text::{SectionName, SourceText, StringLiteral, Word};
 pub(crate) use tokens::Piece;
 pub use tokens::Tokens;
@@ -67,5 +71,3 @@ pub use variable::{
     Variable, VariableDeclaration,
 };
 pub use vendor_directive::{DirectiveValue, VendorDirective};
-#[cfg(feature = "serde")]
-pub use versioned::Versioned;

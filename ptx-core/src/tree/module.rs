@@ -11,7 +11,7 @@ use super::statement::Pragma;
 use super::variable::{Variable, VariableDeclaration};
 use super::vendor_directive::VendorDirective;
 use crate::isa::Version;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 
 /// One PTX file, whose instructions are of the set `I`.
 #[node]

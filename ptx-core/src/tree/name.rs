@@ -8,8 +8,8 @@ use std::sync::Arc;
 use arrayvec::ArrayString;
 
 use crate::diagnostic::{Code, Diagnostic, clipped};
-use crate::lexer::{Kind, is_token};
-use crate::span::{Span, Spanned};
+use crate::text::{Kind, is_token};
+use crate::text::{Span, Spanned};
 
 /// The name of a register, variable, function or label. It derefs to `str`.
 ///

@@ -5,7 +5,7 @@ use ptx_macros::node;
 use super::expr::{Expr, Float, Integer};
 use super::name::Name;
 use super::tokens::Tokens;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 
 /// One operand, of any shape.
 ///

@@ -6,7 +6,7 @@ use super::expr::{Expr, Float, FloatFormat, Integer, Radix, Unary, UnaryOp};
 use super::initializer::{Initializer, InitializerList};
 use super::packed::Packed;
 use super::packing::{Pack, Reader, Writer};
-use crate::span::Span;
+use crate::text::Span;
 
 // The low two bits of a tag are a radix or a float format. An integer has no kind bit.
 const NEGATIVE: u8 = 1 << 2;

@@ -3,7 +3,7 @@
 //! An element is a tag byte, then numbers of seven bits a byte. A position in the source is stored as
 //! its distance from the one before, so `1, ` takes four bytes.
 
-use crate::span::Span;
+use crate::text::Span;
 
 pub(super) const LOOSE: u8 = u8::MAX;
 

@@ -11,7 +11,7 @@ use super::name::Name;
 use super::text::StringLiteral;
 use super::variable::VariableDeclaration;
 use super::vendor_directive::VendorDirective;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 
 /// Statements in braces, which are a scope for the names declared there.
 #[node]

@@ -9,8 +9,8 @@ use ptx_macros::NodeEq;
 use super::data_width::DataWidth;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::isa::{Modifier, Space, Type};
-use crate::lexer::{Kind, is_token};
-use crate::span::{Span, Spanned};
+use crate::text::{Kind, is_token, source_end};
+use crate::text::{Span, Spanned};
 
 macro_rules! text {
     ($(#[$doc:meta])* $node:ident, $what:literal, $fault:expr) => {
@@ -140,19 +140,6 @@ fn source_fault(text: &str) -> Option<&'static str> {
     } else {
         free_text_fault(text)
     }
-}
-
-/// Where the `.source_end` stands that ends embedded source. ptxas wants it on a line of its own.
-pub(crate) fn source_end(text: &str) -> Option<usize> {
-    let mut at = 0;
-    for line in text.split_inclusive('\n') {
-        let indented = line.trim_start_matches([' ', '\t']);
-        if indented.trim_ascii_end() == ".source_end" {
-            return Some(at + line.len() - indented.len());
-        }
-        at += line.len();
-    }
-    None
 }
 
 fn free_text_fault(text: &str) -> Option<&'static str> {

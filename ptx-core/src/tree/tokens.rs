@@ -4,7 +4,7 @@ use ptx_macros::node;
 
 use super::name::Name;
 use super::text::Mark;
-use crate::span::Span;
+use crate::text::Span;
 
 /// The tokens of an operand such as `%t0[0:3]`, which only an [`Own`](crate::vendor::Own) field takes.
 #[node]

@@ -3,7 +3,7 @@
 use super::expr::{Binary, BinaryOp, Expr, FloatFormat, UnaryOp};
 use super::operand::Operand;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 
 /// The value of a constant expression. PTX computes in 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq)]

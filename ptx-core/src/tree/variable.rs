@@ -4,9 +4,9 @@ use ptx_macros::node;
 
 use super::initializer::Initializer;
 use super::name::{Name, split_number};
-use super::text::Word;
-use crate::isa::{Modifier, Space, Type, VectorWidth};
-use crate::span::{Span, Spanned};
+use super::storage_word::StorageWord;
+use crate::isa::{Space, Type, VectorWidth};
+use crate::text::{Span, Spanned};
 
 /// `.visible .global .align 4 .u32 a = 1, b[2];`: one or more variables of one type.
 #[node]
@@ -55,27 +55,23 @@ impl Linkage {
 
 /// `.global .align 16 .v4 .f32`: where and how a variable or a parameter is stored.
 #[node]
+#[cfg_attr(
+    feature = "serde",
+    serde(from = "super::stored::Storage", into = "super::stored::Storage")
+)]
 pub struct Storage {
     /// The qualifiers before the state space, where they seldom stand.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub leading: Vec<Qualifier>,
     /// The state space.
-    pub space: Space,
+    pub space: StorageWord<Space>,
     /// The bank of `.const[2]`, in PTX before 2.2.
     pub bank: Option<u32>,
     /// The qualifiers after the state space.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub qualifiers: Vec<Qualifier>,
     /// `.v2` or `.v4`.
     pub vector: Option<VectorWidth>,
     /// The type of an element.
-    pub ty: Type,
-    /// A vendor's state space, if one is written. Then `space` is its stand-in.
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-    pub vendor_space: Option<Box<Word>>,
-    /// A vendor's type, if one is written. Then `ty` is its stand-in.
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-    pub vendor_type: Option<Box<Word>>,
+    pub ty: StorageWord<Type>,
     pub span: Span,
 }
 
@@ -85,25 +81,13 @@ impl Storage {
         let (leading, qualifiers, span) = (Vec::new(), Vec::new(), Span::default());
         Self {
             leading,
-            space,
+            space: space.into(),
             bank: None,
             qualifiers,
             vector: None,
-            ty,
-            vendor_space: None,
-            vendor_type: None,
+            ty: ty.into(),
             span,
         }
-    }
-
-    /// The state space as it is written.
-    pub fn space_word(&self) -> &str {
-        self.vendor_space.as_ref().map_or(self.space.word(), |word| word)
-    }
-
-    /// The type as it is written.
-    pub fn type_word(&self) -> &str {
-        self.vendor_type.as_ref().map_or(self.ty.word(), |word| word)
     }
 
     /// The alignment in bytes, if one is written. Of several, the largest counts.

@@ -5,7 +5,7 @@ use ptx_macros::node;
 use super::expr::Expr;
 use super::name::Name;
 use super::text::{StringLiteral, Word};
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 
 /// `.acme_bank "name", 2`: a directive that a vendor's set declares. [`get`](Self::get) gives its fields.
 #[node]

@@ -4,7 +4,7 @@ use super::visitors::{Node, Visit, VisitMut};
 use crate::InstructionSet;
 use crate::declaration::{self, NodeMut};
 use crate::isa::{Space, Type, VectorWidth, Version};
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::*;
 
 /// The usual way.
@@ -144,6 +144,20 @@ impl<I: InstructionSet, T: Accept<I> + Pack> Accept<I> for Packed<T> {
             element
         });
         *self = changed.collect();
+    }
+}
+
+impl<I: InstructionSet, T> Accept<I> for StorageWord<T> {
+    fn accept<V: Visit<Set = I> + ?Sized>(&self, visitor: &mut V) {
+        if let Self::Vendor { word, .. } = self {
+            visitor.visit_word(word);
+        }
+    }
+
+    fn accept_mut<V: VisitMut<Set = I> + ?Sized>(&mut self, visitor: &mut V) {
+        if let Self::Vendor { word, .. } = self {
+            visitor.visit_word(word);
+        }
     }
 }
 

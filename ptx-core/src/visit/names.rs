@@ -6,7 +6,7 @@ use super::visitors::{Node, Visit, VisitMut};
 use crate::InstructionSet;
 use crate::declaration::Unknown;
 use crate::diagnostic::Diagnostic;
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Initializer, Name, VendorDirective};
 
 /// Calls `visit` on each name within the node, declarations and uses alike. To learn what the names stand for,

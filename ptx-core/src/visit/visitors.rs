@@ -4,7 +4,7 @@ use super::fields::Accept;
 use crate::InstructionSet;
 use crate::declaration::operand_type::Stored;
 use crate::diagnostic::Diagnostic;
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::*;
 
 /// A node of a tree whose instructions are of the set `I`.

@@ -4,7 +4,7 @@
 //! or leave a loop in different rounds: whatever was written on the way may then differ.
 
 use ptx_core::semantics::{Divergence, State};
-use ptx_core::{Guarded, InstructionSet, Memory, Name, Names, Space, Symbol, SymbolKind};
+use ptx_core::{Guarded, InstructionSet, Memory, Name, Names, Space, SymbolKind};
 
 use super::dominators::Dominators;
 use super::edges::Lists;
@@ -14,6 +14,7 @@ use super::loops::Loops;
 use super::register_set::RegisterSet;
 use super::registers::Registers;
 use super::solver::{Direction, Problem, solve_shape};
+use crate::declarations::like_space;
 use rustc_hash::FxHashSet;
 
 /// What can differ between the threads of a warp that run a statement together. In doubt, it can.
@@ -142,7 +143,7 @@ fn uses_own_frame<I: InstructionSet>(
             && (!is_kernel || is_result)
     });
     let is_in_frame = |name: Name| {
-        matches!(names.lookup(&name).and_then(Symbol::space), Some(Space::Local | Space::Param))
+        matches!(names.lookup(&name).and_then(like_space), Some(Space::Local | Space::Param))
     };
     loads_passed || (!is_kernel && instruction.reads().any(is_in_frame))
 }

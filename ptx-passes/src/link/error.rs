@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use ptx_core::Code;
+use ptx_core::Severity;
 use ptx_core::{Diagnostic, Span};
 
 /// Why modules do not link. Each diagnostic comes with the position of its module among the inputs.
@@ -28,10 +30,10 @@ impl LinkError {
         (other, there): Location,
         note: &str,
     ) -> Self {
-        let fault = |span, message| Diagnostic::new(span, message).with_code("link");
+        let fault = |span, message| Diagnostic::error(Code::Link, span, message);
         Self {
             error: (input, fault(span, message)),
-            other: Some((other, fault(there, note.to_owned()))),
+            other: Some((other, fault(there, note.to_owned()).with_severity(Severity::Note))),
         }
     }
 }

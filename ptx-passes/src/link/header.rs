@@ -6,15 +6,10 @@ use ptx_core::{
 };
 
 use super::error::{LinkError, Location};
-use crate::header::{architectures, errors_under, rank, target_names};
-
-const TEXTURES: &str = "texmode_independent";
-const DOUBLES: &str = "map_f64_to_f32";
-const DEBUG: &str = "debug";
-
-fn option<'m, I>(module: &'m Module<I>, wanted: &str) -> Option<&'m Name> {
-    target_names(module).find(|name| *name == wanted)
-}
+use crate::header::{architectures, errors_under, option, rank};
+use ptx_core::Code;
+use ptx_core::TargetOption::{Debug, MapF64ToF32, TexmodeIndependent, TexmodeUnified};
+use ptx_core::{Severity, Target};
 
 pub(super) fn has_code<I>(module: &Module<I>) -> bool {
     module.functions().any(|function| function.body.is_some())
@@ -28,14 +23,20 @@ pub(super) fn unite<I: InstructionSet>(
     agree_on_debug(modules)?;
     let version = modules.iter().filter_map(Module::version).max().unwrap_or(Version::LATEST);
     let mut candidates: Vec<Name> = modules.iter().flat_map(architectures).cloned().collect();
-    candidates.sort_by_cached_key(|arch| std::cmp::Reverse(rank(arch)));
+    candidates.sort_by_cached_key(|arch| std::cmp::Reverse(rank::<I>(arch)));
     candidates.dedup();
     let Some(highest) = candidates.first().cloned() else {
-        let error = Diagnostic::new(Span::default(), "there is no module with a .target to link");
-        return Err(LinkError::within(0, error.with_code("link")));
+        let error = Diagnostic::error(
+            Code::Link,
+            Span::default(),
+            "there is no module with a .target to link",
+        );
+        return Err(LinkError::within(0, error));
     };
     // The highest target may lack what one such as sm_90a has, and that one may still serve all.
-    candidates.retain(|arch| *arch == highest || arch.ends_with(['a', 'f']));
+    candidates.retain(|arch| {
+        *arch == highest || Target::of::<I>(arch).is_ok_and(|target| target.is_specific())
+    });
 
     // The modules get each header in turn, so what depends on their own is worked out first.
     let origins: Vec<_> = candidates.iter().map(|arch| origins(modules, version, arch)).collect();
@@ -60,15 +61,16 @@ pub(super) fn unite<I: InstructionSet>(
         let note = format!("this makes the header .version {version} and .target {arch}");
         let other = origins.into_iter().flatten().find(|(other, _)| *other != input);
         let other = other.filter(|_| is_about_header(&error));
-        let other =
-            other.map(|(other, span)| (other, Diagnostic::new(span, note).with_code("link")));
+        let other = other.map(|(other, span)| {
+            (other, Diagnostic::error(Code::Link, span, note).with_severity(Severity::Note))
+        });
         first_error.get_or_insert(LinkError { error: (input, error), other });
     }
     Err(first_error.expect("there was a candidate"))
 }
 
 fn is_about_header(error: &Diagnostic) -> bool {
-    ["removed", "needs-target", "changed-meaning"].contains(&error.code())
+    matches!(error.kind(), Code::Removed | Code::NeedsTarget | Code::ChangedMeaning)
 }
 
 /// A module that has this architecture, and one that has this version.
@@ -89,7 +91,8 @@ fn first_change<I: InstructionSet>(
         if module.version() == Some(version) && architectures(module).all(|own| own == arch) {
             return None;
         }
-        let changes = module.resolve().changes_under(Some(version), Some(arch));
+        let changes =
+            module.resolve().changes_under(Some(version), Target::of::<I>(arch).ok().as_ref());
         Some((input, changes.into_iter().next()?))
     })
 }
@@ -98,8 +101,8 @@ fn first_change<I: InstructionSet>(
 fn agree_on_debug<I>(modules: &[Module<I>]) -> Result<(), LinkError> {
     let with_code = || modules.iter().enumerate().filter(|(_, module)| has_code(module));
     let debug =
-        with_code().find_map(|(input, module)| Some((input, option(module, DEBUG)?.span())));
-    let optimised = with_code().find(|(_, module)| option(module, DEBUG).is_none());
+        with_code().find_map(|(input, module)| Some((input, option(module, Debug)?.span())));
+    let optimised = with_code().find(|(_, module)| option(module, Debug).is_none());
     let Some((debug, (other, module))) = debug.zip(optimised) else { return Ok(()) };
     let message =
         "the option debug would turn off the optimiser for the other module too".to_owned();
@@ -118,17 +121,17 @@ fn agree<I: InstructionSet>(modules: &[Module<I>]) -> Result<(), LinkError> {
         )
     };
     let textures = |module: &Module<I>| {
-        let mode = option(module, TEXTURES).map_or("texmode_unified", |name| name);
+        let mode = option(module, TexmodeIndependent).map_or(TexmodeUnified.word(), |name| name);
         (mode.to_owned(), module.target().span())
     };
     let doubles = |module: &Module<I>| {
-        let mode = option(module, DOUBLES).map_or("real doubles", |name| name);
+        let mode = option(module, MapF64ToF32).map_or("real doubles", |name| name);
         (mode.to_owned(), module.target().span())
     };
     // With one of these, ptxas compiles every function without its calling convention.
     let convention = |module: &Module<I>| {
         let is_per_thread = |(declaration, _): &(&VariableDeclaration, _)| {
-            matches!(declaration.storage.space, Space::Reg | Space::Local)
+            matches!(declaration.storage.space.like(), Space::Reg | Space::Local)
         };
         match module.variables().find(is_per_thread) {
             Some((declaration, _)) => {
@@ -158,11 +161,11 @@ fn agree<I: InstructionSet>(modules: &[Module<I>]) -> Result<(), LinkError> {
 
 fn header<I>(modules: &[Module<I>], version: Version, arch: Name) -> Vec<Item<I>> {
     let mut names = vec![arch];
-    for wanted in [TEXTURES, "texmode_unified", DOUBLES] {
+    for wanted in [TexmodeIndependent, TexmodeUnified, MapF64ToF32] {
         names.extend(modules.iter().find_map(|module| option(module, wanted)).cloned());
     }
     let deciding = modules.iter().find(|module| has_code(module)).or(modules.first());
-    names.extend(deciding.and_then(|module| option(module, DEBUG)).cloned());
+    names.extend(deciding.and_then(|module| option(module, Debug)).cloned());
     let size = modules
         .iter()
         .find_map(Module::address_size)

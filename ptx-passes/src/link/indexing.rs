@@ -7,6 +7,7 @@ use ptx_core::{
 use rustc_hash::FxHashMap;
 
 use super::symbols::Winner;
+use ptx_core::Code;
 
 /// Writes the elements of shared arrays as offsets in bytes, where an index would come to mean another place.
 pub(super) fn keep_places<I: InstructionSet>(
@@ -75,7 +76,6 @@ fn in_bytes<I: InstructionSet>(
     let message = format!(
         "this index would count other elements, since another module declares {array} with another type or size"
     );
-    Err(Diagnostic::new(array.span(), message)
-        .with_code("link")
+    Err(Diagnostic::error(Code::Link, array.span(), message)
         .with_help(format!("declare {array} alike in all modules")))
 }

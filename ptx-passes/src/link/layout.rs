@@ -176,7 +176,7 @@ fn in_order_of_use(
 }
 
 fn element_size(declaration: &VariableDeclaration) -> u32 {
-    declaration.storage.ty.bits() / 8
+    declaration.storage.ty.like().bits() / 8
         * declaration.storage.vector.map_or(1, |vector| vector.elements())
 }
 

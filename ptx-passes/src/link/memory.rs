@@ -3,6 +3,7 @@
 use ptx_core::{Diagnostic, InstructionSet, Linkage, Module, Severity, Space, Span, Symbol};
 
 use super::error::LinkError;
+use ptx_core::Code;
 
 /// The size of the constant bank.
 const MOST_CONSTANT_BYTES: u64 = 1 << 16;
@@ -30,7 +31,7 @@ impl Memory {
         &self,
         linked: &Module<I>,
     ) -> Result<Option<Diagnostic>, LinkError> {
-        let fault = |message: String| Diagnostic::new(Span::default(), message).with_code("link");
+        let fault = |message: String| Diagnostic::error(Code::Link, Span::default(), message);
         let bytes = constant_bytes(linked);
         if bytes > MOST_CONSTANT_BYTES.max(self.constant_bytes) {
             let message = format!(

@@ -1,11 +1,12 @@
 //! Renaming the private names that would clash.
 
-use ptx_core::{Diagnostic, InstructionSet, Module, Name, Severity, Span, Symbol, SymbolKind};
+use ptx_core::{Diagnostic, InstructionSet, Module, Name, Span, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error::LinkError;
 use crate::debug;
 use crate::declarations::is_host_variable;
+use ptx_core::Code;
 
 /// A symbol of module scope, and the position of its module.
 type Owner<'r> = (usize, Symbol<'r>);
@@ -150,8 +151,8 @@ fn rename_warning((input, symbol): Owner<'_>, new: &str, (other, rival): Owner<'
         ordinal(other + 1),
         kind(rival),
     );
-    let warning = Diagnostic::new(Span::default(), message).with_severity(Severity::Warning);
-    warning.with_code("link").with_help("the host must ask for it by the new name")
+    let warning = Diagnostic::warning(Code::Link, Span::default(), message);
+    warning.with_help("the host must ask for it by the new name")
 }
 
 fn ordinal(number: usize) -> String {

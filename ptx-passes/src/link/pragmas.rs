@@ -8,6 +8,7 @@ use ptx_core::{
 use super::error::LinkError;
 use super::header::has_code;
 use crate::flow::{Dominators, Graph, Loops};
+use ptx_core::Code;
 
 /// Takes the pragmas of module scope out of all modules. It gives those that all code has, and moves the others to
 /// the functions of their own modules.
@@ -22,7 +23,7 @@ pub(super) fn settle<I: InstructionSet>(
         for string in own[input].iter().filter(|string| !common.contains(string)) {
             if string.as_str() != "nounroll" {
                 let message = "this pragma would hold for the other modules too";
-                let error = Diagnostic::new(string.span(), message).with_code("link");
+                let error = Diagnostic::error(Code::Link, string.span(), message);
                 return Err(LinkError::within(input, error));
             }
             forbid_unrolling(&mut modules[input], string);

@@ -6,6 +6,7 @@ use super::error::LinkError;
 use super::memory::Memory;
 use super::{debug, header, indexing, layout, names, pragmas, symbols};
 use crate::declarations::Rewritten;
+use ptx_core::Code;
 
 /// Makes one module of several, in which every function does what it did.
 ///
@@ -58,7 +59,7 @@ pub fn link<I: InstructionSet>(mut modules: Vec<Module<I>>) -> Result<Rewritten<
         None => Ok(Rewritten { module, warnings }),
         Some(fault) => {
             let message = format!("the modules do not fit together: {}", fault.message());
-            Err(LinkError::within(0, Diagnostic::new(Span::default(), message).with_code("link")))
+            Err(LinkError::within(0, Diagnostic::error(Code::Link, Span::default(), message)))
         }
     }
 }

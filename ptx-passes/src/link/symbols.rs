@@ -225,8 +225,8 @@ impl Shared<'_> {
                 let is_dynamic = a.space == Space::Shared && winner.claim == Claim::Declared;
                 let is_open = ours.size() == Some(0) && !is_dynamic;
                 vec![
-                    (a.space_word() == b.space_word() && a.bank == b.bank, "their state space"),
-                    (opaque(a.ty) == opaque(b.ty), "what they declare"),
+                    (a.space.word() == b.space.word() && a.bank == b.bank, "their state space"),
+                    (opaque(a.ty.like()) == opaque(b.ty.like()), "what they declare"),
                     (attributes(a) == attributes(b), "their attributes"),
                     (ours.variable()?.1.count == theirs.variable()?.1.count, "their number"),
                     (is_open || sizes.contains(&ours.size()), "their size"),
@@ -245,7 +245,7 @@ fn opaque(ty: Type) -> Option<Type> {
 /// width of a vector, but those decide where the values lie.
 fn pass_alike(a: &[Parameter], b: &[Parameter]) -> bool {
     let shape = |each: &Parameter| {
-        let Storage { ty, vector, .. } = each.storage;
+        let (ty, vector) = (each.storage.ty.like(), each.storage.vector);
         let align = each.storage.align().unwrap_or(1).max(ty.bits() / 8);
         let length = each.dimension.map(|dimension| dimension.length());
         (ty.bits(), matches!(ty, Type::F32 | Type::F64), vector, length, align)

@@ -157,7 +157,7 @@ fn split(module: &Module<Instruction>) -> [Module<Instruction>; 3] {
                 function.linkage = Some(Linkage::Visible)
             }
             Item::Variables(declaration)
-                if [".global", ".const", ".shared"].contains(&declaration.storage.space_word()) =>
+                if [".global", ".const", ".shared"].contains(&declaration.storage.space.word()) =>
             {
                 declaration.linkage.get_or_insert(Linkage::Visible);
             }

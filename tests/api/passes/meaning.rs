@@ -70,7 +70,8 @@ fn a_change_is_stated_just_where_ptxas_makes_other_code() {
         }
         let [before, after] =
             texts.map(|text| machine_code(&assemble("-arch=sm_90", &text).unwrap()));
-        let changes = old.resolve().changes_under(new.version(), Some(headers[1].1));
+        let changes =
+            old.resolve().changes_under(new.version(), Some(&headers[1].1.parse().unwrap()));
         // Rounded towards zero, a subnormal number gives the integer 0 whether it is flushed or not.
         if before != after || !statement.starts_with("cvt.rzi") {
             assert_eq!(before != after, !changes.is_empty(), "{statement} {headers:?}");
@@ -136,4 +137,21 @@ fn a_target_in_a_body_is_replaced_too() {
     let linked =
         link(vec![read(&around("8.0", "sm_75", ".target sm_86"))]).unwrap().module.to_string();
     assert_eq!((linked.matches(".target").count(), linked.contains("sm_86")), (1, true));
+}
+
+#[test]
+fn a_loop_that_waits_for_another_thread_stays_on_sm_70() {
+    let moves_down = |read: &str| {
+        let body = format!("L: {read}; add.u32 r, r, 1; setp.ne.u32 p, r, 1; @p bra L;");
+        let text = format!(
+            ".version 8.0 .target sm_75 .global .u32 g; .entry k() {{ .reg .b32 r, s; .reg .pred p; {body} }}"
+        );
+        ptx_passes::retarget::<Instruction>(&text, ptx_passes::IsaVersion::Same, Some("sm_60"))
+            .is_ok()
+    };
+    assert!(
+        !moves_down("atom.global.add.u32 r, [g], 0")
+            && !moves_down("ld.volatile.global.u32 r, [g]")
+    );
+    assert!(moves_down("atom.global.add.u32 s, [g], 1") && moves_down("ld.global.u32 r, [g]"));
 }

@@ -80,7 +80,8 @@ fn retarget_changes_only_the_header_or_names_each_line() {
     };
     assert_eq!(lines(IsaVersion::Same, Some("sm_75")), [7, 8]);
     assert_eq!(lines(IsaVersion::Exactly(Version::new(7, 0)), None), [2]);
-    assert_eq!(lines(IsaVersion::Same, Some("sm_999")), [2]);
+    let unknown = retarget::<Instruction>(&text, IsaVersion::Same, Some("sm_999")).unwrap_err();
+    assert_eq!(unknown[0].code(), "unknown-target");
     assert!(retarget::<Instruction>(&text, IsaVersion::Same, Some("sm_80 .global")).is_err());
 }
 

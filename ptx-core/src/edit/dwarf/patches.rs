@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::part::{Part, PerPart};
 use super::stream::{Stream, size};
 use crate::print::Unparse;
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Data, DataValue, DebugAddress, DebugSymbol, Integer, Item, SectionLine};
 
 /// A wider field moves others, which may then need more room too. After this many rounds all get the most at once.

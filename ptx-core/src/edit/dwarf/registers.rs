@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::edit::respell::{Plan, Respelled};
 use crate::query::InstructionSet;
 use crate::resolve::{Names, Resolution, Symbol};
-use crate::span::Spanned;
+use crate::text::Spanned;
 use crate::tree::{Data, DataValue, DwarfLine, Item, Statement};
 
 /// Carries out the plan in the debug sections.

@@ -9,10 +9,10 @@ use crate::InstructionSet;
 use crate::declaration::Match;
 use crate::declaration::noted::PlainOperand;
 use crate::declaration::set::Index;
-use crate::lexer::Kind;
 use crate::matcher::Outline;
 use crate::parse::cursor::Parser;
-use crate::span::Span;
+use crate::text::Kind;
+use crate::text::Span;
 use crate::tree::{
     DebugAddress, DebugSymbol, Guard, Guarded, Inlined, Label, Loc, Name, SourcePosition, Statement,
 };

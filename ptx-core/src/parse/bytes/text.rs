@@ -2,7 +2,7 @@
 
 use super::lengths;
 use crate::parse::cursor::Parser;
-use crate::span::Span;
+use crate::text::Span;
 use crate::tree::{Expr, Float, Integer};
 
 /// What is left of a text. After a `None`, it stands anywhere.

@@ -7,7 +7,7 @@ use crate::isa::Version;
 use crate::matcher::Form;
 use crate::matcher::head::HeadWords;
 use crate::matcher::need::Need;
-use crate::span::Span;
+use crate::text::Span;
 
 /// Says only that no form fits, which costs no search for the nearest.
 #[cold]

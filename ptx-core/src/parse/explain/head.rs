@@ -5,7 +5,7 @@ use super::repair::{Change, Faulty, MOST_WORDS, Repair, additions};
 use crate::declaration::table::{Declaration, Line, Slot};
 use crate::diagnostic::{Code, Diagnostic, clipped, nearest};
 use crate::matcher::head::{Class, class, keep_order, missing};
-use crate::span::Span;
+use crate::text::Span;
 
 /// The error for a head that no line takes.
 #[cold]
@@ -17,26 +17,29 @@ pub(crate) fn head(faulty: &Faulty<'_>) -> Diagnostic {
         .map(|(entry, _, line)| Attempt::new(entry.declaration, line, words))
         .collect();
     let Some(best) = attempts.iter().min_by_key(|attempt| attempt.cost()) else {
-        let guess =
-            did_you_mean(respelled(&repairs).or_else(|| nearest(words[0], &mut index.opcodes())));
+        let guess = respelled(&repairs).or_else(|| nearest(words[0], &mut index.opcodes()));
         let start = span.range().start;
-        let message = format!("unknown instruction {}{guess}", clipped(words[0]));
+        let message = format!("unknown instruction {}", clipped(words[0]));
         let error = Diagnostic::error(
             Code::UnknownOpcode,
             Span::new(start..start + words[0].len()),
             message,
         );
-        return faulty.advise(error, &repairs, true);
+        return faulty.advise(error.meaning(guess), &repairs, true);
     };
     let diagnosis =
         Diagnosis { words, unbroken: head.unbroken, attempts: &attempts, best, repairs: &repairs };
-    let (code, culprit, message) =
-        diagnosis.first_fault(faulty.unknown_word().filter(|at| *at < words.len()));
+    let unknown = faulty.unknown_word().filter(|at| *at < words.len());
+    let (code, culprit, message) = diagnosis.first_fault(unknown);
     let span =
         culprit.and_then(|position| word_span(source, span, &words[..=position])).unwrap_or(span);
     let error =
         Diagnostic::error(code, span, message).with_help(syntax_help(&best.head(words), best.line));
-    faulty.advise(error, &repairs, true)
+    faulty.advise(
+        error.meaning(unknown.and_then(|at| diagnosis.meant_by(words[at]))),
+        &repairs,
+        true,
+    )
 }
 
 fn respelled(repairs: &[Repair]) -> Option<&'static str> {
@@ -44,10 +47,6 @@ fn respelled(repairs: &[Repair]) -> Option<&'static str> {
         Change::Respell(word) => Some(word),
         _ => None,
     }
-}
-
-fn did_you_mean(guess: Option<&str>) -> String {
-    guess.map(|guess| format!("; did you mean {guess}?")).unwrap_or_default()
 }
 
 /// The span of the last of these words, which start the head.
@@ -210,7 +209,12 @@ impl Diagnosis<'_> {
     }
 
     fn unknown_word(&self, position: usize) -> Fault {
-        let word = self.words[position];
+        let message =
+            format!("unknown modifier {} for {}", clipped(self.words[position]), self.name());
+        (Code::UnknownModifier, Some(position), message)
+    }
+
+    fn meant_by(&self, word: &str) -> Option<&'static str> {
         // Among words that are as near, those of the nearest lines come first.
         let mut vocabulary = Vec::new();
         for cost in 0..=self.attempts.iter().fold(0, |most, line| most.max(line.cost())) {
@@ -222,11 +226,7 @@ impl Diagnosis<'_> {
         }
         // A type that the instruction lacks is no misspelling of another type.
         vocabulary.retain(|_| class(word).is_none());
-        let guess = did_you_mean(
-            respelled(self.repairs).or_else(|| nearest(word, &mut vocabulary.into_iter())),
-        );
-        let message = format!("unknown modifier {} for {}{guess}", clipped(word), self.name());
-        (Code::UnknownModifier, Some(position), message)
+        respelled(self.repairs).or_else(|| nearest(word, &mut vocabulary.into_iter()))
     }
 
     fn surplus_word(&self) -> Option<Fault> {

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, clipped, count, one_of};
 use crate::isa::Modifier;
 use crate::matcher::{Form, Misfit, Place};
 use crate::print::Unparse;
-use crate::span::{Span, Spanned};
+use crate::text::{Span, Spanned};
 use crate::tree::Operand;
 
 /// The error for an instruction whose head some line takes, but which no form accepts.
@@ -20,7 +20,7 @@ pub(crate) fn operands(faulty: &Faulty<'_>, args: &[Arg], span: Span) -> Diagnos
     for (entry, line, values) in index.matches(head) {
         forms.append(&mut Form::all(entry.declaration, line, &values, &|_, _| true));
     }
-    let written = head.words.concat();
+    let written = faulty.with_holes.map_or_else(|| head.words.concat(), str::to_owned);
     let found = top_level(args.iter().map(|arg| arg.punctuation));
     let legal = || forms.iter().filter(|form| form.broken.is_none());
     let fitting =
@@ -61,7 +61,7 @@ pub(crate) fn operands(faulty: &Faulty<'_>, args: &[Arg], span: Span) -> Diagnos
     } else {
         error.with_help(syntax_help(&written, form.syntax()))
     };
-    if !error.is(Code::IllegalCombination) {
+    if error.kind() != Code::IllegalCombination {
         return error;
     }
     let repairs = faulty.repairs();

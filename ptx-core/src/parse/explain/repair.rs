@@ -11,12 +11,14 @@ use crate::matcher::head::{Class, HeadWords, class, match_line};
 use crate::matcher::need::Platform;
 use crate::matcher::{Form, Outline};
 use crate::order::sort_by;
-use crate::span::Span;
+use crate::text::Span;
 
 /// A faulty instruction, and the module that it stands in.
 pub(crate) struct Faulty<'a> {
     pub(crate) index: &'static Index,
     pub(crate) head: &'a HeadWords<'a>,
+    /// The head as its author wrote it, if that has holes.
+    pub(crate) with_holes: Option<&'a str>,
     pub(crate) source: &'a str,
     /// That of the head.
     pub(crate) span: Span,
@@ -90,7 +92,7 @@ impl Faulty<'_> {
         let any_adds = repairs.iter().any(adds);
         let shown = repairs.iter().filter(|repair| adds(repair) == any_adds);
         let heads = one_of(shown.map(|repair| &repair.head));
-        let is_said = error.message().ends_with(&format!("did you mean {heads}?"));
+        let is_said = error.suggestion() == Some(&heads);
         let error = if is_said { error } else { error.with_help(format!("write {heads}")) };
         let has_comment = self.source[self.span.range()].contains(['/', '#']);
         match repairs {

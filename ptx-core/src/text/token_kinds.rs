@@ -1,4 +1,4 @@
-//! Text to tokens. The lexer knows no opcodes and reserves no words.
+//! The tokens of PTX. The lexer knows no opcodes and reserves no words.
 //!
 //! Free text and counted digits are left to callbacks. As patterns they would make up most of the
 //! state machine, and so of its time to compile.
@@ -112,34 +112,37 @@ pub(crate) enum Kind {
     End,
 }
 
-/// Passes over free text up to `end`, and says whether that is there. ptxas refuses NUL even in a comment.
-fn free_text(lexer: &mut Lexer<'_, Kind>, end: u8) -> bool {
-    let rest = lexer.remainder().as_bytes();
-    let length = rest.iter().position(|byte| *byte == end || *byte == 0).unwrap_or(rest.len());
-    lexer.bump(length);
-    rest.get(length) == Some(&end)
+/// The length of free text up to `end`. ptxas refuses NUL even in a comment.
+fn free_text_length(text: &str, end: u8) -> usize {
+    text.bytes().position(|byte| byte == end || byte == 0).unwrap_or(text.len())
 }
 
 /// ptxas ends a line only at LF.
+pub(super) fn line_length(text: &str) -> usize {
+    free_text_length(text, b'\n')
+}
+
+/// The length of what follows a `/*`, through the `*/`.
+pub(super) fn block_comment_length(text: &str) -> Option<usize> {
+    let mut pairs = text.as_bytes().windows(2).take_while(|pair| pair[0] != 0);
+    Some(pairs.position(|pair| pair == b"*/")? + "*/".len())
+}
+
 fn rest_of_line(lexer: &mut Lexer<'_, Kind>) {
-    free_text(lexer, b'\n');
+    lexer.bump(line_length(lexer.remainder()));
 }
 
 fn string(lexer: &mut Lexer<'_, Kind>) -> bool {
-    let is_closed = free_text(lexer, b'"');
+    lexer.bump(free_text_length(lexer.remainder(), b'"'));
+    let is_closed = lexer.remainder().starts_with('"');
     lexer.bump(is_closed.into());
     is_closed
 }
 
 fn block_comment(lexer: &mut Lexer<'_, Kind>) -> Filter<()> {
-    let mut pairs = lexer.remainder().as_bytes().windows(2).take_while(|pair| pair[0] != 0);
-    match pairs.position(|pair| pair == b"*/") {
-        Some(length) => {
-            lexer.bump(length + "*/".len());
-            Filter::Skip
-        }
-        None => Filter::Emit(()),
-    }
+    let Some(length) = block_comment_length(lexer.remainder()) else { return Filter::Emit(()) };
+    lexer.bump(length);
+    Filter::Skip
 }
 
 /// A lone `0`, or the start of a float that is written as its bits.
@@ -178,4 +181,22 @@ pub(crate) fn words(mut text: &str) -> impl Iterator<Item = &str> {
         text = rest;
         Some(word)
     })
+}
+
+/// Where the `.source_end` stands that ends embedded source. ptxas wants it on a line of its own.
+pub(crate) fn source_end(text: &str) -> Option<usize> {
+    let mut at = 0;
+    for line in text.split_inclusive('\n') {
+        let indented = line.trim_start_matches([' ', '\t']);
+        if indented.trim_ascii_end() == ".source_end" {
+            return Some(at + line.len() - indented.len());
+        }
+        at += line.len();
+    }
+    None
+}
+
+/// Whether a name can have this character.
+pub(crate) fn is_in_name(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '_' | '$' | '%')
 }
