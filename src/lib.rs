@@ -15,7 +15,6 @@ mod demangle;
 mod diagnose;
 pub mod diff;
 mod encoding;
-mod export;
 mod fmt;
 mod info;
 mod input;
@@ -39,7 +38,7 @@ use std::process::ExitCode;
 use ptx_instructions::InstructionSet;
 use serde::Serialize;
 
-pub use export::export_isa;
+pub use ptx_instructions::export_isa;
 
 /// Runs the subcommand that the process's arguments name, on modules of the set `I`.
 ///

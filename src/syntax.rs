@@ -2,11 +2,10 @@
 
 use std::io::Write;
 
+use ptx_instructions::export_isa;
 use ptx_instructions::{Syntax, parse_recovering_as};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::export::words::{Directive, Register, directives, registers};
-use crate::export::{export_isa, export_some};
 use crate::outcome::{Outcome, output, refuse};
 use crate::set::Set;
 
@@ -25,32 +24,54 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     let Some(name) = args.name.as_deref() else {
         return output(|out| writeln!(out, "{}", export_isa::<I>()));
     };
-    let instructions = find::<I>(name);
+    let (isa, instructions) = (export_isa::<I>(), find::<I>(name));
     // An instruction wins over a directive or a register that is given without its first character.
-    let means = |word: &str| word == name || instructions.is_empty() && word[1..] == *name;
-    let directives = Vec::from_iter(directives::<I>().filter(|each| means(each.name)));
-    let registers = Vec::from_iter(registers::<I>().filter(|each| {
-        means(each.name) || each.declared.is_named(name.split('.').next().unwrap_or(name))
-    }));
-    let pages = Vec::from_iter(
-        instructions
-            .iter()
-            .map(page)
-            .chain(directives.iter().map(directive_page))
-            .chain(registers.iter().map(register_page)),
-    );
+    let means = |each: &&Value| {
+        let word = text(&each["name"]);
+        word == name || instructions.is_empty() && word[1..] == *name
+    };
+    let directives: Vec<_> = list(&isa["directives"]).filter(means).collect();
+    let registers: Vec<_> = list(&isa["special_registers"])
+        .filter(|each| means(each) || has_member(each, name))
+        .collect();
+    let mut pages: Vec<_> = instructions.iter().map(page).collect();
+    pages.extend(directives.iter().copied().map(directive_page));
+    pages.extend(registers.iter().copied().map(register_page));
     if pages.is_empty() {
         return Err(refuse(unknown::<I>(name)));
     }
-    let is_found = |syntax: &Syntax| {
-        instructions.iter().any(|found| {
-            (found.module_path(), found.type_name()) == (syntax.module_path(), syntax.type_name())
-        })
-    };
-    output(|out| match args.json {
-        true => writeln!(out, "{}", export_some::<I>(&is_found, directives, registers)),
-        false => out.write_all(pages.join("\n").as_bytes()),
-    })
+    if !args.json {
+        return output(|out| out.write_all(pages.join("\n").as_bytes()));
+    }
+    let identity = |syntax: &Syntax| (syntax.module_path(), syntax.type_name());
+    let is_found =
+        |syntax: &Syntax| instructions.iter().any(|found| identity(found) == identity(syntax));
+    let found = I::syntax().zip(list(&isa["instructions"])).filter(|(syntax, _)| is_found(syntax));
+    let part = json!({
+        "format": isa["format"],
+        "isa": isa["isa"],
+        "instructions": found.map(|(_, exported)| exported).collect::<Vec<_>>(),
+        "directives": directives,
+        "special_registers": registers,
+    });
+    output(|out| writeln!(out, "{part}"))
+}
+
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// Whether the name is that of a component of this register, or of a member of its run.
+fn has_member(register: &Value, name: &str) -> bool {
+    let rest = name.split('.').next().and_then(|name| name.strip_prefix(text(&register["name"])));
+    match register["count"].as_u64() {
+        Some(count) => rest.is_some_and(|rest| rest.parse().is_ok_and(|index: u64| index < count)),
+        None => rest == Some(""),
+    }
 }
 
 /// The parser and the checker know what a misspelling may mean.
@@ -95,50 +116,40 @@ fn page(syntax: &Syntax) -> String {
     format!("// {}\n{syntax}\n{examples}", syntax.type_name())
 }
 
-fn directive_page(Directive { syntax, places, gates, .. }: &Directive) -> String {
-    format!("// A directive\n{syntax}\nin {};\n{}", places.join(", "), gate_lines(gates))
-}
-
-fn register_page(register: &Register) -> String {
-    let Register { name, count, ty, gates, .. } = register;
-    let (count, vector) = (
-        count.map_or(String::new(), |count| format!("<{count}>")),
-        if register.vector { ".v4" } else { "" },
-    );
-    let divergent = if register.divergent {
-        "// The threads of a warp may read different values.\n"
-    } else {
-        ""
-    };
-    let volatile =
-        if register.volatile { "// A thread may read another value each time.\n" } else { "" };
+fn directive_page(directive: &Value) -> String {
+    let places = list(&directive["places"]).map(text).collect::<Vec<_>>().join(", ");
     format!(
-        "// A special register\n{divergent}{volatile}{name}{count}: {vector}{ty};\n{}",
-        gate_lines(gates)
+        "// A directive\n{}\nin {places};\n{}",
+        text(&directive["syntax"]),
+        gate_lines(directive)
     )
 }
 
-/// Exported gates in the notation.
-fn gate_lines(gates: &Value) -> String {
-    fn each(list: &Value) -> impl Iterator<Item = &Value> {
-        list.as_array().into_iter().flatten()
-    }
+fn register_page(register: &Value) -> String {
+    let if_set = |key: &str, words: &'static str| if register[key] == true { words } else { "" };
+    let divergent = if_set("divergent", "// The threads of a warp may read different values.\n");
+    let volatile = if_set("volatile", "// A thread may read another value each time.\n");
+    let count = register["count"].as_u64().map_or(String::new(), |count| format!("<{count}>"));
+    let (name, vector, ty) =
+        (text(&register["name"]), if_set("vector", ".v4"), text(&register["type"]));
+    format!(
+        "// A special register\n{divergent}{volatile}{name}{count}: {vector}{ty};\n{}",
+        gate_lines(register)
+    )
+}
+
+/// The gates of something exported, in the notation.
+fn gate_lines(exported: &Value) -> String {
     let option = |option: &Value| {
-        Vec::from_iter(
-            [&option["version"]]
-                .into_iter()
-                .chain(each(&option["targets"]))
-                .filter_map(Value::as_str),
-        )
-        .join(" ")
+        let words = [&option["version"]].into_iter().chain(list(&option["targets"]));
+        words.filter_map(Value::as_str).collect::<Vec<_>>().join(" ")
     };
-    each(gates)
-        .map(|gate| {
-            format!(
-                "{} {};\n",
-                gate["kind"].as_str().unwrap_or_default(),
-                Vec::from_iter(each(&gate["any"]).map(option)).join(" | ")
-            )
-        })
-        .collect()
+    let line = |gate: &Value| {
+        format!(
+            "{} {};\n",
+            text(&gate["kind"]),
+            list(&gate["any"]).map(option).collect::<Vec<_>>().join(" | ")
+        )
+    };
+    list(&exported["gates"]).map(line).collect()
 }

@@ -14,6 +14,8 @@ mod check;
 mod declaration;
 mod diagnostic;
 mod edit;
+#[cfg(feature = "export")]
+mod export;
 mod format;
 mod isa;
 mod kernel;
@@ -44,6 +46,8 @@ pub mod __private;
 // The common names are also here, for short imports.
 #[doc(no_inline)]
 pub use self::{checking::*, editing::*, modifiers::*, syntax::*, tree::*};
+#[cfg(feature = "export")]
+pub use export::export_isa;
 #[doc(no_inline)]
 pub use semantics::{
     Access, Argument, Flow, InstructionSet, Memory, MemoryAccess, OperandType, Role,

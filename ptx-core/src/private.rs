@@ -1,4 +1,4 @@
-//! What the output of the macros refers to, and the tables that `ptx-tools` exports. Nothing here is part of the API.
+//! What the output of the macros refers to, and the tables that the tests read. Nothing here is part of the API.
 
 #![allow(missing_docs, missing_debug_implementations)]
 
@@ -12,12 +12,10 @@ pub use crate::declaration::matched::{Match, required};
 pub use crate::declaration::operand_type::Stored;
 #[cfg(feature = "serde")]
 pub use crate::declaration::serde::{deserialize, deserialize_modifier, serialize};
-pub use crate::declaration::set::{Contents, Set, Variant, VendorRegister};
+pub use crate::declaration::set::{Contents, Set, Variant};
 pub use crate::declaration::table::*;
 pub use crate::declaration::word_check::unknown_word;
-pub use crate::isa::architecture::KNOWN as TARGETS;
-pub use crate::isa::directive::{Directive, Home, STANDARD as DIRECTIVES};
-pub use crate::isa::special::{STANDARD as SPECIAL_REGISTERS, SpecialRegister};
+pub use crate::isa::special::SpecialRegister;
 pub use crate::isa::target::VendorTarget;
 pub use crate::matcher::{Form, Place, Spec};
 pub use crate::parse::{deeper, parse_both_ways, parse_instruction, parse_whole, repeated};

@@ -6,9 +6,9 @@ use super::types::{is_handle, is_integer_or_bits, is_opaque, opaque_fits};
 use crate::declaration::table::Keyword;
 use crate::declaration::{Access, Memory};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::isa::gate::since;
 use crate::isa::{Modifier, Space};
 use crate::matcher::Place;
-use crate::matcher::need::since;
 use crate::resolve::{Direction, Source, Symbol, SymbolKind};
 use crate::text::{Span, Spanned};
 use crate::tree::{Address, AttributeKind, Extent};
@@ -100,7 +100,11 @@ impl Site<'_, '_> {
             return Err(Diagnostic::error(Code::StateSpace, span, message));
         }
         if matches!(symbol.entry.source, Source::Parameter(_, Direction::Return)) {
-            self.checker.require(since(6, 0, 30), "the address of a return parameter", span)?;
+            self.checker.require(
+                since!(6, 0, "sm_30"),
+                "the address of a return parameter",
+                span,
+            )?;
         }
         self.space(place, symbol, span)
     }

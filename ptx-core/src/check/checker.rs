@@ -10,12 +10,12 @@ use super::lost::Lost;
 use super::uses::Uses;
 use super::within::Within;
 use crate::declaration::set::Index;
+use crate::declaration::standard_directives;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::isa::TargetOption;
 use crate::isa::Version;
-use crate::isa::directive::Directive;
+use crate::isa::gate::{Gate, Platform};
 use crate::isa::target::Target;
-use crate::matcher::need::{Need, Platform};
 use crate::text::Span;
 use crate::tree::{MetadataSection, MetadataValue, TargetDirective};
 
@@ -101,20 +101,26 @@ impl<'m> Checker<'m> {
             || self.holes.is_some_and(|holes| holes.setting.long_addresses)
     }
 
-    pub(super) fn require(&self, need: Need, feature: &str, span: Span) -> Result<()> {
+    pub(super) fn require(&self, need: Gate, feature: &str, span: Span) -> Result<()> {
         self.require_with(need, span, || feature.to_owned())
     }
 
     /// Holds a directive to its gates.
     pub(super) fn directive(&self, word: &str, span: Span) -> Result<()> {
-        let Some(directive) = Directive::named(word) else { return Ok(()) };
-        self.require(Need::Since(directive.since, directive.sm), word, span)?;
-        directive.until.map_or(Ok(()), |until| self.require(Need::Before(until), word, span))
+        self.gates(
+            standard_directives::named(word).map_or(&[], |directive| directive.gates),
+            word,
+            span,
+        )
+    }
+
+    pub(super) fn gates(&self, gates: &[Gate], feature: &str, span: Span) -> Result<()> {
+        gates.iter().try_for_each(|gate| self.require(*gate, feature, span))
     }
 
     pub(super) fn require_with(
         &self,
-        need: Need,
+        need: Gate,
         span: Span,
         feature: impl FnOnce() -> String,
     ) -> Result<()> {

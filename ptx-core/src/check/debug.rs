@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::matcher::need::since;
+use crate::isa::gate::since;
 use crate::text::Spanned;
 use crate::tree::{
     DataValue, DebugSymbol, Dwarf, File, Inlined, Label, Loc, Section, SectionLine, SourcePosition,
@@ -11,7 +11,7 @@ use crate::tree::{
 impl<'m> Checker<'m> {
     pub(super) fn file(&mut self, file: &File) -> Result<()> {
         if file.timestamp.is_some() {
-            self.report(self.require(since(3, 2, 10), "a timestamp in .file", file.span));
+            self.report(self.require(since!(3, 2), "a timestamp in .file", file.span));
         }
         if self.distant.files.insert(file.index) {
             return Ok(());
@@ -36,7 +36,7 @@ impl<'m> Checker<'m> {
     }
 
     fn inlined(&mut self, inlined: &'m Inlined) -> Result<()> {
-        self.require(since(7, 0, 10), "inlined_at", inlined.span)?;
+        self.require(since!(7, 0), "inlined_at", inlined.span)?;
         match &inlined.function_name.base {
             DebugSymbol::Name(name) => self.distant.awaited_labels.push(name),
             DebugSymbol::Section(name) if name.as_str() == ".debug_str" => {}
@@ -69,7 +69,7 @@ impl<'m> Checker<'m> {
     fn section_data(&self, section: &Section) -> Result<()> {
         self.directive(".section", section.name.span())?;
         // Unpacking the numbers costs as much as parsing them, and a recent module may have any.
-        if self.uses.is_none() && self.platform().meets(since(7, 5, 10)) {
+        if self.uses.is_none() && self.platform().meets(since!(7, 5)) {
             return Ok(());
         }
         let mut verdict = Ok(());
@@ -78,17 +78,17 @@ impl<'m> Checker<'m> {
                 _ if verdict.is_err() => return,
                 SectionLine::Label(label) => {
                     return verdict =
-                        self.require(since(7, 0, 10), "a label in a section", label.span);
+                        self.require(since!(7, 0), "a label in a section", label.span);
                 }
                 SectionLine::Data(data) => data,
             };
             let (need, feature) = match &data.value {
                 DataValue::Address(address) if address.offset.is_some() => {
-                    (since(3, 2, 10), "a label with an offset")
+                    (since!(3, 2), "a label with an offset")
                 }
-                DataValue::Difference(..) => (since(7, 5, 10), "a difference of labels"),
+                DataValue::Difference(..) => (since!(7, 5), "a difference of labels"),
                 DataValue::Integers(values) if values.iter().any(|value| value.negative) => {
-                    (since(7, 5, 10), "a negative number in a section")
+                    (since!(7, 5), "a negative number in a section")
                 }
                 _ => return,
             };

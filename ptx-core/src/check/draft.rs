@@ -154,18 +154,17 @@ impl Trial<'_, '_> {
         let input = results
             .flat_map(|(_, operand)| operand.names())
             .find(|name| matches!(holes.exactly(*name), Some(Hole::Input(_))));
-        let verdict = site
-            .gates(&plan)
-            .and_then(|()| site.operands(&plan).unwrap_or(Ok(())))
-            .and_then(|()| site.rules());
-        let verdict = verdict.and_then(|()| site.uniform(&plan)).and_then(|()| match input {
-            Some(name) => Err(Diagnostic::error(
-                Code::WrittenInput,
-                name.span(),
-                format!("{name} is an input, but {} writes it", form.name()),
-            )),
-            None => Ok(()),
-        });
+        let verdict = site.verdict(&plan, site.operands(&plan).unwrap_or(Ok(())));
+        let verdict = verdict.unwrap_or_else(|fault| Err(site.blame(&plan, fault))).and_then(
+            |()| match input {
+                Some(name) => Err(Diagnostic::error(
+                    Code::WrittenInput,
+                    name.span(),
+                    format!("{name} is an input, but {} writes it", form.name()),
+                )),
+                None => Ok(()),
+            },
+        );
         Some(verdict.map_err(|fault| (usize::MAX, fault)))
     }
 

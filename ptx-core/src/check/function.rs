@@ -6,9 +6,9 @@ use super::variable::{passed_alignment, refuse};
 use super::within::Within;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::isa::gate::since;
 use crate::isa::{Space, TypeClass};
 use crate::kernel::{SMALL_BUFFER, parameter_bytes};
-use crate::matcher::need::since;
 use crate::resolve::{Names, Signature, SymbolKind};
 use crate::text::Spanned;
 use crate::tree::{CallPrototype, DirectiveKind, Extent, FunctionDirective, Linkage, Parameter};
@@ -40,13 +40,13 @@ impl<'m> Checker<'m> {
             );
         }
         if let Some(attribute) = function.attributes.first() {
-            self.require(since(8, 0, 90), ".attribute on a function", attribute.span)?;
+            self.require(since!(8, 0, "sm_90"), ".attribute on a function", attribute.span)?;
         }
         if function.kind != SymbolKind::Kernel {
             return self.callable(function);
         }
         if let Some(first) = function.params.first() {
-            self.require(since(1, 4, 10), "a kernel's parameter list", first.span)?;
+            self.require(since!(1, 4), "a kernel's parameter list", first.span)?;
         }
         function
             .params
@@ -54,9 +54,11 @@ impl<'m> Checker<'m> {
             .try_for_each(|parameter| self.parameter(parameter, function, false))?;
         match parameter_bytes(function.params) {
             bytes if bytes <= SMALL_BUFFER || !function.has_body => {}
-            ..=32764 => {
-                self.require(since(8, 1, 70), "a parameter list of more than 4352 bytes", span)?
-            }
+            ..=32764 => self.require(
+                since!(8, 1, "sm_70"),
+                "a parameter list of more than 4352 bytes",
+                span,
+            )?,
             _ if self.is_from_the_future() => {}
             bytes => {
                 return refuse(
@@ -99,7 +101,7 @@ impl<'m> Checker<'m> {
             Space::Param if in_kernel => {}
             _ if in_kernel => return refuse(span, "a kernel's parameter must be in .param"),
             Space::Param => {
-                self.require(since(2, 0, 20), "a function's parameter in .param", span)?
+                self.require(since!(2, 0, "sm_20"), "a function's parameter in .param", span)?
             }
             Space::Reg => {}
             _ => return refuse(span, "a function's parameter must be in .param or .reg"),
@@ -118,7 +120,7 @@ impl<'m> Checker<'m> {
         }
         match Extent::of_parameter(parameter).is_unsized() {
             true if may_be_unsized => {
-                self.require(since(6, 0, 30), "an array parameter without a size", span)
+                self.require(since!(6, 0, "sm_30"), "an array parameter without a size", span)
             }
             true => refuse(
                 span,

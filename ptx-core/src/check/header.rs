@@ -5,8 +5,10 @@ use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::TargetOption;
 use crate::isa::Version;
 use crate::isa::architecture::{Arch, KNOWN};
+use crate::isa::gate::until;
+use crate::isa::gate::{Gate, since};
 use crate::isa::target::Target;
-use crate::matcher::need::{Need, Platform, since};
+use crate::text::Span;
 use crate::text::Spanned;
 use crate::tree::{AddressSize, Name, TargetDirective, VersionDirective};
 
@@ -16,15 +18,12 @@ impl Checker<'_> {
         match size.bits {
             // No release of ptxas has 32-bit addressing for the later targets.
             32 => {
-                let compiled = Platform { version: None, target: self.arch.as_ref() };
-                self.require(Need::Below(90), ".address_size 32", size.span)?;
-                compiled.meets(Need::Below(90)).then_some(()).ok_or_else(|| {
-                    Diagnostic::error(
-                        Code::BadDirective,
-                        size.span,
-                        "32-bit addresses cannot be compiled for sm_90 or later",
-                    )
-                })
+                self.only_before(until!("sm_90"), ".address_size 32", size.span)?;
+                if self.arch.as_ref().is_some_and(|arch| arch.has("sm_90")) {
+                    let message = "32-bit addresses cannot be compiled for sm_90 or later";
+                    return Err(Diagnostic::error(Code::BadDirective, size.span, message));
+                }
+                Ok(())
             }
             64 => Ok(()),
             bits => Err(Diagnostic::error(
@@ -33,6 +32,17 @@ impl Checker<'_> {
                 format!("an address has 32 or 64 bits, not {bits}"),
             )),
         }
+    }
+
+    /// For a part of the header that conflicts with later targets.
+    fn only_before(&self, gate: Gate, feature: &str, span: Span) -> Result<()> {
+        self.require(gate, feature, span).map_err(|_| {
+            let (first, own) =
+                (gate.options[0].targets[0], self.target.as_ref().map_or("", Target::name));
+            let message =
+                format!("{feature} is only for targets before {first}; this module targets {own}");
+            Diagnostic::error(Code::BadDirective, span, message)
+        })
     }
 
     /// Of several architectures the last one counts, from there to the end of the module.
@@ -59,10 +69,9 @@ impl Checker<'_> {
                 format!("a module for {} cannot be compiled for {}", target.name(), arch.name());
             return Err(Diagnostic::error(Code::NeedsTarget, name.span(), message));
         }
-        let platform = Platform { version: self.version, target: None };
-        match first.map(|first| Need::Since(first, 10)) {
-            Some(need) if platform.meets(need) => Ok(()),
-            Some(need) => Err(platform.refusal(need, name, name.span())),
+        match first {
+            Some(first) if self.version.is_none_or(|own| own >= first) => Ok(()),
+            Some(first) => Err(self.platform().needs_version(first, name, name.span())),
             None => Err(self.unknown_target(name)),
         }
     }
@@ -72,15 +81,15 @@ impl Checker<'_> {
         match option {
             TargetOption::Debug => {
                 self.distant.debug.get_or_insert(span);
-                self.require(since(3, 0, 10), "the option debug", span)
+                self.require(since!(3, 0), "the option debug", span)
             }
-            TargetOption::MapF64ToF32 => self.require(Need::Below(13), name, span),
+            TargetOption::MapF64ToF32 => self.only_before(until!("sm_13"), name, span),
             _ if (option == TargetOption::TexmodeIndependent) != self.independent_textures => {
                 let message =
                     format!("{name} conflicts with the texturing mode of the module's header");
                 Err(Diagnostic::error(Code::BadDirective, span, message))
             }
-            _ => self.require(since(1, 5, 10), name, span),
+            _ => self.require(since!(1, 5), name, span),
         }
     }
 

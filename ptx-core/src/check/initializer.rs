@@ -4,8 +4,8 @@ use super::checker::Checker;
 use super::names::describe;
 use super::types::is_integer_or_bits;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped, count};
+use crate::isa::gate::since;
 use crate::isa::{Modifier, Space, Type, TypeClass};
-use crate::matcher::need::since;
 use crate::resolve::{Names, SymbolKind};
 use crate::text::{Span, Spanned};
 use crate::tree::{
@@ -112,7 +112,7 @@ impl Checker<'_> {
                 }
             }
             Initializer::Masked(masked) => {
-                self.require(since(7, 1, 10), "a mask in an initial value", masked.span)?;
+                self.require(since!(7, 1), "a mask in an initial value", masked.span)?;
                 if !(0..8).any(|byte| masked.mask.value() == 0xFF << (8 * byte)) {
                     return refuse(
                         masked.mask.span,
@@ -127,7 +127,7 @@ impl Checker<'_> {
                     }
                     Initializer::Address(_) => mismatch("a byte of an address, which needs .u8"),
                     value => {
-                        self.require(since(7, 2, 10), "a mask on a constant", masked.span)?;
+                        self.require(since!(7, 2), "a mask on a constant", masked.span)?;
                         self.scalar(value, ty, names)
                     }
                 }
@@ -140,7 +140,7 @@ impl Checker<'_> {
     fn initial_address(&self, address: &SymbolAddress, names: Names<'_>) -> Result<()> {
         let (symbol, span) = (self.symbol(&address.name, names)?, address.name.span());
         if address.generic {
-            self.require(since(3, 1, 10), "generic()", address.span)?;
+            self.require(since!(3, 1), "generic()", address.span)?;
         }
         match (symbol.kind(), symbol.like_space()) {
             (SymbolKind::Function | SymbolKind::Kernel, _)
@@ -155,13 +155,13 @@ impl Checker<'_> {
                 )
             }
             (SymbolKind::Kernel, _) => {
-                self.require(since(3, 1, 35), "the address of a kernel", span)
+                self.require(since!(3, 1, "sm_35"), "the address of a kernel", span)
             }
             (SymbolKind::Function, _) => {
-                self.require(since(2, 1, 20), "a function as an initial value", span)
+                self.require(since!(2, 1, "sm_20"), "a function as an initial value", span)
             }
             (_, Some(Space::Global | Space::Const)) => {
-                self.require(since(2, 1, 10), "an address as an initial value", span)
+                self.require(since!(2, 1), "an address as an initial value", span)
             }
             _ => refuse(
                 span,

@@ -5,11 +5,11 @@ use super::names::describe;
 use super::site::Site;
 use super::types::{TypeSet, is_opaque};
 use crate::declaration::operand_type::Held;
-use crate::declaration::table::{Condition, Fields, Gate, Shape, Test};
+use crate::declaration::table::{Condition, Fields, FormGate, Shape, Test};
 use crate::declaration::{Declared, Flow, Node};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::Type;
-use crate::matcher::need::{GateRef, Need, Platform};
+use crate::isa::gate::Platform;
 use crate::matcher::{Form, FormCache, Place};
 use crate::parse::{explain, judge_instruction};
 use crate::print::Unparse;
@@ -23,7 +23,7 @@ pub(super) struct Plan {
     /// For each place, the registers that settle it with no further look.
     plain: Vec<TypeSet>,
     /// The gates that may apply and that the module does not pass: as a rule, none.
-    gates: Vec<&'static Gate>,
+    gates: Vec<&'static FormGate>,
     /// The modifier fields that have one value throughout a function.
     pub(super) uniform: Vec<u8>,
     /// A word that the facts take for a type or a state space, and that is none.
@@ -103,7 +103,7 @@ impl<'m> Checker<'m> {
         };
         let gates = form.declaration.gates_of(form.line).filter(|gate| {
             form.fields().holds(&gate.when) != Some(false)
-                && (self.uses.is_some() || !self.platform().meets(Need::Gate(GateRef(gate))))
+                && (self.uses.is_some() || !self.platform().meets(gate.gate))
         });
         let uniform = form.declaration.rules_of(form.line).filter_map(|rule| match rule.test {
             Test::Uniform(field) => Some(field),
@@ -139,17 +139,10 @@ impl<'m> Checker<'m> {
             if plan.operands_suffice && matches!(verdict, Some(Ok(()))) {
                 return verdict;
             }
-            match verdict.map(|verdict| verdict.and_then(|()| site.rules())) {
-                Some(Ok(())) => {
-                    return Some(
-                        site.gates(plan)
-                            .and_then(|()| site.uniform(plan))
-                            .and_then(|()| site.unchecked(plan)),
-                    );
-                }
-                // A feature that is missing altogether matters more than what it was given.
+            match verdict.map(|operands| site.verdict(plan, operands)) {
+                Some(Ok(verdict)) => return Some(verdict.and_then(|()| site.unchecked(plan))),
                 Some(Err(fault)) if first_fault.is_none() && form.fits(node) => {
-                    first_fault = site.gates(plan).err().or(Some(fault));
+                    first_fault = Some(site.blame(plan, fault));
                 }
                 _ => {}
             }
@@ -190,7 +183,20 @@ impl Site<'_, '_> {
         Some(if self.form.declaration.flow == Flow::Call { self.call() } else { Ok(()) })
     }
 
-    pub(super) fn rules(&self) -> Result<()> {
+    /// The verdict on an instruction of this form, given that on its operands. An outer error says that the operands
+    /// rule the form out, so that another may still take them.
+    pub(super) fn verdict(&self, plan: &Plan, operands: Result<()>) -> Result<Result<()>> {
+        operands?;
+        self.rules()?;
+        Ok(self.gates(plan).and_then(|()| self.uniform(plan)))
+    }
+
+    /// A feature that is missing altogether matters more than what it was given.
+    pub(super) fn blame(&self, plan: &Plan, fault: Diagnostic) -> Diagnostic {
+        self.gates(plan).err().unwrap_or(fault)
+    }
+
+    fn rules(&self) -> Result<()> {
         if self.form.open_rules.is_empty() {
             return Ok(());
         }
@@ -217,7 +223,7 @@ impl Site<'_, '_> {
         Err(Diagnostic::warning(Code::Unchecked, self.span, message).with_help(help))
     }
 
-    pub(super) fn uniform(&self, plan: &Plan) -> Result<()> {
+    fn uniform(&self, plan: &Plan) -> Result<()> {
         for &field in &plan.uniform {
             let Some(word) = self.form.fields().word(field) else { continue };
             let ty = self.form.declaration.modifiers[usize::from(field)].words;
@@ -236,33 +242,30 @@ impl Site<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn gates(&self, plan: &Plan) -> Result<()> {
+    fn gates(&self, plan: &Plan) -> Result<()> {
         if plan.gates.is_empty() {
             return Ok(());
         }
         self.with_fields(|fields| {
-            let applies = |gate: &&&'static Gate| fields.holds(&gate.when) == Some(true);
+            let applies = |gate: &&&'static FormGate| fields.holds(&gate.when) == Some(true);
             let platform = self.checker.platform();
             let mut gates: Vec<_> = plan.gates.iter().filter(applies).collect();
             // The gate that asks for the most is the one to report.
             crate::order::sort_by(&mut gates, |gate| {
-                let target_will_do =
-                    Platform { version: None, ..platform }.meets(Need::Gate(GateRef(gate)));
-                let version = gate.options.iter().map(|option| option.version).min().flatten();
+                let target_will_do = Platform { version: None, ..platform }.meets(gate.gate);
+                let version = gate.gate.options.iter().map(|option| option.version).min().flatten();
                 let rank = version
                     .map_or(0, |version| version.major as usize * 100 + version.minor as usize);
                 (target_will_do.into(), usize::MAX - rank)
             });
             gates.into_iter().try_for_each(|gate| {
-                self.checker.require_with(Need::Gate(GateRef(gate)), self.span, || {
-                    self.feature(gate, fields)
-                })
+                self.checker.require_with(gate.gate, self.span, || self.feature(gate, fields))
             })
         })
     }
 
     /// The part of the instruction that a gate is about.
-    fn feature(&self, gate: &Gate, fields: &Fields<'_>) -> String {
+    fn feature(&self, gate: &FormGate, fields: &Fields<'_>) -> String {
         let name = self.form.name();
         match &gate.when {
             Condition::True if gate.line.is_none() => name,

@@ -3,9 +3,9 @@
 use crate::declaration::table::{Difference, Fields};
 use crate::declaration::{Declared, Node};
 use crate::diagnostic::{Code, Diagnostic, clipped};
+use crate::isa::gate::Platform;
 use crate::isa::target::Target;
 use crate::isa::{Space, Version};
-use crate::matcher::need::Platform;
 use crate::query::InstructionSet;
 use crate::resolve::{Names, Resolution, Symbol, SymbolKind};
 use crate::text::Spanned;

@@ -3,19 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::checker::Checker;
-use crate::declaration::table::{Condition, Gate, GateOption};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::isa::Version;
-use crate::matcher::need::{GateRef, Need};
+use crate::isa::gate::since;
 use crate::text::Spanned;
 use crate::tree::{Metadata, MetadataSection, MetadataValue};
-
-static TRACING: Gate = Gate {
-    line: None,
-    when: Condition::True,
-    removed: false,
-    options: &[GateOption { version: Some(Version::new(9, 5)), targets: &["sm_107f"] }],
-};
 
 impl Checker<'_> {
     pub(super) fn metadata(&mut self, section: &MetadataSection) -> Result<()> {
@@ -28,9 +19,7 @@ impl Checker<'_> {
             );
         }
         match section.domain {
-            Some(1) => {
-                self.require(Need::Gate(GateRef(&TRACING)), ".metadata_domain", section.span)?
-            }
+            Some(1) => self.require(since!(9, 5, "sm_107f"), ".metadata_domain", section.span)?,
             Some(other) if !self.is_from_the_future() => {
                 return fault(
                     Code::BadValue,

@@ -3,7 +3,6 @@
 use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::Modifier;
-use crate::matcher::need::Need;
 use crate::resolve::{Direction, Names, Source, Symbol, SymbolKind};
 use crate::text::{Span, Spanned};
 use crate::tree::{DirectiveKind, Name, split_number};
@@ -13,8 +12,7 @@ impl Checker<'_> {
     pub(super) fn symbol<'r>(&self, name: &Name, names: Names<'r>) -> Result<Symbol<'r>> {
         let symbol = names.lookup(name).ok_or_else(|| self.undeclared(name, name.span(), names))?;
         if let Source::Special(register) = symbol.entry.source {
-            self.require(Need::Since(register.since, register.sm), name, name.span())?;
-            self.vendor_register(register, name)?;
+            self.gates(register.gates, name, name.span())?;
             if register.needs_cta_memory && self.lacks_cta_memory() {
                 let message =
                     format!("a kernel that reads {} needs .minperctamemory above 0", name.as_str());

@@ -7,9 +7,9 @@ use super::types::{
 };
 use crate::declaration::table::{Keyword, Shape};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped, one_of};
+use crate::isa::gate::since;
 use crate::isa::special;
 use crate::isa::{Modifier, Type, TypeClass};
-use crate::matcher::need::since;
 use crate::matcher::{Place, Spec};
 use crate::resolve::{Source, Symbol, SymbolKind};
 use crate::text::{Span, Spanned};
@@ -129,7 +129,7 @@ impl Site<'_, '_> {
             }
             (kind @ (SymbolKind::Function | SymbolKind::Kernel), _) => {
                 if kind == SymbolKind::Kernel {
-                    self.checker.require(since(3, 1, 35), "the address of a kernel", span)?;
+                    self.checker.require(since!(3, 1, "sm_35"), "the address of a kernel", span)?;
                 }
                 is_source
                     && !spec.has(Keyword::Reg)

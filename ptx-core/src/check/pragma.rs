@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::matcher::need::{Need, since};
+use crate::isa::gate::{Gate, since};
 use crate::parse::parse_whole;
 use crate::text::{Span, Spanned};
 use crate::tree::{Expr, StringLiteral};
@@ -18,7 +18,7 @@ pub(super) enum Reach {
 /// A pragma for a body. ptxas knows it by the start of the string.
 struct Known {
     word: &'static str,
-    need: Need,
+    need: Gate,
     /// The least value of its number, if it takes one.
     least: Option<i64>,
     only_in_kernel: bool,
@@ -27,18 +27,18 @@ struct Known {
 const KNOWN: [Known; 4] = [
     Known {
         word: "used_bytes_mask",
-        need: since(8, 3, 50),
+        need: since!(8, 3, "sm_50"),
         least: Some(i64::MIN),
         only_in_kernel: false,
     },
     Known {
         word: "enable_smem_spilling",
-        need: since(8, 7, 75),
+        need: since!(8, 7, "sm_75"),
         least: None,
         only_in_kernel: true,
     },
-    Known { word: "frequency", need: since(9, 0, 10), least: Some(1), only_in_kernel: false },
-    Known { word: "mma_throughput", need: since(9, 3, 10), least: None, only_in_kernel: false },
+    Known { word: "frequency", need: since!(9, 0), least: Some(1), only_in_kernel: false },
+    Known { word: "mma_throughput", need: since!(9, 3), least: None, only_in_kernel: false },
 ];
 
 impl Checker<'_> {

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use super::checker::Checker;
 use super::uses::{Feature, Uses};
 use crate::isa::Version;
+use crate::isa::gate::{Gate, Platform};
 use crate::isa::target::{Target, VendorTarget};
-use crate::matcher::need::{Need, Platform};
 use crate::query::InstructionSet;
 use crate::resolve::Resolution;
 use crate::tree::Module;
@@ -86,7 +86,7 @@ impl Requirements {
     fn new(Uses { first: uses, .. }: Uses, vendors: &[&'static VendorTarget]) -> Self {
         let all: Vec<_> = Target::listed(vendors).collect();
         // For each use and target, a bit for each version that has it.
-        let versions = |need: Need, target: &Target| {
+        let versions = |need: Gate, target: &Target| {
             let meets =
                 |version| Platform { version: Some(version), target: Some(target) }.meets(need);
             bits(|version| version >= target.since() && meets(version))
@@ -119,7 +119,7 @@ impl Requirements {
         let ruled_out = |row: &[u128]| row.iter().filter(|bits| **bits == 0).count();
         let target_cause =
             rows().filter(|(row, _)| ruled_out(row) > 0).max_by_key(|(row, _)| ruled_out(row));
-        let feature = |(_, (_, feature)): (_, &(Need, Feature))| feature.clone();
+        let feature = |(_, (_, feature)): (_, &(Gate, Feature))| feature.clone();
         Self {
             version_cause: version_cause.map(feature),
             target_cause: target_cause.map(feature),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::matcher::need::Need;
+use crate::isa::gate::Gate;
 use crate::text::{Span, Spanned};
 
 /// The first use of an instruction, directive, type or special register that not every version and target has.
@@ -18,12 +18,12 @@ pub struct Feature {
 /// Each distinct need of a module, with its first use.
 #[derive(Default)]
 pub(super) struct Uses {
-    seen: FxHashSet<Need>,
-    pub(super) first: Vec<(Need, Feature)>,
+    seen: FxHashSet<Gate>,
+    pub(super) first: Vec<(Gate, Feature)>,
 }
 
 impl Uses {
-    pub(super) fn note(&mut self, need: Need, span: Span, name: impl FnOnce() -> String) {
+    pub(super) fn note(&mut self, need: Gate, span: Span, name: impl FnOnce() -> String) {
         if self.seen.insert(need) {
             self.first.push((need, Feature { name: name(), span }));
         }

@@ -4,8 +4,8 @@ use std::ptr::from_ref;
 
 use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::isa::gate::{since, until};
 use crate::isa::{Modifier, Space, Type, TypeClass, Version};
-use crate::matcher::need::{before, since};
 use crate::resolve::{Names, Symbol};
 use crate::text::{Span, Spanned};
 use crate::tree::{
@@ -32,7 +32,7 @@ impl Checker<'_> {
                 return refuse(storage.span, "a .param cannot stand at module scope");
             }
             Space::Param if !self.version.is_some_and(Version::declares_parameters_in_body) => {
-                self.require(since(2, 0, 10), "a .param in a body", storage.span)?;
+                self.require(since!(2, 0), "a .param in a body", storage.span)?;
                 passed_alignment(storage)?;
             }
             Space::Param if !self.within.borrow().is_kernel() => {
@@ -98,7 +98,7 @@ impl Checker<'_> {
             );
         }
         if storage.bank > Some(0) {
-            self.require(since(1, 5, 10), "a constant bank", storage.span)?;
+            self.require(since!(1, 5), "a constant bank", storage.span)?;
             if !is_extern || !Extent::of_variable(storage, variable).is_unsized() {
                 return refuse(span, "the banks from 1 on hold only .extern arrays without a size");
             }
@@ -137,7 +137,7 @@ impl Checker<'_> {
             TypeClass::Predicate | TypeClass::Opaque if vector.is_some() => {
                 return refuse(span, format!("there is no vector of {}", ty.word()));
             }
-            TypeClass::Opaque => self.require(since(1, 5, 10), ty.word(), span)?,
+            TypeClass::Opaque => self.require(since!(1, 5), ty.word(), span)?,
             TypeClass::Alternate => {
                 let (ty, bits) = (ty.word(), ty.bits());
                 return refuse(
@@ -145,7 +145,9 @@ impl Checker<'_> {
                     format!("{ty} is a type of instructions only; declare a .b{bits}"),
                 );
             }
-            _ if ty == Type::F16x2 => self.require(since(4, 2, 53), "the type .f16x2", span)?,
+            _ if ty == Type::F16x2 => {
+                self.require(since!(4, 2, "sm_53"), "the type .f16x2", span)?
+            }
             _ => {}
         }
         if vector.is_some_and(|vector| vector.elements() * ty.bits() > 128) {
@@ -155,7 +157,7 @@ impl Checker<'_> {
             return refuse(span, "an alignment must be a power of two");
         }
         if storage.bank.is_some() {
-            self.require(before(2, 2), "a constant bank", span)?;
+            self.require(until!(2, 2), "a constant bank", span)?;
         }
         storage
             .attributes()
@@ -173,7 +175,7 @@ impl Checker<'_> {
         }
         match (space, ty) {
             (Space::Reg, _) if is_array => refuse(span, "a register cannot be an array"),
-            (_, Type::B128) => self.require(since(8, 3, 70), "the type .b128", storage.span),
+            (_, Type::B128) => self.require(since!(8, 3, "sm_70"), "the type .b128", storage.span),
             (_, Type::Pred) if space != Space::Reg => {
                 refuse(storage.span, "a .pred must be a scalar in .reg")
             }

@@ -1,14 +1,12 @@
-//! What a vendor declares: directives, types, state spaces, and the gates of special registers.
+//! What a vendor declares: directives, types and state spaces.
 
 use super::checker::Checker;
 use crate::declaration::directive::Standing;
-use crate::declaration::table::{Gate, StandIn};
+use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::isa::special::SpecialRegister;
-use crate::matcher::need::{GateRef, Need};
 use crate::resolve::Names;
-use crate::text::{Span, Spanned};
-use crate::tree::{Name, Storage, VendorDirective};
+use crate::text::Spanned;
+use crate::tree::{Storage, VendorDirective};
 
 impl Checker<'_> {
     pub(super) fn vendor_directive(
@@ -47,14 +45,5 @@ impl Checker<'_> {
             declared.try_for_each(|known| self.gates(known.gates, word, word.span()))?;
         }
         Ok(())
-    }
-
-    pub(super) fn vendor_register(&self, register: &SpecialRegister, name: &Name) -> Result<()> {
-        let own = self.index.registers.iter().find(|own| std::ptr::eq(&own.register, register));
-        own.map_or(Ok(()), |own| self.gates(own.gates, name, name.span()))
-    }
-
-    fn gates(&self, gates: &'static [Gate], feature: &str, span: Span) -> Result<()> {
-        gates.iter().try_for_each(|gate| self.require(Need::Gate(GateRef(gate)), feature, span))
     }
 }

@@ -1,4 +1,4 @@
-//! A vendor's directives: their tables, and the typed fields of their structs.
+//! The table of a directive, and the typed fields of a vendor's.
 
 use super::table::Gate;
 use crate::diagnostic::{Code, Diagnostic, Result, one_of};
@@ -45,8 +45,8 @@ pub trait Directive: Sized {
 
 pub struct DirectiveTable {
     pub word: &'static str,
-    /// The directive as it is written, with the names of its fields.
-    pub line: &'static str,
+    /// What follows the word, with the names of its fields.
+    pub values: &'static str,
     pub notation: &'static str,
     pub places: &'static [Standing],
     pub gates: &'static [Gate],
@@ -55,30 +55,43 @@ pub struct DirectiveTable {
 }
 
 /// Where a directive stands.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     Module,
     Kernel,
     Func,
     Body,
+    /// In a body, after a label.
+    Labelled,
+    /// After the parameters of a kernel or a function. The parser knows which.
+    Signature,
+    /// Within a declaration or another directive.
+    Declaration,
 }
 
 impl DirectiveTable {
+    /// The directive as it is written.
+    pub(crate) fn line(&self) -> String {
+        let label = if self.places.contains(&Standing::Labelled) { "label: " } else { "" };
+        let blank = if matches!(self.values, "" | ";") { "" } else { " " };
+        format!("{label}{}{blank}{}", self.word, self.values)
+    }
+
     pub(crate) fn allows(&self, place: Standing, span: Span) -> Result<()> {
-        if self.places.contains(&place) {
-            return Ok(());
-        }
+        if self.places.contains(&place) { Ok(()) } else { Err(self.misplaced(span)) }
+    }
+
+    pub(crate) fn misplaced(&self, span: Span) -> Diagnostic {
         let places = one_of(self.places.iter().map(|place| match place {
             Standing::Module => "at the top level of a module",
             Standing::Kernel => "between a kernel's parameters and its body",
             Standing::Func => "between the parameters of a .func and its body",
             Standing::Body => "in the body of a function",
+            Standing::Labelled => "in the body of a function, after a label",
+            Standing::Signature => "between a function's parameters and its body",
+            Standing::Declaration => "within a declaration",
         }));
-        Err(Diagnostic::error(
-            Code::Misplaced,
-            span,
-            format!("`{}` can only stand {places}", self.word),
-        ))
+        Diagnostic::error(Code::Misplaced, span, format!("`{}` can only stand {places}", self.word))
     }
 }
 
@@ -99,8 +112,7 @@ impl VendorDirective {
 }
 
 fn read<D: Directive>(directive: &VendorDirective) -> Result<D> {
-    let mut values =
-        Unread { rest: &directive.values, line: D::__TABLE.line, span: directive.span };
+    let mut values = Unread { rest: &directive.values, table: &D::__TABLE, span: directive.span };
     let read = D::__read(&mut values)?;
     match values.rest.first() {
         Some(extra) => Err(values.fault(extra.span(), "this value is one too many".to_owned())),
@@ -115,7 +127,7 @@ pub fn judge<D: Directive>(directive: &VendorDirective) -> Result<()> {
 /// The values that no field has taken yet.
 pub struct Unread<'a> {
     rest: &'a [DirectiveValue],
-    line: &'static str,
+    table: &'a DirectiveTable,
     span: Span,
 }
 
@@ -134,7 +146,8 @@ impl Unread<'_> {
     }
 
     fn fault(&self, span: Span, message: String) -> Diagnostic {
-        Diagnostic::error(Code::BadValue, span, message).with_help(format!("write {}", self.line))
+        Diagnostic::error(Code::BadValue, span, message)
+            .with_help(format!("write {}", self.table.line()))
     }
 }
 

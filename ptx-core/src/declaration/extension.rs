@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::table::{Declaration, Gate, Line, Slot, Words};
+use super::table::{Condition, Declaration, FormGate, Gate, Line, Slot, Words};
 
 pub struct Extension {
     pub name: &'static str,
@@ -22,13 +22,18 @@ impl Extension {
         if let Some((_, known)) = applied.iter().find(|(known, _)| std::ptr::eq(*known, base)) {
             return known;
         }
+        let own = self.gates.iter().map(|gate| FormGate {
+            line: None,
+            when: Condition::True,
+            gate: *gate,
+        });
         let extended = Box::leak(Box::new(Declaration {
             name: self.name,
             module: self.module,
             notation: format!("{}\n\n{}", self.notation, base.notation).leak(),
             examples: self.examples,
             lines: Vec::from_iter(base.lines.iter().map(|line| self.line(base, line))).leak(),
-            gates: [base.gates, self.gates].concat().leak(),
+            gates: base.gates.iter().copied().chain(own).collect::<Vec<_>>().leak(),
             ..*base
         }));
         applied.push((base, extended));

@@ -13,6 +13,7 @@ pub(crate) mod operand_type;
 #[cfg(feature = "serde")]
 pub(crate) mod serde;
 pub(crate) mod set;
+pub(crate) mod standard_directives;
 mod syntax;
 pub(crate) mod table;
 mod unknown;

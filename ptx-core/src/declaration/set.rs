@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::directive::DirectiveTable;
 use super::extension::Extension;
-use super::table::{Declaration, Gate, Line, VendorWord};
+use super::table::{Declaration, Line, VendorWord};
 use crate::isa::special::{self, SpecialRegister};
 use crate::isa::target::VendorTarget;
 
@@ -21,16 +21,11 @@ pub enum Contents {
     Many {
         variants: &'static [Variant],
         targets: &'static [VendorTarget],
-        registers: &'static [VendorRegister],
+        registers: &'static [SpecialRegister],
         words: &'static [VendorWord],
         directives: &'static [DirectiveTable],
     },
     Extended(&'static Extension, fn() -> &'static Set),
-}
-
-pub struct VendorRegister {
-    pub register: SpecialRegister,
-    pub gates: &'static [Gate],
 }
 
 pub struct Variant {
@@ -49,7 +44,7 @@ pub struct Index {
     /// The path to the variant that keeps unknown instructions.
     pub(crate) unknown: Option<Vec<u16>>,
     pub targets: Vec<&'static VendorTarget>,
-    pub registers: Vec<&'static VendorRegister>,
+    pub registers: Vec<&'static SpecialRegister>,
     /// The types and state spaces of its vendors. A word is here once for each place that declares it.
     pub words: Vec<&'static VendorWord>,
     pub directives: Vec<&'static DirectiveTable>,
@@ -89,7 +84,13 @@ impl Set {
 impl Index {
     /// The special registers, a vendor's before NVIDIA's.
     pub(crate) fn special_registers(&self) -> impl Iterator<Item = &'static SpecialRegister> {
-        self.registers.iter().map(|own| &own.register).chain(special::STANDARD)
+        self.registers.iter().copied().chain(special::STANDARD)
+    }
+
+    /// The directives, in the same order.
+    #[cfg(feature = "export")]
+    pub(crate) fn all_directives(&self) -> impl Iterator<Item = &'static DirectiveTable> {
+        self.directives.iter().copied().chain(super::standard_directives::STANDARD)
     }
 
     pub(crate) fn word(&self, word: &str) -> Option<&'static VendorWord> {

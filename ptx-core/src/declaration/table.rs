@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::effect::{Access, Divergence, Flow, Memory, Role, State, Threads};
-use crate::isa::{Modifier, Space, Type, Version};
+pub use crate::isa::gate::{Gate, GateOption};
+use crate::isa::{Modifier, Space, Type};
 use crate::tree::Operand;
 
 /// The most modifier fields, and the most operand fields, of one declaration.
@@ -27,7 +28,7 @@ pub struct Declaration {
     pub lines: &'static [Line],
     pub facts: &'static [Fact],
     pub rules: &'static [Rule],
-    pub gates: &'static [Gate],
+    pub gates: &'static [FormGate],
     /// Empty if the declaration says nothing, so that the instruction may do anything.
     pub effects: &'static [EffectFact],
     pub differences: &'static [Difference],
@@ -285,21 +286,13 @@ pub enum Test {
     Uniform(u8),
 }
 
+/// A gate on some forms of an instruction.
 #[derive(Clone, Copy)]
-pub struct Gate {
+pub struct FormGate {
     /// The only line that it holds for.
     pub line: Option<u8>,
     pub when: Condition,
-    /// `until` rather than `since`.
-    pub removed: bool,
-    /// Any one of these opens a `since` gate, or closes an `until` gate.
-    pub options: &'static [GateOption],
-}
-
-pub struct GateOption {
-    pub version: Option<Version>,
-    /// Any one of these. Empty for every target.
-    pub targets: Words,
+    pub gate: Gate,
 }
 
 /// How the same text does something else before a version or a target.
@@ -314,7 +307,7 @@ pub struct Difference {
 
 impl Declaration {
     /// The gates of the whole declaration, and those of this line alone.
-    pub(crate) fn gates_of(&self, line: u8) -> impl Iterator<Item = &'static Gate> + use<> {
+    pub(crate) fn gates_of(&self, line: u8) -> impl Iterator<Item = &'static FormGate> + use<> {
         self.gates.iter().filter(move |gate| gate.line.is_none_or(|only| only == line))
     }
 

@@ -3,7 +3,7 @@
 use super::version::Version;
 
 /// NVIDIA's targets, each with the first ISA version in which ptxas takes it.
-pub const KNOWN: &[(&str, Version)] = &{
+pub(crate) const KNOWN: &[(&str, Version)] = &{
     const fn since(name: &str, major: u32, minor: u32) -> (&str, Version) {
         (name, Version::new(major, minor))
     }

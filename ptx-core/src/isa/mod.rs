@@ -1,8 +1,8 @@
-//! What belongs to no one instruction: versions, targets, directives, special registers and the shared modifiers.
+//! What belongs to no one instruction: versions, targets, gates, special registers and the shared modifiers.
 
 pub(crate) mod architecture;
 mod concepts;
-pub(crate) mod directive;
+pub(crate) mod gate;
 mod modifier;
 pub(crate) mod special;
 pub(crate) mod target;

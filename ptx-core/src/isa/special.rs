@@ -1,7 +1,7 @@
 //! The predefined registers, such as `%tid`.
 
+use super::gate::{Gate, since};
 use super::ty::Type::{self, B32, Pred, U32, U64};
-use super::version::Version;
 
 /// A special register, or a numbered run of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,9 +13,7 @@ pub struct SpecialRegister {
     pub vector: bool,
     /// `Some(n)` for the names `name0` to `name(n-1)`.
     pub count: Option<u32>,
-    pub since: Version,
-    /// The lowest `sm_` number that has it.
-    pub sm: u32,
+    pub gates: &'static [Gate],
     /// Whether a kernel that reads it must ask for memory with `.minperctamemory`.
     pub needs_cta_memory: bool,
     /// Whether the threads of a warp may read different values.
@@ -25,9 +23,9 @@ pub struct SpecialRegister {
 }
 
 impl SpecialRegister {
-    /// A scalar register of every version and target, as a vendor set declares one. Nothing is known of its value.
-    pub const fn new(name: &'static str, ty: Type) -> Self {
-        scalar(name, ty, (1, 0), 10).divergent().volatile()
+    /// A scalar register, as a vendor set declares one. Nothing is known of its value.
+    pub const fn new(name: &'static str, ty: Type, gates: &'static [Gate]) -> Self {
+        scalar(name, ty, gates).divergent().volatile()
     }
 
     const fn divergent(self) -> Self {
@@ -70,15 +68,13 @@ impl SpecialRegister {
     }
 }
 
-const fn scalar(name: &'static str, ty: Type, since: (u32, u32), sm: u32) -> SpecialRegister {
-    let since = Version::new(since.0, since.1);
+const fn scalar(name: &'static str, ty: Type, gates: &'static [Gate]) -> SpecialRegister {
     SpecialRegister {
         name,
         ty,
         vector: false,
         count: None,
-        since,
-        sm,
+        gates,
         needs_cta_memory: false,
         divergent: false,
         volatile: false,
@@ -102,62 +98,68 @@ fn search(name: &str) -> Option<&'static SpecialRegister> {
 
 /// NVIDIA's.
 pub const STANDARD: &[SpecialRegister] = &[
-    scalar("%tid", U32, (1, 0), 10).vector().divergent(),
-    scalar("%ntid", U32, (1, 0), 10).vector(),
-    scalar("%laneid", U32, (1, 3), 10).divergent(),
-    scalar("%warpid", U32, (1, 3), 10).volatile(),
-    scalar("%nwarpid", U32, (2, 0), 20),
-    scalar("%ctaid", U32, (1, 0), 10).vector(),
-    scalar("%nctaid", U32, (1, 0), 10).vector(),
-    scalar("%smid", U32, (1, 3), 10).volatile(),
-    scalar("%nsmid", U32, (2, 0), 20),
-    scalar("%gridid", U64, (1, 0), 10),
-    scalar("%is_explicit_cluster", Pred, (7, 8), 90),
-    scalar("%clusterid", U32, (7, 8), 90).vector(),
-    scalar("%nclusterid", U32, (7, 8), 90).vector(),
-    scalar("%cluster_ctaid", U32, (7, 8), 90).vector(),
-    scalar("%cluster_nctaid", U32, (7, 8), 90).vector(),
-    scalar("%cluster_ctarank", U32, (7, 8), 90),
-    scalar("%cluster_nctarank", U32, (7, 8), 90),
-    scalar("%lanemask_eq", U32, (2, 0), 20).divergent(),
-    scalar("%lanemask_le", U32, (2, 0), 20).divergent(),
-    scalar("%lanemask_lt", U32, (2, 0), 20).divergent(),
-    scalar("%lanemask_ge", U32, (2, 0), 20).divergent(),
-    scalar("%lanemask_gt", U32, (2, 0), 20).divergent(),
-    scalar("%clock", U32, (1, 0), 10).divergent().volatile(),
-    scalar("%clock_hi", U32, (5, 0), 20).divergent().volatile(),
-    scalar("%clock64", U64, (2, 0), 20).divergent().volatile(),
-    scalar("%pm0", U32, (1, 3), 10).divergent().volatile(),
-    scalar("%pm1", U32, (1, 3), 10).divergent().volatile(),
-    scalar("%pm2", U32, (1, 3), 10).divergent().volatile(),
-    scalar("%pm3", U32, (1, 3), 10).divergent().volatile(),
-    scalar("%pm4", U32, (3, 0), 20).divergent().volatile(),
-    scalar("%pm5", U32, (3, 0), 20).divergent().volatile(),
-    scalar("%pm6", U32, (3, 0), 20).divergent().volatile(),
-    scalar("%pm7", U32, (3, 0), 20).divergent().volatile(),
-    scalar("%pm0_64", U64, (4, 0), 50).divergent().volatile(),
-    scalar("%pm1_64", U64, (4, 0), 50).divergent().volatile(),
-    scalar("%pm2_64", U64, (4, 0), 50).divergent().volatile(),
-    scalar("%pm3_64", U64, (4, 0), 50).divergent().volatile(),
-    scalar("%pm4_64", U64, (4, 0), 50).divergent().volatile(),
-    scalar("%pm5_64", U64, (4, 0), 50).divergent().volatile(),
-    scalar("%pm6_64", U64, (4, 0), 50).divergent().volatile(),
-    scalar("%pm7_64", U64, (4, 0), 50).divergent().volatile(),
+    scalar("%tid", U32, &[since!(1, 0)]).vector().divergent(),
+    scalar("%ntid", U32, &[since!(1, 0)]).vector(),
+    scalar("%laneid", U32, &[since!(1, 3)]).divergent(),
+    scalar("%warpid", U32, &[since!(1, 3)]).volatile(),
+    scalar("%nwarpid", U32, &[since!(2, 0, "sm_20")]),
+    scalar("%ctaid", U32, &[since!(1, 0)]).vector(),
+    scalar("%nctaid", U32, &[since!(1, 0)]).vector(),
+    scalar("%smid", U32, &[since!(1, 3)]).volatile(),
+    scalar("%nsmid", U32, &[since!(2, 0, "sm_20")]),
+    scalar("%gridid", U64, &[since!(1, 0)]),
+    scalar("%is_explicit_cluster", Pred, &[since!(7, 8, "sm_90")]),
+    scalar("%clusterid", U32, &[since!(7, 8, "sm_90")]).vector(),
+    scalar("%nclusterid", U32, &[since!(7, 8, "sm_90")]).vector(),
+    scalar("%cluster_ctaid", U32, &[since!(7, 8, "sm_90")]).vector(),
+    scalar("%cluster_nctaid", U32, &[since!(7, 8, "sm_90")]).vector(),
+    scalar("%cluster_ctarank", U32, &[since!(7, 8, "sm_90")]),
+    scalar("%cluster_nctarank", U32, &[since!(7, 8, "sm_90")]),
+    scalar("%lanemask_eq", U32, &[since!(2, 0, "sm_20")]).divergent(),
+    scalar("%lanemask_le", U32, &[since!(2, 0, "sm_20")]).divergent(),
+    scalar("%lanemask_lt", U32, &[since!(2, 0, "sm_20")]).divergent(),
+    scalar("%lanemask_ge", U32, &[since!(2, 0, "sm_20")]).divergent(),
+    scalar("%lanemask_gt", U32, &[since!(2, 0, "sm_20")]).divergent(),
+    scalar("%clock", U32, &[since!(1, 0)]).divergent().volatile(),
+    scalar("%clock_hi", U32, &[since!(5, 0, "sm_20")]).divergent().volatile(),
+    scalar("%clock64", U64, &[since!(2, 0, "sm_20")]).divergent().volatile(),
+    scalar("%pm0", U32, &[since!(1, 3)]).divergent().volatile(),
+    scalar("%pm1", U32, &[since!(1, 3)]).divergent().volatile(),
+    scalar("%pm2", U32, &[since!(1, 3)]).divergent().volatile(),
+    scalar("%pm3", U32, &[since!(1, 3)]).divergent().volatile(),
+    scalar("%pm4", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
+    scalar("%pm5", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
+    scalar("%pm6", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
+    scalar("%pm7", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
+    scalar("%pm0_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar("%pm1_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar("%pm2_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar("%pm3_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar("%pm4_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar("%pm5_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar("%pm6_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar("%pm7_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
     // The manual says 2.1, but ptxas takes it in every version.
-    scalar("%envreg", B32, (1, 0), 10).run(32),
-    scalar("%globaltimer", U64, (3, 1), 30).divergent().volatile(),
-    scalar("%globaltimer_lo", U32, (3, 1), 30).divergent().volatile(),
-    scalar("%globaltimer_hi", U32, (3, 1), 30).divergent().volatile(),
-    scalar("%reserved_smem_offset_begin", B32, (7, 6), 80),
-    scalar("%reserved_smem_offset_end", B32, (7, 6), 80),
-    scalar("%reserved_smem_offset_cap", B32, (7, 6), 80),
-    scalar("%reserved_smem_offset_", B32, (7, 6), 80).run(2),
-    scalar("%total_smem_size", U32, (4, 1), 20),
-    scalar("%aggr_smem_size", U32, (8, 1), 90),
-    scalar("%dynamic_smem_size", U32, (4, 1), 20),
-    scalar("%current_graph_exec", U64, (8, 0), 50),
-    SpecialRegister { needs_cta_memory: true, ..scalar("%perctamemoryoffset", U64, (9, 4), 80) },
-    SpecialRegister { needs_cta_memory: true, ..scalar("%perctamemorysize", U32, (9, 4), 80) },
-    scalar("%locality_domain_id", U32, (9, 5), 100).volatile(),
-    scalar("%locality_domain_supplemental_sm", U32, (9, 5), 100).volatile(),
+    scalar("%envreg", B32, &[since!(1, 0)]).run(32),
+    scalar("%globaltimer", U64, &[since!(3, 1, "sm_30")]).divergent().volatile(),
+    scalar("%globaltimer_lo", U32, &[since!(3, 1, "sm_30")]).divergent().volatile(),
+    scalar("%globaltimer_hi", U32, &[since!(3, 1, "sm_30")]).divergent().volatile(),
+    scalar("%reserved_smem_offset_begin", B32, &[since!(7, 6, "sm_80")]),
+    scalar("%reserved_smem_offset_end", B32, &[since!(7, 6, "sm_80")]),
+    scalar("%reserved_smem_offset_cap", B32, &[since!(7, 6, "sm_80")]),
+    scalar("%reserved_smem_offset_", B32, &[since!(7, 6, "sm_80")]).run(2),
+    scalar("%total_smem_size", U32, &[since!(4, 1, "sm_20")]),
+    scalar("%aggr_smem_size", U32, &[since!(8, 1, "sm_90")]),
+    scalar("%dynamic_smem_size", U32, &[since!(4, 1, "sm_20")]),
+    scalar("%current_graph_exec", U64, &[since!(8, 0, "sm_50")]),
+    SpecialRegister {
+        needs_cta_memory: true,
+        ..scalar("%perctamemoryoffset", U64, &[since!(9, 4, "sm_80")])
+    },
+    SpecialRegister {
+        needs_cta_memory: true,
+        ..scalar("%perctamemorysize", U32, &[since!(9, 4, "sm_80")])
+    },
+    scalar("%locality_domain_id", U32, &[since!(9, 5, "sm_100")]).volatile(),
+    scalar("%locality_domain_supplemental_sm", U32, &[since!(9, 5, "sm_100")]).volatile(),
 ];

@@ -11,11 +11,13 @@ use super::outline::Outline;
 use super::place::{Place, Position};
 use super::spec::Spec;
 use crate::declaration::matched::{NO_SOURCES, Sources};
+use crate::declaration::table::FormGate;
 use crate::declaration::table::{
     Declaration, Fields, Holds, Line, Piece, Rule, Shape, Test, Values,
 };
 use crate::declaration::{Arg, Declared, Punctuation};
 use crate::isa::Version;
+use crate::isa::gate::Platform;
 use crate::text::Span;
 use crate::tree::{Address, Name};
 
@@ -218,9 +220,9 @@ fn removal(fields: &Fields<'_>, line: u8) -> Option<Version> {
     let gates = fields
         .declaration
         .gates_of(line)
-        .filter(|gate| gate.removed && fields.holds(&gate.when) == Some(true));
+        .filter(|each| each.gate.removed && fields.holds(&each.when) == Some(true));
     let mut earliest = None;
-    for gate in gates {
+    for FormGate { gate, .. } in gates {
         for option in gate.options.iter().filter(|option| option.targets.is_empty()) {
             if option.version.is_some() && (earliest.is_none() || option.version < earliest) {
                 earliest = option.version;
@@ -255,4 +257,12 @@ fn places(fields: &Fields<'_>, pieces: &[&'static Piece]) -> Vec<Place> {
         }
     }
     places
+}
+
+impl Platform<'_> {
+    /// Whether it has the form, as far as these fields tell which gates apply.
+    pub(crate) fn has(self, form: &Form, fields: &Fields<'_>) -> bool {
+        let mut gates = form.declaration.gates_of(form.line);
+        gates.all(|each| fields.holds(&each.when) != Some(true) || self.meets(each.gate))
+    }
 }

@@ -11,7 +11,6 @@ mod fit;
 mod form;
 pub(crate) mod head;
 mod met;
-pub(crate) mod need;
 mod outline;
 mod place;
 mod spec;

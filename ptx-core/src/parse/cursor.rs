@@ -7,11 +7,9 @@ use logos::{Lexer, Logos};
 use super::explain::dot_in_name;
 use super::reports::Recovery;
 use crate::declaration::Arg;
-use crate::declaration::directive::Standing;
 use crate::declaration::set::Index;
 use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::isa::directive::{Directive, Home, home};
 use crate::isa::{Modifier, Type, Version};
 use crate::matcher::MetHeads;
 use crate::text::Span;
@@ -170,23 +168,6 @@ impl<'a> Parser<'a> {
         Ok(nodes)
     }
 
-    /// Where the directive or the state space of this word, NVIDIA's or a vendor's, can start something.
-    pub(super) fn home(&self, word: &str) -> Option<Home> {
-        let Some(directive) = self.set.and_then(|set| set.directive(word)) else {
-            let is_space = || matches!(self.stand_in(word), Some(StandIn::Space(_)));
-            return home(word).or_else(|| is_space().then_some(Home::Either));
-        };
-        Some(
-            match [Standing::Module, Standing::Body].map(|place| directive.places.contains(&place))
-            {
-                [true, true] => Home::Either,
-                [true, false] => Home::Module,
-                [false, true] => Home::Body,
-                [false, false] => Home::Signature,
-            },
-        )
-    }
-
     pub(super) fn stand_in(&self, word: &str) -> Option<StandIn> {
         Some(self.set?.word(word)?.stand_in)
     }
@@ -241,8 +222,10 @@ impl<'a> Parser<'a> {
     /// Like [`Parser::unexpected`], where a name could stand.
     #[cold]
     pub(super) fn no_name(&self, expected: &str) -> Diagnostic {
-        let is_word =
-            |word: &str| Type::from_word(word).is_some() || Directive::named(word).is_some();
+        let is_word = |word: &str| {
+            Type::from_word(word).is_some()
+                || crate::declaration::standard_directives::named(word).is_some()
+        };
         // With a type or a directive among its words, it is no name but the next statement.
         match self.kind {
             Kind::Dotted if !self.text().starts_with('%') && !words(self.text()).any(is_word) => {

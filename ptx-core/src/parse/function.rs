@@ -1,11 +1,11 @@
 //! Kernels, functions and call prototypes: everything before the body.
 
 use super::cursor::Parser;
+use super::keyword::Home;
 use super::node::Parse;
 use crate::InstructionSet;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::isa::directive::{Home, home};
 use crate::isa::{Space, Type};
 use crate::text::Kind;
 use crate::text::{Span, Spanned};
@@ -45,7 +45,7 @@ impl<I: InstructionSet> Parse for Function<I> {
 impl Parse for FunctionDirective {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         let start = parser.span;
-        if parser.text() != ".pragma" && home(parser.text()) != Some(Home::Signature) {
+        if parser.text() != ".pragma" && parser.home(parser.text()) != Some(Home::Signature) {
             return Err(parser.unexpected("a directive such as `.maxntid`"));
         }
         Ok(Self { kind: parser.directive_kind()?, span: parser.since(start) })

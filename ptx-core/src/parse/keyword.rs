@@ -1,12 +1,44 @@
-//! Directives that are astray or misspelt.
+//! Where a directive can start something, and the errors for one that is astray or misspelt.
 
 use super::cursor::Parser;
+use crate::declaration::directive::{DirectiveTable, Standing};
+use crate::declaration::standard_directives;
+use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, clipped, nearest};
-use crate::isa::directive::{self, Home};
 use crate::isa::{Modifier, Type};
 use crate::text::Kind;
 
+/// What a directive can start.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Home {
+    Module,
+    Body,
+    /// The top level of a module, or a body.
+    Either,
+    Labelled,
+    Signature,
+}
+
 impl Parser<'_> {
+    fn table(&self, word: &str) -> Option<&'static DirectiveTable> {
+        self.set.and_then(|set| set.directive(word)).or_else(|| standard_directives::named(word))
+    }
+
+    /// Where the directive or the state space of this word, NVIDIA's or a vendor's, can start something.
+    pub(super) fn home(&self, word: &str) -> Option<Home> {
+        let Some(DirectiveTable { places, .. }) = self.table(word) else {
+            return matches!(self.stand_in(word), Some(StandIn::Space(_))).then_some(Home::Either);
+        };
+        Some(match (places.contains(&Standing::Module), places.contains(&Standing::Body), places) {
+            (true, true, _) => Home::Either,
+            (true, false, _) => Home::Module,
+            (false, true, _) => Home::Body,
+            (.., [Standing::Labelled]) => Home::Labelled,
+            (.., [Standing::Declaration]) => return None,
+            _ => Home::Signature,
+        })
+    }
+
     pub(super) fn starts_item(&self) -> bool {
         matches!(self.home(self.text()), Some(Home::Module | Home::Either))
     }
@@ -19,14 +51,11 @@ impl Parser<'_> {
             |rule: &str| Diagnostic::error(Code::Misplaced, self.span, format!("`{word}` {rule}"));
         match self.home(word) {
             Some(Home::Module) if self.depth > 0 => misplaced("cannot stand in a function"),
-            Some(Home::Body) if self.depth == 0 => {
-                misplaced("can only stand in the body of a function")
-            }
-            Some(Home::Labelled) => {
-                misplaced("can only stand in the body of a function, after a label")
-            }
-            Some(Home::Signature) => {
-                misplaced("can only stand between a function's parameters and its body")
+            Some(home @ (Home::Body | Home::Labelled | Home::Signature))
+                if home != Home::Body || self.depth == 0 =>
+            {
+                self.table(word)
+                    .map_or_else(|| self.unexpected(expected), |table| table.misplaced(self.span))
             }
             None if Type::from_word(word).is_some() || self.stand_in(word).is_some() => {
                 misplaced("needs a state space before it, such as `.reg`")
@@ -38,8 +67,10 @@ impl Parser<'_> {
                         .map(|each| each.word)
                         .chain(set.words.iter().map(|each| each.word))
                 });
-                let known =
-                    directive::STANDARD.iter().map(|directive| directive.word).chain(vendors);
+                let known = standard_directives::STANDARD
+                    .iter()
+                    .map(|directive| directive.word)
+                    .chain(vendors);
                 Diagnostic::error(
                     Code::UnknownDirective,
                     self.span,

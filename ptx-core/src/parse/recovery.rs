@@ -6,8 +6,8 @@
 use logos::Logos;
 
 use super::cursor::Parser;
+use super::keyword::Home;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::isa::directive::Home;
 use crate::text::Kind;
 use crate::text::source_end;
 use crate::text::{Span, Spanned};

@@ -2,10 +2,10 @@
 
 use super::cursor::Parser;
 use super::function::bad_declaration;
+use super::keyword::Home;
 use super::node::Parse;
 use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::isa::directive::Home;
 use crate::isa::{Modifier, Space, Type, VectorWidth, special};
 use crate::text::{Kind, words};
 use crate::text::{Span, Spanned};

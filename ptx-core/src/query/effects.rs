@@ -1,10 +1,10 @@
 //! What an instruction does beyond reading and writing its operands.
 
 use super::facts::Facts;
-use crate::declaration::set::VendorRegister;
 use crate::declaration::table::{EffectItem, Fields, Word};
 use crate::declaration::{Access, Divergence, Flow, Memory, State, Threads};
 use crate::isa::special;
+use crate::isa::special::SpecialRegister;
 use crate::isa::{Modifier, Scope, Sem, Space};
 
 /// What an instruction does beyond reading and writing its operands, and the memory that they name.
@@ -264,8 +264,8 @@ impl Effects {
     }
 
     /// Adds what comes of reading this name, if it is spelled like a special register.
-    pub(super) fn read(&mut self, name: &str, vendor: &[&VendorRegister]) {
-        let own = vendor.iter().map(|own| &own.register).find(|register| register.is_named(name));
+    pub(super) fn read(&mut self, name: &str, vendor: &[&SpecialRegister]) {
+        let own = vendor.iter().copied().find(|register| register.is_named(name));
         if let Some(register) = own.or_else(|| special::find(name)) {
             self.volatile |= register.volatile;
             if register.divergent {

@@ -200,8 +200,8 @@ pub enum DirectiveKind {
 }
 
 impl DirectiveKind {
-    /// The directive's word, such as `.maxntid`. All of a vendor's have `.vendor` here, and hold their own.
-    pub fn word(&self) -> &'static str {
+    /// The directive's word, such as `.maxntid`.
+    pub fn word(&self) -> &str {
         match self {
             Self::MaxNReg(_) => ".maxnreg",
             Self::LocalMaxNReg(_) => ".local_maxnreg",
@@ -219,7 +219,7 @@ impl DirectiveKind {
             Self::AbiPreserveControl(_) => ".abi_preserve_control",
             Self::Language(_) => ".language",
             Self::Pragma(_) => ".pragma",
-            Self::Vendor(_) => ".vendor",
+            Self::Vendor(directive) => &directive.word,
         }
     }
 }

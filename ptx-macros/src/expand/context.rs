@@ -31,14 +31,18 @@ impl Context {
     }
 
     pub(super) fn gate(&self, line: Option<usize>, when: &TokenStream, gate: &Gate) -> TokenStream {
-        let options = gate.options.iter().map(|each| self.gate_option(each));
-        let (line, removed) = (option(line.map(index)), gate.removed);
-        quote!(__p::Gate { line: #line, when: #when, removed: #removed, options: &[#(#options),*] })
+        let (line, gate) = (option(line.map(index)), self.plain_gate(gate));
+        quote!(__p::FormGate { line: #line, when: #when, gate: #gate })
+    }
+
+    fn plain_gate(&self, Gate { removed, options, .. }: &Gate) -> TokenStream {
+        let options = options.iter().map(|each| self.gate_option(each));
+        quote!(__p::Gate { removed: #removed, options: &[#(#options),*] })
     }
 
     /// A list of gates that have no condition.
     pub(super) fn gates(&self, gates: &[Gate]) -> TokenStream {
-        let gates = gates.iter().map(|gate| self.gate(None, &quote!(__p::Condition::True), gate));
+        let gates = gates.iter().map(|gate| self.plain_gate(gate));
         quote!(&[#(#gates),*])
     }
 

@@ -60,7 +60,8 @@ pub(super) fn expand(
         }
         Some(_) => quote!(::core::unreachable!()),
     };
-    let (word, line, gates) = (&directive.word, &directive.line, context.gates(&directive.gates));
+    let (word, gates) = (&directive.word, context.gates(&directive.gates));
+    let values = directive.line.trim_start_matches(word.as_str()).trim_start();
     let places = directive.places.iter().map(|place| ident(&camel_case(place)));
     let derives = standard_derives(&input.attrs, false);
     quote! {
@@ -73,7 +74,7 @@ pub(super) fn expand(
             impl #root::vendor::Directive for #name {
                 const __TABLE: __p::DirectiveTable = __p::DirectiveTable {
                     word: #word,
-                    line: #line,
+                    values: #values,
                     notation: #text,
                     places: &[#(__p::Standing::#places),*],
                     gates: #gates,

@@ -208,7 +208,7 @@ fn implementation(
         ty.set_span(context.arguments.span());
         let vector = register.vector.then(|| quote!(.vector()));
         let gates = context.gates(&register.gates);
-quote!(__p::VendorRegister { register: __p::SpecialRegister::new(#name, #root::Type::#ty) #vector #(.run(#count))*, gates: #gates })
+        quote!(__p::SpecialRegister::new(#name, #root::Type::#ty, #gates) #vector #(.run(#count))*)
     });
     let conversions = variants.iter().map(|variant| {
         let (variant, ty) = (variant.name, variant.unboxed());

@@ -3,10 +3,9 @@
 use super::repair::Faulty;
 use crate::declaration::set::Index;
 use crate::diagnostic::{Code, Diagnostic, clipped};
-use crate::isa::Version;
+use crate::isa::gate::GateOption;
 use crate::matcher::Form;
 use crate::matcher::head::HeadWords;
-use crate::matcher::need::Need;
 use crate::text::Span;
 
 /// Says only that no form fits, which costs no search for the nearest.
@@ -27,8 +26,8 @@ pub(crate) fn briefly(index: &Index, head: &HeadWords<'_>, span: Span) -> Diagno
 /// The error for a form that only versions before the module's have.
 #[cold]
 pub(crate) fn removed(faulty: &Faulty<'_>, form: &Form, span: Span) -> Diagnostic {
-    let error = faulty.platform.refusal(
-        Need::Before(form.until.unwrap_or(Version::FIRST)),
+    let error = faulty.platform.removal(
+        &GateOption { version: form.until, targets: &[] },
         &form.head(),
         span,
     );

@@ -2,16 +2,14 @@
 
 use std::fmt::Debug;
 
-use ptx_instructions::__private::{
-    EffectFact, EffectItem, Fact, FactItem, Number, TypeSource, Word,
-};
-use ptx_instructions::{Memory, Modifier};
+use crate::declaration::table::{EffectFact, EffectItem, Fact, FactItem, Number, TypeSource, Word};
+use crate::{Memory, Modifier};
 use serde_json::{Value, json};
 
 use super::conditions::{FieldNames, ranges};
 
 impl FieldNames {
-    pub fn fact(self, Fact { operands, when, items }: &Fact) -> Value {
+    pub(super) fn fact(self, Fact { operands, when, items }: &Fact) -> Value {
         let names = (0..self.operands.len() as u8)
             .filter(|field| operands >> field & 1 == 1)
             .map(|field| self.operand(field));
@@ -55,7 +53,7 @@ impl FieldNames {
         }
     }
 
-    pub fn effect(self, EffectFact { when, items }: &EffectFact) -> Value {
+    pub(super) fn effect(self, EffectFact { when, items }: &EffectFact) -> Value {
         let words = |words: &[Word]| Value::from_iter(words.iter().map(|word| self.word(*word)));
         let item = |item: &EffectItem| match item {
             EffectItem::Reads(state) => json!({ "reads": lowercase(state) }),
@@ -93,6 +91,6 @@ fn memory(memory: Memory) -> String {
 }
 
 /// The word of the notation, for a variant that is named like it.
-pub fn lowercase(variant: impl Debug) -> String {
+pub(super) fn lowercase(variant: impl Debug) -> String {
     format!("{variant:?}").to_lowercase()
 }

@@ -1,13 +1,13 @@
 //! One declaration.
 
-use ptx_instructions::__private::{Declaration, Holds, Line, Piece, Shape, Slot};
-use ptx_instructions::Syntax;
+use crate::Syntax;
+use crate::declaration::table::{Declaration, Holds, Line, Piece, Shape, Slot};
 use serde_json::{Value, json};
 
 use super::conditions::FieldNames;
 use super::facts::lowercase;
 
-pub fn instruction(syntax: Syntax, declaration: &Declaration) -> Value {
+pub(super) fn instruction(syntax: Syntax, declaration: &Declaration) -> Value {
     let Declaration { modifiers, operands, lines, facts, rules, gates, effects, .. } = *declaration;
     let names = FieldNames { modifiers, operands };
     json!({
@@ -20,7 +20,7 @@ pub fn instruction(syntax: Syntax, declaration: &Declaration) -> Value {
         "lines": Value::from_iter(lines.iter().map(|each| line(each, declaration, names))),
         "facts": Value::from_iter(facts.iter().map(|each| names.fact(each))),
         "rules": Value::from_iter(rules.iter().map(|each| names.rule(each))),
-        "gates": names.gates(gates),
+        "gates": gates.iter().map(|each| names.gate(each)).collect::<Value>(),
         "effects": (!effects.is_empty()).then(|| Value::from_iter(effects.iter().map(|each| names.effect(each)))),
         "differences": Value::from_iter(declaration.differences.iter().map(|each| names.difference(each))),
         "flow": lowercase(declaration.flow),

@@ -4,7 +4,5 @@ mod conditions;
 mod facts;
 mod instruction;
 mod isa;
-pub(crate) mod words;
 
 pub use isa::export_isa;
-pub(crate) use isa::export_some;

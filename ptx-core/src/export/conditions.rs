@@ -1,34 +1,35 @@
 //! Conditions, rules and gates.
 
-use ptx_instructions::__private::{
-    Condition, Difference, Gate, ModifierField, OperandField, Quality, Range, Rule, Test, Word,
+use crate::declaration::table::{
+    Condition, Difference, FormGate, Gate, GateOption, ModifierField, OperandField, Quality, Range,
+    Rule, Test, Word,
 };
 use serde_json::{Value, json};
 
 /// The fields that a declaration's tables refer to by number. JSON has their names.
 #[derive(Clone, Copy, Default)]
-pub struct FieldNames {
-    pub modifiers: &'static [ModifierField],
-    pub operands: &'static [OperandField],
+pub(super) struct FieldNames {
+    pub(super) modifiers: &'static [ModifierField],
+    pub(super) operands: &'static [OperandField],
 }
 
 impl FieldNames {
-    pub fn modifier(self, field: u8) -> &'static str {
+    pub(super) fn modifier(self, field: u8) -> &'static str {
         self.modifiers[usize::from(field)].name
     }
 
-    pub fn operand(self, field: u8) -> &'static str {
+    pub(super) fn operand(self, field: u8) -> &'static str {
         self.operands[usize::from(field)].name
     }
 
-    pub fn word(self, word: Word) -> Value {
+    pub(super) fn word(self, word: Word) -> Value {
         match word {
             Word::Literal(word) => json!(word),
             Word::Field(field) => json!({ "modifier": self.modifier(field) }),
         }
     }
 
-    pub fn condition(self, condition: &Condition) -> Value {
+    pub(super) fn condition(self, condition: &Condition) -> Value {
         let each =
             |parts: &[Condition]| Value::from_iter(parts.iter().map(|part| self.condition(part)));
         match *condition {
@@ -45,14 +46,16 @@ impl FieldNames {
             Condition::Is(field, is) => {
                 json!({ "operand": self.operand(field), "is": quality(is) })
             }
-            Condition::IndependentTextures => json!({ "option": "texmode_independent" }),
+            Condition::IndependentTextures => {
+                json!({ "option": crate::TargetOption::TexmodeIndependent.word() })
+            }
             Condition::Not(inner) => json!({ "not": self.condition(inner) }),
             Condition::All(parts) => json!({ "all": each(parts) }),
             Condition::Any(parts) => json!({ "any": each(parts) }),
         }
     }
 
-    pub fn rule(self, Rule { line, test }: &Rule) -> Value {
+    pub(super) fn rule(self, Rule { line, test }: &Rule) -> Value {
         let (kind, of) = match test {
             Test::Always(only) => ("always", json!([self.condition(only)])),
             Test::Needs(a, b) => ("needs", json!([a, b].map(|each| self.condition(each)))),
@@ -64,7 +67,7 @@ impl FieldNames {
         json!({ "line": line, "kind": kind, "of": of })
     }
 
-    pub fn difference(self, difference: &Difference) -> Value {
+    pub(super) fn difference(self, difference: &Difference) -> Value {
         json!({
             "kind": if difference.only_limits { "limited" } else { "differs" },
             "version": difference.boundary.version.map(|version| version.to_string()),
@@ -74,16 +77,31 @@ impl FieldNames {
         })
     }
 
-    pub fn gates(self, gates: &[Gate]) -> Value {
-        let gate = |Gate { line, when, removed, options }: &Gate| {
-            let options = options.iter().map(|option| json!({ "version": option.version.map(|version| version.to_string()), "targets": option.targets }));
-            json!({ "line": line, "when": self.condition(when), "kind": if *removed { "until" } else { "since" }, "any": Value::from_iter(options) })
+    pub(super) fn gate(self, FormGate { line, when, gate }: &FormGate) -> Value {
+        let option = |option: &GateOption| {
+            json!({
+                "version": option.version.map(|version| version.to_string()),
+                "targets": option.targets,
+            })
         };
-        gates.iter().map(gate).collect()
+        json!({
+            "line": line,
+            "when": self.condition(when),
+            "kind": if gate.removed { "until" } else { "since" },
+            "any": gate.options.iter().map(option).collect::<Value>(),
+        })
     }
 }
 
-pub fn ranges(ranges: &[Range]) -> Value {
+/// In the shape of an instruction's.
+pub(super) fn gates(gates: &[Gate]) -> Value {
+    let gate = |gate: &Gate| {
+        FieldNames::default().gate(&FormGate { line: None, when: Condition::True, gate: *gate })
+    };
+    gates.iter().map(gate).collect()
+}
+
+pub(super) fn ranges(ranges: &[Range]) -> Value {
     ranges
         .iter()
         .map(|Range(first, last, step)| json!({ "first": first, "last": last, "step": step }))
