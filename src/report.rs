@@ -12,8 +12,7 @@ use crate::demangle::demangle;
 use crate::input::{Input, Unread};
 use crate::outcome::Failure;
 use crate::terminal::{Harmless, escaped, escaped_line};
-use ptx_instructions::Code;
-use ptx_instructions::Severity;
+use ptx_instructions::{Code, Severity};
 
 /// How many characters of a long line are shown before the fault, and from its start on.
 const BEFORE: usize = 50;

@@ -2,8 +2,7 @@
 
 use std::io::Write;
 
-use ptx_instructions::export_isa;
-use ptx_instructions::{Syntax, parse_recovering_as};
+use ptx_instructions::{Syntax, export_isa, parse_recovering_as};
 use serde_json::{Value, json};
 
 use crate::outcome::{Outcome, output, refuse};

@@ -28,11 +28,7 @@ mod print;
 mod query;
 mod resolve;
 
-pub mod checking;
-pub mod editing;
-pub mod modifiers;
 pub mod semantics;
-pub mod syntax;
 pub mod template;
 pub mod text;
 pub mod tree;
@@ -43,14 +39,29 @@ pub mod visit;
 #[path = "private.rs"]
 pub mod __private;
 
-// The common names are also here, for short imports.
-#[doc(no_inline)]
-pub use self::{checking::*, editing::*, modifiers::*, syntax::*, tree::*};
+pub use ptx_macros::{NodeEq, Parse, Unparse, ptx};
+
+pub use check::{Feature, Requirements};
+pub use declaration::table::Fields;
+pub use declaration::{Access, Flow, Memory, OperandType, Role, Syntax, Unknown};
+pub use diagnostic::{Code, Diagnostic, Fix, Severity};
+pub use edit::{Anchor, Edits, FreshNames};
 #[cfg(feature = "export")]
 pub use export::export_isa;
-#[doc(no_inline)]
-pub use semantics::{
-    Access, Argument, Flow, InstructionSet, Memory, MemoryAccess, OperandType, Role,
+pub use format::format_as;
+pub use isa::{
+    Comparison, Modifier, Rounding, Scope, Sem, Space, Target, TargetOption, Type, VectorWidth,
+    Version,
 };
-#[doc(no_inline)]
-pub use vendor::{Overlap, overlaps};
+pub use kernel::{KernelFacts, LaunchBounds, ParameterLayout};
+pub use overlap::{Overlap, overlaps};
+pub use parse::{
+    Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as, parse_whole,
+};
+pub use print::{Printer, Token, Unparse};
+pub use query::{Argument, InstructionSet, MemoryAccess};
+pub use resolve::{
+    Names, Occurrence, Reference, References, Resolution, Symbol, SymbolKind, Usage,
+};
+pub use text::span::{Span, Spanned};
+pub use tree::common::*;

@@ -1,6 +1,4 @@
-//! What any instruction does: its operands' roles and types, its memory, its control flow and its other effects.
-//!
-//! Start at [`InstructionSet`].
+//! What an instruction does beyond its operands. Start at [`InstructionSet::effects`](crate::InstructionSet::effects).
 
-pub use crate::declaration::{Access, Divergence, Flow, Memory, OperandType, Role, State, Threads};
-pub use crate::query::{Argument, Effects, InstructionSet, MemoryAccess};
+pub use crate::declaration::{Divergence, State, Threads};
+pub use crate::query::Effects;

@@ -18,6 +18,7 @@
 //! |---|---|
 //! | Read a module | [`parse`], [`parse_recovering`], [`items`] |
 //! | Walk the tree | [`Module`], [`Function`], [`Statement`], [`Guarded`] |
+//! | Visit every node of a kind | [`visit`] |
 //! | Ask any instruction for its registers, memory and control flow | [`InstructionSet`] |
 //! | Handle one instruction by its fields | [`Instruction`], [`isa`] |
 //! | Find faults, names and kernel facts | [`Module::check`], [`Module::resolve`], [`Module::kernel_facts`] |
@@ -25,8 +26,8 @@
 //! | Lay the text out anew | [`format()`] |
 //! | Declare an instruction or a set of your own | [`ptx`], [`parse_as`] |
 //!
-//! The modules group these names for reading, and the common ones can also be imported from the root.
-//! The [`manual`] has the rest. The `serde` feature implements `Serialize` and `Deserialize` for the tree and for every declaration.
+//! The [`manual`] has the rest. The `serde` feature implements `Serialize` and `Deserialize` for the tree and for every declaration,
+//! and the `export` feature gives `export_isa`.
 
 #![deny(missing_docs)]
 
@@ -40,22 +41,12 @@ pub mod isa;
 pub mod manual;
 mod read;
 
-pub mod syntax {
-    //! Between text and nodes: the attribute, the parser, the printer and spans, for any instruction set.
-
-    // The output of these names this crate, so that a user needs no other.
-    pub use ptx_core::__private::{
-        ParseInInstructions as Parse, SpannedInInstructions as Spanned,
-        UnparseInInstructions as Unparse, ptx_in_instructions as ptx,
-    };
-    pub use ptx_core::syntax::*;
-}
-
 pub use instruction::Instruction;
-#[doc(no_inline)]
-pub use ptx_core::*;
+// The output of these macros names this crate, so that a user needs no other.
+pub use ptx_core::__private::{
+    ParseInInstructions as Parse, SpannedInInstructions as Spanned,
+    UnparseInInstructions as Unparse, ptx_in_instructions as ptx,
+};
 #[doc(inline)]
-pub use ptx_core::{checking, editing, modifiers, semantics, template, tree, vendor};
+pub use ptx_core::*;
 pub use read::{format, items, parse, parse_recovering};
-#[doc(no_inline)]
-pub use syntax::{Parse, Spanned, Unparse, ptx};

@@ -3,11 +3,8 @@
 use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use ptx_core::Reference;
-use ptx_core::Usage;
-use ptx_core::{InstructionSet, Module, Resolution, Symbol, SymbolKind};
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
+use ptx_core::{InstructionSet, Module, Reference, Resolution, Symbol, SymbolKind, Usage};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Which functions of a module can call which.
 ///

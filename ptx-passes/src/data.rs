@@ -19,10 +19,10 @@
 //! # Ok::<(), ptx_core::Diagnostic>(())
 //! ```
 
-use ptx_core::Code;
+use ptx_core::tree::{SymbolAddress, Value};
 use ptx_core::{
-    Diagnostic, Expr, Initializer, InstructionSet, Module, Names, Resolution, Space, Spanned,
-    Statement, Symbol, SymbolAddress, Type, Value, Version,
+    Code, Diagnostic, Expr, Initializer, InstructionSet, Module, Names, Resolution, Space, Spanned,
+    Statement, Symbol, Type, Version,
 };
 
 /// One variable as it lies in memory when the module is loaded.

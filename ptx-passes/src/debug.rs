@@ -2,17 +2,13 @@
 
 use std::borrow::Cow;
 
-use ptx_core::{
-    DebugAddress, DebugSymbol, Diagnostic, Item, Loc, Module, Name, Section, SectionLine,
-    SectionName, Span, Statement,
-};
+use ptx_core::tree::{DebugAddress, DebugSymbol, Section, SectionLine, SectionName};
+use ptx_core::{Diagnostic, Item, Loc, Module, Name, Span, Statement};
 use rustc_hash::FxHashSet;
 
 use crate::header::option;
-use ptx_core::Code;
-use ptx_core::InstructionSet;
-use ptx_core::TargetOption;
 use ptx_core::visit::for_each_name;
+use ptx_core::{Code, InstructionSet, TargetOption};
 
 /// The section that holds the names of inlined functions.
 pub(crate) const STRINGS: &str = ".debug_str";

@@ -1,12 +1,11 @@
 //! Changing the version and the target of a module.
 
 use crate::waiting;
-use ptx_core::Code;
+use ptx_core::tree::TargetDirective;
 use ptx_core::{
-    Diagnostic, Edits, InstructionSet, Item, Linkage, Module, Name, Space, Span, Spanned,
-    Statement, Symbol, TargetDirective, Version, parse_as,
+    Code, Diagnostic, Edits, InstructionSet, Item, Linkage, Module, Name, Space, Span, Spanned,
+    Statement, Symbol, Target, TargetOption, Version, parse_as,
 };
-use ptx_core::{Target, TargetOption};
 
 /// The ISA version that [`retarget`] gives a module.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -19,10 +19,8 @@
 
 use std::fmt;
 
-use ptx_core::{
-    DataValue, DebugAddress, DebugSymbol, Function, Guarded, Item, Module, SectionLine,
-    SourcePosition, Span, Statement,
-};
+use ptx_core::tree::{DataValue, DebugAddress, DebugSymbol, SectionLine, SourcePosition};
+use ptx_core::{Function, Guarded, Item, Module, Span, Statement};
 use rustc_hash::FxHashMap;
 
 use crate::debug::STRINGS;

@@ -1,9 +1,8 @@
 //! Giving a kernel one more parameter.
 
-use ptx_core::Code;
 use ptx_core::{
-    Diagnostic, Edits, Function, InstructionSet, Item, Module, Name, Parameter, Parser, Space,
-    Span, Spanned, Version,
+    Code, Diagnostic, Edits, Function, InstructionSet, Item, Module, Name, Parameter, Parser,
+    Space, Span, Spanned, Version,
 };
 
 /// Appends a parameter to a kernel, and to its prototypes. The others keep their offsets.

@@ -3,8 +3,7 @@
 use ptx_core::{InstructionSet, Item, Linkage, Module, Space, Statement, Symbol, SymbolKind};
 
 use crate::debug;
-use crate::declarations::like_space;
-use crate::declarations::{HostVariables, changed_target, fates, retain};
+use crate::declarations::{HostVariables, changed_target, fates, like_space, retain};
 use ptx_core::{Reference, Resolution, Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
 

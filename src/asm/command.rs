@@ -8,13 +8,12 @@ use ptx_instructions::Diagnostic;
 
 use super::verdict::Judge;
 use super::{cpp, rust};
-use crate::batch;
 use crate::diagnose::{Reporting, target};
 use crate::input::Input;
 use crate::outcome::{Outcome, output};
 use crate::report::Report;
 use crate::set::Set;
-use crate::walk;
+use crate::{batch, walk};
 
 /// The files that are looked for in a directory.
 const EXTENSIONS: [&str; 13] =

@@ -12,8 +12,7 @@ use super::symbols::Symbols;
 use crate::choose::choose;
 use crate::diagnose::target;
 use crate::input::Input;
-use crate::outcome::refuse;
-use crate::outcome::{Outcome, output};
+use crate::outcome::{Outcome, output, refuse};
 use crate::set::Set;
 
 #[derive(clap::Args)]

@@ -1,6 +1,7 @@
 //! The values of constant expressions.
 
-use ptx_instructions::{Expr, Value};
+use ptx_instructions::Expr;
+use ptx_instructions::tree::Value;
 
 use crate::harness::module;
 

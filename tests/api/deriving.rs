@@ -3,6 +3,7 @@
 #[path = "../../examples/spin_wait.rs"]
 mod spin_wait;
 
+use ptx_instructions::tree::*;
 use ptx_instructions::vendor::Own;
 use ptx_instructions::*;
 use spin_wait::{Poll, SpinWait};

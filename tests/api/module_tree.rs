@@ -3,6 +3,7 @@
 use ptx_instructions::*;
 
 use crate::harness::{kernel, module, read};
+use ptx_instructions::tree::*;
 
 fn name(text: &str) -> Name {
     Name::new(text).unwrap()

@@ -1,6 +1,7 @@
 //! Walking and changing the tree, and building it in code.
 
 use ptx_instructions::isa::{Exit, Ld};
+use ptx_instructions::tree::*;
 use ptx_instructions::*;
 
 fn module(body: &str) -> Module<Instruction> {

@@ -12,10 +12,9 @@ use super::within::Within;
 use crate::declaration::set::Index;
 use crate::declaration::standard_directives;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::isa::TargetOption;
-use crate::isa::Version;
 use crate::isa::gate::{Gate, Platform};
 use crate::isa::target::Target;
+use crate::isa::{TargetOption, Version};
 use crate::text::Span;
 use crate::tree::{MetadataSection, MetadataValue, TargetDirective};
 

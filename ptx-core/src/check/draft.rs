@@ -16,8 +16,7 @@ use crate::matcher::{Candidates, Form, Written, completions};
 use crate::parse::explain::{self, Faulty};
 use crate::print::tokens;
 use crate::resolve::Names;
-use crate::text::{Kind, words};
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Span, Spanned, words};
 use crate::tree::Guard;
 
 impl<'m> Checker<'m> {

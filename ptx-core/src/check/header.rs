@@ -2,14 +2,11 @@
 
 use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::isa::TargetOption;
-use crate::isa::Version;
 use crate::isa::architecture::{Arch, KNOWN};
-use crate::isa::gate::until;
-use crate::isa::gate::{Gate, since};
+use crate::isa::gate::{Gate, since, until};
 use crate::isa::target::Target;
-use crate::text::Span;
-use crate::text::Spanned;
+use crate::isa::{TargetOption, Version};
+use crate::text::{Span, Spanned};
 use crate::tree::{AddressSize, Name, TargetDirective, VersionDirective};
 
 impl Checker<'_> {

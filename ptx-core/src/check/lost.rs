@@ -6,8 +6,7 @@ use logos::Logos;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Diagnostic;
-use crate::text::Spanned;
-use crate::text::{Kind, is_in_name};
+use crate::text::{Kind, Spanned, is_in_name};
 use crate::tree::{Block, Item, Module, Statement, split_number};
 
 #[derive(Default)]

@@ -8,8 +8,7 @@ use super::types::{
 use crate::declaration::table::{Keyword, Shape};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped, one_of};
 use crate::isa::gate::since;
-use crate::isa::special;
-use crate::isa::{Modifier, Type, TypeClass};
+use crate::isa::{Modifier, Type, TypeClass, special};
 use crate::matcher::{Place, Spec};
 use crate::resolve::{Source, Symbol, SymbolKind};
 use crate::text::{Span, Spanned};

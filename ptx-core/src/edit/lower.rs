@@ -7,8 +7,9 @@ use super::convert::item;
 use super::guarding::{declares, promises_uniformity, under_guard};
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::query::InstructionSet;
-use crate::tree::Word;
-use crate::tree::{Block, Guarded, Module, Statement, Storage, TargetDirective, VendorDirective};
+use crate::tree::{
+    Block, Guarded, Module, Statement, Storage, TargetDirective, VendorDirective, Word,
+};
 use crate::visit::{VisitMut, respan};
 
 impl<I: InstructionSet> Module<I> {

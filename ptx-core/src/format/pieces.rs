@@ -1,8 +1,7 @@
 //! A text as its tokens and comments.
 
 use super::marks::Start;
-use crate::text::Kind;
-use crate::text::{Lexeme, Lexer, Spanned, TokenKind};
+use crate::text::{Kind, Lexeme, Lexer, Spanned, TokenKind};
 
 /// ptxas takes it as a blank, but other programs take it as the end of the file. So it stays, as a comment does.
 pub(super) const CTRL_Z: u8 = 0x1a;

@@ -50,7 +50,8 @@ macro_rules! until {
     };
 }
 
-pub(crate) use {since, until};
+pub(crate) use since;
+pub(crate) use until;
 
 /// What a module is written for. What is missing or unknown is `None`, and passes every gate.
 #[derive(Clone, Copy)]

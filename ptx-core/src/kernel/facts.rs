@@ -11,8 +11,7 @@ use crate::isa::target::Target;
 use crate::matcher::{Form, FormCache};
 use crate::query::InstructionSet;
 use crate::resolve::Resolution;
-use crate::tree::Name;
-use crate::tree::{DirectiveKind, Function, Module, Statement};
+use crate::tree::{DirectiveKind, Function, Module, Name, Statement};
 
 /// The facts about one kernel. [`Module::kernel_facts`] gives them.
 #[derive(Clone, Debug)]

@@ -11,9 +11,8 @@ use super::outline::Outline;
 use super::place::{Place, Position};
 use super::spec::Spec;
 use crate::declaration::matched::{NO_SOURCES, Sources};
-use crate::declaration::table::FormGate;
 use crate::declaration::table::{
-    Declaration, Fields, Holds, Line, Piece, Rule, Shape, Test, Values,
+    Declaration, Fields, FormGate, Holds, Line, Piece, Rule, Shape, Test, Values,
 };
 use crate::declaration::{Arg, Declared, Punctuation};
 use crate::isa::Version;

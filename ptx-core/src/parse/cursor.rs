@@ -12,8 +12,7 @@ use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::{Modifier, Type, Version};
 use crate::matcher::MetHeads;
-use crate::text::Span;
-use crate::text::{Kind, words};
+use crate::text::{Kind, Span, words};
 use crate::tree::{Name, is_keyword};
 
 /// A position in PTX text, from which [`Parse`](crate::Parse) nodes are read one after another.

@@ -2,9 +2,7 @@
 
 use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::text::Kind;
-use crate::text::source_end;
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Span, Spanned, source_end};
 use crate::tree::{
     CodeBlock, Data, DataValue, DataWidth, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File,
     Inlined, Integer, IntermediateSource, Label, Loc, Packed, Section, SectionLine, SectionName,

@@ -2,8 +2,7 @@
 
 use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::text::Kind;
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Span, Spanned};
 use crate::tree::{
     Binary, BinaryOp, Conditional, Expr, FloatFormat, Parenthesized, Unary, UnaryOp,
 };

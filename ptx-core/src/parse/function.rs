@@ -7,8 +7,7 @@ use crate::InstructionSet;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::{Space, Type};
-use crate::text::Kind;
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Span, Spanned};
 use crate::tree::{
     AttributeKind, CallPrototype, DirectiveKind, Function, FunctionDirective, FunctionKind,
     Language, Linkage, Name, Parameter, Pointer,

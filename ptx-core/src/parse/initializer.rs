@@ -3,8 +3,7 @@
 use super::cursor::Parser;
 use super::node::Parse;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::text::Kind;
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Span, Spanned};
 use crate::tree::{
     Expr, Field, FieldList, FieldValue, Initializer, InitializerList, Integer, Masked, Packed,
     SymbolAddress, is_keyword,

@@ -12,8 +12,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::isa::gate::Platform;
 use crate::isa::target::Target;
 use crate::matcher::Outline;
-use crate::text::Kind;
-use crate::text::Span;
+use crate::text::{Kind, Span};
 use crate::tree::Guard;
 
 /// The first token of an instruction.

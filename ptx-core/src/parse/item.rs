@@ -5,8 +5,7 @@ use super::node::Parse;
 use crate::InstructionSet;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::isa::TargetOption;
-use crate::isa::Version;
+use crate::isa::{TargetOption, Version};
 use crate::text::Kind;
 use crate::tree::{AddressSize, Alias, Item, Pragma, TargetDirective, VersionDirective};
 

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::text::Kind;
-use crate::text::Span;
+use crate::text::{Kind, Span};
 use crate::tree::{Float, FloatFormat, Integer, Radix, StringLiteral};
 
 impl Parser<'_> {

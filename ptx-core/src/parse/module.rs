@@ -11,8 +11,7 @@ use super::reports::Recovery;
 use crate::InstructionSet;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::TargetOption;
-use crate::text::LineIndex;
-use crate::text::Span;
+use crate::text::{LineIndex, Span};
 use crate::tree::{Item, LineMarker, Module};
 
 /// Parses a module whose instructions are of the set `I`.

@@ -3,8 +3,7 @@
 use super::cursor::Parser;
 use crate::declaration::{Arg, Punctuation};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::text::{Kind, is_token};
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Span, Spanned, is_token};
 use crate::tree::{
     Address, Component, Expr, List, Name, Negated, Offset, Operand, Vector, is_keyword,
 };

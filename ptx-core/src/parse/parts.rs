@@ -7,8 +7,7 @@ use crate::declaration::Unknown;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::Version;
 use crate::print::Token;
-use crate::text::Kind;
-use crate::text::Spanned;
+use crate::text::{Kind, Spanned};
 use crate::tree::{
     Address, AddressSize, Alias, Attribute, Block, CallPrototype, Component, Data, DebugAddress,
     Dwarf, Expr, File, Float, Function, FunctionDirective, Guard, Guarded, Initializer, Integer,

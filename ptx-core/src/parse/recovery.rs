@@ -8,9 +8,7 @@ use logos::Logos;
 use super::cursor::Parser;
 use super::keyword::Home;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::text::Kind;
-use crate::text::source_end;
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Span, Spanned, source_end};
 
 /// How many errors get a search for what was meant. That takes a hundred times as long as reading a
 /// statement, and nobody reads that far.

@@ -5,8 +5,7 @@ use super::node::Parse;
 use crate::InstructionSet;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
-use crate::text::Kind;
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Span, Spanned};
 use crate::tree::{
     Block, Guarded, Label, ListedTarget, Name, Statement, Statements, TargetList, is_keyword,
 };

@@ -6,9 +6,7 @@ use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result, one_of};
 use crate::isa::Modifier;
 use crate::print::{Token, tokens};
-use crate::text::Kind;
-use crate::text::TokenKind;
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Span, Spanned, TokenKind};
 
 /// The most attempts and derived nodes within each other.
 const MAX_DEPTH: u32 = 128;

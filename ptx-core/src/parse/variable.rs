@@ -7,12 +7,10 @@ use super::node::Parse;
 use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::{Modifier, Space, Type, VectorWidth, special};
-use crate::text::{Kind, words};
-use crate::text::{Span, Spanned};
-use crate::tree::StorageWord;
+use crate::text::{Kind, Span, Spanned, words};
 use crate::tree::{
     Align, Attribute, AttributeKind, AttributeList, Dimension, Linkage, Name, Qualifier, Storage,
-    Variable, VariableDeclaration, Word, is_keyword,
+    StorageWord, Variable, VariableDeclaration, Word, is_keyword,
 };
 
 /// The types that something can be declared with, the most common first.

@@ -4,8 +4,7 @@ use super::cursor::Parser;
 use crate::declaration::Arg;
 use crate::declaration::directive::Standing;
 use crate::diagnostic::Result;
-use crate::text::Span;
-use crate::text::{Kind, words};
+use crate::text::{Kind, Span, words};
 use crate::tree::{
     DirectiveValue, Mark, Name, Operand, Piece, Tokens, VendorDirective, Word, is_keyword,
 };

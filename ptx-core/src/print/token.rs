@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use crate::text::{Kind, words};
-use crate::text::{Lexer, TokenKind};
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Lexer, Span, Spanned, TokenKind, words};
 
 /// One token of PTX. Each word of a head such as `ld.global` is a token of its own.
 #[derive(Clone, Debug, ptx_macros::NodeEq, Spanned)]

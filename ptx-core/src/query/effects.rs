@@ -3,9 +3,8 @@
 use super::facts::Facts;
 use crate::declaration::table::{EffectItem, Fields, Word};
 use crate::declaration::{Access, Divergence, Flow, Memory, State, Threads};
-use crate::isa::special;
 use crate::isa::special::SpecialRegister;
-use crate::isa::{Modifier, Scope, Sem, Space};
+use crate::isa::{Modifier, Scope, Sem, Space, special};
 
 /// What an instruction does beyond reading and writing its operands, and the memory that they name.
 ///

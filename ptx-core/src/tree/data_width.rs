@@ -4,7 +4,7 @@ use ptx_macros::node;
 
 use super::expr::Integer;
 
-/// The word that starts a line of [`Data`](crate::Data).
+/// The word that starts a line of [`Data`](crate::tree::Data).
 #[node(Copy)]
 pub enum DataWidth {
     /// `.b8`

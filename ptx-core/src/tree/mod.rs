@@ -1,4 +1,6 @@
-//! The syntax tree. It keeps what was written, and expands nothing.
+//! The rarer nodes of the syntax tree. The common ones, such as [`Module`] and [`Operand`], are at the crate's root.
+//!
+//! The tree keeps what was written, and expands nothing.
 
 mod constructors;
 mod data_width;
@@ -32,42 +34,46 @@ mod walk;
 pub use data_width::DataWidth;
 pub use debug::{
     CodeBlock, Data, DataValue, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File, Inlined,
-    IntermediateSource, LineMarker, Loc, Section, SectionLine, SourcePosition,
+    IntermediateSource, LineMarker, Section, SectionLine, SourcePosition,
 };
-pub use expr::{
-    Binary, BinaryOp, Conditional, Expr, Float, FloatFormat, Integer, Parenthesized, Radix, Unary,
-    UnaryOp,
-};
+pub use expr::{Binary, BinaryOp, Conditional, FloatFormat, Parenthesized, Radix, Unary, UnaryOp};
 pub(crate) use extent::{Extent, align_up};
-pub use function::{
-    Alias, DirectiveKind, Function, FunctionDirective, FunctionKind, Language, Parameter, Pointer,
-};
-pub use guarded::{Guard, Guarded};
+pub use function::{Alias, Language, Pointer};
 pub use header::{AddressSize, TargetDirective, VersionDirective};
-pub use initializer::{
-    Field, FieldList, FieldValue, Initializer, InitializerList, Masked, SymbolAddress,
-};
-pub use label::Label;
+pub use initializer::{Field, FieldList, FieldValue, InitializerList, Masked, SymbolAddress};
 pub use metadata::{Metadata, MetadataSection, MetadataValue};
-pub use module::{Item, Module};
-pub use name::Name;
 pub(crate) use name::{is_keyword, split_number};
-pub use operand::{Address, Component, List, Negated, Offset, Operand, Vector};
-pub use packed::Packed;
+pub use operand::Negated;
 pub(crate) use packing::Pack;
-pub use statement::{
-    Block, CallPrototype, ListedTarget, Pragma, Statement, Statements, TargetList,
-};
-pub use storage_word::StorageWord;
-#[cfg(feature = "serde")]
-pub use stored::Versioned;
+pub use statement::CallPrototype;
 pub(crate) use text::Mark;
-pub use text::{SectionName, SourceText, StringLiteral, Word};
+pub use text::{SectionName, SourceText, Word};
 pub(crate) use tokens::Piece;
 pub use tokens::Tokens;
 pub use value::Value;
-pub use variable::{
-    Align, Attribute, AttributeKind, AttributeList, Dimension, Linkage, Qualifier, Storage,
-    Variable, VariableDeclaration,
-};
-pub use vendor_directive::{DirectiveValue, VendorDirective};
+pub use variable::{Align, Attribute, AttributeKind, AttributeList, Dimension, Qualifier};
+pub use vendor_directive::DirectiveValue;
+
+/// The nodes that are public at the root.
+pub(crate) mod common {
+    pub use super::debug::Loc;
+    pub use super::expr::{Expr, Float, Integer};
+    pub use super::function::{
+        DirectiveKind, Function, FunctionDirective, FunctionKind, Parameter,
+    };
+    pub use super::guarded::{Guard, Guarded};
+    pub use super::initializer::Initializer;
+    pub use super::label::Label;
+    pub use super::module::{Item, Module};
+    pub use super::name::Name;
+    pub use super::operand::{Address, Component, List, Offset, Operand, Vector};
+    pub use super::packed::Packed;
+    pub use super::statement::{Block, ListedTarget, Pragma, Statement, Statements, TargetList};
+    pub use super::storage_word::StorageWord;
+    #[cfg(feature = "serde")]
+    pub use super::stored::Versioned;
+    pub use super::text::StringLiteral;
+    pub use super::variable::{Linkage, Storage, Variable, VariableDeclaration};
+    pub use super::vendor_directive::VendorDirective;
+}
+pub(crate) use common::*;

@@ -8,8 +8,7 @@ use std::sync::Arc;
 use arrayvec::ArrayString;
 
 use crate::diagnostic::{Code, Diagnostic, clipped};
-use crate::text::{Kind, is_token};
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Span, Spanned, is_token};
 
 /// The name of a register, variable, function or label. It derefs to `str`.
 ///

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 
 use super::packing::{LOOSE, Pack, Reader, Writer};
 
-/// A list of [`Initializer`](crate::Initializer)s, [`SectionLine`](crate::SectionLine)s or
+/// A list of [`Initializer`](crate::Initializer)s, [`SectionLine`](crate::tree::SectionLine)s or
 /// [`Integer`](crate::Integer)s that holds a literal in a few bytes, with its span and spelling.
 ///
 /// To change the numbers, collect a new list.

@@ -9,8 +9,7 @@ use ptx_macros::NodeEq;
 use super::data_width::DataWidth;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::isa::{Modifier, Space, Type};
-use crate::text::{Kind, is_token, source_end};
-use crate::text::{Span, Spanned};
+use crate::text::{Kind, Span, Spanned, is_token, source_end};
 
 macro_rules! text {
     ($(#[$doc:meta])* $node:ident, $what:literal, $fault:expr) => {

@@ -1,7 +1,8 @@
 //! Hints to the caches. Only `discard` counts as an access to memory.
 
 use super::{CacheLevel, Completion, Eviction};
-use crate::{Fields, Operand, Space, Type, Value, ptx};
+use crate::tree::Value;
+use crate::{Fields, Operand, Space, Type, ptx};
 
 /// Brings the line that holds an address, or a tensor map, into a cache.
 #[ptx(

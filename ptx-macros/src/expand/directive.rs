@@ -83,7 +83,7 @@ pub(super) fn expand(
                 fn __read(values: &mut __p::Unread<'_>) -> __p::Parsed<Self> {
                     #read
                 }
-                fn __write(&self, values: &mut ::std::vec::Vec<#root::DirectiveValue>) {
+                fn __write(&self, values: &mut ::std::vec::Vec<#root::tree::DirectiveValue>) {
                     #(#types::write(&self.#names, values);)*
                 }
             }

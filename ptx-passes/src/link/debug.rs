@@ -1,9 +1,7 @@
 //! Joining debug information: file numbers, strings and DWARF.
 
-use ptx_core::{
-    DebugSymbol, Diagnostic, FreshNames, InstructionSet, Item, Label, Module, Name, SectionLine,
-    Statement,
-};
+use ptx_core::tree::{DebugSymbol, SectionLine};
+use ptx_core::{Diagnostic, FreshNames, InstructionSet, Item, Label, Module, Name, Statement};
 use rustc_hash::FxHashMap;
 
 use super::symbols::Winner;

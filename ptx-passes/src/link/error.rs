@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use ptx_core::Code;
-use ptx_core::Severity;
-use ptx_core::{Diagnostic, Span};
+use ptx_core::{Code, Diagnostic, Severity, Span};
 
 /// Why modules do not link. Each diagnostic comes with the position of its module among the inputs.
 #[derive(Clone, Debug)]

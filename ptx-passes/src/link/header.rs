@@ -1,15 +1,15 @@
 //! The lowest header that serves all modules.
 
+use ptx_core::tree::{AddressSize, TargetDirective, VersionDirective};
 use ptx_core::{
-    AddressSize, Diagnostic, InstructionSet, Item, Module, Name, Space, Span, Spanned, Statement,
-    TargetDirective, VariableDeclaration, Version, VersionDirective,
+    Diagnostic, InstructionSet, Item, Module, Name, Space, Span, Spanned, Statement,
+    VariableDeclaration, Version,
 };
 
 use super::error::{LinkError, Location};
 use crate::header::{architectures, errors_under, option, rank};
-use ptx_core::Code;
 use ptx_core::TargetOption::{Debug, MapF64ToF32, TexmodeIndependent, TexmodeUnified};
-use ptx_core::{Severity, Target};
+use ptx_core::{Code, Severity, Target};
 
 pub(super) fn has_code<I>(module: &Module<I>) -> bool {
     module.functions().any(|function| function.body.is_some())

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use ptx_core::{
-    DirectiveKind, Function, Item, Linkage, Module, Name, Qualifier, VariableDeclaration,
-};
+use ptx_core::tree::Qualifier;
+use ptx_core::{DirectiveKind, Function, Item, Linkage, Module, Name, VariableDeclaration};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbols::Winner;

@@ -1,8 +1,9 @@
 //! Which declaration of each shared name counts.
 
+use ptx_core::tree::Attribute;
 use ptx_core::{
-    Attribute, DirectiveKind, Function, InstructionSet, Item, Linkage, Module, Name, Parameter,
-    Resolution, Space, Spanned, Storage, Symbol, SymbolKind, Type,
+    DirectiveKind, Function, InstructionSet, Item, Linkage, Module, Name, Parameter, Resolution,
+    Space, Spanned, Storage, Symbol, SymbolKind, Type,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -11,8 +11,7 @@ use crate::declaration::noted::PlainOperand;
 use crate::declaration::set::Index;
 use crate::matcher::Outline;
 use crate::parse::cursor::Parser;
-use crate::text::Kind;
-use crate::text::Span;
+use crate::text::{Kind, Span};
 use crate::tree::{
     DebugAddress, DebugSymbol, Guard, Guarded, Inlined, Label, Loc, Name, SourcePosition, Statement,
 };
