@@ -4,34 +4,13 @@
 
 #![deny(missing_docs)]
 
-mod asm;
-mod ast;
-mod batch;
-mod check;
-mod choose;
-mod command;
-mod completions;
+mod commands;
 mod demangle;
-mod diagnose;
 pub mod diff;
-mod encoding;
-mod fmt;
-mod info;
-mod input;
-mod open;
-mod outcome;
-mod outline;
-mod output;
-mod parallel;
-mod passes;
-mod print;
-mod registers;
+mod files;
 mod report;
 mod set;
-mod syntax;
-mod terminal;
 pub mod unpack;
-mod walk;
 
 use std::process::ExitCode;
 
@@ -48,6 +27,7 @@ pub use ptx_instructions::export_isa;
 /// }
 /// ```
 pub fn run<I: InstructionSet + Serialize>() -> ExitCode {
-    let outcome = command::Command::from_arguments().and_then(command::Command::run::<I>);
+    let outcome = commands::dispatch::Command::from_arguments()
+        .and_then(commands::dispatch::Command::run::<I>);
     outcome.map_or_else(|failure| ExitCode::from(failure as u8), |()| ExitCode::SUCCESS)
 }

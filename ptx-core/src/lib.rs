@@ -22,7 +22,6 @@ mod kernel;
 #[allow(missing_docs, reason = "these items are public only for the macro's output")]
 mod matcher;
 mod order;
-mod overlap;
 mod parse;
 mod print;
 mod query;
@@ -54,7 +53,7 @@ pub use isa::{
     Version,
 };
 pub use kernel::{KernelFacts, LaunchBounds, ParameterLayout};
-pub use overlap::{Overlap, overlaps};
+pub use matcher::overlap::{Overlap, overlaps};
 pub use parse::{
     Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as, parse_whole,
 };

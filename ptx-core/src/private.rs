@@ -3,17 +3,19 @@
 #![allow(missing_docs, missing_debug_implementations)]
 
 pub use crate::declaration::Punctuation;
-pub use crate::declaration::directive::{DirectiveField, DirectiveTable, Standing, Unread, judge};
+pub use crate::declaration::directives::table::{
+    DirectiveField, DirectiveTable, Standing, Unread, judge,
+};
 pub use crate::declaration::extension::Extension;
-#[cfg(feature = "serde")]
-pub use crate::declaration::flattening::{Flattening, Tagged, deserialize_set};
-pub use crate::declaration::glue::{Declared, DeclaredMut, Extends, Member, Node, NodeMut};
 pub use crate::declaration::matched::{Match, required};
 pub use crate::declaration::operand_type::Stored;
-#[cfg(feature = "serde")]
-pub use crate::declaration::serde::{deserialize, deserialize_modifier, serialize};
 pub use crate::declaration::set::{Contents, Set, Variant};
+#[cfg(feature = "serde")]
+pub use crate::declaration::stored::instruction::{deserialize, deserialize_modifier, serialize};
+#[cfg(feature = "serde")]
+pub use crate::declaration::stored::set::{Flattening, Tagged, deserialize_set};
 pub use crate::declaration::table::*;
+pub use crate::declaration::traits::{Declared, DeclaredMut, Extends, Member, Node, NodeMut};
 pub use crate::declaration::word_check::unknown_word;
 pub use crate::isa::special::SpecialRegister;
 pub use crate::isa::target::VendorTarget;

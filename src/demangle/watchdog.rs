@@ -6,7 +6,7 @@
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
-use crate::outcome::{Failure, tell};
+use crate::report::status::{Failure, tell};
 
 /// Time is counted in ticks, so that it does not pass while the process is suspended.
 const TICK: Duration = Duration::from_millis(10);

@@ -9,10 +9,10 @@ use ptx_instructions::Span;
 use super::compare::{Change, Hunk, Line, hunks};
 use super::stat;
 use crate::demangle::with_plain_name;
-use crate::input::Input;
-use crate::outcome::{Failure, Outcome, output, output_exactly, refuse};
+use crate::files::input::Input;
+use crate::report::status::{Failure, Outcome, output, output_exactly, refuse};
+use crate::report::terminal::escaped_line;
 use crate::set::Set;
-use crate::terminal::escaped_line;
 use ptx_instructions::text::LineIndex;
 
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use ptx_instructions::Module;
 
+use crate::commands::register_count::pressure;
 use crate::demangle::with_plain_name;
-use crate::registers::pressure;
 use crate::set::Set;
 
 #[derive(Default, PartialEq)]

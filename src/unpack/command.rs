@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::binary::{read, read_stream};
 use super::fatbin::{Contents, Entry};
-use crate::outcome::{Failure, Outcome, output, refuse, tell};
-use crate::output::{create, replace, unwritten};
-use crate::parallel;
+use crate::files::output::{create, replace, unwritten};
+use crate::files::parallel;
+use crate::report::status::{Failure, Outcome, output, refuse, tell};
 
 #[derive(clap::Args)]
 pub struct Args {

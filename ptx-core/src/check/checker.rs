@@ -4,43 +4,42 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashSet;
 
-use super::distant::Distant;
-use super::holes::Holes;
-use super::lost::Lost;
-use super::uses::Uses;
-use super::within::Within;
+use super::follow_on_errors::UnparsedNames;
+use super::needs::Needs;
+use super::state::{FunctionState, ModuleState};
+use crate::declaration::directives::standard;
 use crate::declaration::set::Index;
-use crate::declaration::standard_directives;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::isa::gate::{Gate, Platform};
 use crate::isa::target::Target;
 use crate::isa::{TargetOption, Version};
+use crate::template::holes::Holes;
 use crate::text::Span;
 use crate::tree::{MetadataSection, MetadataValue, TargetDirective};
 
-pub(super) struct Checker<'m> {
-    pub(super) index: &'static Index,
-    pub(super) version: Option<Version>,
+pub(crate) struct Checker<'m> {
+    pub(crate) index: &'static Index,
+    pub(crate) version: Option<Version>,
     /// That of the latest `.target`, which may stand in a body. `None` if this release does not know it.
-    pub(super) target: Option<Target>,
+    pub(crate) target: Option<Target>,
     /// What the module is compiled for, if that is given.
-    pub(super) arch: Option<Target>,
-    pub(super) independent_textures: bool,
-    pub(super) metadata_labels: FxHashSet<&'m str>,
-    pub(super) distant: Distant<'m>,
-    pub(super) within: RefCell<Within<'m>>,
-    pub(super) lost: Lost<'m>,
+    pub(crate) arch: Option<Target>,
+    pub(crate) independent_textures: bool,
+    pub(crate) metadata_labels: FxHashSet<&'m str>,
+    pub(crate) module: ModuleState<'m>,
+    pub(crate) body: RefCell<FunctionState<'m>>,
+    pub(crate) lost: UnparsedNames<'m>,
     /// Present for a template.
-    pub(super) holes: Option<&'m Holes<'m>>,
+    pub(crate) holes: Option<&'m Holes<'m>>,
     /// If present, needs are noted here and not judged.
-    pub(super) uses: Option<RefCell<Uses>>,
+    pub(crate) uses: Option<RefCell<Needs>>,
     /// How many more misspelled names get a search for what was meant, which takes a pass over the names.
-    pub(super) suggestions: Cell<u32>,
-    pub(super) found: Vec<Diagnostic>,
+    pub(crate) suggestions: Cell<u32>,
+    pub(crate) found: Vec<Diagnostic>,
 }
 
 impl<'m> Checker<'m> {
-    pub(super) fn new(index: &'static Index, version: Option<Version>) -> Self {
+    pub(crate) fn new(index: &'static Index, version: Option<Version>) -> Self {
         Self {
             index,
             version,
@@ -48,9 +47,9 @@ impl<'m> Checker<'m> {
             arch: None,
             independent_textures: false,
             metadata_labels: FxHashSet::default(),
-            distant: Distant::default(),
-            within: RefCell::default(),
-            lost: Lost::default(),
+            module: ModuleState::default(),
+            body: RefCell::default(),
+            lost: UnparsedNames::default(),
             holes: None,
             uses: None,
             suggestions: Cell::new(64),
@@ -59,12 +58,12 @@ impl<'m> Checker<'m> {
     }
 
     /// Notes the options of a `.target` in the header.
-    pub(super) fn note_options(&mut self, directive: &TargetDirective) {
+    pub(crate) fn note_options(&mut self, directive: &TargetDirective) {
         self.independent_textures |= directive.option(TargetOption::TexmodeIndependent).is_some();
     }
 
     /// Instructions may name the labels of a metadata section that comes later.
-    pub(super) fn note_labels(&mut self, section: &'m MetadataSection) {
+    pub(crate) fn note_labels(&mut self, section: &'m MetadataSection) {
         for value in section.elements.iter().flat_map(|element| &element.values) {
             if let MetadataValue::Label(label) = value {
                 self.metadata_labels.insert(label);
@@ -72,7 +71,7 @@ impl<'m> Checker<'m> {
         }
     }
 
-    pub(super) fn report(&mut self, verdict: Result<()>) {
+    pub(crate) fn report(&mut self, verdict: Result<()>) {
         if let Err(fault) = verdict
             && !self.lost.explains(&fault)
         {
@@ -80,44 +79,40 @@ impl<'m> Checker<'m> {
         }
     }
 
-    pub(super) fn platform(&self) -> Platform<'_> {
+    pub(crate) fn platform(&self) -> Platform<'_> {
         Platform { version: self.version, target: self.target.as_ref() }
     }
 
     /// Whether there may be declarations and calls that the tree does not show.
-    pub(super) fn is_incomplete(&self) -> bool {
+    pub(crate) fn is_incomplete(&self) -> bool {
         self.lost.any() || self.holes.is_some_and(|holes| !holes.is_closed)
     }
 
     /// Whether the module may use things that this release has never heard of.
-    pub(super) fn is_from_the_future(&self) -> bool {
+    pub(crate) fn is_from_the_future(&self) -> bool {
         self.version > Some(Version::LATEST)
     }
 
     /// No release of ptxas has 32-bit addressing for these targets.
-    pub(super) fn lacks_short_addresses(&self) -> bool {
+    pub(crate) fn lacks_short_addresses(&self) -> bool {
         self.target.iter().chain(&self.arch).any(|target| target.number() >= 90)
             || self.holes.is_some_and(|holes| holes.setting.long_addresses)
     }
 
-    pub(super) fn require(&self, need: Gate, feature: &str, span: Span) -> Result<()> {
+    pub(crate) fn require(&self, need: Gate, feature: &str, span: Span) -> Result<()> {
         self.require_with(need, span, || feature.to_owned())
     }
 
     /// Holds a directive to its gates.
-    pub(super) fn directive(&self, word: &str, span: Span) -> Result<()> {
-        self.gates(
-            standard_directives::named(word).map_or(&[], |directive| directive.gates),
-            word,
-            span,
-        )
+    pub(crate) fn directive(&self, word: &str, span: Span) -> Result<()> {
+        self.gates(standard::named(word).map_or(&[], |directive| directive.gates), word, span)
     }
 
-    pub(super) fn gates(&self, gates: &[Gate], feature: &str, span: Span) -> Result<()> {
+    pub(crate) fn gates(&self, gates: &[Gate], feature: &str, span: Span) -> Result<()> {
         gates.iter().try_for_each(|gate| self.require(*gate, feature, span))
     }
 
-    pub(super) fn require_with(
+    pub(crate) fn require_with(
         &self,
         need: Gate,
         span: Span,

@@ -2,36 +2,17 @@
 //!
 //! What it knows about an instruction comes from the instruction's declaration alone.
 
-mod address;
-mod call;
-mod checker;
-mod debug;
-mod distant;
-mod draft;
+mod changed_meaning;
+pub(crate) mod checker;
+pub(crate) mod directives;
 mod fixes;
-mod function;
-mod header;
-pub(crate) mod holes;
-mod initializer;
-mod instruction;
-mod loose;
-mod lost;
-mod meaning;
-mod metadata;
+mod follow_on_errors;
+pub(crate) mod instructions;
 mod names;
-mod operand;
-mod pragma;
-mod redeclaration;
-mod requirements;
+pub(crate) mod needs;
+pub(crate) mod requirements;
 mod run;
-mod site;
-mod target_list;
-mod template;
-mod types;
-mod uses;
-mod variable;
-mod vendor;
-mod within;
+mod state;
 
+pub use needs::Feature;
 pub use requirements::Requirements;
-pub use uses::Feature;

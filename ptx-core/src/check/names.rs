@@ -9,7 +9,7 @@ use crate::tree::{DirectiveKind, Name, split_number};
 
 impl Checker<'_> {
     /// The symbol of a name that is used, if this version and target have it.
-    pub(super) fn symbol<'r>(&self, name: &Name, names: Names<'r>) -> Result<Symbol<'r>> {
+    pub(crate) fn symbol<'r>(&self, name: &Name, names: Names<'r>) -> Result<Symbol<'r>> {
         let symbol = names.lookup(name).ok_or_else(|| self.undeclared(name, name.span(), names))?;
         if let Source::Special(register) = symbol.entry.source {
             self.gates(register.gates, name, name.span())?;
@@ -24,14 +24,14 @@ impl Checker<'_> {
     }
 
     fn lacks_cta_memory(&self) -> bool {
-        let within = self.within.borrow();
+        let within = self.body.borrow();
         let mut directives = within.function.iter().flat_map(|function| function.directives);
         within.is_kernel()
             && !directives.any(|each| matches!(each.kind, DirectiveKind::MinPerCtaMemory(1..)))
     }
 
     #[cold]
-    pub(super) fn undeclared(&self, name: &str, span: Span, names: Names<'_>) -> Diagnostic {
+    pub(crate) fn undeclared(&self, name: &str, span: Span, names: Names<'_>) -> Diagnostic {
         let shown = clipped(name);
         let error = |message: String| Diagnostic::error(Code::Undeclared, span, message);
         if names.with_later().lookup(name).is_some() {
@@ -66,7 +66,7 @@ impl Checker<'_> {
 }
 
 /// `%f1 is a .f32 register`.
-pub(super) fn describe(symbol: Symbol<'_>) -> String {
+pub(crate) fn describe(symbol: Symbol<'_>) -> String {
     let vector = symbol.vector().map_or("", |vector| vector.word());
     let ty = symbol
         .storage()

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::checker::Checker;
-use super::uses::{Feature, Uses};
+use super::needs::{Feature, Needs};
 use crate::isa::Version;
 use crate::isa::gate::{Gate, Platform};
 use crate::isa::target::{Target, VendorTarget};
@@ -73,7 +73,7 @@ impl<I: InstructionSet> Module<I> {
 }
 
 impl<'m> Checker<'m> {
-    pub(super) fn requirements<I: InstructionSet>(
+    pub(crate) fn requirements<I: InstructionSet>(
         mut self,
         resolution: &'m Resolution<'m, I>,
     ) -> Requirements {
@@ -83,7 +83,7 @@ impl<'m> Checker<'m> {
 }
 
 impl Requirements {
-    fn new(Uses { first: uses, .. }: Uses, vendors: &[&'static VendorTarget]) -> Self {
+    fn new(Needs { first: uses, .. }: Needs, vendors: &[&'static VendorTarget]) -> Self {
         let all: Vec<_> = Target::listed(vendors).collect();
         // For each use and target, a bit for each version that has it.
         let versions = |need: Gate, target: &Target| {

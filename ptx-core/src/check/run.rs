@@ -1,13 +1,13 @@
 //! The entry points, and the walk that takes each item and statement to its rules.
 
 use super::checker::Checker;
+use super::directives::header::version;
+use super::directives::pragma::Reach;
 use super::fixes::keep_working_fixes;
-use super::header::version;
-use super::instruction::Plan;
-use super::lost::Lost;
-use super::pragma::Reach;
+use super::follow_on_errors::UnparsedNames;
+use super::instructions::verdict::Plan;
 use crate::declaration::Node;
-use crate::declaration::directive::Standing;
+use crate::declaration::directives::table::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::target::Target;
 use crate::matcher::FormCache;
@@ -63,8 +63,11 @@ impl<I: InstructionSet> Recovered<I> {
     }
 
     fn faults(&self, source: &str, arch: Option<&Target>) -> Vec<Diagnostic> {
-        let lost =
-            if self.has_errors() { Lost::new(&self.module, source) } else { Lost::default() };
+        let lost = if self.has_errors() {
+            UnparsedNames::new(&self.module, source)
+        } else {
+            UnparsedNames::default()
+        };
         let resolution = self.module.resolve();
         let mut found =
             Checker { lost, arch: arch.cloned(), ..Checker::of(&self.module) }.run(&resolution);
@@ -77,7 +80,7 @@ impl<I: InstructionSet> Recovered<I> {
 
 // Only this walk is generic over the set, so only it is compiled in a user's crate.
 impl<'m> Checker<'m> {
-    pub(super) fn of<I: InstructionSet>(module: &'m Module<I>) -> Self {
+    pub(crate) fn of<I: InstructionSet>(module: &'m Module<I>) -> Self {
         let mut checker = Self::new(I::__set().index(), module.version());
         module.targets().for_each(|directive| checker.note_options(directive));
         for item in &module.items {
@@ -88,7 +91,7 @@ impl<'m> Checker<'m> {
         checker
     }
 
-    pub(super) fn run<I: InstructionSet>(
+    pub(crate) fn run<I: InstructionSet>(
         &mut self,
         resolution: &'m Resolution<'m, I>,
     ) -> Vec<Diagnostic> {

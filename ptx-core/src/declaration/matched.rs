@@ -1,7 +1,7 @@
 //! What a generated struct takes its fields from.
 
 use super::arg::Arg;
-use super::noted::PlainOperand;
+use super::fast_operands::PlainOperand;
 use super::table::{MAX_FIELDS, Values};
 use crate::text::Span;
 use crate::tree::{Address, Name, Operand};

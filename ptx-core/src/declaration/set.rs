@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::directive::DirectiveTable;
+use super::directives::table::DirectiveTable;
 use super::extension::Extension;
 use super::table::{Declaration, Line, VendorWord};
 use crate::isa::special::{self, SpecialRegister};
@@ -90,7 +90,7 @@ impl Index {
     /// The directives, in the same order.
     #[cfg(feature = "export")]
     pub(crate) fn all_directives(&self) -> impl Iterator<Item = &'static DirectiveTable> {
-        self.directives.iter().copied().chain(super::standard_directives::STANDARD)
+        self.directives.iter().copied().chain(super::directives::standard::STANDARD)
     }
 
     pub(crate) fn word(&self, word: &str) -> Option<&'static VendorWord> {

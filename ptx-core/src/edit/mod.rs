@@ -1,18 +1,10 @@
 //! Changing a module safely: edits to its source, renaming, lowering, fresh names and validation.
 
-mod carry;
-mod convert;
-mod directives;
-mod dwarf;
-mod enclosing;
-mod fresh;
-mod guarding;
-mod lines;
-mod lower;
-mod rename;
-mod respell;
-mod source;
+mod fresh_names;
+pub(crate) mod lower;
+pub(crate) mod rename;
+pub(crate) mod text;
 mod validate;
 
-pub use fresh::FreshNames;
-pub use source::{Anchor, Edits};
+pub use fresh_names::FreshNames;
+pub use text::edits::{Anchor, Edits};

@@ -6,7 +6,7 @@ use super::conditions::gates;
 use super::facts::lowercase;
 use super::instruction::instruction;
 use crate::InstructionSet;
-use crate::declaration::directive::{DirectiveTable, Standing};
+use crate::declaration::directives::table::{DirectiveTable, Standing};
 use crate::declaration::table::{StandIn, VendorWord};
 use crate::isa::architecture::KNOWN;
 use crate::isa::special::SpecialRegister;

@@ -3,8 +3,8 @@
 //! The tree says where lines start (`marks`), the lexer gives the tokens and comments (`pieces`), and `writer` puts
 //! those on lines, with the blanks that `spacing` asks for.
 
+mod atoms;
 mod marks;
-mod pieces;
 mod run;
 mod spacing;
 mod writer;

@@ -1,7 +1,7 @@
 //! Formatting a module, an item at a time.
 
+use super::atoms::{CTRL_Z, Reader};
 use super::marks::Marks;
-use super::pieces::{CTRL_Z, Reader};
 use super::writer::Writer;
 use crate::InstructionSet;
 use crate::diagnostic::Result;

@@ -1,6 +1,6 @@
 //! Whether a blank stands between two tokens on a line.
 
-use super::pieces::Piece;
+use super::atoms::Atom;
 use crate::text::Kind::{self, *};
 
 /// What the next blank depends on.
@@ -19,7 +19,7 @@ pub(super) struct Spacing {
 
 impl Spacing {
     /// Moves past the token, and tells whether a blank stands before it.
-    pub(super) fn before(&mut self, kind: Kind, piece: &Piece<'_>) -> bool {
+    pub(super) fn before(&mut self, kind: Kind, piece: &Atom<'_>) -> bool {
         let follows_value = self
             .last
             .is_some_and(|last| is_word(last) || matches!(last, CloseParen | CloseBracket));

@@ -1,7 +1,7 @@
 //! Putting tokens and comments on lines.
 
+use super::atoms::Atom;
 use super::marks::Start;
-use super::pieces::Piece;
 use super::spacing::Spacing;
 use crate::text::Kind;
 
@@ -53,7 +53,7 @@ impl Writer {
     }
 
     /// Writes an item, with the comments before it.
-    pub(super) fn write(&mut self, mut pieces: &[Piece<'_>]) {
+    pub(super) fn write(&mut self, mut pieces: &[Atom<'_>]) {
         // The instructions up to the next empty line have their operands in one column.
         let (mut aligned, mut left_in_run) = (0, 0);
         while !pieces.is_empty() {
@@ -66,7 +66,7 @@ impl Writer {
         }
     }
 
-    fn statement(&mut self, pieces: &[Piece<'_>], aligned: usize) {
+    fn statement(&mut self, pieces: &[Atom<'_>], aligned: usize) {
         let (leading, own) =
             pieces.split_at(pieces.iter().take_while(|piece| is_aside(piece)).count());
         let start = own[0].start.unwrap_or(Start::Directive);
@@ -116,7 +116,7 @@ impl Writer {
     }
 
     /// A comment stays on the line of the token before it, or on one of its own. A line marker has its own.
-    fn aside(&mut self, piece: &Piece<'_>, indent: usize, keeps_empty_line: bool) {
+    fn aside(&mut self, piece: &Atom<'_>, indent: usize, keeps_empty_line: bool) {
         self.note_ending(piece);
         let is_marker = piece.kind.is_some();
         if is_marker || self.is_full || piece.gap.line_breaks > 0 || self.column() == 0 {
@@ -167,7 +167,7 @@ impl Writer {
         self.text.len() - self.line
     }
 
-    fn note_ending(&mut self, piece: &Piece<'_>) {
+    fn note_ending(&mut self, piece: &Atom<'_>) {
         if piece.gap.line_breaks > 0 {
             self.ending = ending(piece.gap.is_crlf);
         }
@@ -179,12 +179,12 @@ fn ending(is_crlf: bool) -> &'static str {
 }
 
 /// A comment or a line marker.
-fn is_aside(piece: &Piece<'_>) -> bool {
+fn is_aside(piece: &Atom<'_>) -> bool {
     matches!(piece.kind, None | Some(Kind::Hash))
 }
 
 /// How many pieces make up the next line of code, with the comments before it. A brace stands alone.
-fn statement_length(pieces: &[Piece<'_>]) -> usize {
+fn statement_length(pieces: &[Atom<'_>]) -> usize {
     let first = pieces.iter().take_while(|piece| is_aside(piece)).count();
     if pieces[first].start == Some(Start::Open) {
         return first + 1;
@@ -195,7 +195,7 @@ fn statement_length(pieces: &[Piece<'_>]) -> usize {
 }
 
 /// The pieces up to the next statement that an empty line precedes, and the widest head among them that is aligned.
-fn run(pieces: &[Piece<'_>]) -> (usize, usize) {
+fn run(pieces: &[Atom<'_>]) -> (usize, usize) {
     let (mut length, mut widest) = (0, 0);
     while length < pieces.len() {
         let statement = &pieces[length..][..statement_length(&pieces[length..])];
@@ -215,7 +215,7 @@ fn run(pieces: &[Piece<'_>]) -> (usize, usize) {
 
 /// The position of an instruction's first operand, and the width of the guard and the head before it. Without
 /// operands, both are beyond any other.
-fn head(instruction: &[Piece<'_>]) -> (usize, usize) {
+fn head(instruction: &[Atom<'_>]) -> (usize, usize) {
     let mut names_left = 1 + usize::from(instruction[0].kind == Some(Kind::At));
     let (mut spacing, mut width) = (Spacing::default(), 0);
     for (index, piece) in instruction.iter().enumerate() {

@@ -1,17 +1,17 @@
 //! What belongs to no one instruction: versions, targets, gates, special registers and the shared modifiers.
 
 pub(crate) mod architecture;
-mod concepts;
 pub(crate) mod gate;
 mod modifier;
+mod shared_modifiers;
 pub(crate) mod special;
 pub(crate) mod target;
 mod ty;
 mod version;
 
-pub use concepts::{Comparison, Rounding, Scope, Sem, Space, VectorWidth};
 pub use modifier::Modifier;
 pub(crate) use modifier::number_in;
+pub use shared_modifiers::{Comparison, Rounding, Scope, Sem, Space, VectorWidth};
 pub use target::{Target, TargetOption};
 pub use ty::Type;
 pub(crate) use ty::TypeClass;

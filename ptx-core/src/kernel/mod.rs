@@ -2,8 +2,8 @@
 
 mod facts;
 mod parameters;
-mod references;
 mod shared_memory;
+mod shared_users;
 
 pub use facts::{KernelFacts, LaunchBounds};
 pub use parameters::ParameterLayout;

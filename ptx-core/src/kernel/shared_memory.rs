@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::references::{SharedUsers, Variable};
+use super::shared_users::{SharedUsers, Variable};
 use crate::InstructionSet;
 use crate::resolve::{Resolution, Symbol};
 use crate::tree::{Extent, Name, align_up};

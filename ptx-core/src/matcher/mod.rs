@@ -3,24 +3,24 @@
 //! `head` puts the modifiers into the slots of a line, `form` turns that into the operands to expect,
 //! and `fit` judges each of them. `candidates`, `met` and `cache` remember the answers.
 
-mod cache;
 mod candidates;
-mod completion;
 mod condition;
 mod fit;
 mod form;
+mod form_cache;
 pub(crate) mod head;
-mod met;
+mod head_cache;
 mod outline;
+pub(crate) mod overlap;
 mod place;
 mod spec;
 
-pub(crate) use cache::FormCache;
+pub(crate) use crate::template::completion::{Written, completions};
 pub(crate) use candidates::Candidates;
-pub(crate) use completion::{Written, completions};
 pub(crate) use fit::Misfit;
 pub use form::Form;
-pub(crate) use met::MetHeads;
+pub(crate) use form_cache::FormCache;
+pub(crate) use head_cache::HeadCache;
 pub(crate) use outline::Outline;
 pub use place::Place;
 pub use spec::Spec;

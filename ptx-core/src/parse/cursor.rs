@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use logos::{Lexer, Logos};
 
 use super::explain::dot_in_name;
-use super::reports::Recovery;
+use super::recovery::reports::Recovery;
 use crate::declaration::Arg;
 use crate::declaration::set::Index;
 use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::{Modifier, Type, Version};
-use crate::matcher::MetHeads;
+use crate::matcher::HeadCache;
 use crate::text::{Kind, Span, words};
 use crate::tree::{Name, is_keyword};
 
@@ -54,7 +54,7 @@ pub struct Parser<'a> {
     pub(super) keeps_drafts: bool,
     /// How much of the text the byte reader has taken. `None` leaves all of it to the tokens.
     pub(super) read_as_bytes: Option<usize>,
-    pub(super) heads: MetHeads,
+    pub(super) heads: HeadCache,
     /// The set whose vendors' words are known.
     pub(super) set: Option<&'static Index>,
     /// How many attempts, and how many derived nodes, are open.
@@ -70,6 +70,11 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    /// A parser for a template, which leaves the instructions unjudged.
+    pub(crate) fn of_drafts(source: &'a str) -> Self {
+        Self { keeps_drafts: true, read_as_bytes: None, ..Self::new(source) }
+    }
+
     /// The longest text that is read: 1 GiB. Parsing a longer one is an error.
     pub const MAX_BYTES: usize = 1 << 30;
 
@@ -93,7 +98,7 @@ impl<'a> Parser<'a> {
             keeps_instructions: true,
             keeps_drafts: false,
             read_as_bytes: Some(0),
-            heads: MetHeads::default(),
+            heads: HeadCache::default(),
             set: None,
             attempts: 0,
             furthest: None,
@@ -223,7 +228,7 @@ impl<'a> Parser<'a> {
     pub(super) fn no_name(&self, expected: &str) -> Diagnostic {
         let is_word = |word: &str| {
             Type::from_word(word).is_some()
-                || crate::declaration::standard_directives::named(word).is_some()
+                || crate::declaration::directives::standard::named(word).is_some()
         };
         // With a type or a directive among its words, it is no name but the next statement.
         match self.kind {

@@ -1,35 +1,24 @@
 //! Text to tree.
 
-mod bytes;
-mod cursor;
-mod debug;
-mod draft;
+pub(crate) mod cursor;
+pub(crate) mod directives;
 pub(crate) mod explain;
 mod expr;
-mod foreign;
-mod function;
-mod initializer;
+mod fast;
 mod instruction;
-mod item;
-mod keyword;
-mod line_marker;
 mod literal;
-mod metadata;
 mod module;
-mod node;
 mod operand;
-mod parts;
-mod recovery;
-mod reports;
+mod parse_trait;
+mod public_methods;
+pub(crate) mod recovery;
+mod single_nodes;
 mod statement;
-mod steps;
-mod variable;
-mod vendor;
 
+pub(crate) use crate::template::draft::Draft;
 pub use cursor::Parser;
-pub(crate) use draft::Draft;
 pub(crate) use instruction::judge_instruction;
 pub use instruction::parse_instruction;
 pub use module::{Items, Recovered, items_as, parse_as, parse_both_ways, parse_recovering_as};
-pub use node::{Parse, parse_whole};
-pub use steps::{deeper, repeated};
+pub use parse_trait::{Parse, parse_whole};
+pub use public_methods::{deeper, repeated};

@@ -5,9 +5,9 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::cursor::Parser;
-use super::foreign;
-use super::node::Parse;
-use super::reports::Recovery;
+use super::parse_trait::Parse;
+use super::recovery::other_formats;
+use super::recovery::reports::Recovery;
 use crate::InstructionSet;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::TargetOption;
@@ -207,7 +207,10 @@ impl Reader {
             self.stage = Stage::Start;
             parser.within_size_limit()?;
             if parser.text() != ".version" {
-                foreign::refuse(parser.source, parser.is_empty() && parser.hash_lines.is_empty())?;
+                other_formats::refuse(
+                    parser.source,
+                    parser.is_empty() && parser.hash_lines.is_empty(),
+                )?;
             }
             if parser.source.starts_with('\u{feff}') {
                 let message = "ptxas refuses a file that starts with a byte order mark";

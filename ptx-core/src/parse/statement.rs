@@ -1,9 +1,9 @@
 //! Blocks and statements.
 
 use super::cursor::Parser;
-use super::node::Parse;
+use super::parse_trait::Parse;
 use crate::InstructionSet;
-use crate::declaration::directive::Standing;
+use crate::declaration::directives::table::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::text::{Kind, Span, Spanned};
 use crate::tree::{

@@ -1,10 +1,10 @@
 //! The questions of [`InstructionSet`], for an instruction with its guard.
 
-use super::answers;
 use super::argument::Argument;
 use super::effects::Effects;
 use super::instruction_set::InstructionSet;
 use super::memory::MemoryAccess;
+use super::untyped;
 use crate::declaration::{Flow, Syntax};
 use crate::diagnostic::Diagnostic;
 use crate::isa::{Modifier, Type};
@@ -65,7 +65,7 @@ impl<I: InstructionSet> Guarded<I> {
     /// The guard's predicate, and then [`InstructionSet::registers_read`].
     pub fn registers_read<'r>(&self, names: Names<'r>) -> impl Iterator<Item = Symbol<'r>> {
         let predicate = self.guard.as_ref().map(|guard| &guard.predicate);
-        answers::registers_read(self.instruction.__node(), predicate, names).into_iter()
+        untyped::registers_read(self.instruction.__node(), predicate, names).into_iter()
     }
 
     /// See [`InstructionSet::registers_written`]. Under a guard, they may keep their old values.
@@ -76,7 +76,7 @@ impl<I: InstructionSet> Guarded<I> {
     /// See [`InstructionSet::effects`]. Under a guard, they may not happen.
     pub fn effects(&self) -> Effects {
         let predicate = self.guard.as_ref().map(|guard| &guard.predicate);
-        answers::effects(self.instruction.__node(), predicate, I::__set())
+        untyped::effects(self.instruction.__node(), predicate, I::__set())
     }
 
     /// See [`InstructionSet::is_removable`].

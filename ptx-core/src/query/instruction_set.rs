@@ -3,10 +3,10 @@
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
-use super::answers;
 use super::argument::{Argument, arguments};
 use super::effects::Effects;
 use super::memory::{MemoryAccess, memory_accesses};
+use super::untyped;
 use crate::declaration::{Flow, Member, Node, NodeMut, Role, Syntax, Unknown};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::isa::{Modifier, Type};
@@ -53,36 +53,36 @@ pub trait InstructionSet:
 
     /// The first word: `mul` for `mul.lo.s32`.
     fn opcode(&self) -> &str {
-        answers::words(self.__node()).next().unwrap_or_default()
+        untyped::words(self.__node()).next().unwrap_or_default()
     }
 
     /// The instruction's name: `mul.lo` for `mul.lo.s32`.
     fn mnemonic(&self) -> String {
-        answers::mnemonic(self.__node())
+        untyped::mnemonic(self.__node())
     }
 
     /// Every word after the opcode, with its dot, in the order that they print.
     fn modifiers(&self) -> impl Iterator<Item = &str> {
-        answers::words(self.__node()).skip(1)
+        untyped::words(self.__node()).skip(1)
     }
 
     /// The first of the [`modifiers`](Self::modifiers) that is an `M`: for `cvt` or a copy, the type or state space
     /// of the destination. A word that the declaration gives another meaning is none, so the `.lo` of `mul.lo` is no
     /// [`Comparison`](crate::Comparison).
     fn modifier<M: Modifier>(&self) -> Option<M> {
-        answers::word_of_type(self.__node(), M::WORDS).and_then(M::from_word)
+        untyped::word_of_type(self.__node(), M::WORDS).and_then(M::from_word)
     }
 
     /// The type of the values that it writes: `.pred` for `setp`, and `.s64` for `mul.wide.s32`.
     /// Where registers pack them, as for `mma`, [`Argument::ty`] is the type of a register.
     fn result_type(&self) -> Option<Type> {
-        answers::type_of(self.__node(), Role::writes)
+        untyped::type_of(self.__node(), Role::writes)
     }
 
     /// The type of the values that it works on, from registers or memory: `.f16` for `cvt.f32.f16`. If the
     /// head gives several, it is that of the first source.
     fn source_type(&self) -> Option<Type> {
-        answers::type_of(self.__node(), |role| role == Role::Read)
+        untyped::type_of(self.__node(), |role| role == Role::Read)
     }
 
     /// The operands in the order written, with their fields and roles. `d|p` and `[a, b]` give two each.
@@ -122,23 +122,23 @@ pub trait InstructionSet:
     /// Variables, special registers and a callee are among them. [`registers_read`](Self::registers_read)
     /// leaves those out.
     fn reads(&self) -> impl Iterator<Item = Name> {
-        answers::reads(self.__node()).into_iter()
+        untyped::reads(self.__node()).into_iter()
     }
 
     /// The names that it gives new values, in the order written: registers, and the results of a call.
     fn writes(&self) -> impl Iterator<Item = Name> {
-        answers::writes(self.__node()).into_iter()
+        untyped::writes(self.__node()).into_iter()
     }
 
     /// The registers among [`reads`](Self::reads), given the names that its statement sees. Those come
     /// from [`Resolution::statements`](crate::Resolution::statements).
     fn registers_read<'r>(&self, names: Names<'r>) -> impl Iterator<Item = Symbol<'r>> {
-        answers::registers_read(self.__node(), None, names).into_iter()
+        untyped::registers_read(self.__node(), None, names).into_iter()
     }
 
     /// The registers among [`writes`](Self::writes), given the names that its statement sees.
     fn registers_written<'r>(&self, names: Names<'r>) -> impl Iterator<Item = Symbol<'r>> {
-        answers::registers_written(self.__node(), names).into_iter()
+        untyped::registers_written(self.__node(), names).into_iter()
     }
 
     /// Its loads, stores and atomics, in the order of their operands.
@@ -148,7 +148,7 @@ pub trait InstructionSet:
 
     /// What it does beyond that. A special register counts by its spelling, so reading `%clock` is volatile.
     fn effects(&self) -> Effects {
-        answers::effects(self.__node(), None, Self::__set())
+        untyped::effects(self.__node(), None, Self::__set())
     }
 
     /// Whether it may be removed if its results are unused. The carry flag is one of the results: see
@@ -159,18 +159,18 @@ pub trait InstructionSet:
 
     /// The names that it goes on reading or writing until the wait for what it [starts](Effects::starts).
     fn held(&self) -> impl Iterator<Item = Name> {
-        answers::held(self.__node()).into_iter()
+        untyped::held(self.__node()).into_iter()
     }
 
     /// Those of its [`reads`](Self::reads) that pass a difference between the threads of a warp on to its
     /// results. The predicate of `vote` does not, since all threads get the same answer.
     fn divergence_sources(&self) -> impl Iterator<Item = Name> {
-        answers::divergence_sources(self.__node()).into_iter()
+        untyped::divergence_sources(self.__node()).into_iter()
     }
 
     /// Where control goes when it runs.
     fn flow(&self) -> Flow {
-        answers::flow(self.__node())
+        untyped::flow(self.__node())
     }
 
     /// Whether the next statement can run after it.
@@ -181,7 +181,7 @@ pub trait InstructionSet:
     /// Where a branch or a call goes: a label, a `.branchtargets` list, a function, or a register that
     /// points to one.
     fn targets(&self) -> impl Iterator<Item = Name> {
-        answers::targets(self.__node())
+        untyped::targets(self.__node())
     }
 
     /// Applies the parser's rules to a value that was built or changed in code.

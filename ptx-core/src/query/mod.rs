@@ -1,6 +1,5 @@
 //! What an instruction does, from its declaration: roles, types, memory, effects and control flow.
 
-mod answers;
 mod argument;
 mod constant;
 mod effects;
@@ -9,9 +8,10 @@ mod guarded;
 mod instruction_set;
 mod memory;
 mod profile;
+mod untyped;
 
-pub(crate) use answers::writes;
 pub use argument::Argument;
 pub use effects::Effects;
 pub use instruction_set::InstructionSet;
 pub use memory::MemoryAccess;
+pub(crate) use untyped::writes;

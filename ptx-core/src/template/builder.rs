@@ -1,10 +1,10 @@
 //! Putting a template together, and asking about it.
 
 use super::filled::Filled;
-use super::judge::{Filling, Judge};
-use super::piece::{Piece, Shape};
+use super::fragment::{Fragment, Shape};
+use super::holes::{Hole, Holes, Setting};
+use super::parsed::{Filling, ParsedTemplate};
 use crate::check::Requirements;
-use crate::check::holes::{Hole, Holes, Setting};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::isa::Version;
 use crate::isa::target::Target;
@@ -18,7 +18,7 @@ use crate::text::Span;
 #[derive(Clone, Debug)]
 pub struct Template {
     shape: Shape,
-    pieces: Vec<Piece>,
+    pieces: Vec<Fragment>,
     setting: Setting,
 }
 
@@ -31,7 +31,7 @@ impl Template {
     /// Appends fixed text, which was written at `span`. A fault in it gets its exact place if both are equally long,
     /// and else all of `span`, as suits an escape.
     pub fn text(&mut self, text: &str, span: Span) -> &mut Self {
-        self.pieces.extend((!text.is_empty()).then(|| Piece {
+        self.pieces.extend((!text.is_empty()).then(|| Fragment {
             text: text.to_owned(),
             hole: None,
             span,
@@ -41,7 +41,7 @@ impl Template {
 
     /// Appends a hole, which messages call `name`. Holes of one name get the same filling.
     pub fn hole(&mut self, hole: Hole, name: &str, span: Span) -> &mut Self {
-        self.pieces.push(Piece { text: name.to_owned(), hole: Some(hole), span });
+        self.pieces.push(Fragment { text: name.to_owned(), hole: Some(hole), span });
         self
     }
 
@@ -101,10 +101,10 @@ impl Template {
 
     fn judged<I: InstructionSet, T>(
         &self,
-        ask: impl FnOnce(&Judge<'_, Draft<I>>, &Holes<'_>) -> T,
+        ask: impl FnOnce(&ParsedTemplate<'_, Draft<I>>, &Holes<'_>) -> T,
     ) -> Result<T> {
         let (filled, tree) = Filled::best::<I>(&self.pieces, self.shape);
-        let judge = Judge::new(&filled, tree.map_err(|error| filled.original(&error))?);
+        let judge = ParsedTemplate::new(&filled, tree.map_err(|error| filled.original(&error))?);
         Ok(ask(&judge, &judge.holes(self.shape, &self.setting)))
     }
 }

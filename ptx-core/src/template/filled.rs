@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::piece::{Piece, Shape};
-use super::stand_in::StandIn;
+use super::fragment::{Fragment, Shape};
+use super::placeholder::Placeholder;
 use crate::InstructionSet;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::parse::{Draft, Parse, Parser};
@@ -14,22 +14,22 @@ use crate::tree::{Function, Guarded, Item, Module, Name, Statement, Statements};
 const MOST_CHOICES: usize = 1000;
 
 pub(super) struct Filled<'t> {
-    pub(super) pieces: &'t [Piece],
+    pub(super) pieces: &'t [Fragment],
     pub(super) text: String,
     /// For each piece: where it starts in the text, and its stand-in.
-    pub(super) placed: Vec<(usize, Option<StandIn>)>,
+    pub(super) placed: Vec<(usize, Option<Placeholder>)>,
     /// For each piece, the stand-ins that it could have.
-    options: Vec<&'static [StandIn]>,
+    options: Vec<&'static [Placeholder]>,
 }
 
 impl<'t> Filled<'t> {
     /// `choices` has the position of each piece's stand-in among its options.
-    fn new(pieces: &'t [Piece], choices: &[usize]) -> Self {
+    fn new(pieces: &'t [Fragment], choices: &[usize]) -> Self {
         let mut filled =
             Self { pieces, text: String::new(), placed: Vec::new(), options: Vec::new() };
         let mut numbers = FxHashMap::default();
         for (index, (piece, choice)) in pieces.iter().zip(choices).enumerate() {
-            let options = piece.hole.map_or(&[][..], |hole| StandIn::all(hole, &filled.text));
+            let options = piece.hole.map_or(&[][..], |hole| Placeholder::all(hole, &filled.text));
             let stand_in = options.get(*choice).or(options.first()).copied();
             filled.placed.push((filled.text.len(), stand_in));
             filled.options.push(options);
@@ -45,7 +45,7 @@ impl<'t> Filled<'t> {
 
     /// The stand-ins that take the parser furthest, and the tree or the error that it gives.
     pub(super) fn best<I: InstructionSet>(
-        pieces: &'t [Piece],
+        pieces: &'t [Fragment],
         shape: Shape,
     ) -> (Self, Result<Module<Draft<I>>>) {
         let attempt = |choices: &[usize]| {
@@ -72,8 +72,9 @@ impl<'t> Filled<'t> {
             let Some((&last, earlier)) = suspects.split_last() else { break };
             let other = *earlier.last().unwrap_or(&last);
             // What can stand in for the last hole depends on what stands before it.
-            let count =
-                |index: usize| pieces[index].hole.map_or(0, |hole| StandIn::all(hole, "").len());
+            let count = |index: usize| {
+                pieces[index].hole.map_or(0, |hole| Placeholder::all(hole, "").len())
+            };
             let others = std::iter::once(choices[other])
                 .chain(0..if other == last { 0 } else { count(other) });
             let mut pairs =
@@ -127,7 +128,7 @@ impl<'t> Filled<'t> {
 
     /// A message with the author's names for the holes.
     pub(super) fn original_words(&self, message: &str) -> String {
-        let mut parts = message.split(StandIn::PREFIX);
+        let mut parts = message.split(Placeholder::PREFIX);
         let mut text = parts.next().unwrap_or_default().to_owned();
         for part in parts {
             let (number, rest) = part.split_once('_').unwrap_or((part, ""));
@@ -154,7 +155,7 @@ impl<'t> Filled<'t> {
 fn read<I: InstructionSet>(text: &str, shape: Shape) -> Result<Module<Draft<I>>> {
     let parser = Parser::of_drafts(text);
     let around = |statements: Statements<Draft<I>>| {
-        let name = Name::lexed(StandIn::PREFIX, Span::default());
+        let name = Name::lexed(Placeholder::PREFIX, Span::default());
         Module::from_iter([Item::from(Function::func(name).with_body(statements.into()))])
     };
     match shape {

@@ -24,13 +24,19 @@
 //! ```
 
 mod builder;
+pub(crate) mod check;
+pub(crate) mod completion;
+pub(crate) mod draft;
 mod filled;
-mod judge;
-mod piece;
+mod fragment;
+pub(crate) mod holes;
+pub(crate) mod instruction;
+pub(crate) mod operands;
+mod parsed;
+mod placeholder;
 pub(crate) mod quoted;
-mod stand_in;
 
 pub use builder::Template;
-pub use piece::Shape;
+pub use fragment::Shape;
 
-pub use crate::check::holes::Hole;
+pub use holes::Hole;

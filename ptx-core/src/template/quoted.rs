@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 
 use super::builder::Template;
 use super::filled::Headless;
-pub use super::judge::Filling;
-use super::piece::Shape;
+use super::fragment::Shape;
+pub use super::parsed::Filling;
 use crate::diagnostic::Diagnostic;
 use crate::isa::{Modifier, Version};
 use crate::parse::{Parse, parse_whole};

@@ -1,18 +1,22 @@
 //! `new` for the nodes that are no more than their fields.
 
-use super::debug::{
+use super::directives::debug::{
     CodeBlock, DebugAddress, DebugSymbol, Dwarf, DwarfLine, Inlined, IntermediateSource,
     LineMarker, SourcePosition,
 };
-use super::expr::{Binary, BinaryOp, Conditional, Expr, Integer, Parenthesized, Unary, UnaryOp};
-use super::header::{AddressSize, TargetDirective, VersionDirective};
-use super::initializer::{Field, FieldList, FieldValue, Initializer, InitializerList, Masked};
-use super::metadata::{Metadata, MetadataSection, MetadataValue};
+use super::directives::header::{AddressSize, TargetDirective, VersionDirective};
+use super::directives::initializer::{
+    Field, FieldList, FieldValue, Initializer, InitializerList, Masked,
+};
+use super::directives::metadata::{Metadata, MetadataSection, MetadataValue};
+use super::directives::variable::{Align, Attribute, AttributeList};
 use super::name::Name;
-use super::packed::Packed;
+use super::operands::expr::{
+    Binary, BinaryOp, Conditional, Expr, Integer, Parenthesized, Unary, UnaryOp,
+};
+use super::packed::list::Packed;
 use super::statement::ListedTarget;
 use super::text::{SourceText, StringLiteral};
-use super::variable::{Align, Attribute, AttributeList};
 use crate::isa::Version;
 
 /// Each node with its required fields, and then those that start empty.

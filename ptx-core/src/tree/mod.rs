@@ -3,77 +3,68 @@
 //! The tree keeps what was written, and expands nothing.
 
 mod constructors;
-mod data_width;
-mod debug;
-mod expr;
-mod extent;
-mod function;
+pub(crate) mod directives;
 mod guarded;
-mod header;
-mod initializer;
 mod label;
-mod metadata;
 mod module;
 mod name;
-mod operand;
-mod operand_names;
-mod packable;
-mod packed;
-mod packing;
+pub(crate) mod operands;
+pub(crate) mod packed;
 mod statement;
-mod storage_word;
 #[cfg(feature = "serde")]
 pub(crate) mod stored;
 mod text;
-mod tokens;
-mod value;
-mod variable;
-mod vendor_directive;
 mod walk;
 
-pub use data_width::DataWidth;
-pub use debug::{
+pub use directives::data_width::DataWidth;
+pub use directives::debug::{
     CodeBlock, Data, DataValue, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File, Inlined,
     IntermediateSource, LineMarker, Section, SectionLine, SourcePosition,
 };
-pub use expr::{Binary, BinaryOp, Conditional, FloatFormat, Parenthesized, Radix, Unary, UnaryOp};
-pub(crate) use extent::{Extent, align_up};
-pub use function::{Alias, Language, Pointer};
-pub use header::{AddressSize, TargetDirective, VersionDirective};
-pub use initializer::{Field, FieldList, FieldValue, InitializerList, Masked, SymbolAddress};
-pub use metadata::{Metadata, MetadataSection, MetadataValue};
+pub(crate) use directives::extent::{Extent, align_up};
+pub use directives::function::{Alias, Language, Pointer};
+pub use directives::header::{AddressSize, TargetDirective, VersionDirective};
+pub use directives::initializer::{
+    Field, FieldList, FieldValue, InitializerList, Masked, SymbolAddress,
+};
+pub use directives::metadata::{Metadata, MetadataSection, MetadataValue};
+pub use directives::variable::{
+    Align, Attribute, AttributeKind, AttributeList, Dimension, Qualifier,
+};
+pub use directives::vendor_directive::DirectiveValue;
 pub(crate) use name::{is_keyword, split_number};
-pub use operand::Negated;
-pub(crate) use packing::Pack;
+pub use operands::expr::{
+    Binary, BinaryOp, Conditional, FloatFormat, Parenthesized, Radix, Unary, UnaryOp,
+};
+pub use operands::operand::Negated;
+pub(crate) use operands::tokens::Piece;
+pub use operands::tokens::Tokens;
+pub use operands::value::Value;
+pub(crate) use packed::encoding::Pack;
 pub use statement::CallPrototype;
 pub(crate) use text::Mark;
 pub use text::{SectionName, SourceText, Word};
-pub(crate) use tokens::Piece;
-pub use tokens::Tokens;
-pub use value::Value;
-pub use variable::{Align, Attribute, AttributeKind, AttributeList, Dimension, Qualifier};
-pub use vendor_directive::DirectiveValue;
 
 /// The nodes that are public at the root.
 pub(crate) mod common {
-    pub use super::debug::Loc;
-    pub use super::expr::{Expr, Float, Integer};
-    pub use super::function::{
+    pub use super::directives::debug::Loc;
+    pub use super::directives::function::{
         DirectiveKind, Function, FunctionDirective, FunctionKind, Parameter,
     };
+    pub use super::directives::initializer::Initializer;
+    pub use super::directives::storage_word::StorageWord;
+    pub use super::directives::variable::{Linkage, Storage, Variable, VariableDeclaration};
+    pub use super::directives::vendor_directive::VendorDirective;
     pub use super::guarded::{Guard, Guarded};
-    pub use super::initializer::Initializer;
     pub use super::label::Label;
     pub use super::module::{Item, Module};
     pub use super::name::Name;
-    pub use super::operand::{Address, Component, List, Offset, Operand, Vector};
-    pub use super::packed::Packed;
+    pub use super::operands::expr::{Expr, Float, Integer};
+    pub use super::operands::operand::{Address, Component, List, Offset, Operand, Vector};
+    pub use super::packed::list::Packed;
     pub use super::statement::{Block, ListedTarget, Pragma, Statement, Statements, TargetList};
-    pub use super::storage_word::StorageWord;
     #[cfg(feature = "serde")]
     pub use super::stored::Versioned;
     pub use super::text::StringLiteral;
-    pub use super::variable::{Linkage, Storage, Variable, VariableDeclaration};
-    pub use super::vendor_directive::VendorDirective;
 }
 pub(crate) use common::*;

@@ -2,14 +2,14 @@
 
 use ptx_macros::node;
 
-use super::debug::{Dwarf, File, IntermediateSource, LineMarker, Section};
-use super::function::{Alias, Function};
-use super::header::{AddressSize, TargetDirective, VersionDirective};
-use super::metadata::MetadataSection;
+use super::directives::debug::{Dwarf, File, IntermediateSource, LineMarker, Section};
+use super::directives::function::{Alias, Function};
+use super::directives::header::{AddressSize, TargetDirective, VersionDirective};
+use super::directives::metadata::MetadataSection;
+use super::directives::variable::{Variable, VariableDeclaration};
+use super::directives::vendor_directive::VendorDirective;
 use super::name::Name;
 use super::statement::Pragma;
-use super::variable::{Variable, VariableDeclaration};
-use super::vendor_directive::VendorDirective;
 use crate::isa::Version;
 use crate::text::{Span, Spanned};
 

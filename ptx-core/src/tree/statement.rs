@@ -2,15 +2,15 @@
 
 use ptx_macros::node;
 
-use super::debug::{LineMarker, Loc};
-use super::function::{Alias, Function, FunctionDirective, Parameter};
+use super::directives::debug::{LineMarker, Loc};
+use super::directives::function::{Alias, Function, FunctionDirective, Parameter};
+use super::directives::header::TargetDirective;
+use super::directives::variable::VariableDeclaration;
+use super::directives::vendor_directive::VendorDirective;
 use super::guarded::Guarded;
-use super::header::TargetDirective;
 use super::label::Label;
 use super::name::Name;
 use super::text::StringLiteral;
-use super::variable::VariableDeclaration;
-use super::vendor_directive::VendorDirective;
 use crate::text::{Span, Spanned};
 
 /// Statements in braces, which are a scope for the names declared there.

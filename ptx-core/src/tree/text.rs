@@ -6,7 +6,7 @@ use std::ops::Deref;
 use logos::Logos;
 use ptx_macros::NodeEq;
 
-use super::data_width::DataWidth;
+use super::directives::data_width::DataWidth;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::isa::{Modifier, Space, Type};
 use crate::text::{Kind, Span, Spanned, is_token, source_end};

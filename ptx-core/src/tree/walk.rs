@@ -1,6 +1,6 @@
 //! The statements of a block, a function or a module, through all nested blocks.
 
-use super::function::Function;
+use super::directives::function::Function;
 use super::guarded::Guarded;
 use super::module::Module;
 use super::statement::{Block, Statement};

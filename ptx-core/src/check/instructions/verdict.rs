@@ -1,0 +1,298 @@
+//! One instruction against its declaration: its form, its rules and its gates.
+
+use super::site::Site;
+use super::types::{TypeSet, is_opaque};
+use crate::check::checker::Checker;
+use crate::check::names::describe;
+use crate::declaration::operand_type::Held;
+use crate::declaration::table::{Condition, Fields, FormGate, Shape, Test};
+use crate::declaration::{Declared, Flow, Node};
+use crate::diagnostic::{Code, Diagnostic, Result, clipped};
+use crate::isa::Type;
+use crate::isa::gate::Platform;
+use crate::matcher::{Form, FormCache, Place};
+use crate::parse::{explain, judge_instruction};
+use crate::print::Unparse;
+use crate::query::writes;
+use crate::resolve::{Names, Symbol};
+use crate::text::{Span, Spanned};
+use crate::tree::{Guard, Operand};
+
+/// What is worked out once for each form.
+pub(crate) struct Plan {
+    /// For each place, the registers that settle it with no further look.
+    plain: Vec<TypeSet>,
+    /// The gates that may apply and that the module does not pass: as a rule, none.
+    gates: Vec<&'static FormGate>,
+    /// The modifier fields that have one value throughout a function.
+    pub(crate) uniform: Vec<u8>,
+    /// A word that the facts take for a type or a state space, and that is none.
+    unknown_word: Option<&'static str>,
+    /// Whether it has none of those three, and no open rules.
+    operands_suffice: bool,
+}
+
+impl<'m> Checker<'m> {
+    pub(crate) fn instruction(
+        &self,
+        guard: Option<&Guard>,
+        node: Node<'_>,
+        names: Names<'m>,
+        forms: &mut FormCache<Plan>,
+    ) -> Result<()> {
+        if let Some(guard) = guard {
+            self.guard(guard, names)?;
+        }
+        if !matches!(node, Node::Declared(declared) if declared.declaration().flow != Flow::Call) {
+            self.note_results(node, names);
+        }
+        match node {
+            Node::Declared(declared) => {
+                let forms = forms.forms(declared, |form| self.plan(form));
+                self.declared(declared, forms, names, guard.is_some(), node.span())
+                    .unwrap_or_else(|| Err(self.without_form(node)))
+            }
+            Node::Unknown(unknown) => {
+                let message = format!(
+                    "{} is not a known instruction, so it is not checked",
+                    clipped(unknown.head())
+                );
+                Err(Diagnostic::warning(Code::Unchecked, unknown.span(), message))
+            }
+        }
+    }
+
+    /// Only a change in code leaves an instruction without a form. The parser has the words for what is wrong.
+    #[cold]
+    fn without_form(&self, node: Node<'_>) -> Diagnostic {
+        let text = node.to_text();
+        match judge_instruction(&text, self.index) {
+            Err(error) => error.moved_to(node.span()),
+            Ok(()) => {
+                let message = format!("`{text}` would read back as another instruction");
+                Diagnostic::error(Code::IllegalCombination, node.span(), message)
+            }
+        }
+    }
+
+    /// Even a faulty call counts, so that the loads after it add no errors.
+    pub(crate) fn note_results(&self, node: Node<'_>, names: Names<'m>) {
+        let written = writes(node).into_iter().filter_map(|name| names.lookup(&name));
+        self.body.borrow_mut().results.extend(written.map(Symbol::id));
+    }
+
+    pub(crate) fn guard(&self, guard: &Guard, names: Names<'m>) -> Result<()> {
+        let symbol = self.symbol(&guard.predicate, names)?;
+        if symbol.like_type() == Some(Type::Pred) {
+            return Ok(());
+        }
+        let message = format!("a guard must be a .pred register; {}", describe(symbol));
+        Err(Diagnostic::error(Code::OperandType, guard.predicate.span(), message))
+    }
+
+    pub(crate) fn plan(&self, form: &Form) -> Plan {
+        let plain = |place: &Place| {
+            let spec = &place.spec;
+            let scalar = spec.takes_scalar();
+            let settles = scalar
+                && spec.vendor_type.is_none()
+                && place.takes_any_name()
+                && !spec.is_reference()
+                && !is_opaque(spec);
+            if settles { TypeSet::taken_by(spec) } else { TypeSet::EMPTY }
+        };
+        let gates = form.declaration.gates_of(form.line).filter(|gate| {
+            form.fields().holds(&gate.when) != Some(false)
+                && (self.uses.is_some() || !self.platform().meets(gate.gate))
+        });
+        let uniform = form.declaration.rules_of(form.line).filter_map(|rule| match rule.test {
+            Test::Uniform(field) => Some(field),
+            _ => None,
+        });
+        let (gates, uniform) = (Vec::from_iter(gates), Vec::from_iter(uniform));
+        let unknown_word = form.places.iter().find_map(|place| place.spec.unknown_word);
+        Plan {
+            plain: form.places.iter().map(plain).collect(),
+            operands_suffice: gates.is_empty()
+                && uniform.is_empty()
+                && unknown_word.is_none()
+                && form.open_rules.is_empty(),
+            gates,
+            uniform,
+            unknown_word,
+        }
+    }
+
+    /// The first form that takes the operands counts. `None` if none has even their shape.
+    fn declared(
+        &self,
+        node: &dyn Declared,
+        forms: &[(Form, Plan)],
+        names: Names<'m>,
+        guarded: bool,
+        span: Span,
+    ) -> Option<Result<()>> {
+        let mut first_fault = None;
+        for (form, plan) in forms.iter().filter(|(form, _)| form.broken.is_none()) {
+            let site = Site { checker: self, names, node, form, guarded, span };
+            let verdict = site.operands(plan);
+            if plan.operands_suffice && matches!(verdict, Some(Ok(()))) {
+                return verdict;
+            }
+            match verdict.map(|operands| site.verdict(plan, operands)) {
+                Some(Ok(verdict)) => return Some(verdict.and_then(|()| site.unchecked(plan))),
+                Some(Err(fault)) if first_fault.is_none() && form.fits(node) => {
+                    first_fault = Some(site.blame(plan, fault));
+                }
+                _ => {}
+            }
+        }
+        first_fault.map(Err)
+    }
+}
+
+impl Site<'_, '_> {
+    /// `None` if an operand does not have the shape of its place.
+    pub(crate) fn operands(&self, plan: &Plan) -> Option<Result<()>> {
+        for (place, plain) in self.form.places.iter().zip(&plan.plain) {
+            let Some(stored) = place.field().and_then(|field| self.node.operand(field)) else {
+                continue;
+            };
+            let verdict = if place.piece.shape == Shape::Address
+                && let Held::Address(address) = stored.held()
+            {
+                place.address(address).ok()?;
+                self.address(place, address)
+            } else {
+                let operand = stored.get();
+                if let Operand::Name(name) = &*operand
+                    && let Some(symbol) = self.names.lookup(name)
+                    && symbol.is_register()
+                    && symbol.entry.lanes == 1
+                    && symbol.like_type().is_some_and(|ty| plain.contains(ty))
+                {
+                    continue;
+                }
+                place.fit(&operand, false).ok()?;
+                self.operand(place, &operand)
+            };
+            if verdict.is_err() {
+                return Some(verdict);
+            }
+        }
+        Some(if self.form.declaration.flow == Flow::Call { self.call() } else { Ok(()) })
+    }
+
+    /// The verdict on an instruction of this form, given that on its operands. An outer error says that the operands
+    /// rule the form out, so that another may still take them.
+    pub(crate) fn verdict(&self, plan: &Plan, operands: Result<()>) -> Result<Result<()>> {
+        operands?;
+        self.rules()?;
+        Ok(self.gates(plan).and_then(|()| self.uniform(plan)))
+    }
+
+    /// A feature that is missing altogether matters more than what it was given.
+    pub(crate) fn blame(&self, plan: &Plan, fault: Diagnostic) -> Diagnostic {
+        self.gates(plan).err().unwrap_or(fault)
+    }
+
+    fn rules(&self) -> Result<()> {
+        if self.form.open_rules.is_empty() {
+            return Ok(());
+        }
+        self.with_fields(|fields| match self.form.rule_broken_by(fields) {
+            Some(rule) => Err(Diagnostic::error(
+                Code::OperandType,
+                self.span,
+                explain::rule(&self.form.name(), rule, fields),
+            )),
+            None => Ok(()),
+        })
+    }
+
+    fn unchecked(&self, plan: &Plan) -> Result<()> {
+        let Some(word) = plan.unknown_word else { return Ok(()) };
+        let message = format!(
+            "{word} is no known type or state space, so {} is not fully checked",
+            self.form.head()
+        );
+        let help = format!(
+            "declare it in {}: `type {word} = .b8;` or `space {word} = .global;`",
+            self.form.declaration.name
+        );
+        Err(Diagnostic::warning(Code::Unchecked, self.span, message).with_help(help))
+    }
+
+    fn uniform(&self, plan: &Plan) -> Result<()> {
+        for &field in &plan.uniform {
+            let Some(word) = self.form.fields().word(field) else { continue };
+            let ty = self.form.declaration.modifiers[usize::from(field)].words;
+            let known = &mut self.checker.body.borrow_mut().uniform;
+            match known.iter().find(|(other, _)| *other == ty) {
+                None => known.push((ty, word)),
+                Some((_, first)) if *first == word => {}
+                Some((_, first)) => {
+                    let message = format!(
+                        "{word} cannot be combined with the {first} earlier in this function"
+                    );
+                    return Err(Diagnostic::error(Code::IllegalCombination, self.span, message));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn gates(&self, plan: &Plan) -> Result<()> {
+        if plan.gates.is_empty() {
+            return Ok(());
+        }
+        self.with_fields(|fields| {
+            let applies = |gate: &&&'static FormGate| fields.holds(&gate.when) == Some(true);
+            let platform = self.checker.platform();
+            let mut gates: Vec<_> = plan.gates.iter().filter(applies).collect();
+            // The gate that asks for the most is the one to report.
+            crate::order::sort_by(&mut gates, |gate| {
+                let target_will_do = Platform { version: None, ..platform }.meets(gate.gate);
+                let version = gate.gate.options.iter().map(|option| option.version).min().flatten();
+                let rank = version
+                    .map_or(0, |version| version.major as usize * 100 + version.minor as usize);
+                (target_will_do.into(), usize::MAX - rank)
+            });
+            gates.into_iter().try_for_each(|gate| {
+                self.checker.require_with(gate.gate, self.span, || self.feature(gate, fields))
+            })
+        })
+    }
+
+    /// The part of the instruction that a gate is about.
+    fn feature(&self, gate: &FormGate, fields: &Fields<'_>) -> String {
+        let name = self.form.name();
+        match &gate.when {
+            Condition::True if gate.line.is_none() => name,
+            Condition::True => self.form.head(),
+            Condition::Not(absent) => format!("{name} without {}", explain::phrase(absent, fields)),
+            when => match explain::phrase(when, fields) {
+                part if name.ends_with(&part) => name,
+                _ if rests_on_absence(when, fields) => self.form.head(),
+                part => format!("{name} with {part}"),
+            },
+        }
+    }
+
+    fn with_fields<T>(&self, work: impl FnOnce(&Fields<'_>) -> T) -> T {
+        let operands = |field: u8| self.node.get(field);
+
+        work(&Fields { operands: Some(&operands), around: Some(self), ..self.form.fields() })
+    }
+}
+
+/// Whether something that the instruction lacks has a part in how the condition comes out.
+fn rests_on_absence(condition: &Condition, fields: &Fields<'_>) -> bool {
+    match condition {
+        Condition::Not(_) => true,
+        Condition::All(parts) | Condition::Any(parts) => parts.iter().any(|part| {
+            fields.holds(part) == fields.holds(condition) && rests_on_absence(part, fields)
+        }),
+        _ => false,
+    }
+}

@@ -1,0 +1,139 @@
+//! Serde for declared structs, from their tables: a map of the fields that are present.
+//!
+//! An absent modifier or operand is left out, so a tree stored before a field was added still reads.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{Error, MapAccess, Visitor};
+use serde::ser::SerializeMap;
+use serde::{Deserializer, Serializer};
+
+use crate::declaration::arg::Arg;
+use crate::declaration::matched::{Match, NO_SOURCES, Sources};
+use crate::declaration::table::{Declaration, Holds, MAX_FIELDS, Shape, Values};
+use crate::declaration::traits::{Declared, Member};
+use crate::isa::Modifier;
+use crate::text::Span;
+use crate::tree::Operand;
+
+pub fn serialize<S: Serializer>(node: &dyn Declared, serializer: S) -> Result<S::Ok, S::Error> {
+    let declaration = node.declaration();
+    let (values, present) = node.key();
+    let modifiers = values.iter().filter(|value| **value != 0).count();
+    let mut map = serializer.serialize_map(Some(modifiers + present.count_ones() as usize + 1))?;
+    for (index, field) in (0..).zip(declaration.modifiers) {
+        match declaration.word(&values, index) {
+            Some(_) if field.flag => map.serialize_entry(field.name, &true)?,
+            Some(word) => map.serialize_entry(field.name, word)?,
+            None => {}
+        }
+    }
+    for (index, field) in (0..).zip(declaration.operands) {
+        if let Some(operand) = node.get(index) {
+            map.serialize_entry(field.name, &*operand)?;
+        }
+    }
+    map.serialize_entry("span", &node.whole_span())?;
+    map.end()
+}
+
+pub fn deserialize<'de, T: Member, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    let mut read =
+        deserializer.deserialize_map(Read::new(T::__set().index().entries[0].declaration))?;
+    let Read { values, sources, args, span, .. } = &mut *read;
+    Ok(T::__build(&[], &mut Match::new(values, sources, args, *span)))
+}
+
+pub fn deserialize_modifier<'de, M: Modifier, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<M, D::Error> {
+    let word: Cow<'_, str> = serde::Deserialize::deserialize(deserializer)?;
+    M::from_word(&word).ok_or_else(|| Error::unknown_variant(&word, M::WORDS))
+}
+
+/// The fields read so far.
+struct Read {
+    declaration: &'static Declaration,
+    values: Values,
+    sources: Sources,
+    args: Vec<Arg>,
+    span: Span,
+}
+
+impl Read {
+    fn new(declaration: &'static Declaration) -> Self {
+        let (values, sources) = ([0; MAX_FIELDS], NO_SOURCES);
+        Self { declaration, values, sources, args: Vec::new(), span: Span::default() }
+    }
+
+    fn add_operand<E: Error>(&mut self, index: usize, operand: Operand) -> Result<(), E> {
+        let field = &self.declaration.operands[index];
+        if usize::from(self.sources[index]) < self.args.len() {
+            return Err(E::duplicate_field(field.name));
+        }
+        let is_always = |shape| {
+            let mut pieces = self.declaration.lines.iter().flat_map(|line| line.pieces);
+            pieces.all(|piece| piece.holds != Holds::Field(index as u8) || piece.shape == shape)
+        };
+        let expected = match &field.filter {
+            Some(filter) => (!(filter.accepts)(&operand)).then_some(filter.expected),
+            None if is_always(Shape::Address) && !matches!(operand, Operand::Address(_)) => {
+                Some("an address")
+            }
+            None if is_always(Shape::List) && !matches!(operand, Operand::List(_)) => {
+                Some("a list")
+            }
+            None => None,
+        };
+        if let Some(expected) = expected {
+            return Err(E::custom(format!("`{}` must be {expected}", field.name)));
+        }
+        self.sources[index] = self.args.len() as u8;
+        self.args.push(Arg::plain(operand));
+        Ok(())
+    }
+
+    fn missing(&self) -> Option<&'static str> {
+        let modifiers = self.declaration.modifiers.iter().zip(self.values);
+        let operands = self.declaration.operands.iter().zip(self.sources);
+        let modifiers = modifiers.filter(|(field, value)| field.required && *value == 0);
+        let operands = operands
+            .filter(|(field, source)| field.required && usize::from(*source) >= self.args.len());
+        modifiers.map(|(field, _)| field.name).chain(operands.map(|(field, _)| field.name)).next()
+    }
+}
+
+impl<'de> Visitor<'de> for Read {
+    type Value = Box<Self>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the fields of {}", self.declaration.name)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Box<Self>, A::Error> {
+        let Declaration { modifiers, operands, name, .. } = self.declaration;
+        while let Some(key) = map.next_key::<String>()? {
+            if let Some(index) = modifiers.iter().position(|field| field.name == key) {
+                let field = &modifiers[index];
+                self.values[index] = if field.flag {
+                    map.next_value::<bool>()?.into()
+                } else {
+                    let word: String = map.next_value()?;
+                    let position = field.words.iter().position(|known| *known == word);
+                    position.ok_or_else(|| Error::unknown_variant(&word, field.words))? as u16 + 1
+                };
+            } else if let Some(index) = operands.iter().position(|field| field.name == key) {
+                self.add_operand(index, map.next_value()?)?;
+            } else if key == "span" {
+                self.span = map.next_value()?;
+            } else {
+                return Err(Error::custom(format!("{name} has no field `{key}`")));
+            }
+        }
+        match self.missing() {
+            Some(field) => Err(Error::missing_field(field)),
+            None => Ok(Box::new(self)),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! From one instruction set to another.
+
+pub(crate) mod carry;
+pub(crate) mod convert;
+pub(crate) mod directives;
+pub(crate) mod guarding;
+pub(crate) mod replace;

@@ -1,0 +1,11 @@
+//! Keeping DWARF data true while registers are renamed.
+
+mod cursor;
+mod part;
+mod patches;
+mod read;
+mod registers;
+mod stream;
+mod tables;
+
+pub(crate) use registers::respell_registers;

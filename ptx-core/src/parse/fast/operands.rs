@@ -1,0 +1,91 @@
+//! The operands of an instruction, through its `;`.
+
+use arrayvec::ArrayVec;
+
+use super::lengths;
+use super::text::Text;
+use crate::declaration::Arg;
+use crate::declaration::fast_operands::{PlainAddress, PlainOperand};
+use crate::matcher::Outline;
+use crate::tree::{Name, Operand, Vector};
+
+const MOST_ELEMENTS: usize = 128;
+
+impl Text<'_> {
+    /// Notes names, integers and simple addresses. It gives their number and their outline.
+    #[inline(always)]
+    pub(super) fn plain_operands(
+        &mut self,
+        notes: &mut [PlainOperand],
+    ) -> Option<(usize, Outline)> {
+        let mut outline = Outline::default();
+        for (before, note) in notes.iter_mut().enumerate() {
+            if let Some(length) = lengths::register(self.rest) {
+                outline.add_ordinary_name();
+                *note = PlainOperand::Name(self.take(length));
+            } else if self.rest.starts_with(b"[") {
+                outline.add_address();
+                *note = PlainOperand::Address(self.address()?);
+            } else if let Some(length) = lengths::name(self.rest) {
+                outline.add_name(self.rest);
+                *note = PlainOperand::Name(self.take(length));
+            } else {
+                outline.add_integer();
+                *note = PlainOperand::Integer(self.integer()?);
+            }
+            if !self.eat(b", ") && !self.eat(b",") {
+                return self.eat(b";").then_some((before + 1, outline));
+            }
+        }
+        None
+    }
+
+    /// Reads those, floats and vectors of names.
+    pub(super) fn operands(&mut self, source: &str, args: &mut Vec<Arg>) -> Option<()> {
+        args.clear();
+        loop {
+            args.push(Arg::plain(match self.rest.first()? {
+                b'{' => self.vector(source)?,
+                b'[' => self.address()?.make(source).into(),
+                b'0'..=b'9' | b'-' => Operand::Constant(self.constant()?),
+                _ => Operand::Name(Name::at(source, self.name()?)),
+            }));
+            if !self.comma() {
+                return self.expect(b";");
+            }
+        }
+    }
+
+    /// Passes over blanks, and over a comma among them.
+    #[inline(always)]
+    fn comma(&mut self) -> bool {
+        let found = self.eat(b",") || (self.blanks() && self.eat(b","));
+        self.blanks();
+        found
+    }
+
+    fn vector(&mut self, source: &str) -> Option<Operand> {
+        let start = self.take(1);
+        self.blanks();
+        let mut names = ArrayVec::<_, MOST_ELEMENTS>::new();
+        loop {
+            names.try_push(self.name()?).ok()?;
+            if !self.comma() {
+                break;
+            }
+        }
+        self.expect(b"}")?;
+        let elements = names.iter().map(|name| Operand::Name(Name::at(source, *name))).collect();
+        Some(Operand::Vector(Vector { elements, span: self.since(start.range().start) }))
+    }
+
+    #[inline(always)]
+    fn address(&mut self) -> Option<PlainAddress> {
+        let start = self.take(1);
+        self.eat(b" ");
+        let base = self.name()?;
+        let offset = if self.eat(b"+") || self.eat(b" + ") { Some(self.integer()?) } else { None };
+        let is_closed = self.eat(b"]") || self.eat(b" ]");
+        is_closed.then(|| PlainAddress { base, offset, span: self.since(start.range().start) })
+    }
+}

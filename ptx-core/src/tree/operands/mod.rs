@@ -1,0 +1,7 @@
+//! Operands and constants.
+
+pub(crate) mod expr;
+pub(crate) mod operand;
+pub(crate) mod operand_names;
+pub(crate) mod tokens;
+pub(crate) mod value;

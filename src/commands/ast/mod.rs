@@ -1,0 +1,6 @@
+//! `ptx-tools ast`.
+
+mod command;
+mod outline;
+
+pub use command::{Args, run};

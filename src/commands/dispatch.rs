@@ -1,0 +1,72 @@
+//! The subcommands.
+
+use clap::{CommandFactory, Parser};
+
+use super::{asm, ast, check, completions, fmt, info, passes, print, syntax};
+use crate::report::status::{Failure, Outcome, tell};
+use crate::set::Set;
+use crate::{diff, unpack};
+
+/// Checks, formats, compares, takes apart and inspects NVIDIA PTX
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 without errors, 1 for faults in the PTX, 2 for a wrong call or an unreadable file."
+)]
+pub enum Command {
+    /// Parse a module and print its tree as PTX
+    Print(print::Args),
+    /// Report every fault of every file
+    Check(check::Args),
+    /// Check the inline asm of CUDA C++ and Rust files
+    CheckAsm(asm::Args),
+    /// Lay files out anew, keeping every token and comment
+    Fmt(fmt::Args),
+    /// Show what differs between two modules, apart from layout and the names of registers and labels
+    Diff(diff::command::Args),
+    /// List or extract the PTX in a binary
+    Unpack(unpack::command::Args),
+    /// Show the tree of a module
+    Ast(ast::Args),
+    /// List the kernels with what a launcher needs, and the functions, variables and externs
+    Info(info::Args),
+    /// Show the syntax, versions and targets of an instruction, a directive or a special register
+    Syntax(syntax::Args),
+    #[command(flatten)]
+    Passes(passes::Command),
+    /// Write the completion script for a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    /// The call that the process's arguments make. A request for help ends the process.
+    pub fn from_arguments() -> Outcome<Self> {
+        Self::try_parse().map_err(|error| {
+            // clap quotes an argument as it is, and a pattern may have put any file's name there.
+            let mut arguments = std::env::args_os();
+            if !error.use_stderr()
+                || !arguments.any(|each| each.to_string_lossy().contains(char::is_control))
+            {
+                error.exit();
+            }
+            tell(&error.render().to_string());
+            Failure::Call
+        })
+    }
+
+    pub fn run<I: Set>(self) -> Outcome {
+        match self {
+            Self::Print(args) => print::run::<I>(&args),
+            Self::Check(args) => check::run::<I>(&args),
+            Self::Fmt(args) => fmt::run::<I>(&args),
+            Self::Diff(args) => diff::command::run::<I>(&args),
+            Self::Unpack(args) => unpack::command::run(&args),
+            Self::Completions(args) => completions::run(&args, Self::command()),
+            Self::Ast(args) => ast::run::<I>(&args),
+            Self::Info(args) => info::run::<I>(&args),
+            Self::Syntax(args) => syntax::run::<I>(&args),
+            Self::Passes(command) => command.run::<I>(),
+            Self::CheckAsm(args) => asm::run::<I>(&args),
+        }
+    }
+}

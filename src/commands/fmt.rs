@@ -1,0 +1,79 @@
+//! `ptx-tools fmt`.
+
+use std::path::{Path, PathBuf};
+
+use ptx_instructions::format_as;
+use similar::TextDiff;
+
+use crate::files::batch::{self, Messages};
+use crate::files::encoding::Encoding;
+use crate::files::input::Input;
+use crate::files::output::{between_writes, is_stream, replace, unwritten};
+use crate::files::walk;
+use crate::report::diagnostic::Report;
+use crate::report::status::{Failure, Outcome};
+use crate::set::Set;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Change nothing, but show the difference and exit with 1 if there is one
+    #[arg(long)]
+    check: bool,
+    /// PTX files, or directories to search for .ptx files; - formats standard input to standard output
+    #[arg(required = true, value_name = "PATH")]
+    files: Vec<PathBuf>,
+}
+
+pub fn run<I: Set>(args: &Args) -> Outcome {
+    batch::run(&walk::files(&args.files, &["ptx"])?, |file| {
+        if !args.check && file != Path::new("-") && is_stream(file) {
+            let message = format!(
+                "error: cannot format {} in place, since it is a pipe, a device or an open descriptor; \
+                 `-` formats standard input\n",
+                file.display()
+            );
+            return Messages::failed(Failure::Call, &message);
+        }
+        let input = match between_writes(|| Input::read(file)) {
+            Ok(input) => input,
+            Err(unread) => {
+                return Messages::failed(unread.failure(), Report::unread(&unread).drawn());
+            }
+        };
+        match format_as::<I>(&input.text) {
+            Err(error) => Messages::failed(Failure::Faults, Report::of(&error, &input).drawn()),
+            Ok(text) if file == Path::new("-") && !args.check => {
+                Messages { stdout: input.encode(&text).into_owned(), ..Messages::default() }
+            }
+            Ok(text) if text == input.text => Messages::default(),
+            Ok(text) if args.check => Messages {
+                stdout: difference(&input, &text),
+                failure: Some(Failure::Faults),
+                ..Messages::default()
+            },
+            Ok(text) => replace(file, &input.encode(&text)).map_or_else(
+                |error| Messages::failed(Failure::Call, &unwritten(file, &error)),
+                |()| Messages::default(),
+            ),
+        }
+    })
+}
+
+/// A patch for the file's own bytes. One for UTF-16 is only for reading, since `patch` cannot apply any.
+fn difference(input: &Input, formatted: &str) -> Vec<u8> {
+    let patch = |name: &str, old: &str, new: &str| {
+        // For `patch`, as for ptxas, a lone CR ends no line.
+        let [old, new]: [Vec<&str>; 2] =
+            [old, new].map(|text| text.split_inclusive('\n').collect());
+        let difference = TextDiff::configure().newline_terminated(true).diff_slices(&old, &new);
+        difference.unified_diff().header(name, name).to_string()
+    };
+    if input.encoding.as_ref().is_none_or(Encoding::is_utf16) {
+        return patch(&input.name, &input.text, formatted).into();
+    }
+    // Each byte passes as the character of its number.
+    let [name, old, new]: [String; 3] =
+        [input.name.as_bytes().into(), input.encode(&input.text), input.encode(formatted)]
+            .map(|bytes| bytes.iter().copied().map(char::from).collect());
+    patch(&name, &old, &new).chars().map(|c| c as u8).collect()
+}

@@ -1,0 +1,145 @@
+//! The subcommand, and what it says of the whole module.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use ptx_instructions::{Feature, KernelFacts, Module, Requirements, Spanned};
+use serde::Serialize;
+
+use super::kernel::Kernel;
+use super::symbols::Symbols;
+use crate::commands::function_name::choose;
+use crate::files::input::Input;
+use crate::report::options::target;
+use crate::report::status::{Outcome, output, refuse};
+use crate::set::Set;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Write JSON, instead of a summary for people
+    #[arg(long)]
+    json: bool,
+    /// The architecture to lay parameters out for [default: the module's target]
+    #[arg(long, value_name = "sm_XX")]
+    arch: Option<String>,
+    /// Show only this kernel and what it reaches; the name may be demangled
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+    /// The PTX file, or - for standard input
+    file: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Info<'m> {
+    version: Option<String>,
+    target: Vec<&'m str>,
+    address_size: Option<u32>,
+    requires: Requires<'m>,
+    kernels: Vec<Kernel<'m>>,
+    #[serde(flatten)]
+    symbols: Symbols,
+}
+
+#[derive(Serialize)]
+struct Requires<'m> {
+    version: Option<String>,
+    version_cause: Option<Cause<'m>>,
+    targets: Vec<&'m str>,
+    target_cause: Option<Cause<'m>>,
+}
+
+#[derive(Serialize)]
+struct Cause<'m> {
+    feature: &'m str,
+    line: usize,
+}
+
+pub fn run<I: Set>(args: &Args) -> Outcome {
+    let arch = target::<I>(args.arch.as_deref())?;
+    let input = Input::open(&args.file)?;
+    let mut module = input.parse::<I>()?;
+    if let Some(wanted) = &args.kernel {
+        let name =
+            choose(&Vec::from_iter(module.kernels().map(|kernel| kernel.name.as_str())), wanted)?
+                .to_owned();
+        module = ptx_passes::extract(module, &[&name])
+            .map_err(|error| input.fail::<I>(&[error]))?
+            .module;
+    }
+    let facts = match arch {
+        None => module.kernel_facts(),
+        Some(arch) => module.kernel_facts_for(arch.name()).map_err(refuse)?,
+    };
+    let requirements = module.requirements();
+    let info = Info::new(&module, &input.text, &requirements, &facts);
+    output(|out| match args.json {
+        true => serde_json::to_writer(&mut *out, &info)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(out)),
+        false => info.write(out),
+    })
+}
+
+impl<'m> Info<'m> {
+    fn new<I: Set>(
+        module: &'m Module<I>,
+        text: &str,
+        requirements: &'m Requirements,
+        facts: &'m [KernelFacts<'m, I>],
+    ) -> Self {
+        let cause = |feature: &'m Feature| {
+            let line = 1 + text[..feature.span().range().start].matches('\n').count();
+            Cause { feature: &feature.name, line }
+        };
+        Self {
+            version: module.version().map(|version| version.to_string()),
+            target: module
+                .targets()
+                .flat_map(|directive| &directive.names)
+                .map(|name| name.as_str())
+                .collect(),
+            address_size: module.address_size(),
+            requires: Requires {
+                version: requirements.version().map(|version| version.to_string()),
+                version_cause: requirements.version_cause().map(cause),
+                targets: requirements.targets().map(|(name, _)| name).collect(),
+                target_cause: requirements.target_cause().map(cause),
+            },
+            kernels: facts.iter().map(Kernel::new).collect(),
+            symbols: Symbols::new(module),
+        }
+    }
+
+    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let Requires { version, version_cause, targets, target_cause } = &self.requires;
+        let because = |cause: &Option<Cause<'_>>| {
+            cause
+                .as_ref()
+                .map(|cause| format!(", for {} on line {}", cause.feature, cause.line))
+                .unwrap_or_default()
+        };
+        writeln!(
+            out,
+            "PTX ISA {} for {}",
+            self.version.as_deref().unwrap_or_default(),
+            self.target.join(", ")
+        )?;
+        if let Some(version) = version {
+            writeln!(out, "needs ISA {version}{}", because(version_cause))?;
+        }
+        let targets = match targets.as_slice() {
+            [] => "features that no one target has".to_owned(),
+            [first, .., last] if targets.len() > 12 => {
+                format!("one of {} targets from {first} to {last}", targets.len())
+            }
+            _ => targets.join(" or "),
+        };
+        writeln!(out, "needs {targets}{}", because(target_cause))?;
+        let peaks = HashMap::<&str, usize>::from_iter(
+            self.symbols.functions.iter().map(|each| (each.name.as_str(), each.live_registers)),
+        );
+        self.kernels.iter().try_for_each(|kernel| kernel.write(peaks[kernel.name], out))?;
+        self.symbols.write(out)
+    }
+}

@@ -1,0 +1,125 @@
+//! The functions and variables that a module defines, and those that it needs from others.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use ptx_instructions::{Linkage, Module, Space, Symbol, SymbolKind};
+use serde::Serialize;
+
+use crate::commands::register_count::pressure;
+use crate::demangle::{demangle, with_plain_name};
+use crate::set::Set;
+
+#[derive(Default, Serialize)]
+pub struct Symbols {
+    pub functions: Vec<Function>,
+    variables: Vec<Variable>,
+    externs: Vec<Extern>,
+}
+
+#[derive(Serialize)]
+pub struct Function {
+    pub name: String,
+    demangled: Option<String>,
+    kernel: bool,
+    linkage: Option<&'static str>,
+    instructions: usize,
+    pub live_registers: usize,
+}
+
+#[derive(Serialize)]
+struct Variable {
+    name: String,
+    demangled: Option<String>,
+    linkage: Option<&'static str>,
+    space: String,
+    size: u64,
+    align: u32,
+}
+
+#[derive(Serialize)]
+struct Extern {
+    name: String,
+    demangled: Option<String>,
+    kind: &'static str,
+}
+
+impl Symbols {
+    pub fn new<I: Set>(module: &Module<I>) -> Self {
+        let (resolution, mut symbols) = (module.resolve(), Self::default());
+        for function in module.functions().filter(|function| function.body.is_some()) {
+            symbols.functions.push(Function {
+                name: function.name.to_string(),
+                demangled: demangle(&function.name),
+                kernel: function.is_kernel(),
+                linkage: function.linkage.map(Linkage::word),
+                instructions: function.instructions().count(),
+                live_registers: pressure(function, &resolution).1,
+            });
+        }
+        let defined = HashSet::<String>::from_iter(
+            symbols.functions.iter().map(|function| function.name.clone()),
+        );
+        for symbol in resolution.symbols().filter(|symbol| symbol.is_module_scope()) {
+            let (name, is_extern) = (symbol.to_string(), symbol.linkage() == Some(Linkage::Extern));
+            let demangled = demangle(&name);
+            match (symbol.kind(), symbol.storage()) {
+                (SymbolKind::Function | SymbolKind::Kernel, _)
+                    if is_extern && !defined.contains(&name) =>
+                {
+                    symbols.externs.push(Extern { name, demangled, kind: "function" })
+                }
+                (SymbolKind::Variable, _) if is_extern && !is_dynamic_shared(symbol) => {
+                    symbols.externs.push(Extern { name, demangled, kind: "variable" })
+                }
+                (SymbolKind::Variable, Some(storage)) => symbols.variables.push(Variable {
+                    name,
+                    demangled,
+                    linkage: symbol.linkage().map(Linkage::word),
+                    space: storage.space.word().to_owned(),
+                    size: symbol.size().unwrap_or(0),
+                    align: symbol.align().unwrap_or(1),
+                }),
+                _ => {}
+            }
+        }
+        symbols
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let functions = self.functions.iter().filter(|function| !function.kernel);
+        let functions = functions.map(|each| {
+            (format!("{:>12} {:>14}", each.instructions, each.live_registers), &each.name)
+        });
+        table(out, "functions\n  instructions live registers  name", functions)?;
+        let variables = self.variables.iter().map(|each| {
+            (format!("{:<8} {:>10} {:>6}", each.space, each.size, each.align), &each.name)
+        });
+        table(out, "variables\n  space          size  align  name", variables)?;
+        table(
+            out,
+            "unresolved externs",
+            self.externs.iter().map(|each| (each.kind.to_owned(), &each.name)),
+        )
+    }
+}
+
+/// The launch gives it, and no other module.
+fn is_dynamic_shared(symbol: Symbol<'_>) -> bool {
+    symbol.space() == Some(Space::Shared) && symbol.size() == Some(0)
+}
+
+/// A table without rows is left out.
+fn table<'a>(
+    out: &mut impl Write,
+    title: &str,
+    rows: impl Iterator<Item = (String, &'a String)>,
+) -> io::Result<()> {
+    for (index, (cells, name)) in rows.enumerate() {
+        if index == 0 {
+            writeln!(out, "\n{title}")?;
+        }
+        writeln!(out, "  {cells}  {}", with_plain_name(name))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,14 @@
+//! The subcommands.
+
+pub mod asm;
+pub mod ast;
+pub mod check;
+pub mod completions;
+pub mod dispatch;
+pub mod fmt;
+pub mod function_name;
+pub mod info;
+pub mod passes;
+pub mod print;
+pub mod register_count;
+pub mod syntax;

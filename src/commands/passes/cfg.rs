@@ -1,0 +1,144 @@
+//! `ptx-tools cfg`.
+
+use std::path::PathBuf;
+
+use ptx_instructions::{InstructionSet, Statement};
+use ptx_passes::flow::{BlockId, Dominators, Graph, Loops, Registers, Uniformity};
+
+use crate::commands::function_name::choose;
+use crate::demangle::demangle;
+use crate::files::input::Input;
+use crate::files::output::Destination;
+use crate::report::status::Outcome;
+use crate::set::Set;
+
+/// The fill of a block, by the depth of its loop.
+const SHADES: [&str; 4] = ["white", "#e3efff", "#c6deff", "#a9cdff"];
+
+/// Graphviz refuses a string of more than 16 KiB, and a box that is wider than 65,535 points.
+const LINE_LENGTH: usize = 1000;
+
+/// Ends a string, and starts another that Graphviz appends to it.
+const JOINT: &str = "\"\n      + \"";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Draw only this kernel or function, by its mangled or its demangled name
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+    /// The PTX file, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub fn run<I: Set>(args: &Args) -> Outcome {
+    let module = Input::open(&args.file)?.parse::<I>()?;
+    let mut functions =
+        Vec::from_iter(module.functions().filter(|function| function.body.is_some()));
+    if let Some(wanted) = &args.kernel {
+        let name = choose(
+            &Vec::from_iter(functions.iter().map(|function| function.name.as_str())),
+            wanted,
+        )?;
+        functions.retain(|function| function.name == name);
+    }
+    let resolution = module.resolve();
+    let mut dot =
+        "digraph ptx {\n  node [shape=box, style=filled, fontname=monospace];\n".to_owned();
+    for (number, function) in functions.into_iter().enumerate() {
+        let title = escaped(&demangle(&function.name).unwrap_or_else(|| function.name.to_string()));
+        dot += &format!("  subgraph cluster_{number} {{\n    label=\"{title}\";\n");
+        dot += &Drawing::new(number, &Graph::new(function, &resolution)).blocks();
+        dot += "  }\n";
+    }
+    args.destination.write(dot + "}\n")
+}
+
+struct Drawing<'a, I> {
+    number: usize,
+    graph: &'a Graph<'a, I>,
+    loops: Loops,
+    uniformity: Uniformity,
+}
+
+impl<'a, I: InstructionSet> Drawing<'a, I> {
+    fn new(number: usize, graph: &'a Graph<'a, I>) -> Self {
+        let loops = Loops::new(graph, &Dominators::new(graph));
+        Self { number, graph, loops, uniformity: Uniformity::new(graph, &Registers::new(graph)) }
+    }
+
+    fn blocks(&self) -> String {
+        let edges = |from| self.graph.successors(from).iter().map(move |to| self.edge(from, *to));
+        let nodes = self.graph.blocks().map(|block| self.node(block));
+        nodes.chain(self.graph.blocks().flat_map(edges)).collect()
+    }
+
+    fn id(&self, block: BlockId) -> String {
+        format!("f{}_b{}", self.number, block.index())
+    }
+
+    fn node(&self, block: BlockId) -> String {
+        let around = self.loops.innermost(block);
+        let mut lines = Vec::new();
+        if block == self.graph.entry() || block == self.graph.exit() {
+            lines.push(if block == self.graph.entry() { "// entry" } else { "// exit" }.to_owned());
+        }
+        if let Some(id) = around.filter(|id| self.loops.header(*id) == block) {
+            let kind = if self.loops.is_reducible(id) { "loop" } else { "irreducible loop" };
+            lines.push(format!("// {kind}, depth {}", self.loops.depth(id)));
+        }
+        lines.extend(self.graph.statements(block).filter_map(
+            |at| match self.graph.statement(at) {
+                Statement::Label(label) => Some(label.to_string()),
+                other => other.as_instruction().map(ToString::to_string),
+            },
+        ));
+        lines
+            .extend(self.uniformity.has_divergent_branch(block).then(|| "// divergent".to_owned()));
+        let lines: Vec<String> = lines.iter().map(|line| escaped(line) + "\\l").collect();
+        let label = lines.join(JOINT);
+        let shade =
+            SHADES[around.map_or(0, |id| self.loops.depth(id) as usize).min(SHADES.len() - 1)];
+        format!("    {} [fillcolor=\"{shade}\", label=\"{label}\"];\n", self.id(block))
+    }
+
+    fn edge(&self, from: BlockId, to: BlockId) -> String {
+        let mut marks = Vec::new();
+        let last = self.graph.instructions(from).next_back();
+        let guard = last
+            .and_then(|(_, last)| last.guard.as_ref())
+            .filter(|_| self.graph.successors(from).len() > 1);
+        if let Some(guard) = guard {
+            let is_false = guard.negated != (self.graph.fall_through(from) == Some(to));
+            marks.push(format!(
+                "label=\"{}{}\"",
+                if is_false { "!" } else { "" },
+                escaped(&guard.predicate)
+            ));
+        }
+        let closes = |id| self.loops.header(id) == to && self.loops.contains(id, from);
+        marks.extend(self.loops.innermost(to).is_some_and(closes).then(|| "style=bold".to_owned()));
+        marks.extend(self.uniformity.has_divergent_branch(from).then(|| "color=red".to_owned()));
+        format!("    {} -> {} [{}];\n", self.id(from), self.id(to), marks.join(", "))
+    }
+}
+
+/// The text for a label, in which Graphviz reads `\N` as the name of the node and `&lt;` as a character. A long one
+/// is broken into lines, each in a string of its own.
+fn escaped(text: &str) -> String {
+    let mut label = String::new();
+    for (count, c) in text.chars().enumerate() {
+        if count > 0 && count % LINE_LENGTH == 0 {
+            label += "\\l";
+            label += JOINT;
+        }
+        match c {
+            '\\' | '"' => label.extend(['\\', c]),
+            '&' => label += "&amp;",
+            _ if c.is_control() => label.push(' '),
+            _ => label.push(c),
+        }
+    }
+    label
+}

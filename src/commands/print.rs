@@ -1,0 +1,24 @@
+//! `ptx-tools print`.
+
+use std::path::PathBuf;
+
+use ptx_instructions::Unparse;
+
+use crate::files::input::Input;
+use crate::files::output::Destination;
+use crate::report::status::Outcome;
+use crate::set::Set;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The PTX file, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub fn run<I: Set>(args: &Args) -> Outcome {
+    // The source is freed before the output is made.
+    let module = Input::open(&args.file)?.parse::<I>()?;
+    args.destination.write(module.to_text())
+}

@@ -1,0 +1,82 @@
+//! Files to text, and back.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use ptx_instructions::Parser;
+
+use super::encoding::Encoding;
+use crate::report::status::Failure;
+
+/// The text of a file, under the name that the user gave it.
+pub struct Input {
+    pub name: String,
+    pub text: String,
+    /// `None` if the file's bytes are those of the text.
+    pub encoding: Option<Encoding>,
+}
+
+/// Why a file has no text.
+pub struct Unread {
+    pub name: String,
+    pub error: io::Error,
+}
+
+impl Input {
+    /// Reads a file, or standard input for `-`.
+    pub fn read(path: &Path) -> Result<Self, Unread> {
+        let name = path.display().to_string();
+        match bytes(path).and_then(decode) {
+            Ok((text, encoding)) => Ok(Self { name, text, encoding }),
+            Err(error) => Err(Unread { name, error }),
+        }
+    }
+
+    /// A changed text in the encoding of the file. The bytes that were no characters return to their places.
+    pub fn encode<'t>(&self, text: &'t str) -> Cow<'t, [u8]> {
+        match &self.encoding {
+            Some(encoding) => encoding.encode(text).into(),
+            None => text.as_bytes().into(),
+        }
+    }
+}
+
+impl Unread {
+    pub fn failure(&self) -> Failure {
+        if self.error.kind() == io::ErrorKind::FileTooLarge {
+            Failure::Faults
+        } else {
+            Failure::Call
+        }
+    }
+}
+
+fn bytes(path: &Path) -> io::Result<Vec<u8>> {
+    const MOST: u64 = Parser::MAX_BYTES as u64;
+    let within_limit = |length: u64| match length {
+        ..=MOST => Ok(length as usize),
+        _ => Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is longer than the limit of {MOST} bytes"),
+        )),
+    };
+    let mut bytes = Vec::new();
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin().lock())
+    } else {
+        let file = File::open(path)?;
+        bytes.try_reserve_exact(within_limit(file.metadata()?.len())?)?;
+        Box::new(file)
+    };
+    within_limit(source.take(MOST + 1).read_to_end(&mut bytes)? as u64)?;
+    Ok(bytes)
+}
+
+fn decode(bytes: Vec<u8>) -> io::Result<(String, Option<Encoding>)> {
+    match String::from_utf8(bytes) {
+        Ok(text) => Ok((text, None)),
+        Err(error) => Encoding::decode(error.as_bytes()).map(|(text, how)| (text, Some(how))),
+    }
+}

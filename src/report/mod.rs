@@ -1,0 +1,6 @@
+//! What the command tells people and programs.
+
+pub mod diagnostic;
+pub mod options;
+pub mod status;
+pub mod terminal;

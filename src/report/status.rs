@@ -1,0 +1,62 @@
+//! How a command ends, and writing its output.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use super::terminal::{Harmless, escaped};
+
+/// Why a command failed, as its exit status. The user has been told by then.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Failure {
+    /// The PTX has faults.
+    Faults = 1,
+    /// The call was wrong, or a file could not be read or written.
+    Call = 2,
+}
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+/// Standard output, or what collects the text for it.
+pub type Out<'a> = BufWriter<&'a mut dyn Write>;
+
+/// Writes to standard output. A terminal is shown control characters as text, and anything else gets the exact bytes.
+pub fn output(write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Outcome {
+    if !io::stdout().is_terminal() {
+        return output_exactly(write);
+    }
+    output_exactly(|out| {
+        let mut bytes = Vec::new();
+        let mut collector = Out::new(&mut bytes);
+        write(&mut collector).and_then(|()| collector.flush())?;
+        drop(collector);
+        out.write_all(escaped(&String::from_utf8_lossy(&bytes)).as_bytes())
+    })
+}
+
+/// For a caller that writes colours, and so escapes the rest itself. A reader that has left, as `head` does, is no
+/// failure.
+pub fn output_exactly(write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Outcome {
+    let mut stdout = io::stdout().lock();
+    let mut out = Out::with_capacity(1 << 16, &mut stdout);
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            tell(&format!("error: cannot write the output: {error}\n"));
+            Err(Failure::Call)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes to standard error, in colour if that is a terminal.
+pub fn tell<'a, T: ?Sized>(text: &'a T)
+where
+    &'a T: Into<Harmless>,
+{
+    // There is nowhere left to report that this failed.
+    let _ = anstream::stderr().lock().write_all(text.into().as_str().as_bytes());
+}
+
+/// Tells the user why the call cannot be served.
+pub fn refuse(reason: impl std::fmt::Display) -> Failure {
+    tell(&format!("error: {reason}\n"));
+    Failure::Call
+}
