@@ -15,7 +15,6 @@ pub(crate) mod overlap;
 mod place;
 mod spec;
 
-pub(crate) use crate::template::completion::{Written, completions};
 pub(crate) use candidates::Candidates;
 pub(crate) use fit::Misfit;
 pub use form::Form;

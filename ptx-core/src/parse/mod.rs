@@ -15,7 +15,6 @@ pub(crate) mod recovery;
 mod single_nodes;
 mod statement;
 
-pub(crate) use crate::template::draft::Draft;
 pub use cursor::Parser;
 pub(crate) use instruction::judge_instruction;
 pub use instruction::parse_instruction;

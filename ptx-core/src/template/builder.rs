@@ -1,5 +1,6 @@
 //! Putting a template together, and asking about it.
 
+use super::draft::Draft;
 use super::filled::Filled;
 use super::fragment::{Fragment, Shape};
 use super::holes::{Hole, Holes, Setting};
@@ -8,7 +9,6 @@ use crate::check::Requirements;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::isa::Version;
 use crate::isa::target::Target;
-use crate::parse::Draft;
 use crate::query::InstructionSet;
 use crate::text::Span;
 

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::draft::Draft;
 use super::fragment::{Fragment, Shape};
 use super::placeholder::Placeholder;
 use crate::InstructionSet;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::parse::{Draft, Parse, Parser};
+use crate::parse::{Parse, Parser};
 use crate::text::{Span, Spanned};
 use crate::tree::{Function, Guarded, Item, Module, Name, Statement, Statements};
 

@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use logos::Logos;
 
+use super::completion::{Written, completions};
 use super::holes::{Hole, Holes};
 use crate::check::checker::Checker;
 use crate::check::instructions::site::Site;
@@ -12,7 +13,7 @@ use crate::declaration::Unknown;
 use crate::declaration::table::Shape;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::matcher::head::HeadWords;
-use crate::matcher::{Candidates, Form, Written, completions};
+use crate::matcher::{Candidates, Form};
 use crate::parse::explain::{self, Faulty};
 use crate::print::tokens;
 use crate::resolve::Names;
