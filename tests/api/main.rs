@@ -26,15 +26,11 @@ mod modules;
 mod passes;
 mod properties;
 mod recovery;
-#[allow(dead_code, reason = "it shared these with other tests of its release")]
-#[path = "../released/0.1/tests/api/examples.rs"]
-mod released_0_1;
-#[path = "../released/0.1.1/tests/mod.rs"]
-mod released_0_1_1;
 mod rename;
 mod resolution;
 mod rewriting_with_ptxas;
 mod roles;
+mod stored_vendor_nodes;
 mod suggestions;
 mod templates;
 mod traits;

@@ -1,6 +1,6 @@
-//! The standard declarations against recorded verdicts of ptxas, and against the ledger of their API.
+//! The standard declarations against recorded verdicts of ptxas, and a snapshot of the API that they generate.
 
 mod arithmetic;
-mod ledger;
+mod generated_api;
 mod matrix;
 mod tables;

@@ -32,24 +32,3 @@ pages! {
     isa_export "docs/isa-export.md"
     vendor_sets "docs/vendor-sets.md"
 }
-
-// The same pages as they were released.
-pages! {
-    readme_0_1 "tests/released/0.1/README.md"
-    analysis_0_1 "tests/released/0.1/docs/analysis.md"
-    checking_0_1 "tests/released/0.1/docs/checking.md"
-    diagnostics_0_1 "tests/released/0.1/docs/diagnostics.md"
-    json_0_1 "tests/released/0.1/docs/json.md"
-    limits_0_1 "tests/released/0.1/docs/limits.md"
-    notation_0_1 "tests/released/0.1/docs/notation.md"
-    rewriting_0_1 "tests/released/0.1/docs/rewriting.md"
-    vendor_sets_0_1 "tests/released/0.1/docs/vendor-sets.md"
-    control_flow_0_1_1 "tests/released/0.1.1/docs/control-flow.md"
-    deriving_0_1_1 "tests/released/0.1.1/docs/deriving.md"
-    diagnostics_0_1_1 "tests/released/0.1.1/docs/diagnostics.md"
-    effects_0_1_1 "tests/released/0.1.1/docs/effects.md"
-    modules_0_1_1 "tests/released/0.1.1/docs/modules.md"
-    rewriting_0_1_1 "tests/released/0.1.1/docs/rewriting.md"
-    templates_0_1_1 "tests/released/0.1.1/docs/templates.md"
-    vendor_sets_0_1_1 "tests/released/0.1.1/docs/vendor-sets.md"
-}

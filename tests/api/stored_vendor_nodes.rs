@@ -6,6 +6,8 @@ use ptx_instructions::{
     ptx,
 };
 
+use crate::harness::{data, text_of};
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Parse, Unparse)]
 #[parse(after = "]")]
 pub struct Rows {
@@ -47,11 +49,12 @@ pub enum Acme {
     Standard(Instruction),
 }
 
+/// The sample is never written again: every later release must read it as it stands.
 #[test]
 fn the_stored_tree_opens_as_its_module() {
-    let module = parse_as::<Acme>(include_str!("stored.ptx")).unwrap();
+    let module = parse_as::<Acme>(&text_of(&data("vendor-nodes.ptx"))).unwrap();
     let stored: Versioned<Module<Acme>> =
-        serde_json::from_str(include_str!("stored.format-1.json")).unwrap();
+        serde_json::from_str(&text_of(&data("vendor-nodes.format-1.json"))).unwrap();
     assert_eq!(stored.module, module);
     assert_eq!(stored.module.to_string(), module.to_string());
     let faults = stored.module.check();
