@@ -4,6 +4,8 @@ use proc_macro2::Span;
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, LitStr, Path, Result, Token};
 
+use crate::notation::Mistake;
+
 #[derive(Default)]
 pub(crate) struct Arguments {
     strings: Vec<LitStr>,
@@ -45,19 +47,22 @@ impl Arguments {
         self.strings.first().map_or_else(Span::call_site, LitStr::span)
     }
 
-    pub(crate) fn error(&self, message: String) -> Error {
-        Error::new(self.span(), message)
+    pub(crate) fn error(&self, mistake: Mistake) -> Error {
+        Error::new(self.span(), mistake)
     }
 
     /// One error for each of these mistakes, if there are any.
-    pub(crate) fn refuse(&self, mistakes: Vec<String>) -> Result<()> {
-        let all =
-            mistakes.into_iter().map(|mistake| self.error(mistake)).reduce(|mut all, error| {
-                all.combine(error);
-                all
-            });
-        all.map_or(Ok(()), Err)
+    pub(crate) fn refuse(&self, mistakes: Vec<Mistake>) -> Result<()> {
+        combined(mistakes.into_iter().map(|mistake| self.error(mistake)))
     }
+}
+
+/// All these errors as one, if there are any.
+pub(crate) fn combined(errors: impl IntoIterator<Item = Error>) -> Result<()> {
+    let mut errors = errors.into_iter();
+    let Some(mut all) = errors.next() else { return Ok(()) };
+    all.extend(errors);
+    Err(all)
 }
 
 fn dedent(text: &str) -> String {

@@ -2,13 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::Result;
 
 use super::declaration::Table;
 use super::tokens::{ident, index, option};
 use crate::model::Slot;
 use crate::model::names::{camel_case, listed, misspelling_of};
-use crate::notation::{Condition, Difference, Gate, Range, Rule};
+use crate::notation::{Condition, Difference, Gate, Range, Result, Rule, Word};
 
 /// What an operand's own text tells.
 pub(super) const WRITTEN_QUALITIES: [&str; 6] =
@@ -116,27 +115,26 @@ impl Table<'_> {
         Ok(quote!(__p::Condition::#variant))
     }
 
-    fn quality(&mut self, quality: &str) -> Result<TokenStream> {
+    fn quality(&mut self, quality: &Word) -> Result<TokenStream> {
         let root = &self.context.root;
         if quality.starts_with('.') {
             self.check_word(quality, vec![quote!(#root::Type)]);
             return Ok(quote!(Type(#quality)));
         }
         let known = || WRITTEN_QUALITIES.into_iter().chain(DECLARED_QUALITIES);
-        if !known().any(|known| known == quality) {
-            return self.fault(format!(
-                "`is {quality}` is not known; expected a type, {}",
-                listed(known())
-            ));
+        if !known().any(|known| quality == known) {
+            let known = listed(known());
+            let message = format!("`is {quality}` is not known; expected a type, {known}");
+            return Err(quality.mistake(message));
         }
         let quality = ident(&camel_case(quality));
         Ok(quote!(#quality))
     }
 
     /// The condition that one of these sets, subsets, values or flags is present.
-    fn present(&mut self, words: &[String]) -> Result<TokenStream> {
+    fn present(&mut self, words: &[Word]) -> Result<TokenStream> {
         let model = self.model;
-        let (sets, words): (Vec<String>, Vec<String>) =
+        let (sets, words): (Vec<Word>, Vec<Word>) =
             words.iter().cloned().partition(|word| model.field_of_set(word).is_some());
         let fields = sets.iter().filter_map(|set| model.field_of_set(set)).map(index);
         let mut parts: Vec<TokenStream> =
@@ -159,7 +157,7 @@ impl Table<'_> {
         Ok(any(parts))
     }
 
-    fn equals(&mut self, set: &str, words: &[String]) -> Result<TokenStream> {
+    fn equals(&mut self, set: &Word, words: &[Word]) -> Result<TokenStream> {
         let number = self.set_field(set)?;
         let field = index(number);
         if let [other] = words
@@ -176,40 +174,32 @@ impl Table<'_> {
         Ok(quote!(In(#field, &[#(#words),*])))
     }
 
-    pub(super) fn set_field(&self, set: &str) -> Result<usize> {
-        self.model.field_of_set(set).map_or_else(
-            || {
-                let sets = self.model.sets.iter().map(|set| set.name.as_str());
-                let known = listed(sets.filter(|name| self.model.field_of_set(name).is_some()));
-                self.fault(format!("`{set}` is not a set of any line; expected {known}"))
-            },
-            Ok,
-        )
+    pub(super) fn set_field(&self, set: &Word) -> Result<usize> {
+        self.model.field_of_set(set).ok_or_else(|| {
+            let sets = self.model.sets.iter().map(|set| &set.name);
+            let known = listed(sets.filter(|name| self.model.field_of_set(name).is_some()));
+            set.mistake(format!("`{set}` is not a set of any line; expected {known}"))
+        })
     }
 
     /// Those of these fields that can hold the word. Where the notation lists no values, rustc checks.
-    fn holders(&mut self, word: &str, fields: std::ops::Range<usize>) -> Result<Vec<usize>> {
+    fn holders(&mut self, word: &Word, fields: std::ops::Range<usize>) -> Result<Vec<usize>> {
         let words = |field: &usize| self.model.words(&self.model.modifiers[*field]);
         let (open, closed): (Vec<usize>, Vec<usize>) =
             fields.partition(|field| words(field).is_none());
-        let holders: Vec<usize> = closed
-            .iter()
-            .copied()
-            .filter(|field| {
-                words(field).is_some_and(|words| words.iter().any(|known| known == word))
-            })
-            .collect();
+        let holds = |field: &usize| words(field).is_some_and(|words| words.contains(word));
+        let holders: Vec<usize> = closed.iter().copied().filter(holds).collect();
         if holders.is_empty() && open.is_empty() {
             let known = closed
                 .iter()
                 .flat_map(|field| words(field).unwrap_or_default())
                 .chain(self.model.sets.iter().map(|set| &set.name));
-            let advice = match misspelling_of(word, known.map(String::as_str)) {
+            let advice = match misspelling_of(word, known) {
                 Some(guess) => format!("did you mean `{guess}`?"),
                 None => "put it on a line or in a set".to_owned(),
             };
-            return self
-                .fault(format!("a condition tests `{word}`, which can never be there; {advice}"));
+            let message = format!("a condition tests `{word}`, which can never be there; {advice}");
+            return Err(word.mistake(message));
         }
         if holders.is_empty() {
             self.check_word(

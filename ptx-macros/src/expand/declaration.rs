@@ -2,24 +2,23 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::Result;
 
 use super::context::Context;
 use super::fields::{Field, Fields, last_name};
 use super::tokens::{ident, index, option};
 use crate::model::names::{camel_case, listed};
 use crate::model::{Kind, Model, Modifier, Slot};
-use crate::notation::{Holds, Line, Notation, Piece, Shape, Stated, quoting};
+use crate::notation::{Fact, Holds, Line, Mistake, Notation, Piece, Result, Shape, Word};
 
 pub(super) struct Table<'a> {
     pub(super) context: &'a Context,
     pub(super) model: &'a Model,
     pub(super) fields: &'a Fields,
     pub(super) notation: &'a Notation,
-    mistakes: Vec<String>,
+    mistakes: Vec<Mistake>,
     word_checks: Vec<WordCheck>,
     /// The sets that selectors and conditions name.
-    pub(super) mentioned: Vec<String>,
+    pub(super) mentioned: Vec<Word>,
 }
 
 /// What only rustc can check: that each word is a value of one of the types.
@@ -48,10 +47,6 @@ impl<'a> Table<'a> {
         }
     }
 
-    pub(super) fn fault<T>(&self, message: String) -> Result<T> {
-        Err(self.context.arguments.error(message))
-    }
-
     pub(super) fn check_word(&mut self, word: &str, types: Vec<TokenStream>) {
         let key = quote!(#(#types)*).to_string();
         match self.word_checks.iter_mut().find(|check| check.key == key) {
@@ -61,39 +56,31 @@ impl<'a> Table<'a> {
         }
     }
 
-    pub(super) fn operand(&self, label: &str) -> Result<usize> {
-        self.model.operand(label).map_or_else(
-            || {
-                let known =
-                    listed(self.model.operands.iter().map(|operand| operand.label.as_str()));
-                self.fault(format!("no line has an operand `{label}`; expected {known}"))
-            },
-            Ok,
-        )
+    pub(super) fn operand(&self, label: &Word) -> Result<usize> {
+        self.model.operand(label).ok_or_else(|| {
+            let known = listed(self.model.operands.iter().map(|operand| &operand.label));
+            label.mistake(format!("no line has an operand `{label}`; expected {known}"))
+        })
     }
 
     /// Defines `__TABLE`, and the checks that go with it.
-    pub(super) fn declaration(mut self, name: &Ident, reference: &str) -> Result<TokenStream> {
+    pub(super) fn declaration(mut self, name: &Ident, reference: &str) -> syn::Result<TokenStream> {
         let notation = self.notation;
         let (root, name, examples) = (&self.context.root, name.to_string(), &notation.examples);
         let (modifiers, operands) = (self.modifier_fields(), self.operand_fields());
-        let mut lines = Vec::new();
-        for (line, (slots, name)) in notation.lines.iter().zip(&self.model.heads) {
-            let entry = self.line(line, slots, *name);
-            lines.extend(self.noting(entry, &line.text));
-        }
-        let facts = self.each(&notation.facts, |table, fact| table.fact(&fact.value));
+        let lines = notation.lines.iter().zip(&self.model.heads);
+        let lines = self.each(lines, |table, (line, (slots, name))| table.line(line, slots, *name));
+        let facts = self.each(&notation.facts, Self::fact);
         let rules = self.each(&notation.rules, |table, rule| table.rule(rule.line, &rule.value));
         let gates = self.each(&notation.gates, |table, gate| table.gate(gate.line, &gate.value));
-        let effects = self.each(&notation.effects, |table, effects| table.effects(&effects.value));
-        let differences =
-            self.each(&notation.differences, |table, each| table.difference(&each.value));
+        let effects = self.each(&notation.effects, Self::effects);
+        let differences = self.each(&notation.differences, Self::difference);
         self.context.arguments.refuse(std::mem::take(&mut self.mistakes))?;
         let words = self.context.vendor_words(&notation.words);
         let flow = ident(&camel_case(notation.flow.as_deref().unwrap_or("next")));
         let mut pieces = notation.lines.iter().flat_map(|line| &line.pieces);
         let may_access = pieces.any(|piece| matches!(piece.shape, Shape::Address))
-            || notation.facts.iter().any(|fact| fact.value.has_access());
+            || notation.facts.iter().any(Fact::has_access);
         let (checks, warnings) = (self.checks(), self.warnings());
         Ok(quote! {
             static __TABLE: __p::Declaration = __p::Declaration {
@@ -121,20 +108,19 @@ impl<'a> Table<'a> {
     /// The entries of the statements that have no mistake.
     fn each<T>(
         &mut self,
-        statements: &[Stated<T>],
-        entry: impl Fn(&mut Self, &Stated<T>) -> Result<TokenStream>,
+        statements: impl IntoIterator<Item = T>,
+        entry: impl Fn(&mut Self, T) -> Result<TokenStream>,
     ) -> Vec<TokenStream> {
-        let entries = statements.iter().filter_map(|statement| {
-            let entry = entry(self, statement);
-            self.noting(entry, &statement.text)
-        });
-        entries.collect()
-    }
-
-    fn noting(&mut self, entry: Result<TokenStream>, statement: &String) -> Option<TokenStream> {
-        let mistake = entry.as_ref().err().map(|error| quoting(error.to_string(), [statement]));
-        self.mistakes.extend(mistake.filter(|mistake| !self.mistakes.contains(mistake)));
-        entry.ok()
+        let mut entries = Vec::new();
+        for statement in statements {
+            match entry(self, statement) {
+                Ok(entry) => entries.push(entry),
+                // One statement may stand for several facts or rules.
+                Err(mistake) if self.mistakes.contains(&mistake) => {}
+                Err(mistake) => self.mistakes.push(mistake),
+            }
+        }
+        entries
     }
 
     fn modifier_fields(&mut self) -> Vec<TokenStream> {
@@ -185,8 +171,9 @@ impl<'a> Table<'a> {
         }
         let mut operands = line.operands.clone();
         for (set, _) in line.pieces.iter().filter_map(|piece| piece.selector.as_ref()) {
-            let values = self.model.expand(std::slice::from_ref(set)).join("|");
-            operands = operands.replace(set, &values);
+            let values = self.model.expand(std::slice::from_ref(set));
+            let values: Vec<&str> = values.iter().map(Word::as_str).collect();
+            operands = operands.replace(set.as_str(), &values.join("|"));
         }
         let (text, name_length) = (&line.text, index(name_length));
         Ok(
@@ -229,9 +216,9 @@ impl<'a> Table<'a> {
             let Some(values) =
                 self.model.set(set).and_then(|set| self.model.sets[set].values.as_ref())
             else {
-                return self.fault(format!(
+                return Err(set.mistake(format!(
                     "the selector `{set}` names no set; define `{set} = {{ .b0, .b1 }};`"
-                ));
+                )));
             };
             let patterns = values.iter().map(|value| value.trim_start_matches('.'));
             stated.push(quote!(selectors: &[#(#patterns),*], needs_selector: #required));
@@ -245,8 +232,7 @@ impl<'a> Table<'a> {
     fn checks(&self) -> TokenStream {
         let (root, span) = (&self.context.root, self.context.arguments.span());
         let checks = self.word_checks.iter().map(|WordCheck { types, words, .. }| {
-            let names: Vec<String> = types.iter().map(last_name).collect();
-            let names = listed(names.iter().map(String::as_str));
+            let names = listed(types.iter().map(last_name));
             let messages = words.iter().map(|word| format!("`{word}` is not a value of {names}"));
             let known = quote!(&[#(<#types as #root::Modifier>::WORDS),*]);
             quote_spanned! {span=>
@@ -260,9 +246,8 @@ impl<'a> Table<'a> {
 
     /// A proc macro cannot warn on stable Rust, except by using something deprecated.
     fn warnings(&self) -> TokenStream {
-        let is_used = |name: &String| {
-            self.model.field_of_set(name).is_some() || self.mentioned.contains(name)
-        };
+        let is_used =
+            |name: &Word| self.model.field_of_set(name).is_some() || self.mentioned.contains(name);
         let unused =
             self.model.sets.iter().filter(|set| !set.subset && !is_used(&set.name)).map(|set| {
                 (

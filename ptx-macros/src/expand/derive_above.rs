@@ -1,4 +1,7 @@
 //! A `#[derive]` above the attribute. rustc has expanded and removed it by then, so only the source shows it.
+//!
+//! Left to rustc, a `Clone` there gives several errors, of which the first is about a missing value.
+//! Reading the file only improves the message: an item that it refuses would not compile anyway.
 
 use proc_macro2::Span;
 use syn::Error;
@@ -10,7 +13,7 @@ const CLASHING: [&str; 5] = ["Clone", "Debug", "PartialEq", "Eq", "Hash"];
 pub(super) fn derived_above() -> Option<(Vec<String>, Error)> {
     let span = proc_macro::is_available().then(proc_macro::Span::call_site)?;
     let source = std::fs::read_to_string(span.local_file()?).ok()?;
-    let mut lines = Vec::from_iter(source.lines().take(span.line()));
+    let mut lines: Vec<&str> = source.lines().take(span.line()).collect();
     let own = lines.pop()?;
     let start = own.char_indices().nth(span.column() - 1)?.0;
     let before = Some(own[..start].trim()).filter(|before| !before.is_empty());
@@ -21,8 +24,8 @@ pub(super) fn derived_above() -> Option<(Vec<String>, Error)> {
         .chain(lines.iter().rev().map(|line| line.trim()))
         .take_while(is_attribute);
     let lists = above.filter_map(|line| line.strip_prefix("#[derive(")?.split(')').next());
-    let derived =
-        Vec::from_iter(lists.flat_map(|list| list.split(',')).map(|name| name.trim().to_owned()));
+    let derived: Vec<String> =
+        lists.flat_map(|list| list.split(',')).map(|name| name.trim().to_owned()).collect();
     let clashing = derived.iter().find(|name| CLASHING.contains(&name.as_str()))?;
     let message = format!(
         "`#[derive({clashing})]` stands above `#[ptx]`, which implements that too; move it below"

@@ -10,7 +10,7 @@ use super::context::Context;
 use super::fields::argument_of;
 use super::tokens::{ident, standard_derives};
 use crate::model::names::{camel_case, field_name};
-use crate::notation::addition;
+use crate::notation::{Mistake, addition};
 
 pub(super) fn expand(
     context: &Context,
@@ -30,12 +30,13 @@ pub(super) fn expand(
             |wrapper: &str| field.is_some_and(|field| argument_of(&field.ty, wrapper).is_some());
         match field {
             None => {
-                mistakes.push(format!("no field holds `{label}`; add one such as `{wanted}: u32`"))
+                let message = format!("no field holds `{label}`; add one such as `{wanted}: u32`");
+                mistakes.push(label.mistake(message));
             }
             Some(_) if *is_optional != is("Option") && !is("Vec") => {
-                mistakes.push(format!(
+                mistakes.push(label.mistake(format!(
                     "`{label}` is in braces if, and only if, its field is an `Option`"
-                ));
+                )));
             }
             Some(field) => written.push((label, field)),
         }
@@ -45,7 +46,8 @@ pub(super) fn expand(
         fields.iter().find(|field| !is_filled(field)).filter(|_| mistakes.is_empty())
     {
         let name = &spare.ident;
-        mistakes.push(format!("nothing in the notation fills the field `{}`", quote!(#name)));
+        let message = format!("nothing in the notation fills the field `{}`", quote!(#name));
+        mistakes.push(Mistake::new(message));
     }
     let errors = context.arguments.refuse(mistakes).err().map(Error::into_compile_error);
     let (labels, names): (Vec<&str>, Vec<_>) =

@@ -2,13 +2,12 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use syn::Result;
 
 use super::declaration::Table;
 use super::facts::MEMORIES;
 use super::tokens::ident;
 use crate::model::names::{listed, misspelling_of, variant_name};
-use crate::notation::{Effect, Effects};
+use crate::notation::{Effect, Effects, Result, Word};
 
 /// Each effect, with a sample of its arguments.
 const EFFECTS: [(&str, &str); 17] = [
@@ -51,7 +50,7 @@ impl Table<'_> {
 
     fn effect(&mut self, Effect { name, arguments }: &Effect) -> Result<TokenStream> {
         let (root, variant) = (&self.context.root, ident(&variant_name(name)));
-        let arguments: Vec<&[String]> = arguments.iter().map(Vec::as_slice).collect();
+        let arguments: Vec<&[Word]> = arguments.iter().map(Vec::as_slice).collect();
         Ok(match (name.as_str(), arguments.as_slice()) {
             ("volatile", []) => quote!(Volatile),
             ("divergent" | "uniform", []) => {
@@ -80,36 +79,35 @@ impl Table<'_> {
             ("loads", [[memory]]) => self.touches("Load", memory)?,
             ("stores", [[memory]]) => self.touches("Store", memory)?,
             ("touches", [[memory]]) => self.touches("Unknown", memory)?,
-            _ => return self.fault(misuse(name)),
+            _ => return Err(name.mistake(misuse(name))),
         })
     }
 
-    fn one_of(&self, word: &str, known: &[&str]) -> Result<Ident> {
-        if !known.contains(&word) {
-            return self
-                .fault(format!("expected {}, found `{word}`", listed(known.iter().copied())));
+    fn one_of(&self, word: &Word, known: &[&str]) -> Result<Ident> {
+        if !known.contains(&word.as_str()) {
+            return Err(word.mistake(format!("expected {}, found `{word}`", listed(known))));
         }
         Ok(ident(&variant_name(word)))
     }
 
-    fn words(&mut self, words: &[String], ty: &TokenStream) -> Result<TokenStream> {
+    fn words(&mut self, words: &[Word], ty: &TokenStream) -> Result<TokenStream> {
         let words =
             words.iter().map(|word| self.word(word, ty.clone())).collect::<Result<Vec<_>>>()?;
         Ok(quote!(&[#(#words),*]))
     }
 
-    fn touches(&mut self, access: &str, memory: &str) -> Result<TokenStream> {
+    fn touches(&mut self, access: &str, memory: &Word) -> Result<TokenStream> {
         let (root, access) = (&self.context.root, ident(access));
         let named = || MEMORIES.into_iter().chain([("unknown", "Unknown")]);
-        let memory = match named().find(|(name, _)| *name == memory) {
+        let memory = match named().find(|(name, _)| memory == name) {
             Some((_, variant)) => ident(variant).into_token_stream(),
-            None if SPACES.contains(&memory) => {
+            None if SPACES.contains(&memory.as_str()) => {
                 let space = ident(&variant_name(memory));
                 quote!(Space(#root::Space::#space))
             }
             None => {
                 let known = listed(SPACES.into_iter().chain(named().map(|(name, _)| name)));
-                return self.fault(format!("expected {known}, found `{memory}`"));
+                return Err(memory.mistake(format!("expected {known}, found `{memory}`")));
             }
         };
         Ok(quote!(Touches(#root::Access::#access, #root::Memory::#memory)))

@@ -2,13 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::Result;
 
 use super::conditions::{WRITTEN_QUALITIES, ranges};
 use super::declaration::Table;
 use super::tokens::{ident, index};
 use crate::model::names::{listed, misspelling_of, variant_name};
-use crate::notation::{Condition, Fact, Item, Number};
+use crate::notation::{Condition, Fact, Item, Number, Result, Word};
 
 const ROLES: [&str; 3] = ["read", "write", "modify"];
 /// These say what the instruction does with an operand, and not what the operand looks like.
@@ -52,11 +51,17 @@ impl Table<'_> {
             operands |= 1 << self.operand(label)?;
         }
         if let Some(when) = &fact.when {
-            let is_use = |item: &Item| matches!(item, Item::Word(word) if [ROLES, Fact::ACCESSES, USES].as_flattened().contains(&word.as_str()));
-            if let Some(operand) =
-                inspected(when, &|_| true).filter(|_| !fact.items.iter().all(is_use))
+            let uses = [ROLES, Fact::ACCESSES, USES];
+            let is_use = |item: &Item| match item {
+                Item::Word(word) => uses.as_flattened().contains(&word.as_str()),
+                _ => false,
+            };
+            if let Some(operand) = inspected(when, &|_| true)
+                && !fact.items.iter().all(is_use)
             {
-                return self.fault(format!("a fact's condition sees only whether `{operand}` is present, not what it is; use a `where` rule"));
+                return Err(operand.mistake(format!(
+                    "a fact's condition sees only whether `{operand}` is present, not what it is; use a `where` rule"
+                )));
             }
             self.without_declarations(when)?;
         }
@@ -71,10 +76,10 @@ impl Table<'_> {
     pub(super) fn without_declarations(&self, when: &Condition) -> Result<()> {
         let is_declared = |quality: &str| !WRITTEN_QUALITIES.contains(&quality);
         match inspected(when, &|quality| quality.is_some_and(is_declared)) {
-            Some(operand) => self.fault(format!(
+            Some(operand) => Err(operand.mistake(format!(
                 "only a rule or a gate sees how `{operand}` is declared; here it can be {}",
                 listed(WRITTEN_QUALITIES)
-            )),
+            ))),
             None => Ok(()),
         }
     }
@@ -112,17 +117,16 @@ impl Table<'_> {
             Item::Space(word) => {
                 self.word(word, quote!(#root::Space)).map(|word| quote!(Space(#word)))?
             }
-            Item::Memory(word) => match MEMORIES
-                .iter()
-                .find(|(name, _)| name == word)
-                .map(|(_, variant)| ident(variant))
-            {
-                Some(memory) => quote!(Memory(#root::Memory::#memory)),
-                None => {
+            Item::Memory(word) => {
+                let Some((_, memory)) = MEMORIES.iter().find(|(name, _)| word == name) else {
                     let known = listed(MEMORIES.map(|(name, _)| name));
-                    return self.fault(format!("`in {word}` is not known; expected a range, a state space such as `.global`, {known}"));
-                }
-            },
+                    return Err(word.mistake(format!(
+                        "`in {word}` is not known; expected a range, a state space such as `.global`, {known}"
+                    )));
+                };
+                let memory = ident(memory);
+                quote!(Memory(#root::Memory::#memory))
+            }
             Item::From(base) => self.operand(base).map(index).map(|field| quote!(From(#field)))?,
             Item::Only(word) => {
                 self.check_word(word, vec![quote!(#root::Space)]);
@@ -131,15 +135,15 @@ impl Table<'_> {
         })
     }
 
-    fn keyword(&self, word: &str) -> Result<TokenStream> {
+    fn keyword(&self, word: &Word) -> Result<TokenStream> {
         let (root, variant) = (&self.context.root, ident(&variant_name(word)));
-        if ROLES.contains(&word) {
+        if ROLES.contains(&word.as_str()) {
             Ok(quote!(Role(#root::Role::#variant)))
-        } else if Fact::ACCESSES.contains(&word) {
+        } else if Fact::ACCESSES.contains(&word.as_str()) {
             Ok(quote!(Access(#root::Access::#variant)))
-        } else if USES.contains(&word) {
+        } else if USES.contains(&word.as_str()) {
             Ok(quote!(#variant))
-        } else if KEYWORDS.contains(&word) {
+        } else if KEYWORDS.contains(&word.as_str()) {
             Ok(quote!(Keyword(__p::Keyword::#variant)))
         } else {
             let known = || ROLES.into_iter().chain(Fact::ACCESSES).chain(USES).chain(KEYWORDS);
@@ -147,12 +151,12 @@ impl Table<'_> {
                 Some(guess) => format!("did you mean `{guess}`?"),
                 None => format!("expected a type with its dot, {}", listed(known())),
             };
-            self.fault(format!("`{word}` is not an operand fact; {advice}"))
+            Err(word.mistake(format!("`{word}` is not an operand fact; {advice}")))
         }
     }
 
     /// A set of the declaration, or else a value of the enum `ty`.
-    pub(super) fn word(&mut self, word: &str, ty: TokenStream) -> Result<TokenStream> {
+    pub(super) fn word(&mut self, word: &Word, ty: TokenStream) -> Result<TokenStream> {
         if self.model.set(word).is_some() {
             return self.set_field(word).map(index).map(|field| quote!(__p::Word::Field(#field)));
         }
@@ -184,7 +188,7 @@ impl Table<'_> {
 fn inspected<'a>(
     condition: &'a Condition,
     counts: &dyn Fn(Option<&str>) -> bool,
-) -> Option<&'a str> {
+) -> Option<&'a Word> {
     match condition {
         Condition::Within(operand, _) => counts(None).then_some(operand),
         Condition::Is(operand, quality) => counts(Some(quality)).then_some(operand),

@@ -7,9 +7,10 @@ use syn::{Error, FieldsNamed, GenericArgument, PathArguments, Result, Type};
 
 use super::context::Context;
 use super::tokens::ident;
+use crate::arguments::combined;
 use crate::model::names::{camel_case, misspelling_of};
 use crate::model::{Kind, Model, Source, Written};
-use crate::notation::Shape;
+use crate::notation::{self, Shape, Word};
 
 pub(super) struct Field {
     pub(super) name: Ident,
@@ -81,7 +82,11 @@ impl Field {
 }
 
 impl Fields {
-    pub(super) fn generated(context: &Context, owner: &Ident, model: &Model) -> Result<Self> {
+    pub(super) fn generated(
+        context: &Context,
+        owner: &Ident,
+        model: &Model,
+    ) -> notation::Result<Self> {
         let root = &context.root;
         let mut fields = Self::default();
         for modifier in &model.modifiers {
@@ -179,11 +184,7 @@ impl Fields {
             self.modifiers.iter().flat_map(|field| &field.ty).map(ToString::to_string).collect();
         self.enums.retain(|(name, _)| types.contains(&name.to_string()));
         self.are_written = true;
-        let all = errors.into_iter().reduce(|mut all, error| {
-            all.combine(error);
-            all
-        });
-        all.map_or(Ok(()), Err)
+        combined(errors)
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Field> + Clone {
@@ -193,10 +194,10 @@ impl Fields {
 
 impl Context {
     /// A Rust path from the notation. rustc's errors about it point at the string.
-    pub(super) fn path(&self, text: &str) -> Result<TokenStream> {
+    pub(super) fn path(&self, text: &Word) -> notation::Result<TokenStream> {
         let path = syn::LitStr::new(text, self.arguments.span()).parse::<syn::Path>();
         path.map(ToTokens::into_token_stream)
-            .map_err(|_| self.arguments.error(format!("expected a Rust path, found `{text}`")))
+            .map_err(|_| text.mistake(format!("expected a Rust path, found `{text}`")))
     }
 }
 

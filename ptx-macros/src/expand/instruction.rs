@@ -11,7 +11,7 @@ use super::fields::{Field, Fields, describe};
 use super::modifier;
 use super::tokens::{derives, index, standard_derives};
 use crate::model::Model;
-use crate::notation::{Notation, Shape, quoting};
+use crate::notation::{Notation, Shape};
 
 pub(super) fn expand(context: &Context, input: &DeriveInput, fields: &syn::Fields) -> TokenStream {
     let written = match fields {
@@ -86,10 +86,9 @@ fn bound(
     notation: &Notation,
     reference: &str,
 ) -> Result<(Model, Fields, TokenStream)> {
-    let model = Model::new(notation, written.map(describe).as_deref()).map_err(|mistake| {
-        context.arguments.error(quoting(mistake, notation.definitions.iter().rev()))
-    })?;
-    let mut fields = Fields::generated(context, name, &model)?;
+    let error = |mistake| context.arguments.error(mistake);
+    let model = Model::new(notation, written.map(describe).as_deref()).map_err(error)?;
+    let mut fields = Fields::generated(context, name, &model).map_err(error)?;
     let adopted = written.map_or(Ok(()), |written| fields.adopt(written));
     let table =
         both(adopted, Table::new(context, &model, &fields, notation).declaration(name, reference))?;
@@ -229,7 +228,6 @@ fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> Toke
             fn __build(_: &[u16], found: &mut __p::Match<'_>) -> Self {
                 Self { #(#build,)* span: found.span() }
             }
-
 
             #[inline]
             fn __node(&self) -> __p::Node<'_> {

@@ -1,6 +1,5 @@
 //! Modifier enums: those that a user writes, and those that a set definition makes.
 
-use crate::notation;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
@@ -10,6 +9,7 @@ use super::context::Context;
 use super::tokens::{ident, index, own_attributes, standard_derives};
 use crate::model::check_variants;
 use crate::model::names::{snake_case, variant_name};
+use crate::notation::{self, Mistake, Word};
 
 struct Variant {
     name: Ident,
@@ -59,15 +59,21 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
             discriminant,
         });
     }
-    let listed = match (context.arguments.notation(), variants.is_empty()) {
-        (None, false) => Ok(Vec::new()),
-        (Some(text), true) => notation::values(&text).and_then(|words| check_variants(&words).map(|()| words)),
-        (None, true) => Err("this enum has no values; write variants, or list them: `#[ptx(\"{ .a, .b }\")]`".to_owned()),
-        (Some(_), false) => Err("an enum with variants takes no notation; syntax lines go on a struct, and a word on its variant".to_owned()),
+    let listed = match context.arguments.notation() {
+        None if variants.is_empty() => Err(Mistake::new(
+            "this enum has no values; write variants, or list them: `#[ptx(\"{ .a, .b }\")]`",
+        )),
+        None => Ok(Vec::new()),
+        Some(text) if variants.is_empty() => {
+            notation::values(&text).and_then(|words| check_variants(&words).map(|()| words))
+        }
+        Some(_) => Err(Mistake::new(
+            "an enum with variants takes no notation; syntax lines go on a struct, and a word on its variant",
+        )),
     };
     match listed {
         Ok(words) => variants.extend(words.iter().map(|word| Variant::of_word(word))),
-        Err(message) => errors.push(context.arguments.error(message)),
+        Err(mistake) => errors.push(context.arguments.error(mistake)),
     }
     let mut output = modifier_enum(context, &input.attrs, &input.vis, &input.ident, &variants);
     output.extend(errors.into_iter().map(Error::into_compile_error));
@@ -77,7 +83,7 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
 fn stated_word(attribute: &Attribute) -> Result<String> {
     let text = attribute.parse_args::<LitStr>().map(|text| text.value());
     match text.ok().and_then(|text| notation::values(&format!("{{{text}}}")).ok()).as_deref() {
-        Some([word]) => Ok(word.clone()),
+        Some([word]) => Ok(word.to_string()),
         _ => Err(Error::new_spanned(
             attribute,
             "expected one modifier, as in `#[ptx(\".shared::cta\")]`",
@@ -91,7 +97,7 @@ pub(super) fn generated(
     attributes: &[Attribute],
     visibility: &Visibility,
     name: &Ident,
-    words: &[String],
+    words: &[Word],
 ) -> TokenStream {
     let variants: Vec<Variant> = words.iter().map(|word| Variant::of_word(word)).collect();
     modifier_enum(context, attributes, visibility, name, &variants)

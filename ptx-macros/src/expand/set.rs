@@ -79,13 +79,16 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
             Err(error) => errors.push(error),
         }
     }
-    let (vendor, mistakes) = notation::vendor(&context.arguments.notation().unwrap_or_default());
+    let (vendor, mut mistakes) =
+        notation::vendor(&context.arguments.notation().unwrap_or_default());
+    let mut directives = Vec::new();
+    for path in &vendor.directives {
+        match context.path(path) {
+            Ok(path) => directives.push(path),
+            Err(mistake) => mistakes.push(mistake),
+        }
+    }
     errors.extend(context.arguments.refuse(mistakes).err());
-    let directives = vendor
-        .directives
-        .iter()
-        .filter_map(|path| context.path(path).map_err(|error| errors.push(error)).ok());
-    let directives = Vec::from_iter(directives);
     let reads_flattened = errors.is_empty()
         && variants.iter().any(|variant| variant.flatten)
         && !has_own_serde(input, data);

@@ -5,6 +5,15 @@ use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Path, Token};
 
+use crate::notation::Word;
+
+/// A word is written as a string.
+impl ToTokens for Word {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.as_str().to_tokens(tokens);
+    }
+}
+
 /// An identifier from the notation, which may be a keyword.
 pub(super) fn ident(name: &str) -> Ident {
     let is_keyword = name == "gen" || syn::parse_str::<Ident>(name).is_err();

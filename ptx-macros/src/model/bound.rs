@@ -2,7 +2,7 @@
 
 use super::names::field_name;
 use super::sets::{Set, resolve};
-use crate::notation::{Line, Notation, Result, Shape};
+use crate::notation::{Line, Notation, Result, Shape, Word};
 
 #[derive(Default)]
 pub(crate) struct Model {
@@ -25,14 +25,14 @@ pub(crate) struct Modifier {
 pub(crate) enum Kind {
     Set(usize),
     /// A literal, and how often it stands earlier on the line.
-    Flag(String, usize),
+    Flag(Word, usize),
 }
 
 /// An operand field.
 pub(crate) struct Operand {
     pub(crate) name: String,
     /// As the notation spells it.
-    pub(crate) label: String,
+    pub(crate) label: Word,
     /// The shape that it has on every line, or else `Value`.
     pub(crate) shape: Shape,
     pub(crate) required: bool,
@@ -42,7 +42,7 @@ pub(crate) struct Operand {
 pub(crate) struct Slot {
     pub(crate) field: Option<usize>,
     /// Empty for all the words of the field's type.
-    pub(crate) words: Vec<String>,
+    pub(crate) words: Vec<Word>,
     pub(crate) group: usize,
 }
 
@@ -83,7 +83,7 @@ impl Model {
                     let (name, required) = (field_name(label), lines.iter().all(requires));
                     self.operands.push(Operand {
                         name,
-                        label: label.to_owned(),
+                        label: label.clone(),
                         shape: piece.shape,
                         required,
                     });
@@ -107,13 +107,13 @@ impl Model {
     }
 
     /// These words, with each name of a set replaced by its values.
-    pub(crate) fn expand(&self, words: &[String]) -> Vec<String> {
-        let values = |word: &String| self.set(word).and_then(|set| self.sets[set].values.clone());
+    pub(crate) fn expand(&self, words: &[Word]) -> Vec<Word> {
+        let values = |word: &Word| self.set(word).and_then(|set| self.sets[set].values.clone());
         words.iter().flat_map(|word| values(word).unwrap_or_else(|| vec![word.clone()])).collect()
     }
 
     /// The words that a field may hold, or `None` if only its Rust type knows.
-    pub(crate) fn words<'a>(&'a self, modifier: &'a Modifier) -> Option<&'a [String]> {
+    pub(crate) fn words<'a>(&'a self, modifier: &'a Modifier) -> Option<&'a [Word]> {
         match &modifier.kind {
             Kind::Set(set) => self.sets[*set].values.as_deref(),
             Kind::Flag(word, _) => Some(std::slice::from_ref(word)),

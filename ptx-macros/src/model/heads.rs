@@ -3,7 +3,7 @@
 use super::bound::{Kind, Model, Modifier, Slot, Written};
 use super::names::{field_name, listed, misspelling_of};
 use super::sets::{SHARED, Set, Source};
-use crate::notation::{Line, Notation, Part, Result};
+use crate::notation::{Line, Mistake, Notation, Part, Result, Word};
 
 /// Without a blank in the line, the name ends before the first of these. The list is part of the
 /// notation: adding to it would change what users' lines mean.
@@ -80,43 +80,43 @@ impl Model {
             } else if is_field {
                 self.sets.push(Set::open(word, Source::Written));
             } else if part.angled {
-                let Some((_, shared)) = SHARED.iter().find(|(name, _)| name == word) else {
+                let Some((_, shared)) = SHARED.iter().find(|(name, _)| word == name) else {
                     return Err(self.unknown_set(word));
                 };
                 self.sets.push(Set::open(word, Source::Shared(shared)));
             }
         }
-        let mut opcodes: Vec<String> = Vec::new();
+        let mut opcodes: Vec<Word> = Vec::new();
         for opcode in lines.iter().map(|line| &line.parts[0].choices[0]) {
             if !opcodes.contains(opcode) {
                 opcodes.push(opcode.clone());
             }
         }
         let defined =
-            |opcode: &String| self.sets.iter().any(|set| set.name == *opcode || set.holds(opcode));
+            |opcode: &Word| self.sets.iter().any(|set| set.name == *opcode || set.holds(opcode));
         match opcodes.iter().find(|opcode| !defined(opcode)) {
             Some(_) if opcodes.len() > 1 && !opcodes.iter().any(defined) => {
-                self.sets.push(Set::generated("opcode", opcodes))
+                self.sets.push(Set::generated(&Word::implied("opcode"), opcodes))
             }
             Some(opcode) if opcodes.len() > 1 => {
-                return Err(format!(
+                return Err(opcode.mistake(format!(
                     "add `{opcode}` to the set of opcodes that the other lines use"
-                ));
+                )));
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn unknown_set(&self, word: &str) -> String {
+    fn unknown_set(&self, word: &Word) -> Mistake {
         let known =
             self.sets.iter().map(|set| set.name.as_str()).chain(SHARED.map(|(name, _)| name));
-        match misspelling_of(word, known) {
+        word.mistake(match misspelling_of(word, known) {
             Some(set) => format!("`<{word}>` names no set; did you mean `<{set}>`?"),
             None => format!(
                 "`<{word}>` names no set; write `{{{word}}}` for a flag, or define `{word} = {{ .a, .b }};`"
             ),
-        }
+        })
     }
 
     /// What each part of a line stands for. The slots have no field yet.
@@ -173,6 +173,7 @@ impl Model {
         let mut names = (2..).map(|number| format!("{}{number}", self.sets[set].name));
         let name = names.find(|name| !self.set(name).is_some_and(taken)).unwrap_or_default();
         self.set(&name).unwrap_or_else(|| {
+            let name = self.sets[set].name.respelt(name);
             self.sets.push(Set { name, ..self.sets[set].clone() });
             self.sets.len() - 1
         })
@@ -185,18 +186,20 @@ impl Model {
             .iter()
             .any(|word| self.sets.iter().any(|set| set.name == *word || set.holds(word)))
         {
-            let words = listed(choices.iter().map(String::as_str));
-            return Err(format!(
-                "no set is left to hold {words} in `{}`; add the values to a set that the line does not use",
+            return Err(choices[0].mistake(format!(
+                "no set is left to hold {} in `{}`; add the values to a set that the line does not use",
+                listed(choices),
                 line.text
-            ));
+            )));
         }
-        let name = match choices.iter().all(|word| word.starts_with(&choices[0])) {
-            true => choices[0].clone(),
-            false => choices.iter().map(|word| &word[1..]).collect::<Vec<_>>().join("_or_"),
+        let name = if choices.iter().all(|word| word.starts_with(choices[0].as_str())) {
+            choices[0].to_string()
+        } else {
+            choices.iter().map(|word| &word[1..]).collect::<Vec<_>>().join("_or_")
         };
         // No word on a line can be spelled like this, so the set never captures one by name.
-        self.sets.push(Set::generated(&format!("{{{name}}}"), choices.clone()));
+        let name = choices[0].respelt(format!("{{{name}}}"));
+        self.sets.push(Set::generated(&name, choices.clone()));
         Ok(self.sets.len() - 1)
     }
 

@@ -1,5 +1,7 @@
 //! Rust names for the notation's words, and guesses at misspelt ones.
 
+use std::fmt::Display;
+
 /// The parts of a word: `.L2::cacheHint` gives `l2`, `cache` and `hint`.
 fn parts(word: &str) -> Vec<String> {
     // `NaN` and `mipmapLevel` differ only by how much follows the capital.
@@ -59,12 +61,12 @@ pub(crate) fn variant_name(word: &str) -> String {
 }
 
 /// The candidate that differs from `word` by one slip of the fingers.
-pub(crate) fn misspelling_of<'a>(
+pub(crate) fn misspelling_of<T: AsRef<str>>(
     word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
+    candidates: impl IntoIterator<Item = T>,
+) -> Option<T> {
     candidates.into_iter().find(|candidate| {
-        let (a, b) = (word.as_bytes(), candidate.as_bytes());
+        let (a, b) = (word.as_bytes(), candidate.as_ref().as_bytes());
         let head = a.iter().zip(b).take_while(|(a, b)| a == b).count();
         let tail =
             a[head..].iter().rev().zip(b[head..].iter().rev()).take_while(|(a, b)| a == b).count();
@@ -78,7 +80,7 @@ pub(crate) fn misspelling_of<'a>(
 }
 
 /// `` `a`, `b` or `c` ``.
-pub(crate) fn listed<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn listed(words: impl IntoIterator<Item = impl Display>) -> String {
     let mut words: Vec<String> = words.into_iter().map(|word| format!("`{word}`")).collect();
     match words.pop() {
         Some(last) if !words.is_empty() => format!("{} or {last}", words.join(", ")),

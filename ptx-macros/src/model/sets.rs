@@ -1,28 +1,29 @@
 //! The sets of a declaration, with subsets expanded.
 
+use std::collections::HashMap;
+
 use super::names::variant_name;
-use crate::notation;
-use crate::notation::Result;
+use crate::notation::{self, Result, Word};
 
 #[derive(Clone)]
 pub(crate) struct Set {
-    pub(crate) name: String,
+    pub(crate) name: Word,
     pub(crate) source: Source,
     /// `None` for all the values of an existing enum.
-    pub(crate) values: Option<Vec<String>>,
+    pub(crate) values: Option<Vec<Word>>,
     /// Whether it has the value `none`.
     pub(crate) optional: bool,
     pub(crate) subset: bool,
     /// For each of its definitions: how many lines stand before it, and its values.
-    pub(super) definitions: Vec<(usize, Vec<String>)>,
+    pub(super) definitions: Vec<(usize, Vec<Word>)>,
 }
 
 /// Where a set's Rust type comes from.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Source {
     /// An enum to generate, named after this set.
-    Generated(String),
-    Path(String),
+    Generated(Word),
+    Path(Word),
     /// An enum of core.
     Shared(&'static str),
     /// The type of the written field.
@@ -30,9 +31,9 @@ pub(crate) enum Source {
 }
 
 impl Set {
-    pub(super) fn open(name: &str, source: Source) -> Self {
+    pub(super) fn open(name: &Word, source: Source) -> Self {
         Self {
-            name: name.to_owned(),
+            name: name.clone(),
             source,
             values: None,
             optional: false,
@@ -41,12 +42,12 @@ impl Set {
         }
     }
 
-    pub(super) fn generated(name: &str, values: Vec<String>) -> Self {
-        Self { values: Some(values), ..Self::open(name, Source::Generated(name.to_owned())) }
+    pub(super) fn generated(name: &Word, values: Vec<Word>) -> Self {
+        Self { values: Some(values), ..Self::open(name, Source::Generated(name.clone())) }
     }
 
     /// The values that it has on this line: those of the next definition, or else of the last.
-    pub(super) fn values_on(&self, line: usize) -> Vec<String> {
+    pub(super) fn values_on(&self, line: usize) -> Vec<Word> {
         let own =
             self.definitions.iter().find(|(after, _)| *after > line).or(self.definitions.last());
         own.map(|(_, values)| values).or(self.values.as_ref()).cloned().unwrap_or_default()
@@ -61,13 +62,13 @@ impl Set {
             || self.optional != later.optional
             || self.source != later.source
         {
-            return Err(format!(
+            return Err(later.name.mistake(format!(
                 "the set `{}` is defined twice; list all its values once, and name subsets for the lines",
                 self.name
-            ));
+            )));
         }
-        let new =
-            Vec::from_iter(later.values.into_iter().flatten().filter(|value| !self.holds(value)));
+        let new: Vec<Word> =
+            later.values.into_iter().flatten().filter(|value| !self.holds(value)).collect();
         self.values.get_or_insert_default().extend(new);
         self.definitions.extend(later.definitions);
         Ok(())
@@ -97,9 +98,9 @@ pub(super) fn resolve(definitions: &[notation::Set]) -> Result<Vec<Set>> {
             let subset =
                 others.flat_map(|other| other.values.iter().flatten()).any(|value| value == name);
             if subset && definition.path.is_some() {
-                return Err(format!(
+                return Err(name.mistake(format!(
                     "`{name}` is a subset, so it takes its type from the set that lists it; remove the `:` and the path"
-                ));
+                )));
             }
             let mut values = None;
             if definition.values.is_some() {
@@ -107,7 +108,9 @@ pub(super) fn resolve(definitions: &[notation::Set]) -> Result<Vec<Set>> {
             }
             let optional = definition.values.iter().flatten().any(|value| value == "none");
             if values.as_ref().is_some_and(Vec::is_empty) {
-                return Err(format!("the set `{name}` needs a value other than `none`"));
+                return Err(
+                    name.mistake(format!("the set `{name}` needs a value other than `none`"))
+                );
             }
             let source = match &definition.path {
                 Some(path) => Source::Path(path.clone()),
@@ -129,14 +132,13 @@ pub(super) fn resolve(definitions: &[notation::Set]) -> Result<Vec<Set>> {
 fn expand(
     all: &[notation::Set],
     set: &notation::Set,
-    values: &mut Vec<String>,
+    values: &mut Vec<Word>,
     depth: usize,
 ) -> Result<()> {
     if depth > all.len().min(8) {
-        return Err(format!(
-            "the set `{}` contains itself, or its subsets nest too deeply",
-            set.names[0]
-        ));
+        let name = &set.names[0];
+        let message = format!("the set `{name}` contains itself, or its subsets nest too deeply");
+        return Err(name.mistake(message));
     }
     for value in set.values.iter().flatten().filter(|value| *value != "none") {
         match all.iter().find(|other| other.names.contains(value) && !set.names.contains(value)) {
@@ -149,19 +151,20 @@ fn expand(
 }
 
 /// Checks that these words can be the variants of one enum.
-pub(crate) fn check_variants(words: &[String]) -> Result<()> {
-    if let Some(pattern) = words.iter().find(|word| word.contains('[')) {
-        return Err(format!(
-            "`{pattern}` has a digit range, which only a selector can; write `{{0..=3}}` instead"
-        ));
+pub(crate) fn check_variants(words: &[Word]) -> Result<()> {
+    let mut variants = HashMap::new();
+    for word in words {
+        if word.contains('[') {
+            return Err(word.mistake(format!(
+                "`{word}` has a digit range, which only a selector can; write `{{0..=3}}` instead"
+            )));
+        }
+        if let Some(earlier) = variants.insert(variant_name(word), word) {
+            let name = variant_name(word);
+            return Err(word.mistake(format!(
+                "`{earlier}` and `{word}` would both be the variant `{name}`; write the enum yourself, with `#[ptx(\"{word}\")]` on a variant"
+            )));
+        }
     }
-    let mut names: Vec<(String, &String)> =
-        words.iter().map(|word| (variant_name(word), word)).collect();
-    names.sort();
-    match names.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        Some([(name, a), (_, b)]) => Err(format!(
-            "`{a}` and `{b}` would both be the variant `{name}`; write the enum yourself, with `#[ptx(\"{b}\")]` on a variant"
-        )),
-        _ => Ok(()),
-    }
+    Ok(())
 }

@@ -1,11 +1,14 @@
 //! Mistakes that show only once the words are bound.
 
+use std::collections::HashSet;
+
 use super::bound::{Kind, Model, Slot};
 use super::names::misspelling_of;
 use super::sets::{Source, check_variants};
-use crate::notation::{Holds, Line, Notation, Piece, Result};
+use crate::notation::{Holds, Line, Mistake, Notation, Piece, Result, Word};
 
-const MAX_FIELDS: usize = 32;
+/// The tables give each field a bit of a `u32`.
+const MAX_FIELDS: usize = u32::BITS as usize;
 
 impl Model {
     /// Gives the warnings.
@@ -16,9 +19,9 @@ impl Model {
     ) -> Result<Vec<String>> {
         if self.modifiers.len().max(self.operands.len()) > MAX_FIELDS || notation.lines.len() > 255
         {
-            return Err(format!(
+            return Err(Mistake::new(format!(
                 "a declaration has at most {MAX_FIELDS} modifiers, {MAX_FIELDS} operands and 255 lines; split it"
-            ));
+            )));
         }
         self.distinct_names()?;
         for modifier in &self.modifiers {
@@ -39,17 +42,16 @@ impl Model {
     }
 
     fn distinct_names(&self) -> Result<()> {
-        let modifiers = self.modifiers.iter().map(|modifier| &modifier.name);
-        let mut names: Vec<&str> = modifiers
-            .chain(self.operands.iter().map(|operand| &operand.name))
-            .map(String::as_str)
-            .collect();
-        names.push("span");
-        names.sort_unstable();
-        match names.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => {
-                Err(format!("two fields would be named `{}`; rename an operand or a set", pair[0]))
-            }
+        let modifiers = self.modifiers.iter().map(|modifier| match &modifier.kind {
+            Kind::Set(set) => (&modifier.name, &self.sets[*set].name),
+            Kind::Flag(word, _) => (&modifier.name, word),
+        });
+        let operands = self.operands.iter().map(|operand| (&operand.name, &operand.label));
+        let mut taken = HashSet::from(["span"]);
+        match modifiers.chain(operands).find(|(name, _)| !taken.insert(name)) {
+            Some((name, word)) => Err(word.mistake(format!(
+                "two fields would be named `{name}`; rename an operand or a set"
+            ))),
             None => Ok(()),
         }
     }
@@ -63,11 +65,11 @@ impl Model {
             let words = lines.iter().flat_map(|line| &line.parts).flat_map(|part| &part.choices);
             let literals = words
                 .filter(|word| !self.sets.iter().any(|set| set.name == **word || set.holds(word)));
-            if let Some(word) = misspelling_of(&set.name, literals.map(String::as_str)) {
-                return Err(format!(
+            if let Some(word) = misspelling_of(&set.name, literals) {
+                return Err(word.mistake(format!(
                     "no line uses the set `{0}`; did you mean `{0}` where a line has `{word}`?",
                     set.name
-                ));
+                )));
             }
         }
         Ok(())
@@ -89,22 +91,21 @@ impl Model {
         let fault = |reason: &str| {
             format!("the lines `{}` and `{}` cannot be told apart: {reason}", a.text, b.text)
         };
+        let opcode = &b.parts[0].choices[0];
         let (choices_a, choices_b) = (choices(&a.pieces), choices(&b.pieces));
         for (a, b) in choices_a.iter().flat_map(|a| choices_b.iter().map(move |b| (a, b))) {
             if names(a) == names(b) && !alike(a, b, |a, b| a.holds == b.holds) {
-                return Err(fault(
+                return Err(opcode.mistake(fault(
                     "they have the same fields but print differently; rename an operand of one",
-                ));
+                )));
             }
         }
 
         // The first line would take every statement of the second, unless something narrows it.
         let has_rule = notation.rules.iter().any(|rule| rule.line.is_none_or(|line| line == first));
         let has_fact = |piece: &Piece| {
-            has_written_fields
-                || notation.facts.iter().any(|fact| {
-                    fact.value.operands.iter().any(|name| Some(name.as_str()) == piece.name())
-                })
+            let mut described = notation.facts.iter().flat_map(|fact| &fact.operands);
+            has_written_fields || described.any(|name| Some(name) == piece.name())
         };
         let same_text = |a: &Piece, b: &Piece| {
             let unnarrowed = a.name().is_some() && b.name().is_some() && !has_fact(a) && !has_rule;
@@ -148,7 +149,7 @@ fn choices(pieces: &[Piece]) -> Vec<Vec<&Piece>> {
 fn names<'a>(pieces: &[&'a Piece]) -> Vec<&'a Holds> {
     let mut named: Vec<&Piece> =
         pieces.iter().copied().filter(|piece| piece.name().is_some()).collect();
-    named.sort_by_key(|piece| piece.name());
+    named.sort_by_key(|piece| piece.name().map(Word::as_str));
     named.into_iter().map(|piece| &piece.holds).collect()
 }
 

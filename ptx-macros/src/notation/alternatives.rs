@@ -1,6 +1,6 @@
 //! `(a or b)` in a syntax line, which stands for a line with each.
 
-use super::quoting::is_word_character;
+use super::word::is_word_character;
 
 /// No declaration has room for more.
 const MOST_LINES: usize = 256;

@@ -1,21 +1,22 @@
 //! Conditions, and the rules and gates that use them.
 
-use super::quoting::is_word_character;
-use super::scanner::{Result, Scanner};
-use super::words::{Range, choices, ranges};
+use super::mistake::Result;
+use super::patterns::{Range, choices, ranges};
+use super::scanner::Scanner;
+use super::word::{Word, is_word_character};
 
 #[derive(Clone)]
 pub(crate) enum Condition {
     /// One of these sets, subsets, values or flags is present.
-    Words(Vec<String>),
+    Words(Vec<Word>),
     /// A set, and what it equals: values, subsets or another set.
-    Equals(String, Vec<String>),
+    Equals(Word, Vec<Word>),
     /// The sets that one statement defines, and values of which one is held by one of them.
-    ValueOf(Vec<String>, Vec<String>),
+    ValueOf(Vec<Word>, Vec<Word>),
     /// An operand or an opcode.
-    Name(String),
-    Within(String, Vec<Range>),
-    Is(String, String),
+    Name(Word),
+    Within(Word, Vec<Range>),
+    Is(Word, Word),
     Not(Box<Condition>),
     All(Vec<Condition>),
     Any(Vec<Condition>),
@@ -26,9 +27,9 @@ pub(crate) enum Rule {
     Always(Condition),
     /// The word between the two is `needs`, `excludes` or `iff`.
     Relation(Condition, &'static str, Condition),
-    Call(String),
+    Call(Word),
     /// The set has one value throughout a function.
-    Uniform(String),
+    Uniform(Word),
 }
 
 #[derive(Clone)]
@@ -41,7 +42,7 @@ pub(crate) struct Gate {
 #[derive(Clone)]
 pub(crate) struct GateOption {
     pub(crate) version: Option<(u32, u32)>,
-    pub(crate) targets: Vec<String>,
+    pub(crate) targets: Vec<Word>,
 }
 
 pub(super) fn rule(scanner: &mut Scanner<'_>) -> Result<Rule> {
@@ -105,11 +106,11 @@ pub(super) fn gate_option(scanner: &mut Scanner<'_>) -> Result<GateOption> {
             None => rest.parse::<u32>().is_ok(),
         };
         if number.is_some_and(misspelt) || !target.chars().all(is_word_character) {
-            return Err(scanner.fault(&format!(
+            return Err(target.mistake(format!(
                 "`{target}` is no target; write one such as `sm_80`, `sm_90a` or `sm_100f`"
             )));
         }
-        targets.push(target.to_owned());
+        targets.push(target);
     }
     if version.is_none() && targets.is_empty() {
         return Err(scanner.expected("a version such as `7.0`, or a target such as `sm_80`"));
@@ -153,10 +154,7 @@ fn atom(scanner: &mut Scanner<'_>) -> Result<Condition> {
             _ => Condition::Words(words),
         });
     }
-    let name = scanner
-        .name()
-        .ok_or_else(|| scanner.expected("a modifier such as `.sat`, or an operand"))?
-        .to_owned();
+    let name = scanner.expect_name("a modifier such as `.sat`, or an operand")?;
     if scanner.keyword("in") {
         return Ok(Condition::Within(name, ranges(scanner)?));
     }
@@ -167,6 +165,6 @@ fn atom(scanner: &mut Scanner<'_>) -> Result<Condition> {
 }
 
 /// What follows `is`.
-pub(super) fn quality(scanner: &mut Scanner<'_>) -> Result<String> {
-    scanner.name().map(str::to_owned).map_or_else(|| scanner.dotted(), Ok)
+pub(super) fn quality(scanner: &mut Scanner<'_>) -> Result<Word> {
+    scanner.name().map_or_else(|| scanner.dotted(), Ok)
 }

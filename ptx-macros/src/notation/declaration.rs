@@ -5,9 +5,12 @@ use super::difference::{Difference, difference};
 use super::effect::Effects;
 use super::fact::Fact;
 use super::line::{Line, line};
-use super::scanner::{Result, Scanner, each_statement};
+use super::mistake::{Mistake, Result};
+use super::operands::Piece;
+use super::scanner::{Scanner, each_statement};
 use super::set::Set;
 use super::vendor::{VendorWord, vendor_word};
+use super::word::Word;
 use super::{alternatives, effect, fact, set};
 
 /// The statements of one declaration.
@@ -15,30 +18,27 @@ use super::{alternatives, effect, fact, set};
 pub(crate) struct Notation {
     pub(crate) lines: Vec<Line>,
     pub(crate) sets: Vec<Set>,
-    pub(crate) facts: Vec<Stated<Fact>>,
+    pub(crate) facts: Vec<Fact>,
     pub(crate) rules: Vec<Stated<Rule>>,
     pub(crate) gates: Vec<Stated<Gate>>,
-    pub(crate) effects: Vec<Stated<Effects>>,
-    pub(crate) differences: Vec<Stated<Difference>>,
+    pub(crate) effects: Vec<Effects>,
+    pub(crate) differences: Vec<Difference>,
     pub(crate) words: Vec<VendorWord>,
-    pub(crate) flow: Option<String>,
+    pub(crate) flow: Option<Word>,
     pub(crate) examples: Vec<String>,
-    /// The text of each line and set, to quote.
-    pub(crate) definitions: Vec<String>,
     /// Whether a line or a set has a mistake, so that the rest cannot be judged.
     pub(crate) is_incomplete: bool,
 }
 
-/// What a statement says, with its text to quote.
+/// A rule or a gate.
 pub(crate) struct Stated<T> {
     pub(crate) value: T,
-    pub(crate) text: String,
     /// The number of the line that it ends, if any.
     pub(crate) line: Option<usize>,
 }
 
 /// What could be read, and the mistakes.
-pub(crate) fn declaration(text: &str) -> (Notation, Vec<String>) {
+pub(crate) fn declaration(text: &str) -> (Notation, Vec<Mistake>) {
     let read = |states_effects: bool| {
         let mut notation = Notation::default();
         let mistakes = each_statement(text, |scanner| notation.statement(scanner, states_effects));
@@ -46,26 +46,17 @@ pub(crate) fn declaration(text: &str) -> (Notation, Vec<String>) {
     };
     let (mut notation, mut mistakes) = read(true);
     // An operand may be named `effects`. Then `effects:` starts a fact about it.
-    if notation
-        .lines
-        .iter()
-        .flat_map(|line| &line.pieces)
-        .any(|piece| piece.name() == Some("effects"))
-    {
+    let pieces = notation.lines.iter().flat_map(|line| &line.pieces);
+    if pieces.filter_map(Piece::name).any(|name| name == "effects") {
         (notation, mistakes) = read(false);
     }
     if notation.lines.is_empty() && !notation.is_incomplete {
         notation.is_incomplete = true;
-        mistakes.push(
-            "the notation has no syntax line; write one such as `acme.op.b32 d, a;`".to_owned(),
-        );
+        let message = "the notation has no syntax line; write one such as `acme.op.b32 d, a;`";
+        mistakes.push(Mistake::new(message));
     }
     notation.expand_suffixes();
     (notation, mistakes)
-}
-
-fn stated<T>(value: T, scanner: &Scanner<'_>, line: Option<usize>) -> Stated<T> {
-    Stated { value, text: scanner.statement().to_owned(), line }
 }
 
 impl Notation {
@@ -76,20 +67,20 @@ impl Notation {
         if let Some(word) = vendor_word(scanner) {
             self.words.push(word.inspect_err(|_| self.is_incomplete = true)?);
         } else if let Some(difference) = difference(scanner) {
-            self.differences.push(stated(difference?, scanner, None));
+            self.differences.push(difference?);
         } else if states_effects && effect::follows(scanner) {
-            self.effects.push(stated(effect::effects(scanner)?, scanner, None));
+            self.effects.push(effect::effects(scanner)?);
         } else if fact::follows(scanner) {
             let (facts, rules) = fact::facts(scanner)?;
-            self.facts.extend(facts.into_iter().map(|fact| stated(fact, scanner, None)));
-            self.rules.extend(rules.into_iter().map(|rule| stated(rule, scanner, None)));
+            self.facts.extend(facts);
+            self.rules.extend(rules.into_iter().map(|value| Stated { value, line: None }));
         } else if scanner.keyword("flow") {
             let kind = scanner
                 .name()
-                .filter(|kind| matches!(*kind, "branch" | "call" | "return" | "exit"));
+                .filter(|kind| matches!(kind.as_str(), "branch" | "call" | "return" | "exit"));
             let kind =
                 kind.ok_or_else(|| scanner.fault("expected `branch`, `call`, `return` or `exit`"))?;
-            if self.flow.replace(kind.to_owned()).is_some() {
+            if self.flow.replace(kind).is_some() {
                 return Err(scanner.fault("`flow` is given twice; keep one"));
             }
         } else if scanner.keyword("example") {
@@ -102,19 +93,18 @@ impl Notation {
 
     fn set(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
         let (set, gates) = set::definition(scanner, self.lines.len())?;
-        self.gates.extend(gates.into_iter().map(|gate| stated(gate, scanner, None)));
-        self.definitions.push(scanner.read());
-        match set.names[0].starts_with('.') || set.is_suffix() || !set.is_of_numbers() {
-            true => self.sets.push(set),
-            // `cp-size = { 4, 8, 16 }` gives the values of an operand.
-            false => self.facts.push(stated(fact::of_numbers(&set), scanner, None)),
+        self.gates.extend(gates.into_iter().map(|value| Stated { value, line: None }));
+        if set.is_of_numbers() {
+            self.facts.push(fact::of_numbers(&set));
+        } else {
+            self.sets.push(set);
         }
         Ok(())
     }
 
     /// A syntax line, or one for each of its alternatives.
     fn lines(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
-        let texts = alternatives::lines(scanner.statement());
+        let texts = alternatives::lines(&scanner.statement);
         if texts.len() == 1 {
             return self.line(scanner);
         }
@@ -125,7 +115,6 @@ impl Notation {
 
     fn line(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
         self.lines.push(line(scanner)?);
-        self.definitions.push(scanner.read());
         while self.clause(scanner, Some(self.lines.len() - 1))? {}
         if scanner.at_line_break() && !scanner.sees(";") { Ok(()) } else { scanner.end_statement() }
     }
@@ -133,9 +122,9 @@ impl Notation {
     /// Reads a rule or a gate, if one follows.
     fn clause(&mut self, scanner: &mut Scanner<'_>, line: Option<usize>) -> Result<bool> {
         if scanner.keyword("where") {
-            self.rules.push(stated(rule(scanner)?, scanner, line));
+            self.rules.push(Stated { value: rule(scanner)?, line });
         } else if let Some(gate) = gate(scanner) {
-            self.gates.push(stated(gate?, scanner, line));
+            self.gates.push(Stated { value: gate?, line });
         } else {
             return Ok(false);
         }
@@ -144,7 +133,7 @@ impl Notation {
 
     /// After `::op = { ::fill, ::use }`, the word `.collector::op` stands for one word with each.
     fn expand_suffixes(&mut self) {
-        let suffixes = Vec::from_iter(self.sets.extract_if(.., |set| set.is_suffix()));
+        let suffixes: Vec<Set> = self.sets.extract_if(.., |set| set.is_suffix()).collect();
         let parts =
             self.lines.iter_mut().flat_map(|line| &mut line.parts).map(|part| &mut part.choices);
         for words in parts.chain(self.sets.iter_mut().flat_map(|set| &mut set.values)) {

@@ -1,7 +1,8 @@
 //! What an instruction did under earlier headers: `differs before sm_20 if .f32: it flushes subnormal numbers`.
 
 use super::condition::{Condition, GateOption, gate_option, proviso};
-use super::scanner::{Result, Scanner};
+use super::mistake::Result;
+use super::scanner::Scanner;
 
 pub(crate) struct Difference {
     pub(crate) only_limits: bool,

@@ -1,7 +1,9 @@
 //! Effects: `effects: reads(carry) orders(.sem, .scope|.gpu) if condition`.
 
 use super::condition::{Condition, proviso};
-use super::scanner::{Result, Scanner};
+use super::mistake::Result;
+use super::scanner::Scanner;
+use super::word::Word;
 
 pub(crate) struct Effects {
     pub(crate) items: Vec<Effect>,
@@ -9,9 +11,9 @@ pub(crate) struct Effects {
 }
 
 pub(crate) struct Effect {
-    pub(crate) name: String,
+    pub(crate) name: Word,
     /// Each with the words that `|` joins.
-    pub(crate) arguments: Vec<Vec<String>>,
+    pub(crate) arguments: Vec<Vec<Word>>,
 }
 
 pub(super) fn follows(scanner: &Scanner<'_>) -> bool {
@@ -30,18 +32,16 @@ pub(super) fn effects(scanner: &mut Scanner<'_>) -> Result<Effects> {
 }
 
 fn effect(scanner: &mut Scanner<'_>) -> Result<Effect> {
-    let name = scanner
-        .name()
-        .ok_or_else(|| scanner.expected("an effect such as `writes(carry)`, or `none`"))?;
+    let name = scanner.expect_name("an effect such as `writes(carry)`, or `none`")?;
     let mut arguments = Vec::new();
     if scanner.eat("(") {
         arguments = scanner.list(|scanner| scanner.separated("|", argument))?;
         scanner.expect(")")?;
     }
-    Ok(Effect { name: name.to_owned(), arguments })
+    Ok(Effect { name, arguments })
 }
 
-fn argument(scanner: &mut Scanner<'_>) -> Result<String> {
+fn argument(scanner: &mut Scanner<'_>) -> Result<Word> {
     scanner.blanks();
     if scanner.sees(".") { scanner.dotted() } else { scanner.word() }
 }

@@ -1,12 +1,14 @@
 //! Operand facts: `d, a: .type[.vec] relaxed if condition`.
 
 use super::condition::{Condition, Rule, condition, proviso, quality};
-use super::scanner::{Result, Scanner};
+use super::mistake::Result;
+use super::patterns::{Range, ranges};
+use super::scanner::Scanner;
 use super::set::Set;
-use super::words::{Range, ranges};
+use super::word::Word;
 
 pub(crate) struct Fact {
-    pub(crate) operands: Vec<String>,
+    pub(crate) operands: Vec<Word>,
     pub(crate) items: Vec<Item>,
     pub(crate) when: Option<Condition>,
 }
@@ -25,23 +27,23 @@ impl Fact {
 
 pub(crate) enum Item {
     /// A role, an access or a keyword.
-    Word(String),
+    Word(Word),
     /// Each with whether it is `wide`.
-    Types(Vec<(String, bool)>),
+    Types(Vec<(Word, bool)>),
     Lengths(Vec<Number>),
     Ranges(Vec<Range>),
     FixedBytes(Number),
-    BytesIn(String),
-    Space(String),
-    Memory(String),
-    Only(String),
-    From(String),
+    BytesIn(Word),
+    Space(Word),
+    Memory(Word),
+    Only(Word),
+    From(Word),
 }
 
 pub(crate) enum Number {
     Literal(u32),
-    Set(String),
-    Call(String),
+    Set(Word),
+    Call(Word),
     Apply(Box<Number>, char, Box<Number>),
 }
 
@@ -50,15 +52,15 @@ pub(super) fn follows(scanner: &Scanner<'_>) -> bool {
     ahead.list(operand).is_ok() && ahead.sees(":") && !ahead.sees("::")
 }
 
-fn operand(scanner: &mut Scanner<'_>) -> Result<String> {
-    scanner.name().map(str::to_owned).ok_or_else(String::new)
+fn operand(scanner: &mut Scanner<'_>) -> Result<Word> {
+    scanner.expect_name("an operand")
 }
 
 /// The facts of one statement, and the rules that its `is` and `with` stand for.
 pub(super) fn facts(scanner: &mut Scanner<'_>) -> Result<(Vec<Fact>, Vec<Rule>)> {
     let operands = scanner.list(operand)?;
     scanner.expect(":")?;
-    let present = |name: &String| Condition::Name(name.clone());
+    let present = |name: &Word| Condition::Name(name.clone());
     let (mut facts, mut rules) = (Vec::new(), Vec::new());
     loop {
         let (mut items, earlier) = (Vec::new(), rules.len());
@@ -70,7 +72,7 @@ pub(super) fn facts(scanner: &mut Scanner<'_>) -> Result<(Vec<Fact>, Vec<Rule>)>
                 );
             } else if scanner.keyword("is") {
                 let quality = quality(scanner)?;
-                let is = |name: &String| Condition::Is(name.clone(), quality.clone());
+                let is = |name: &Word| Condition::Is(name.clone(), quality.clone());
                 rules.extend(
                     operands.iter().map(|name| Rule::Relation(present(name), "needs", is(name))),
                 );
@@ -78,11 +80,10 @@ pub(super) fn facts(scanner: &mut Scanner<'_>) -> Result<(Vec<Fact>, Vec<Rule>)>
                 items.push(item(scanner)?);
             }
         }
-        let when = proviso(scanner)?;
-        if when.is_some() && rules.len() > earlier {
+        if rules.len() > earlier && scanner.keyword("if") {
             return Err(scanner.fault("`if` cannot follow `with` or `is`; write a `where` rule"));
         }
-        facts.push(Fact { operands: operands.clone(), items, when });
+        facts.push(Fact { operands: operands.clone(), items, when: proviso(scanner)? });
         if !scanner.eat(",") {
             return Ok((facts, rules));
         }
@@ -100,7 +101,7 @@ fn ends_items(scanner: &Scanner<'_>) -> bool {
 pub(super) fn of_numbers(set: &Set) -> Fact {
     let values = set.values.iter().flatten().filter_map(|value| value.parse().ok());
     let ranges = values.map(|value| Range(value, value, 1)).collect();
-    let items = vec![Item::Word("const".to_owned()), Item::Ranges(ranges)];
+    let items = vec![Item::Word(Word::implied("const")), Item::Ranges(ranges)];
     Fact { operands: set.names.clone(), items, when: None }
 }
 
@@ -112,37 +113,33 @@ fn item(scanner: &mut Scanner<'_>) -> Result<Item> {
         let lengths = scanner.separated("|", sum)?;
         return scanner.expect("]").map(|()| Item::Lengths(lengths));
     }
-    Ok(
-        match scanner
-            .name()
-            .ok_or_else(|| scanner.expected("a role, a type, a length or a keyword"))?
-        {
-            "in" if scanner.sees(".") => Item::Space(scanner.dotted()?),
-            "in" => match scanner.name() {
-                Some(memory) => Item::Memory(memory.to_owned()),
-                None => Item::Ranges(ranges(scanner)?),
-            },
-            "only" => Item::Only(scanner.dotted()?),
-            "from" => {
-                scanner.expect("(")?;
-                let base = scanner.name().ok_or_else(|| scanner.expected("an operand"))?;
-                scanner.expect(")").map(|()| Item::From(base.to_owned()))?
-            }
-            "bytes" => {
-                scanner.expect("(")?;
-                let bytes = match scanner.name() {
-                    Some(operand) => Item::BytesIn(operand.to_owned()),
-                    None => Item::FixedBytes(sum(scanner)?),
-                };
-                scanner.expect(")")?;
-                bytes
-            }
-            word => Item::Word(word.to_owned()),
+    let word = scanner.expect_name("a role, a type, a length or a keyword")?;
+    Ok(match word.as_str() {
+        "in" if scanner.sees(".") => Item::Space(scanner.dotted()?),
+        "in" => match scanner.name() {
+            Some(memory) => Item::Memory(memory),
+            None => Item::Ranges(ranges(scanner)?),
         },
-    )
+        "only" => Item::Only(scanner.dotted()?),
+        "from" => {
+            scanner.expect("(")?;
+            let base = operand(scanner)?;
+            scanner.expect(")").map(|()| Item::From(base))?
+        }
+        "bytes" => {
+            scanner.expect("(")?;
+            let bytes = match scanner.name() {
+                Some(operand) => Item::BytesIn(operand),
+                None => Item::FixedBytes(sum(scanner)?),
+            };
+            scanner.expect(")")?;
+            bytes
+        }
+        _ => Item::Word(word),
+    })
 }
 
-fn ty(scanner: &mut Scanner<'_>) -> Result<(String, bool)> {
+fn ty(scanner: &mut Scanner<'_>) -> Result<(Word, bool)> {
     let wide = scanner.eat("wide(");
     let word = scanner.dotted()?;
     if wide {

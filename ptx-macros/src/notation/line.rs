@@ -1,9 +1,10 @@
 //! The head of a syntax line.
 
+use super::mistake::Result;
 use super::operands::{Piece, pieces};
-use super::quoting::is_word_character;
-use super::scanner::{Result, Scanner};
-use super::words::choices;
+use super::patterns::choices;
+use super::scanner::Scanner;
+use super::word::{Word, is_word_character};
 
 pub(crate) struct Line {
     pub(crate) text: String,
@@ -18,7 +19,7 @@ pub(crate) struct Line {
 
 /// One word of the head, or a choice of several.
 pub(crate) struct Part {
-    pub(crate) choices: Vec<String>,
+    pub(crate) choices: Vec<Word>,
     /// 0 if it is required. Optional parts of one group stand together.
     pub(crate) group: usize,
     /// Whether it was written `<.x>`, and so must be a set.
@@ -35,7 +36,7 @@ pub(super) fn line(scanner: &mut Scanner<'_>) -> Result<Line> {
     if !scanner.rest.starts_with(|c: char| c.is_ascii_alphabetic()) {
         return Err(scanner.expected("an opcode, a set or a fact"));
     }
-    let opcode = scanner.take_while(is_word_character).to_owned();
+    let opcode = scanner.take_word(is_word_character);
     let mut parts = vec![Part { choices: vec![opcode], group: 0, angled: false }];
     let mut name_length = None;
     while (scanner.sees(".") && !opens_set(scanner)) || scanner.sees("<") || opens_modifier(scanner)

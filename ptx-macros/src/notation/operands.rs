@@ -1,12 +1,14 @@
 //! The operands of a syntax line, flattened into pieces.
 
-use super::scanner::{Result, Scanner};
+use super::mistake::Result;
+use super::scanner::Scanner;
+use super::word::{Word, repeated};
 
 const MAX_GROUPS: u32 = 12;
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Holds {
-    Named(String),
+    Named(Word),
     Sink,
     Integer(i64),
 }
@@ -31,11 +33,11 @@ pub(crate) struct Piece {
     pub(crate) minus: bool,
     pub(crate) unified: bool,
     /// The set of video selectors, and whether one is required.
-    pub(crate) selector: Option<(String, bool)>,
+    pub(crate) selector: Option<(Word, bool)>,
 }
 
 impl Piece {
-    pub(crate) fn name(&self) -> Option<&str> {
+    pub(crate) fn name(&self) -> Option<&Word> {
         match &self.holds {
             Holds::Named(name) => Some(name),
             Holds::Sink | Holds::Integer(_) => None,
@@ -68,14 +70,11 @@ pub(super) fn pieces(scanner: &mut Scanner<'_>) -> Result<Vec<Piece>> {
     if separator.is_some() {
         return Err(scanner.expected("an operand"));
     }
-    let names: Vec<&str> = pieces.iter().filter_map(Piece::name).collect();
-    match names.iter().enumerate().find(|(index, name)| names[..*index].contains(name)) {
-        Some((_, name)) => {
-            Err(scanner
-                .fault(&format!("the operand `{name}` appears twice; give each its own name")))
-        }
-        None => Ok(pieces),
+    if let Some(name) = repeated(pieces.iter().filter_map(Piece::name)) {
+        let message = format!("the operand `{name}` appears twice; give each its own name");
+        return Err(name.mistake(message));
     }
+    Ok(pieces)
 }
 
 impl Reader<'_, '_> {
@@ -129,7 +128,7 @@ impl Reader<'_, '_> {
         if self.groups == MAX_GROUPS {
             return Err(self
                 .scanner
-                .fault(&format!("a line has at most {MAX_GROUPS} optional groups of operands")));
+                .fault(format!("a line has at most {MAX_GROUPS} optional groups of operands")));
         }
         let groups = around.groups | 1 << self.groups;
         self.groups += 1;
@@ -205,7 +204,7 @@ impl Reader<'_, '_> {
         let (not, minus) = (scanner.eat("{!}"), scanner.eat("{-}"));
         let shape = if scanner.eat("(") { Shape::List } else { Shape::Value };
         let holds = match scanner.name() {
-            Some(name) => Holds::Named(name.to_owned()),
+            Some(name) => Holds::Named(name),
             None if shape == Shape::List => return Err(scanner.expected("a name for the list")),
             None if scanner.eat("_") => Holds::Sink,
             None => Holds::Integer(

@@ -1,6 +1,9 @@
 //! A cursor over the notation's characters.
 
-use super::quoting::{is_word_character, marked, on_one_line, places};
+use std::rc::Rc;
+
+use super::mistake::{Mistake, Place, Result};
+use super::word::{Word, is_word_character};
 
 /// Deeper nesting is a mistake, and must not overflow the compiler's stack.
 const MAX_DEPTH: u32 = 64;
@@ -9,7 +12,9 @@ const MAX_DEPTH: u32 = 64;
 pub(super) struct Scanner<'a> {
     pub(super) rest: &'a str,
     /// The text from the start of the current statement.
-    statement: &'a str,
+    text: &'a str,
+    /// The current statement, up to its `;`.
+    pub(super) statement: Rc<str>,
     depth: u32,
 }
 
@@ -18,21 +23,26 @@ pub(super) fn without_comments(text: &str) -> String {
     let is_rule =
         |line: &&str| line.trim().len() > 2 && line.trim().bytes().all(|byte| byte == b'-');
     let lines = text.lines().filter(|line| !is_rule(line));
-    Vec::from_iter(lines.map(|line| line.split_once("//").map_or(line, |(code, _)| code)))
-        .join("\n")
+    let lines: Vec<&str> =
+        lines.map(|line| line.split_once("//").map_or(line, |(code, _)| code)).collect();
+    lines.join("\n")
+}
+
+fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Reads each statement, and gives the mistakes of all of them.
 pub(super) fn each_statement(
     text: &str,
     mut read: impl FnMut(&mut Scanner<'_>) -> Result<()>,
-) -> Vec<String> {
+) -> Vec<Mistake> {
     let text = without_comments(text);
     let (mut scanner, mut mistakes) = (Scanner::new(&text), Vec::new());
     while scanner.next_statement() {
         if let Err(mistake) = read(&mut scanner) {
             mistakes.push(mistake);
-            scanner.rest = scanner.statement.split_once(';').map_or("", |(_, rest)| rest);
+            scanner.rest = scanner.text.split_once(';').map_or("", |(_, rest)| rest);
         }
     }
     mistakes
@@ -40,13 +50,13 @@ pub(super) fn each_statement(
 
 impl<'a> Scanner<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { rest: text, statement: text, depth: 0 }
+        let statement = text.split(';').next().unwrap_or(text).into();
+        Self { rest: text, text, statement, depth: 0 }
     }
 
     /// Moves to the start of the next statement, if there is one.
     pub(super) fn next_statement(&mut self) -> bool {
-        self.blanks();
-        (self.statement, self.depth) = (self.rest, 0);
+        *self = Self::new(self.rest.trim_start());
         !self.rest.is_empty()
     }
 
@@ -56,22 +66,34 @@ impl<'a> Scanner<'a> {
 
     /// Whether a line break comes before the next word, or has just been passed.
     pub(super) fn at_line_break(&self) -> bool {
-        let read = self.statement[..self.statement.len() - self.rest.len()].trim_end();
-        self.statement[read.len()..self.statement.len() - self.rest.trim_start().len()]
-            .contains('\n')
+        let read = self.text[..self.offset()].trim_end();
+        self.text[read.len()..self.next_offset()].contains('\n')
     }
 
-    /// The whole of the current statement.
-    pub(super) fn statement(&self) -> &'a str {
-        let read = self.statement.len() - self.rest.len();
-        let is_ended = self.statement[..read].trim_end().ends_with(';');
-        let ahead = if is_ended { 0 } else { self.rest.find(';').unwrap_or(self.rest.len()) };
-        &self.statement[..read + ahead]
+    /// How many bytes of the statement have been read.
+    fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
+
+    /// Where the next word of the statement starts.
+    pub(super) fn next_offset(&self) -> usize {
+        self.text.len() - self.rest.trim_start().len()
+    }
+
+    fn place(&self, start: usize, end: usize) -> Option<Place> {
+        let length = self.statement.len();
+        Some(Place { statement: self.statement.clone(), bytes: start.min(length)..end.min(length) })
+    }
+
+    /// The word that has been read since this offset.
+    pub(super) fn word_since(&self, start: usize) -> Word {
+        let text = self.text[start..self.offset()].to_owned();
+        Word { text, place: self.place(start, self.offset()) }
     }
 
     /// The part of the statement that has been read.
     pub(super) fn read(&self) -> String {
-        on_one_line(&self.statement[..self.statement.len() - self.rest.len()])
+        on_one_line(&self.text[..self.offset()])
     }
 
     /// Consumes the text up to the next `;`.
@@ -110,16 +132,28 @@ impl<'a> Scanner<'a> {
     }
 
     /// An operand's name, an opcode or a keyword. It may hold `-`, as in `cache-policy`.
-    pub(super) fn name(&mut self) -> Option<&'a str> {
+    pub(super) fn name(&mut self) -> Option<Word> {
         self.blanks();
         let starts = self.rest.starts_with(|c: char| c.is_ascii_alphabetic());
-        starts.then(|| self.take_while(|c| is_word_character(c) || c == '-'))
+        starts.then(|| self.take_word(|c| is_word_character(c) || c == '-'))
+    }
+
+    /// Consumes a name, which stands for `what`.
+    pub(super) fn expect_name(&mut self, what: &str) -> Result<Word> {
+        self.name().ok_or_else(|| self.expected(what))
+    }
+
+    pub(super) fn take_word(&mut self, keep: impl Fn(char) -> bool) -> Word {
+        let start = self.offset();
+        self.take_while(keep);
+        self.word_since(start)
     }
 
     /// Consumes this word, unless it is the start of an opcode such as `flow.wait`.
     pub(super) fn keyword(&mut self, word: &str) -> bool {
         let mut ahead = self.clone();
-        let found = ahead.name() == Some(word) && !ahead.rest.starts_with(['.', '<', '{']);
+        let continues = |c: char| is_word_character(c) || "-.<{".contains(c);
+        let found = ahead.eat(word) && !ahead.rest.starts_with(continues);
         if found {
             *self = ahead;
         }
@@ -131,48 +165,46 @@ impl<'a> Scanner<'a> {
     }
 
     /// A Rust path such as `a::B`.
-    pub(super) fn path(&mut self) -> &'a str {
+    pub(super) fn path(&mut self) -> Word {
         self.blanks();
-        self.take_while(|c| is_word_character(c) || c == ':')
+        self.take_word(|c| is_word_character(c) || c == ':')
     }
 
     /// Consumes `path()` if it comes next.
-    pub(super) fn call(&mut self) -> Option<String> {
+    pub(super) fn call(&mut self) -> Option<Word> {
         let mut ahead = self.clone();
         let path = ahead.path();
         (!path.is_empty() && ahead.eat_here("()")).then(|| {
             *self = ahead;
-            path.to_owned()
+            path
         })
     }
 
     /// A word with its dot, such as `.L2::128B`.
-    pub(super) fn dotted(&mut self) -> Result<String> {
+    pub(super) fn dotted(&mut self) -> Result<Word> {
+        let start = self.next_offset();
         if !self.eat(".") {
             return Err(self.expected("a word with a dot, such as `.u32`"));
         }
-        Ok(format!(".{}", self.word()?))
+        self.word()?;
+        Ok(self.word_since(start))
     }
 
     /// A word such as `L2::128B`.
-    pub(super) fn word(&mut self) -> Result<String> {
-        let mut word = String::new();
+    pub(super) fn word(&mut self) -> Result<Word> {
+        let (start, mut has_suffix) = (self.offset(), false);
         loop {
-            let part = self.take_while(is_word_character);
-            if part.is_empty() {
+            if self.take_while(is_word_character).is_empty() {
                 return Err(self.expected("a word of letters, digits and `_`"));
             }
-            word.push_str(part);
             // A ratio, as in `.sp::2:4`.
-            if word.contains("::") && matches!(self.rest.as_bytes(), [b':', b'0'..=b'9', ..]) {
+            if has_suffix && matches!(self.rest.as_bytes(), [b':', b'0'..=b'9', ..]) {
                 self.eat_here(":");
-                word.push(':');
-                continue;
+            } else if !self.rest.starts_with("::{") && self.eat_here("::") {
+                has_suffix = true;
+            } else {
+                return Ok(self.word_since(start));
             }
-            if self.rest.starts_with("::{") || !self.eat_here("::") {
-                return Ok(word);
-            }
-            word.push_str("::");
         }
     }
 
@@ -212,28 +244,24 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    pub(super) fn expected(&self, what: &str) -> String {
+    /// A mistake with a mark under what comes next.
+    pub(super) fn expected(&self, what: &str) -> Mistake {
         let found: String =
             self.rest.trim_start().chars().take_while(|c| !c.is_whitespace()).take(24).collect();
-        let message = match (
-            found.is_empty(),
-            self.rest.starts_with(char::is_whitespace) && self.read().ends_with(['.', ':']),
-        ) {
-            (true, _) => format!("expected {what}, found the end"),
-            (_, true) => format!("expected {what}, found a blank"),
-            _ => format!("expected {what}, found `{found}`"),
+        let message = if found.is_empty() {
+            format!("expected {what}, found the end")
+        } else if self.rest.starts_with(char::is_whitespace) && self.read().ends_with(['.', ':']) {
+            format!("expected {what}, found a blank")
+        } else {
+            format!("expected {what}, found `{found}`")
         };
-        let at = (self.statement.len() - self.rest.trim_start().len()).min(self.statement().len());
-        marked(&message, self.statement(), at..at)
+        Mistake { message, place: self.place(self.next_offset(), self.next_offset()) }
     }
 
-    /// A message, with a mark under the word that it is about, or else under the last that was read.
-    pub(super) fn fault(&self, message: &str) -> String {
-        let read = self.statement[..self.statement.len() - self.rest.len()].trim_end();
-        let last = read.trim_end_matches(|c: char| !c.is_whitespace()).len()..read.len();
-        marked(message, self.statement(), places(message, read).last().unwrap_or(last))
+    /// A mistake with a mark under what was read last, back to the blank before it.
+    pub(super) fn fault(&self, message: impl Into<String>) -> Mistake {
+        let read = self.text[..self.offset()].trim_end();
+        let start = read.trim_end_matches(|c: char| !c.is_whitespace()).len();
+        Mistake { message: message.into(), place: self.place(start, read.len()) }
     }
 }
-
-/// An error is its message, which quotes the bad part.
-pub(crate) type Result<T> = std::result::Result<T, String>;

@@ -1,16 +1,17 @@
 //! Set definitions.
 
 use super::condition::{Condition, Gate, gates};
-use super::quoting::is_word_character;
-use super::scanner::{Result, Scanner, without_comments};
-use super::words::{MAX_VALUES, expanded, too_many};
+use super::mistake::Result;
+use super::patterns::{MAX_VALUES, expanded, too_many};
+use super::scanner::{Scanner, without_comments};
+use super::word::{Word, is_word_character, repeated};
 
 /// `.a = .b: Path = { ... }`.
 pub(crate) struct Set {
-    pub(crate) names: Vec<String>,
-    pub(crate) path: Option<String>,
+    pub(crate) names: Vec<Word>,
+    pub(crate) path: Option<Word>,
     /// `None` for all the values of the path. A value may be `none` or the name of a subset.
-    pub(crate) values: Option<Vec<String>>,
+    pub(crate) values: Option<Vec<Word>>,
     /// How many syntax lines stand before it.
     pub(crate) after_lines: usize,
 }
@@ -21,17 +22,19 @@ impl Set {
         self.names[0].starts_with("::")
     }
 
+    /// Whether it is `cp-size = { 4, 8, 16 }`, which gives the values of an operand.
     pub(super) fn is_of_numbers(&self) -> bool {
         self.names[0].contains('-')
             && self.values.iter().flatten().all(|value| value.parse::<i64>().is_ok())
     }
 
     /// Replaces each word that has this suffix by one for each of its values.
-    pub(super) fn substitute(&self, words: &mut Vec<String>) {
+    pub(super) fn substitute(&self, words: &mut Vec<Word>) {
         let name = &self.names[0];
-        let spellings = |word: String| match word.split_once(name) {
+        let spellings = |word: Word| match word.split_once(name.as_str()) {
             Some((before, after)) if !after.starts_with(is_word_character) => {
-                self.values.iter().flatten().map(|value| [before, value, after].concat()).collect()
+                let values = self.values.iter().flatten();
+                values.map(|value| word.respelt(format!("{before}{value}{after}"))).collect()
             }
             _ => vec![word],
         };
@@ -51,13 +54,14 @@ pub(super) fn definition(
 ) -> Result<(Set, Vec<Gate>)> {
     let mut set = Set { names: Vec::new(), path: None, values: None, after_lines };
     loop {
+        let start = scanner.next_offset();
         set.names.push(match scanner.name() {
-            Some(name) => name.to_owned(),
-            None if scanner.eat("::") => format!("::{}", scanner.word()?),
+            Some(name) => name,
+            None if scanner.eat("::") => scanner.word().map(|_| scanner.word_since(start))?,
             None => scanner.dotted()?,
         });
         if scanner.eat(":") {
-            set.path = Some(scanner.path().to_owned());
+            set.path = Some(scanner.path());
             if !scanner.eat("=") {
                 return scanner.end_statement().map(|()| (set, Vec::new()));
             }
@@ -87,7 +91,7 @@ pub(super) fn definition(
 }
 
 /// The list on an empty enum: `{ .a, .b }`.
-pub(crate) fn values(text: &str) -> Result<Vec<String>> {
+pub(crate) fn values(text: &str) -> Result<Vec<Word>> {
     let text = without_comments(text);
     let mut scanner = Scanner::new(&text);
     let mut is_gated = false;
@@ -99,7 +103,7 @@ pub(crate) fn values(text: &str) -> Result<Vec<String>> {
     scanner.end_statement()?;
     match values.iter().find(|value| *value == "none" || value.contains('[')) {
         Some(value) => {
-            Err(scanner.fault(&format!("`{value}` cannot be a variant; write a plain word")))
+            Err(value.mistake(format!("`{value}` cannot be a variant; write a plain word")))
         }
         None if scanner.next_statement() => Err(scanner.expected("the end")),
         None => Ok(values),
@@ -109,18 +113,17 @@ pub(crate) fn values(text: &str) -> Result<Vec<String>> {
 fn braced(
     scanner: &mut Scanner<'_>,
     prefix: &str,
-    gated: &mut dyn FnMut(&[String], Gate),
-) -> Result<Vec<String>> {
+    gated: &mut dyn FnMut(&[Word], Gate),
+) -> Result<Vec<Word>> {
     scanner.expect("{")?;
-    let mut values: Vec<String> = Vec::new();
+    let mut values: Vec<Word> = Vec::new();
     loop {
+        let start = scanner.next_offset();
         if scanner.keyword("none") {
-            values.push("none".to_owned());
+            values.push(scanner.word_since(start));
         } else {
-            // The manual sometimes leaves out the dot.
-            scanner.eat(if prefix == "::" { "::" } else { "." });
             let words = expanded(scanner, prefix)?;
-            // Its footnote marks mean nothing.
+            // The manual's footnote marks mean nothing.
             scanner.take_while(|c| c == '*');
             gates(scanner)?.into_iter().for_each(|gate| gated(&words, gate));
             values.extend(words);
@@ -137,8 +140,8 @@ fn braced(
             return Err(scanner.expected("`,` or `}`"));
         }
     }
-    match values.iter().enumerate().find(|(index, value)| values[..*index].contains(value)) {
-        Some((_, value)) => Err(scanner.fault(&format!("`{value}` is listed twice; remove one"))),
+    match repeated(&values) {
+        Some(value) => Err(value.mistake(format!("`{value}` is listed twice; remove one"))),
         None => Ok(values),
     }
 }

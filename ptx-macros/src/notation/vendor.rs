@@ -1,46 +1,47 @@
 //! What a vendor declares besides instructions.
 
-use super::condition::{Gate, gate, gates};
+use super::condition::{Gate, gates};
+use super::mistake::{Mistake, Result};
 use super::operands::pieces;
-use super::quoting::is_word_character;
-use super::scanner::{Result, Scanner, each_statement, without_comments};
+use super::scanner::{Scanner, each_statement, without_comments};
+use super::word::{Word, is_word_character};
 
 /// What an instruction set says about itself.
 #[derive(Default)]
 pub(crate) struct Vendor {
     /// Each target, with those whose features it has.
-    pub(crate) targets: Vec<(String, Vec<String>)>,
+    pub(crate) targets: Vec<(Word, Vec<Word>)>,
     pub(crate) registers: Vec<Register>,
     pub(crate) words: Vec<VendorWord>,
     /// The paths of their structs.
-    pub(crate) directives: Vec<String>,
+    pub(crate) directives: Vec<Word>,
 }
 
 pub(crate) struct Register {
     pub(crate) name: String,
     pub(crate) count: Option<u32>,
     pub(crate) vector: bool,
-    pub(crate) ty: String,
+    pub(crate) ty: Word,
     pub(crate) gates: Vec<Gate>,
 }
 
 /// `type .fp6 = .b8` or `space .scratch = .shared`.
 pub(crate) struct VendorWord {
     pub(crate) is_type: bool,
-    pub(crate) word: String,
-    pub(crate) stand_in: String,
+    pub(crate) word: Word,
+    pub(crate) stand_in: Word,
     pub(crate) gates: Vec<Gate>,
 }
 
 /// `with .stream`, or `.acme_bank name, number`, and the statements after it.
 #[derive(Default)]
 pub(crate) struct Addition {
-    pub(crate) word: String,
+    pub(crate) word: Word,
     /// The first statement.
     pub(crate) line: String,
     /// A directive's fields, each with whether it is optional.
-    pub(crate) fields: Vec<(String, bool)>,
-    pub(crate) places: Vec<String>,
+    pub(crate) fields: Vec<(Word, bool)>,
+    pub(crate) places: Vec<Word>,
     pub(crate) gates: Vec<Gate>,
     pub(crate) examples: Vec<String>,
 }
@@ -52,7 +53,7 @@ const TYPES: [&str; 18] = [
 const SPACES: [&str; 4] = [".const", ".global", ".local", ".shared"];
 const PLACES: [&str; 4] = ["module", "kernel", "func", "body"];
 
-pub(crate) fn vendor(text: &str) -> (Vendor, Vec<String>) {
+pub(crate) fn vendor(text: &str) -> (Vendor, Vec<Mistake>) {
     let mut vendor = Vendor::default();
     let mistakes = each_statement(text, |scanner| {
         if scanner.keyword("target") {
@@ -62,7 +63,7 @@ pub(crate) fn vendor(text: &str) -> (Vendor, Vec<String>) {
         } else if scanner.keyword("special") {
             vendor.registers.push(register(scanner)?);
         } else if scanner.keyword("directive") {
-            vendor.directives.extend(scanner.list(|scanner| Ok(scanner.path().to_owned()))?);
+            vendor.directives.extend(scanner.list(|scanner| Ok(scanner.path()))?);
         } else if let Some(word) = vendor_word(scanner) {
             vendor.words.push(word?);
         } else {
@@ -75,7 +76,7 @@ pub(crate) fn vendor(text: &str) -> (Vendor, Vec<String>) {
     (vendor, mistakes)
 }
 
-fn target(scanner: &mut Scanner<'_>) -> Result<String> {
+fn target(scanner: &mut Scanner<'_>) -> Result<Word> {
     scanner.blanks();
     scanner.word()
 }
@@ -93,39 +94,36 @@ fn register(scanner: &mut Scanner<'_>) -> Result<Register> {
     }
     scanner.expect(":")?;
     let vector = scanner.eat(".v4");
-    Ok(Register {
-        name,
-        count,
-        vector,
-        ty: scanner.dotted()?,
-        gates: plain(gates(scanner)?, scanner)?,
-    })
+    Ok(Register { name, count, vector, ty: scanner.dotted()?, gates: plain_gates(scanner)? })
 }
 
 /// A type or a state space, if one follows.
 pub(super) fn vendor_word(scanner: &mut Scanner<'_>) -> Option<Result<VendorWord>> {
     let mut ahead = scanner.clone();
     let is_type = ahead.keyword("type");
-    (is_type || ahead.keyword("space")).then_some(())?;
+    if !is_type && !ahead.keyword("space") {
+        return None;
+    }
     let word = ahead.dotted().ok().filter(|_| ahead.eat("="))?;
     *scanner = ahead;
-    let known = if is_type { &TYPES[..] } else { &SPACES };
-    Some(scanner.dotted().and_then(|stand_in| match known.contains(&stand_in.as_str()) {
-        true => Ok(VendorWord { is_type, word, stand_in, gates: plain(gates(scanner)?, scanner)? }),
-        false => {
-            Err(scanner.fault(&format!(
-                "`{stand_in}` cannot stand in; expected one of {}",
-                known.join(" ")
-            )))
+    Some(scanner.dotted().and_then(|stand_in| {
+        let known = if is_type { &TYPES[..] } else { &SPACES };
+        if !known.contains(&stand_in.as_str()) {
+            let known = known.join(" ");
+            let message = format!("`{stand_in}` cannot stand in; expected one of {known}");
+            return Err(stand_in.mistake(message));
         }
+        Ok(VendorWord { is_type, word, stand_in, gates: plain_gates(scanner)? })
     }))
 }
 
-fn plain(gates: Vec<Gate>, scanner: &Scanner<'_>) -> Result<Vec<Gate>> {
-    match gates.iter().any(|gate| gate.when.is_some()) {
-        true => Err(scanner.fault("`if` has no modifiers to test here; remove it")),
-        false => Ok(gates),
+/// All the gates that follow, none of which may have a condition.
+fn plain_gates(scanner: &mut Scanner<'_>) -> Result<Vec<Gate>> {
+    let gates = gates(scanner)?;
+    if gates.iter().any(|gate| gate.when.is_some()) {
+        return Err(scanner.fault("`if` has no modifiers to test here; remove it"));
     }
+    Ok(gates)
 }
 
 /// Whether the notation starts with a dotted word that it does not define as a set.
@@ -141,13 +139,13 @@ pub(crate) fn is_extension(text: &str) -> bool {
 }
 
 /// A directive, or else an added modifier.
-pub(crate) fn addition(text: &str, is_directive: bool) -> (Addition, Vec<String>) {
+pub(crate) fn addition(text: &str, is_directive: bool) -> (Addition, Vec<Mistake>) {
     let (mut addition, mut is_first) = (Addition::default(), true);
     let mut mistakes = each_statement(text, |scanner| {
         if std::mem::take(&mut is_first) {
             addition.first_statement(scanner, is_directive)?;
-        } else if let Some(gate) = gate(scanner) {
-            addition.gates.extend(plain(vec![gate?], scanner)?);
+        } else if scanner.sees_keyword(&["since", "until"]) {
+            addition.gates.extend(plain_gates(scanner)?);
         } else if is_directive && scanner.keyword("in") {
             addition.places.extend(scanner.list(place)?);
         } else if !is_directive && scanner.keyword("example") {
@@ -162,10 +160,9 @@ pub(crate) fn addition(text: &str, is_directive: bool) -> (Addition, Vec<String>
         scanner.end_statement()
     });
     if is_directive && mistakes.is_empty() && addition.places.is_empty() {
-        mistakes.push(
-            "a directive needs its place; add `in module;`, `in kernel;`, `in func;` or `in body;`"
-                .to_owned(),
-        );
+        mistakes.push(Mistake::new(
+            "a directive needs its place; add `in module;`, `in kernel;`, `in func;` or `in body;`",
+        ));
     }
     (addition, mistakes)
 }
@@ -178,15 +175,15 @@ impl Addition {
             let name = piece
                 .name()
                 .ok_or_else(|| scanner.fault("each value of a directive has a name"))?;
-            self.fields.push((name.to_owned(), piece.groups != 0));
+            self.fields.push((name.clone(), piece.groups != 0));
         }
         self.line = scanner.read();
         Ok(())
     }
 }
 
-fn place(scanner: &mut Scanner<'_>) -> Result<String> {
+fn place(scanner: &mut Scanner<'_>) -> Result<Word> {
     let before = scanner.clone();
-    let place = scanner.name().filter(|place| PLACES.contains(place));
-    place.map(str::to_owned).ok_or_else(|| before.expected("`module`, `kernel`, `func` or `body`"))
+    let place = scanner.name().filter(|place| PLACES.contains(&place.as_str()));
+    place.ok_or_else(|| before.expected("`module`, `kernel`, `func` or `body`"))
 }

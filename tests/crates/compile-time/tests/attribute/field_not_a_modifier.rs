@@ -1,4 +1,4 @@
-use ptx_core::{Operand, ptx};
+use ptx_instructions::{Operand, ptx};
 
 #[ptx("acme.op{.mode} d;")]
 struct Op {

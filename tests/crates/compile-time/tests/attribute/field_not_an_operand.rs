@@ -1,4 +1,4 @@
-use ptx_core::ptx;
+use ptx_instructions::ptx;
 
 #[ptx("acme.op d;")]
 struct Op {

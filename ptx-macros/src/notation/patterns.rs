@@ -1,7 +1,8 @@
 //! Words that stand for several, and ranges of numbers.
 
-use super::quoting::is_word_character;
-use super::scanner::{Result, Scanner};
+use super::mistake::{Mistake, Result};
+use super::scanner::Scanner;
+use super::word::{Word, is_word_character};
 
 pub(super) const MAX_VALUES: usize = 4096;
 
@@ -10,23 +11,23 @@ pub(super) const MAX_VALUES: usize = 4096;
 pub(crate) struct Range(pub(crate) i64, pub(crate) i64, pub(crate) i64);
 
 /// `.x`, `.x{::y}` or `.{x, y}`.
-pub(super) fn choices(scanner: &mut Scanner<'_>) -> Result<Vec<String>> {
-    if !scanner.eat(".") {
+pub(super) fn choices(scanner: &mut Scanner<'_>) -> Result<Vec<Word>> {
+    if !scanner.sees(".") {
         return Err(scanner.expected("a word with a dot, such as `.u32`"));
     }
-    if !scanner.eat_here("{") {
+    if !scanner.eat(".{") {
         return expanded(scanner, ".");
     }
-    let choices = scanner.list(|scanner| {
-        scanner.eat(".");
-        expanded(scanner, ".")
-    })?;
+    let choices = scanner.list(|scanner| expanded(scanner, "."))?;
     scanner.expect("}")?;
     Ok(choices.concat())
 }
 
 /// The words of `shared{::cta}` or `m64n{8..=32 by 8}k16`, each after `prefix`.
-pub(super) fn expanded(scanner: &mut Scanner<'_>, prefix: &str) -> Result<Vec<String>> {
+/// The manual sometimes leaves out the dot.
+pub(super) fn expanded(scanner: &mut Scanner<'_>, prefix: &str) -> Result<Vec<Word>> {
+    let start = scanner.next_offset();
+    scanner.eat(if prefix == "::" { "::" } else { "." });
     let mut words = vec![format!("{prefix}{}", scanner.word()?)];
     loop {
         let endings: Vec<String> = match scanner.rest.as_bytes() {
@@ -53,10 +54,10 @@ pub(super) fn expanded(scanner: &mut Scanner<'_>, prefix: &str) -> Result<Vec<St
                 scanner.rest = rest;
                 vec![class.to_owned()]
             }
-            _ if scanner.rest.starts_with(is_word_character) => vec![scanner.word()?],
+            _ if scanner.rest.starts_with(is_word_character) => vec![scanner.word()?.text],
             [b':', b':', b'{', b'0'..=b'9', ..] if scanner.eat_here("::") => vec!["::".to_owned()],
             _ if scanner.eat_here("::") => vec![format!("::{}", scanner.word()?)],
-            _ => return Ok(words),
+            _ => break,
         };
         if words.len() * endings.len() > MAX_VALUES {
             return Err(too_many(scanner));
@@ -66,10 +67,12 @@ pub(super) fn expanded(scanner: &mut Scanner<'_>, prefix: &str) -> Result<Vec<St
             .flat_map(|word| endings.iter().map(move |ending| format!("{word}{ending}")))
             .collect();
     }
+    let pattern = scanner.word_since(start);
+    Ok(words.into_iter().map(|word| pattern.respelt(word)).collect())
 }
 
-pub(super) fn too_many(scanner: &Scanner<'_>) -> String {
-    scanner.fault(&format!("a set has at most {MAX_VALUES} values"))
+pub(super) fn too_many(scanner: &Scanner<'_>) -> Mistake {
+    scanner.fault(format!("a set has at most {MAX_VALUES} values"))
 }
 
 /// `0..=15`, `0..=64 by 8`, `4`, or several of them in braces.
