@@ -4,8 +4,7 @@ use super::{Part, Precision};
 use crate::{Rounding, Type, ptx};
 
 /// Adds two values of one type.
-#[ptx(
-    "
+#[ptx{"
     add{.sat}.int                      d, a, b  where .sat excludes .{u16, s16, u64, s64};
     add.cc.{u32, s32, u64, s64}        d, a, b  since 1.2;
     add{.sat}.{u16x2, s16x2}           d, a, b  since 8.0 sm_90;
@@ -28,14 +27,12 @@ use crate::{Rounding, Type, ptx};
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: writes(carry) if .cc;
     example add.s32 %r1, %r2, 1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Add;
 
 /// Subtracts `b` from `a`, both of one type.
-#[ptx(
-    "
+#[ptx{"
     sub{.sat}.int                      d, a, b  where .sat needs .s32;
     sub.cc.{u32, s32, u64, s64}        d, a, b  since 1.3;
     sub{.sat}.{u8x4, s8x4}             d, a, b  since 9.2 sm_107f sm_120f;
@@ -56,14 +53,12 @@ pub struct Add;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: writes(carry) if .cc;
     example sub.rn.f32 %f1, %f2, %f3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Sub;
 
 /// Multiplies two values of one type.
-#[ptx(
-    "
+#[ptx{"
     mul.mode .int                      d, a, b  where .wide excludes .{u64, s64};
     mul{.rnd}{.ftz}{.sat}.f32          d, a, b  since 2.0 sm_20 if .{rm, rp};
     mul{.rnd}{.ftz}.f32x2              d, a, b  since 8.6 sm_100;
@@ -82,14 +77,12 @@ pub struct Sub;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example mul.wide.s32 %rd1, %r1, 4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Mul;
 
 /// Computes `a * b + c`.
-#[ptx(
-    "
+#[ptx{"
     mad.mode {.sat}.int                    d, a, b, c  where .sat needs .hi & .s32;
     mad.{hi, lo} .cc.{u32, s32, u64, s64}  d, a, b, c  since 3.0 sm_20;
     mad.rnd{.ftz}{.sat}.f32                d, a, b, c  since 2.0 sm_20;
@@ -110,14 +103,12 @@ pub struct Mul;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: writes(carry) if .cc;
     example mad.lo.s32 %r1, %r2, %r3, %r4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Mad;
 
 /// Divides `a` by `b`.
-#[ptx(
-    "
+#[ptx{"
     div.int               d, a, b;
     div.approx{.ftz}.f32  d, a, b  since 1.4;
     div.full {.ftz}.f32   d, a, b  since 1.4;
@@ -134,14 +125,12 @@ pub struct Mad;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example div.rn.f32 %f1, %f2, %f3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Div;
 
 /// Takes the absolute value.
-#[ptx(
-    "
+#[ptx{"
     abs.{s16, s32, s64, f64}  d, a;
     abs{.ftz}.f32             d, a  since 1.4 if .ftz;
     abs{.ftz}.{f16, f16x2}    d, a  since 6.5 sm_53;
@@ -153,14 +142,12 @@ pub struct Div;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example abs.f32 %f1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Abs;
 
 /// Changes the sign.
-#[ptx(
-    "
+#[ptx{"
     neg.{s16, s32, s64, f64}  d, a;
     neg.s8x4                  d, a  since 9.2 sm_107f sm_120f;
     neg{.ftz}.f32             d, a  since 1.4 if .ftz;
@@ -173,14 +160,12 @@ pub struct Abs;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example neg.s32 %r1, %r2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Neg;
 
 /// Takes the smallest of two or three values.
-#[ptx(
-    "
+#[ptx{"
     min{.relu}.int                              d, a, b     since 8.0 sm_90 if .relu;
     min{.relu}.{u16x2, s16x2}                   d, a, b     since 8.0 sm_90;
     min{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 sm_107f sm_120f;
@@ -202,14 +187,12 @@ pub struct Neg;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example min.NaN.f32 %f1, %f2, %f3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Min;
 
 /// Takes the largest of two or three values.
-#[ptx(
-    "
+#[ptx{"
     max{.relu}.int                              d, a, b     since 8.0 sm_90 if .relu;
     max{.relu}.{u16x2, s16x2}                   d, a, b     since 8.0 sm_90;
     max{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 sm_107f sm_120f;
@@ -231,7 +214,6 @@ pub struct Min;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example max.NaN.f32 %f1, %f2, %f3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Max;

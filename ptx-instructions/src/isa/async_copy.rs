@@ -9,8 +9,7 @@ use crate::{Scope, Sem, Space, Type, ptx};
 /// Starts a copy of up to 16 bytes from global to shared memory.
 ///
 /// `src_size` is how many of the bytes to read, or a predicate that is true to read none. The rest become zero.
-#[ptx(
-    "
+#[ptx{"
     cp.async.cop.dst_space.src_space{.cache_hint}{.prefetch_size} [dst], [src], cp-size{, src-size}{, cache-policy};
 
     .cop: CacheOp                = { .ca, .cg };
@@ -35,54 +34,46 @@ use crate::{Scope, Sem, Space, Type, ptx};
     since 7.5 if src-size is .pred | src-size is negated;
     effects: starts(cp_async);
     example cp.async.cg.shared.global [%r1], [%rd1], 16, %r2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CpAsync;
 
 /// Makes a group of the thread's `cp.async` copies that are in none yet.
-#[ptx(
-    "
+#[ptx{"
     cp.async.commit_group;
 
     since 7.0 sm_80;
     effects: commits(cp_async);
     example cp.async.commit_group;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CpAsyncCommitGroup;
 
 /// Waits until at most the `n` latest groups of `cp.async` copies are pending.
-#[ptx(
-    "
+#[ptx{"
     cp.async.wait_group n;
 
     n: read .u32 const;
     since 7.0 sm_80;
     effects: waits(cp_async);
     example cp.async.wait_group 1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CpAsyncWaitGroup;
 
 /// Waits for all of the thread's `cp.async` copies.
-#[ptx(
-    "
+#[ptx{"
     cp.async.wait_all;
 
     since 7.0 sm_80;
     effects: commits(cp_async) waits(cp_async);
     example cp.async.wait_all;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CpAsyncWaitAll;
 
 /// Arrives at an mbarrier once the thread's earlier `cp.async` copies are complete.
-#[ptx(
-    "
+#[ptx{"
     cp.async.mbarrier.arrive{.noinc}{.space}.type [addr];
 
     .space: Space = { .shared{::cta} };
@@ -94,14 +85,12 @@ pub struct CpAsyncWaitAll;
     since 7.8 if .shared::cta;
     effects: starts(mbarrier) writes(other) synchronizes(cta);
     example cp.async.mbarrier.arrive.noinc.shared.b64 [%r1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CpAsyncMbarrierArrive;
 
 /// Starts a copy of `size` bytes to or from shared memory.
-#[ptx(
-    "
+#[ptx{"
     cp.async.bulk{.sem}{.scope}.shared::cta.global.mbarrier::complete_tx::bytes{.report}{.cache_hint}{.ignore_oob}{.type}
         [dst], [src], size{, ignoreBytesLeft, ignoreBytesRight}, [mbar]{, cache-policy}
         since 8.6;
@@ -156,14 +145,12 @@ pub struct CpAsyncMbarrierArrive;
     effects: starts(bulk) if .bulk_group;
     effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
     example cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%r1], [%rd1], 4096, [%r2];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CpAsyncBulk;
 
 /// Starts combining `size` bytes of shared memory into the values at another address.
-#[ptx(
-    "
+#[ptx{"
     cp.reduce.async.bulk{.sem.scope}.shared::cluster.src_space.mbarrier::complete_tx::bytes.op.{b32, u32, s32, u64}
         [dst], [src], size, [mbar];
     cp.reduce.async.bulk{.sem.scope}.global.src_space.bulk_group{.cache_hint}.op{.noftz}.type
@@ -199,14 +186,12 @@ pub struct CpAsyncBulk;
     effects: starts(bulk) if .bulk_group;
     effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
     example cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32 [%rd1], [%r1], 4096;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CpReduceAsyncBulk;
 
 /// Starts bringing `size` bytes of global memory into a cache.
-#[ptx(
-    "
+#[ptx{"
     cp.async.bulk.prefetch.level.space{.cache_hint} [src], size{, cache-policy};
     cp.async.bulk.prefetch.level.space.eviction     [src], size                 since 9.4 sm_107f;
 
@@ -222,27 +207,23 @@ pub struct CpReduceAsyncBulk;
     since 8.0 sm_90;
     effects: writes(cache);
     example cp.async.bulk.prefetch.L2.global [%rd1], 4096;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CpAsyncBulkPrefetch;
 
 /// Makes a group of the thread's `.bulk_group` operations that are in none yet.
-#[ptx(
-    "
+#[ptx{"
     cp.async.bulk.commit_group;
 
     since 8.0 sm_90;
     effects: commits(bulk);
     example cp.async.bulk.commit_group;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CpAsyncBulkCommitGroup;
 
 /// Waits until at most the `n` latest bulk groups are pending, or with `.read`, are still reading their source.
-#[ptx(
-    "
+#[ptx{"
     cp.async.bulk.wait_group{.read}        n;
     cp.async.bulk.wait_group.sync_restrict n since 9.5;
 
@@ -254,7 +235,6 @@ pub struct CpAsyncBulkCommitGroup;
     effects: waits_for_reads(bulk) if .read;
     effects: reads(other) writes(other) if .sync_restrict;
     example cp.async.bulk.wait_group.read 0;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CpAsyncBulkWaitGroup;

@@ -92,8 +92,7 @@ atomic! {
 }
 
 /// Starts an atomic update that completes asynchronously.
-#[ptx(
-    "
+#[ptx{"
     red.async.relaxed.cluster{.shared::cluster}.completion.op.type [a], b, [mbar];
     red.async{.mmio}.release.{gpu, sys}{.global}.op.type           [a], b          since 8.7 sm_100;
 
@@ -117,7 +116,6 @@ atomic! {
     effects: starts(store) orders(.sem, .scope) volatile;
     effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
     example red.async.relaxed.cluster.mbarrier::complete_tx::bytes.add.u32 [%rd1], %r1, [%rd2];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct RedAsync;

@@ -4,8 +4,7 @@ use super::{Completion, Multicast, Op};
 use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 
 /// Waits at barrier `a` until `b` threads of the CTA, or all of them, have arrived.
-#[ptx(
-    "
+#[ptx{"
     bar{.scope} .sync               a{, b};
     barrier{.scope} .sync{.aligned} a{, b} since 6.0 sm_30;
 
@@ -17,14 +16,12 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     limited before sm_70 if barrier & !.aligned: all the threads of a warp must reach it together;
     effects: synchronizes(cta) convergent(cta) orders(.acq_rel, .cta);
     example bar.sync 0;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct BarrierSync;
 
 /// Arrives at barrier `a`, which expects `b` threads, without waiting.
-#[ptx(
-    "
+#[ptx{"
     opcode{.scope}.arrive {.aligned} a, b;
 
     opcode        = { bar, barrier };
@@ -41,14 +38,12 @@ pub struct BarrierSync;
     effects: synchronizes(cta) convergent(warp) orders(.release, .cta);
     effects: convergent(cta) if bar | .aligned;
     example bar.arrive 1, 64;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct BarrierArrive;
 
 /// Waits at barrier `a`, and combines the predicate `c` of all threads that arrive.
-#[ptx(
-    "
+#[ptx{"
     bar{.scope}.red .op.type               d, a{, b}, {!}c;
     barrier{.scope}.red .op{.aligned}.type d, a{, b}, {!}c since 6.0 sm_30;
 
@@ -67,14 +62,12 @@ pub struct BarrierArrive;
     limited before sm_70 if barrier & !.aligned: all the threads of a warp must reach it together;
     effects: synchronizes(cta) convergent(cta) orders(.acq_rel, .cta);
     example bar.red.popc.u32 %r1, 0, !%p1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct BarrierRed;
 
 /// Waits for the lanes of the warp that `membermask` names.
-#[ptx(
-    "
+#[ptx{"
     bar.warp.sync membermask;
 
     membermask: read .u32;
@@ -82,14 +75,12 @@ pub struct BarrierRed;
     limited before sm_70: all the threads that it names must reach it together;
     effects: synchronizes(warp) convergent(warp) orders(.acq_rel, .cta);
     example bar.warp.sync 0xffffffff;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct BarWarpSync;
 
 /// Arrives at the cluster's barrier without waiting.
-#[ptx(
-    "
+#[ptx{"
     barrier.cluster.arrive{.sem}{.aligned};
 
     .sem: Sem = { .release, .relaxed };
@@ -98,14 +89,12 @@ pub struct BarWarpSync;
     since 8.0 if .sem;
     effects: synchronizes(cluster) convergent(warp) orders(.sem|.release, .cluster);
     example barrier.cluster.arrive.relaxed.aligned;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct BarrierClusterArrive;
 
 /// Waits until all threads have arrived at the cluster's barrier.
-#[ptx(
-    "
+#[ptx{"
     barrier.cluster.wait{.sem}{.aligned};
 
     .sem: Sem = { .acquire };
@@ -114,14 +103,12 @@ pub struct BarrierClusterArrive;
     since 8.0 if .sem;
     effects: synchronizes(cluster) convergent(warp) orders(.acquire, .cluster);
     example barrier.cluster.wait.aligned;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct BarrierClusterWait;
 
 /// Lets dependent grids start, or waits for the grids that this one depends on.
-#[ptx(
-    "
+#[ptx{"
     griddepcontrol.action;
 
     .action = { .launch_dependents, .wait };
@@ -130,14 +117,12 @@ pub struct BarrierClusterWait;
     effects: synchronizes(gpu);
     effects: orders(.acquire, .gpu) if .wait;
     example griddepcontrol.wait;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Griddepcontrol;
 
 /// Asks to cancel a cluster that has not started, so as to take over its work.
-#[ptx(
-    "
+#[ptx{"
     clusterlaunchcontrol.try_cancel.async{.space}.completion{.multicast}.type [addr], [mbar];
 
     .space: Space           = { .shared::cta };
@@ -152,14 +137,12 @@ pub struct Griddepcontrol;
     since sm_100f sm_110f sm_120f if .multicast;
     effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) writes(other) volatile;
     example clusterlaunchcontrol.try_cancel.async.shared::cta.mbarrier::complete_tx::bytes.b128 [%r1], [%r2];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct ClusterlaunchcontrolTryCancel;
 
 /// Reads from the response to a `try_cancel` whether it succeeded, or which CTA it cancelled.
-#[ptx(
-    "
+#[ptx{"
     clusterlaunchcontrol.query_cancel .is_canceled.pred.atype        d, response;
     clusterlaunchcontrol.query_cancel .get_first_ctaid.vec.b32.atype d, response;
     clusterlaunchcontrol.query_cancel .dimension.b32.atype           d, response;
@@ -178,7 +161,6 @@ pub struct ClusterlaunchcontrolTryCancel;
     since 8.6 sm_100;
     effects: none;
     example clusterlaunchcontrol.query_cancel.get_first_ctaid.v4.b32.b128 {%r1, %r2, %r3, _}, %q1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct ClusterlaunchcontrolQueryCancel;

@@ -4,8 +4,7 @@ use super::Clamp;
 use crate::{Type, ptx};
 
 /// Counts the bits that are set.
-#[ptx(
-    "
+#[ptx{"
     popc.type d, a;
 
     .type: Type = { .b32, .b64 };
@@ -15,14 +14,12 @@ use crate::{Type, ptx};
     since 2.0 sm_20;
     effects: none;
     example popc.b64 %r1, %rd1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Popc;
 
 /// Counts the leading zeros.
-#[ptx(
-    "
+#[ptx{"
     clz.type d, a;
 
     .type: Type = { .b32, .b64 };
@@ -32,14 +29,12 @@ pub struct Popc;
     since 2.0 sm_20;
     effects: none;
     example clz.b64 %r1, %rd1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Clz;
 
 /// Finds the highest bit that is not a sign bit.
-#[ptx(
-    "
+#[ptx{"
     bfind{.shiftamt}.type d, a;
 
     .type: Type = { .u32, .u64, .s32, .s64 };
@@ -49,14 +44,12 @@ pub struct Clz;
     since 2.0 sm_20;
     effects: none;
     example bfind.shiftamt.u32 %r1, %r2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Bfind;
 
 /// Finds the set bit of `mask` that is number `offset`, counted from bit `base`.
-#[ptx(
-    "
+#[ptx{"
     fns.type d, mask, base, offset;
 
     .type: Type = { .b32 };
@@ -65,14 +58,12 @@ pub struct Bfind;
     since 5.1 sm_30;
     effects: none;
     example fns.b32 %r1, %r2, 0, 1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Fns;
 
 /// Reverses the order of the bits.
-#[ptx(
-    "
+#[ptx{"
     brev.type d, a;
 
     .type: Type = { .b32, .b64 };
@@ -81,14 +72,12 @@ pub struct Fns;
     since 2.0 sm_20;
     effects: none;
     example brev.b32 %r1, %r2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Brev;
 
 /// Extracts `c` bits of `a`, from bit `b` on.
-#[ptx(
-    "
+#[ptx{"
     bfe.type d, a, b, c;
 
     .type: Type = { .u32, .u64, .s32, .s64 };
@@ -98,14 +87,12 @@ pub struct Brev;
     since 2.0 sm_20;
     effects: none;
     example bfe.u32 %r1, %r2, 8, 4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Bfe;
 
 /// Gives `f` the value of `b`, with `d` bits from bit `c` on replaced by those of `a`.
-#[ptx(
-    "
+#[ptx{"
     bfi.type f, a, b, c, d;
 
     .type: Type = { .b32, .b64 };
@@ -115,14 +102,12 @@ pub struct Bfe;
     since 2.0 sm_20;
     effects: none;
     example bfi.b32 %r1, %r2, %r3, 8, 4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Bfi;
 
 /// Extends the low `b` bits of `a` with their sign or with zeros.
-#[ptx(
-    "
+#[ptx{"
     szext.mode.type d, a, b;
 
     .mode: Clamp = { .clamp, .wrap };
@@ -133,14 +118,12 @@ pub struct Bfi;
     since 7.6 sm_70;
     effects: none;
     example szext.wrap.s32 %r1, %r2, 12;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Szext;
 
 /// Makes a mask of `b` bits, from bit `a` on.
-#[ptx(
-    "
+#[ptx{"
     bmsk.mode.type d, a, b;
 
     .mode: Clamp = { .clamp, .wrap };
@@ -150,14 +133,12 @@ pub struct Szext;
     since 7.6 sm_70;
     effects: none;
     example bmsk.clamp.b32 %r1, %r2, 4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Bmsk;
 
 /// Picks four of the eight bytes of `a` and `b`, as `c` selects.
-#[ptx(
-    "
+#[ptx{"
     prmt.type{.mode} d, a, b, c;
 
     .type: Type = { .b32 };
@@ -167,7 +148,6 @@ pub struct Bmsk;
     since 2.0 sm_20;
     effects: none;
     example prmt.b32 %r1, %r2, %r3, 0x5410;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Prmt;

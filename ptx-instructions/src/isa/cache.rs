@@ -4,8 +4,7 @@ use super::{CacheLevel, Completion, Eviction};
 use crate::{Fields, Operand, Space, Type, Value, ptx};
 
 /// Brings the line that holds an address, or a tensor map, into a cache.
-#[ptx(
-    "
+#[ptx{"
     prefetch{.global, .local}.{L1, L2}     [a];
     prefetch{.global}.eviction             [a] since 7.4 sm_80;
     prefetch{.const, .param}.tensormap     [a] since 8.0 sm_90;
@@ -20,14 +19,12 @@ use crate::{Fields, Operand, Space, Type, Value, ptx};
     since 2.0 sm_20;
     effects: writes(cache);
     example prefetch.global.L2 [%rd1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Prefetch;
 
 /// Brings the line that holds a generic address into the uniform cache.
-#[ptx(
-    "
+#[ptx{"
     prefetchu.level [a];
 
     .level: CacheLevel = { .L1 };
@@ -36,14 +33,12 @@ pub struct Prefetch;
     since 2.0 sm_20;
     effects: writes(cache);
     example prefetchu.L1 [%rd1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Prefetchu;
 
 /// Changes the eviction priority of a cache line.
-#[ptx(
-    "
+#[ptx{"
     applypriority{.space}.eviction [a], size;
 
     .space: Space       = { .global };
@@ -54,14 +49,12 @@ pub struct Prefetchu;
     since 7.4 sm_80;
     effects: writes(cache);
     example applypriority.global.L2::evict_normal [%rd1], 128;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Applypriority;
 
 /// Starts changing the eviction priority of a range of memory.
-#[ptx(
-    "
+#[ptx{"
     applypriority.async.bulk{.space}.completion.eviction [a], size;
 
     .space: Space           = { .global };
@@ -73,14 +66,12 @@ pub struct Applypriority;
     since 9.4 sm_107f;
     effects: writes(cache) starts(bulk);
     example applypriority.async.bulk.global.bulk_group.L2::evict_normal [%rd1], %r1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct ApplypriorityAsyncBulk;
 
 /// Lets a cache drop a line without writing it back, which leaves its bytes indeterminate.
-#[ptx(
-    "
+#[ptx{"
     discard{.space}.level [a], size;
 
     .space: Space      = { .global };
@@ -91,14 +82,12 @@ pub struct ApplypriorityAsyncBulk;
     since 7.4 sm_80;
     effects: writes(cache);
     example discard.global.L2 [%rd1], 128;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Discard;
 
 /// Makes a cache policy that gives priorities to the two parts of an address range.
-#[ptx(
-    "
+#[ptx{"
     createpolicy.range{.space}.primary{.secondary}.type  cache-policy, [a], primary-size, total-size;
     createpolicy.range .fabric.primary{.secondary}.type  cache-policy, [endpoint, offset], primary-size, total-size
         since 9.4 sm_100;
@@ -118,8 +107,7 @@ pub struct Discard;
     since 7.4 sm_80;
     effects: none;
     example createpolicy.range.L2::evict_last.L2::evict_first.b64 %rd1, [%rd2], 1024, 4096;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CreatepolicyRange;
 
@@ -135,8 +123,7 @@ fn primary_part_fits(fields: &Fields<'_>) -> Result<(), String> {
 }
 
 /// Makes a cache policy that gives one priority to a fraction of the accesses, and another to the rest.
-#[ptx(
-    "
+#[ptx{"
     createpolicy.fractional.primary{.secondary}.type cache-policy{, fraction};
 
     .primary: Eviction   = { .L2::evict_last, .L2::evict_normal, .L2::evict_first, .L2::evict_unchanged };
@@ -150,8 +137,7 @@ fn primary_part_fits(fields: &Fields<'_>) -> Result<(), String> {
     since 7.4 sm_80;
     effects: none;
     example createpolicy.fractional.L2::evict_last.b64 %rd1, 0.5;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CreatepolicyFractional;
 
@@ -166,8 +152,7 @@ fn fraction_in_range(fields: &Fields<'_>) -> Result<(), String> {
 }
 
 /// Makes a cache policy from an access property of the CUDA runtime.
-#[ptx(
-    "
+#[ptx{"
     createpolicy.cvt.level.type cache-policy, access-property;
 
     .level: CacheLevel = { .L2 };
@@ -177,7 +162,6 @@ fn fraction_in_range(fields: &Fields<'_>) -> Result<(), String> {
     since 7.4 sm_80;
     effects: none;
     example createpolicy.cvt.L2.b64 %rd1, %rd2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CreatepolicyCvt;

@@ -4,8 +4,7 @@ use super::Op;
 use crate::{Comparison, Type, ptx};
 
 /// Compares `a` with `b`, combines the result with `c`, and writes it as a number.
-#[ptx(
-    "
+#[ptx{"
     set.cmp{.op}{.ftz}.{u32, s32, f32}.full      d, a, b{, {!}c};
     set.cmp{.op}{.ftz}.f16.full                  d, a, b{, {!}c}  since 4.2 sm_53;
     set.cmp{.op}{.ftz}.f16.f16                   d, a, b{, {!}c}  since 4.2 sm_53;
@@ -38,14 +37,12 @@ use crate::{Comparison, Type, ptx};
     differs before sm_20 if .atype == .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example set.lt.u32.f32 %r1, %f1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Set;
 
 /// Compares the packed integers of `a` and `b` one by one.
-#[ptx(
-    "
+#[ptx{"
     set.cmp.type d, a, b;
 
     .cmp: Comparison = { .eq, .ne, .lt, .le, .gt, .ge, .lo, .ls, .hi, .hs };
@@ -56,14 +53,12 @@ pub struct Set;
     since 9.4 sm_107f;
     effects: none;
     example set.lt.u8x4 %r1, %r2, %r3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct SetPacked;
 
 /// Compares `a` with `b`, combines the result with `c`, and writes it as a predicate.
-#[ptx(
-    "
+#[ptx{"
     setp.{eq, ne}{.op}.bits     p{|q}, a, b{, {!}c};
     setp.cmp{.op}{.ftz}.number  p{|q}, a, b{, {!}c};
 
@@ -92,14 +87,12 @@ pub struct SetPacked;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example setp.lt.s32 %p1, %r1, %r2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Setp;
 
 /// Takes `a` if the predicate `c` is true, else `b`.
-#[ptx(
-    "
+#[ptx{"
     selp.type d, a, b, c;
 
     .type: Type = { .b16, .b32, .b64, .u16, .u32, .u64, .s16, .s32, .s64, .f32, .f64 };
@@ -108,14 +101,12 @@ pub struct Setp;
     c: .pred;
     effects: none;
     example selp.b32 %r1, %r2, 0, %p1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Selp;
 
 /// Takes `a` if `c` is at least zero, else `b`.
-#[ptx(
-    "
+#[ptx{"
     slct{.ftz}.dtype.ctype d, a, b, c;
 
     .dtype: Type = { .b16, .b32, .b64, .u16, .u32, .u64, .s16, .s32, .s64, .f32, .f64 };
@@ -128,7 +119,6 @@ pub struct Selp;
     differs before sm_20 if .ctype == .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example slct.u32.s32 %r1, %r2, %r3, %r4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Slct;

@@ -3,8 +3,7 @@
 use crate::{Fields, Rounding, Type, ptx};
 
 /// Converts one value to another type, or rounds it.
-#[ptx(
-    "
+#[ptx{"
     cvt.int.int                                                  d, a;
     cvt.sat.int.int                                              d, a  where can_overflow();
     cvt.frnd{.ftz}{.sat}.float.int                               d, a;
@@ -55,8 +54,7 @@ use crate::{Fields, Rounding, Type, ptx};
     differs before 1.5 if !.ftz & .f32 & .{u64, s64, f64} & .atype != .int: it never flushes subnormal numbers;
     effects: none;
     example cvt.rzi.s32.f32 %r1, %f1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Cvt;
 
@@ -78,8 +76,7 @@ fn can_overflow(fields: &Fields<'_>) -> Result<(), String> {
 }
 
 /// Converts two or four floats at once, to or from a packed type.
-#[ptx(
-    "
+#[ptx{"
     cvt.{rn, rz}{.relu}{.satfinite}{.pzo}.half2.f32        d, a, b  since 7.0 sm_80;
     cvt.rs{.relu}({.satfinite}.half2.f32 d, a, b or .satfinite.x4.f32 d, a), rbits;
 
@@ -121,14 +118,12 @@ fn can_overflow(fields: &Fields<'_>) -> Result<(), String> {
     since 9.4 sm_107f if .pzo | .n1 | .ue5m3x2 | .rz & (.x2 | .s2f6x2);
     effects: none;
     example cvt.rn.satfinite.e4m3x2.f32 %rs1, %f1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CvtMulti;
 
 /// Narrows two integers and packs them, filling the bits that remain from `c`.
-#[ptx(
-    "
+#[ptx{"
     cvt.pack.sat.{u16, s16}.atype              d, a, b;
     cvt.pack.sat.{u8, s8}.atype.ctype          d, a, b, c;
     cvt.pack.sat.{u4, s4, u2, s2}.atype.ctype  d, a, b, c  since sm_75;
@@ -143,7 +138,6 @@ pub struct CvtMulti;
     since 6.5 sm_72;
     effects: none;
     example cvt.pack.sat.u8.s32.b32 %r1, %r2, %r3, 0;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct CvtPack;

@@ -150,8 +150,7 @@ transfer! {
 "}
 
 /// Hands the thread's earlier fabric operations to the hardware.
-#[ptx(
-    "
+#[ptx{"
     fabric.submit {.op_restrict};
     fabric.submit.commit_group  since 9.5;
 
@@ -160,14 +159,12 @@ transfer! {
     since 9.3 sm_100;
     effects: writes(other);
     example fabric.submit;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct FabricSubmit;
 
 /// Waits until submitted fabric operations have read their sources, leaving at most `n` groups pending.
-#[ptx(
-    "
+#[ptx{"
     fabric.wait .sync_restrict::reads;
     fabric.wait .sync_restrict::read  n  since 9.5;
 
@@ -178,7 +175,6 @@ pub struct FabricSubmit;
     since 9.3 sm_100;
     effects: waits_for_reads(fabric);
     example fabric.wait.sync_restrict::read 0;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct FabricWait;

@@ -16,8 +16,7 @@ pub enum Proxy {}
 pub enum ProxyDirection {}
 
 /// Orders the thread's accesses to memory, as the threads of a scope see them.
-#[ptx(
-    "
+#[ptx{"
     fence{.sem}.scope;
     fence .op_restrict.release.cluster                    since 8.0;
     fence .acquire.sync_restrict::shared::cluster.cluster;
@@ -36,14 +35,12 @@ pub enum ProxyDirection {}
     since 8.6 sm_90 if .{acquire, release} & !.op_restrict;
     effects: orders(.sem|.acq_rel, .scope);
     example fence.acq_rel.gpu;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Fence;
 
 /// Orders accesses to memory that go through different proxies.
-#[ptx(
-    "
+#[ptx{"
     fence.proxy .alias;
     fence.proxy .alias.sem.sys                                                        since 9.4 sm_90;
     fence.proxy .async{.space}                                                        since 8.0 sm_90;
@@ -67,14 +64,12 @@ pub struct Fence;
     since 7.5 sm_70;
     effects: orders(.sem|.acq_rel, .scope|.sys);
     example fence.proxy.async.shared::cta;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct FenceProxy;
 
 /// The older spelling of `fence.sc`.
-#[ptx(
-    "
+#[ptx{"
     membar.level;
 
     .level = { .cta, .gl, .sys };
@@ -85,14 +80,12 @@ pub struct FenceProxy;
     effects: orders(.sc, .gpu) if .gl;
     effects: orders(.sc, .sys) if .sys;
     example membar.gl;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Membar;
 
 /// The older spelling of `fence.proxy`.
-#[ptx(
-    "
+#[ptx{"
     membar.proxy.proxy_kind;
 
     .proxy_kind: Proxy = { .alias, .async };
@@ -101,14 +94,12 @@ pub struct Membar;
     since 8.0 sm_90 if .async;
     effects: orders(.acq_rel, .sys);
     example membar.proxy.alias;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MembarProxy;
 
 /// Copies a tensor map from shared to global memory, and releases it to the tensor map proxy.
-#[ptx(
-    "
+#[ptx{"
     tensormap.cp_fenceproxy.dst_space.src_space.direction.sem.scope.sync.aligned [dst], [src], size;
 
     .dst_space: Space          = { .global };
@@ -124,7 +115,6 @@ pub struct MembarProxy;
     since 8.3 sm_90;
     effects: orders(.sem, .scope) aligned(warp);
     example tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%rd1], [%r1], 128;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct TensormapCpFenceproxy;

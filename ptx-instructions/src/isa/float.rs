@@ -4,8 +4,7 @@ use super::Precision;
 use crate::{Rounding, Type, ptx};
 
 /// Computes `a * b + c` with one rounding, all in one type.
-#[ptx(
-    "
+#[ptx{"
     fma.rnd{.ftz}{.sat}.f32                       d, a, b, c  since 2.0 sm_20;
     fma.rnd{.ftz}.f32x2                           d, a, b, c  since 8.6 sm_100;
     fma.rnd.f64                                   d, a, b, c  since sm_13 if .{rm, rp};
@@ -23,14 +22,12 @@ use crate::{Rounding, Type, ptx};
     since 8.1 sm_90 if .oob;
     effects: none;
     example fma.rn.f32 %f1, %f2, %f3, %f4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Fma;
 
 /// Tests whether a float belongs to a class.
-#[ptx(
-    "
+#[ptx{"
     testp.class.type p, a;
 
     .class      = { .finite, .infinite, .number, .notanumber, .normal, .subnormal };
@@ -41,14 +38,12 @@ pub struct Fma;
     since 2.0 sm_20;
     effects: none;
     example testp.finite.f32 %p1, %f1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Testp;
 
 /// Takes `b` with the sign of `a`.
-#[ptx(
-    "
+#[ptx{"
     copysign.type d, a, b;
 
     .type: Type = { .f32, .f64 };
@@ -57,14 +52,12 @@ pub struct Testp;
     since 2.0 sm_20;
     effects: none;
     example copysign.f32 %f1, %f2, %f3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Copysign;
 
 /// Takes the reciprocal.
-#[ptx(
-    "
+#[ptx{"
     rcp.precision{.ftz}.f32     d, a  since 1.4;
     rcp.precision.ftz.f64       d, a  since 2.1 sm_20;
     rcp.rnd{.ftz}.f32           d, a  since 2.0 sm_20;
@@ -80,14 +73,12 @@ pub struct Copysign;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example rcp.approx.ftz.f32 %f1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Rcp;
 
 /// Takes the square root.
-#[ptx(
-    "
+#[ptx{"
     sqrt.precision{.ftz}.f32  d, a  since 1.4;
     sqrt.rnd{.ftz}.f32        d, a  since 2.0 sm_20;
     sqrt.rnd.f64              d, a  since 2.0 sm_20 if !.rn;
@@ -102,14 +93,12 @@ pub struct Rcp;
     differs before 4.0 if .f64 & .rn: ptxas computes it with another routine;
     effects: none;
     example sqrt.rn.f64 %fd1, %fd2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Sqrt;
 
 /// Takes the reciprocal of the square root.
-#[ptx(
-    "
+#[ptx{"
     rsqrt.precision{.ftz}.type  d, a  since 1.4;
     rsqrt.type                  d, a  until 1.4;
 
@@ -122,14 +111,12 @@ pub struct Sqrt;
     differs before 4.0 if .f64: ptxas computes it with another routine;
     effects: none;
     example rsqrt.approx.f32 %f1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Rsqrt;
 
 /// Takes the sine.
-#[ptx(
-    "
+#[ptx{"
     sin.precision{.ftz}.type    d, a  since 1.4;
     sin.precision.2pi.ftz.type  d, a  since 9.5;
     sin.type                    d, a  until 1.4;
@@ -140,14 +127,12 @@ pub struct Rsqrt;
     d, a: .type;
     effects: none;
     example sin.approx.f32 %f1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Sin;
 
 /// Takes the cosine.
-#[ptx(
-    "
+#[ptx{"
     cos.precision{.ftz}.type    d, a  since 1.4;
     cos.precision.2pi.ftz.type  d, a  since 9.5;
     cos.type                    d, a  until 1.4;
@@ -158,14 +143,12 @@ pub struct Sin;
     d, a: .type;
     effects: none;
     example cos.approx.f32 %f1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Cos;
 
 /// Takes the logarithm to base 2.
-#[ptx(
-    "
+#[ptx{"
     lg2.precision{.ftz}.type  d, a  since 1.4;
     lg2.type                  d, a  until 1.4;
 
@@ -176,14 +159,12 @@ pub struct Cos;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example lg2.approx.f32 %f1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Lg2;
 
 /// Raises 2 to a power.
-#[ptx(
-    "
+#[ptx{"
     ex2.precision{.ftz}.f32           d, a  since 1.4;
     ex2.precision.{f16, f16x2}        d, a  since 7.0 sm_75;
     ex2.precision.ftz.{bf16, bf16x2}  d, a  since 7.8 sm_90;
@@ -196,14 +177,12 @@ pub struct Lg2;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example ex2.approx.ftz.f32 %f1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Ex2;
 
 /// Takes the hyperbolic tangent.
-#[ptx(
-    "
+#[ptx{"
     tanh.precision.type d, a;
 
     .precision: Precision = { .approx };
@@ -214,7 +193,6 @@ pub struct Ex2;
     since 7.8 sm_90 if .{bf16, bf16x2};
     effects: none;
     example tanh.approx.f32 %f1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tanh;

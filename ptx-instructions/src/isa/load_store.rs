@@ -4,8 +4,7 @@ use super::{CacheHint, CacheOp, Completion, Eviction, PrefetchSize};
 use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 
 /// Loads a value or a vector from memory.
-#[ptx(
-    "
+#[ptx{"
     ld{.weak}{.space}{.cop}{.nc}{.l1_eviction}{.l2_eviction}{.cache_hint}{.prefetch_size}{.vec}.type
         d, [a]{.unified}{, cache-policy};
     ld.volatile{.space}{.l2_eviction}{.prefetch_size}{.vec}.type
@@ -74,14 +73,12 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     effects: orders(.sem, .scope) volatile if .volatile | .ordered;
     effects: volatile if .cv;
     example ld.global.nc.v2.f32 {%f1, %f2}, [%rd1+8];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Ld;
 
 /// Loads read-only data from an address that is the same across the warp.
-#[ptx(
-    "
+#[ptx{"
     ldu{.space}{.vec}.type d, [a];
 
     .space: Space     = { .global };
@@ -101,14 +98,12 @@ pub struct Ld;
     since 8.3 sm_70 if .b128;
     effects: uniform;
     example ldu.global.f32 %f1, [%rd1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Ldu;
 
 /// Stores a value or a vector to memory.
-#[ptx(
-    "
+#[ptx{"
     st{.weak}{.space}{.cop}{.l1_eviction}{.l2_eviction}{.cache_hint}{.vec}.type  [a], b{, cache-policy};
     st.volatile{.space}{.l2_eviction}{.vec}.type                                 [a], b;
     st.ordered.scope{.space}{.l1_eviction}{.l2_eviction}{.cache_hint}{.vec}.type [a], b{, cache-policy};
@@ -161,14 +156,12 @@ pub struct Ldu;
         the threads of a warp run in step, which code without a barrier may rely on;
     effects: orders(.sem, .scope) volatile if .volatile | .ordered;
     example st.release.gpu.global.u32 [%rd1], %r1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct St;
 
 /// Starts a store that completes asynchronously.
-#[ptx(
-    "
+#[ptx{"
     st.async{.weak}{.shared_space}.completion{.vec}.type      [a], b, [mbar];
     st.async .cluster{.shared::cluster}.completion{.vec}.type [a], b, [mbar];
     st.async{.mmio}.release.{gpu, sys}{.global}.type          [a], b;
@@ -200,14 +193,12 @@ pub struct St;
     effects: starts(store) orders(.sem, .scope) volatile;
     effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
     example st.async.shared::cluster.mbarrier::complete_tx::bytes.u32 [%r1], %r2, [%r3];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct StAsync;
 
 /// Fills a range of shared memory with zeros.
-#[ptx(
-    "
+#[ptx{"
     st.bulk{.sem}{.space} [a], size, initval;
 
     .sem: Sem     = { .weak };
@@ -221,7 +212,6 @@ pub struct StAsync;
     since 9.0 if size is .b32 | size is .u32 | size is .s32;
     effects: none;
     example st.bulk.weak.shared::cta [%r1], 1024, 0;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct StBulk;

@@ -4,8 +4,7 @@ use super::{Clamp, Op};
 use crate::{Type, ptx};
 
 /// Sets the bits that are set in both `a` and `b`.
-#[ptx(
-    "
+#[ptx{"
     and.type d, a, b;
 
     .type: Type = { .pred, .b16, .b32, .b64 };
@@ -13,14 +12,12 @@ use crate::{Type, ptx};
     d, a, b: .type;
     effects: none;
     example and.b32 %r1, %r2, 0xFF;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct And;
 
 /// Sets the bits that are set in `a` or `b`.
-#[ptx(
-    "
+#[ptx{"
     or.type d, a, b;
 
     .type: Type = { .pred, .b16, .b32, .b64 };
@@ -28,14 +25,12 @@ pub struct And;
     d, a, b: .type;
     effects: none;
     example or.b32 %r1, %r2, 0xFF;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Or;
 
 /// Sets the bits that are set in exactly one of `a` and `b`.
-#[ptx(
-    "
+#[ptx{"
     xor.type d, a, b;
 
     .type: Type = { .pred, .b16, .b32, .b64 };
@@ -43,14 +38,12 @@ pub struct Or;
     d, a, b: .type;
     effects: none;
     example xor.b32 %r1, %r2, 0xFF;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Xor;
 
 /// Inverts every bit.
-#[ptx(
-    "
+#[ptx{"
     not.type d, a;
 
     .type: Type = { .pred, .b16, .b32, .b64 };
@@ -58,14 +51,12 @@ pub struct Xor;
     d, a: .type;
     effects: none;
     example not.pred %p1, %p2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Not;
 
 /// Gives 1 for zero and 0 for any other value.
-#[ptx(
-    "
+#[ptx{"
     cnot.type d, a;
 
     .type: Type = { .b16, .b32, .b64 };
@@ -73,14 +64,12 @@ pub struct Not;
     d, a: .type;
     effects: none;
     example cnot.b32 %r1, %r2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Cnot;
 
 /// Combines the bits of three values by the truth table `lut`.
-#[ptx(
-    "
+#[ptx{"
     lop3.type     d, a, b, c, lut       since 4.3 sm_50;
     lop3.op.type  d|p, a, b, c, lut, q  since 8.2 sm_70;
 
@@ -93,14 +82,12 @@ pub struct Cnot;
     p, q: .pred;
     effects: none;
     example lop3.b32 %r1, %r2, %r3, %r4, 0x96;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Lop3;
 
 /// Shifts the 64 bits of `b` and `a` by `c`, and keeps the half that they move towards.
-#[ptx(
-    "
+#[ptx{"
     shf.direction .mode.type d, a, b, c;
 
     .direction   = { .l, .r };
@@ -112,14 +99,12 @@ pub struct Lop3;
     since 3.1 sm_32;
     effects: none;
     example shf.l.wrap.b32 %r1, %r2, %r2, 7;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Shf;
 
 /// Shifts `a` left by `b` bits.
-#[ptx(
-    "
+#[ptx{"
     shl.type d, a, b;
 
     .type: Type = { .b16, .b32, .b64 };
@@ -128,14 +113,12 @@ pub struct Shf;
     b: .u32;
     effects: none;
     example shl.b64 %rd1, %rd2, 3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Shl;
 
 /// Shifts `a` right by `b` bits, keeping the sign of a signed type.
-#[ptx(
-    "
+#[ptx{"
     shr.type d, a, b;
 
     .type: Type = { .b16, .b32, .b64, .u16, .u32, .u64, .s16, .s32, .s64 };
@@ -144,7 +127,6 @@ pub struct Shl;
     b: .u32;
     effects: none;
     example shr.s32 %r1, %r2, 31;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Shr;

@@ -14,8 +14,7 @@ pub enum MbarrierLayout {}
 pub enum PhaseType {}
 
 /// Sets up an mbarrier that expects `count` arrivals in each phase.
-#[ptx(
-    "
+#[ptx{"
     mbarrier.init{.layout}{.space}.type [addr], count;
 
     .layout: MbarrierLayout = { .layout::v0, .layout::v1 };
@@ -30,14 +29,12 @@ pub enum PhaseType {}
     since 9.3 sm_90 if .layout;
     effects: none;
     example mbarrier.init.shared.b64 [%r1], 128;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MbarrierInit;
 
 /// Ends the life of an mbarrier, so that its memory can be used again.
-#[ptx(
-    "
+#[ptx{"
     mbarrier.inval{.space}.type [addr];
 
     .space: Space = { .shared{::cta} };
@@ -49,8 +46,7 @@ pub struct MbarrierInit;
     since 7.8 if .shared::cta;
     effects: none;
     example mbarrier.inval.shared.b64 [%r1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MbarrierInval;
 
@@ -221,8 +217,7 @@ wait! {
 }
 
 /// Reads the number of pending arrivals from the state that an arrival gave.
-#[ptx(
-    "
+#[ptx{"
     mbarrier.pending_count{.layout}.type count, state;
 
     .layout: MbarrierLayout = { .layout::v0 };
@@ -235,14 +230,12 @@ wait! {
     since 9.3 sm_90 if .layout;
     effects: none;
     example mbarrier.pending_count.b64 %r1, %rd1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MbarrierPendingCount;
 
 /// Tells whether an mbarrier has a given layout.
-#[ptx(
-    "
+#[ptx{"
     mbarrier.check_layout.layout{.space}.type p, [addr];
 
     .layout: MbarrierLayout = { .layout::v0, .layout::v1 };
@@ -255,7 +248,6 @@ pub struct MbarrierPendingCount;
     since 9.3 sm_90;
     effects: none;
     example mbarrier.check_layout.layout::v1.shared::cta.b64 %p1, [%r1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MbarrierCheckLayout;

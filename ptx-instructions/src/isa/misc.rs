@@ -3,21 +3,18 @@
 use crate::{Type, ptx};
 
 /// Stops at a breakpoint.
-#[ptx(
-    "
+#[ptx{"
     brkpt;
 
     since sm_11;
     effects: writes(other);
     example brkpt;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Brkpt;
 
 /// Suspends the thread for about `t` nanoseconds.
-#[ptx(
-    "
+#[ptx{"
     nanosleep.type t;
 
     .type: Type = { .u32 };
@@ -26,14 +23,12 @@ pub struct Brkpt;
     since 6.2 sm_70;
     effects: writes(other);
     example nanosleep.u32 100;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Nanosleep;
 
 /// Triggers a performance monitor event or, with `.mask`, one for each bit of `a`.
-#[ptx(
-    "
+#[ptx{"
     pmevent       a  since 1.4;
     pmevent.mask  a  since 3.0 sm_20;
 
@@ -41,14 +36,12 @@ pub struct Nanosleep;
     a: in 0..=65535 if .mask;
     effects: writes(other);
     example pmevent 3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Pmevent;
 
 /// Raises or lowers the number of registers that each thread of the warp owns.
-#[ptx(
-    "
+#[ptx{"
     setmaxnreg.action .sync.aligned.type count;
 
     .action     = { .inc, .dec };
@@ -58,14 +51,12 @@ pub struct Pmevent;
     since 8.0 sm_90a sm_100f sm_110f sm_120f;
     effects: writes(other) synchronizes(cta) convergent(warpgroup);
     example setmaxnreg.inc.sync.aligned.u32 232;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Setmaxnreg;
 
 /// Records an event in the trace.
-#[ptx(
-    "
+#[ptx{"
     trace.mark {.cond}{.type} event-id{, {!}predicate}{, payload}{, event-label};
 
     .type: Type = { .b32, .b64 };
@@ -77,7 +68,6 @@ pub struct Setmaxnreg;
     since 9.5 sm_107f;
     effects: writes(other);
     example trace.mark.b32 1, %r1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct TraceMark;

@@ -3,8 +3,7 @@
 use crate::{Rounding, Type, ptx};
 
 /// Adds floats of several types. Without `.ctype`, `c` has the type of `d`.
-#[ptx(
-    "
+#[ptx{"
     add{.rnd}{.sat}.f32.{f16, bf16}               d, a, c  since 8.6 sm_100;
     add{.rnd}.f32x2.{f16x2, bf16x2}.f32x2         d, a, c  since 9.4 sm_107f;
     add{.rz}.ftz.f16x2.f32x2.f32x2                d, a, c  since 9.4 sm_107f;
@@ -22,14 +21,12 @@ use crate::{Rounding, Type, ptx};
     c: .ctype if .ctype;
     effects: none;
     example add.rn.f32.f16 %f1, %h1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct AddMixed;
 
 /// Subtracts floats of several types. Without `.ctype`, `c` has the type of `d`.
-#[ptx(
-    "
+#[ptx{"
     sub{.rnd}{.sat}.f32.{f16, bf16}               d, a, c  since 8.6 sm_100;
     sub{.rnd}.f32x2.{f16x2, bf16x2}.f32x2         d, a, c  since 9.4 sm_107f;
     sub{.rz}.ftz.f16x2.f32x2.f32x2                d, a, c  since 9.4 sm_107f;
@@ -47,14 +44,12 @@ pub struct AddMixed;
     c: .ctype if .ctype;
     effects: none;
     example sub.rn.f32.f16 %f1, %h1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct SubMixed;
 
 /// Multiplies floats of several types.
-#[ptx(
-    "
+#[ptx{"
     mul.ftz.rz.f16x2.f32x2.f32x2                         d, a, c  since 9.4 sm_107f;
     mul.rz.bf16x2.f32x2.f32x2                            d, a, c  since 9.4 sm_107f;
     mul.bf16x2.bf16x2.f16x2                              d, a, c  since 9.4 sm_107f;
@@ -71,14 +66,12 @@ pub struct SubMixed;
     c: .ctype;
     effects: none;
     example mul.rz.bf16x2.f32x2.f32x2 %r1, %rd1, %rd2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MulMixed;
 
 /// Computes `a * b + c` on floats of several types. Without `.btype`, `b` has the type of `a`.
-#[ptx(
-    "
+#[ptx{"
     fma.rnd{.sat}.f32.{f16, bf16}                        d, a, b, c  since 8.6 sm_100;
     fma.rnd.f32x2.{f16x2, bf16x2}.f32x2.f32x2            d, a, b, c  since 9.4 sm_107f;
     fma{.rn}{.satfinite}.{e4m3x4, e5m2x4}.narrow.narrow  d, a, b, c  since 9.4 sm_100a sm_103a;
@@ -95,7 +88,6 @@ pub struct MulMixed;
     b: .btype if .btype;
     effects: none;
     example fma.rn.f32.bf16 %f1, %rs1, %rs2, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct FmaMixed;

@@ -3,8 +3,7 @@
 use crate::{Space, Type, VectorWidth, ptx};
 
 /// Copies a value or an address to a register, or packs or unpacks a vector.
-#[ptx(
-    "
+#[ptx{"
     mov.type      d, a;
     mov.vec.type  d, a  where !.{pred, b128};
 
@@ -28,14 +27,12 @@ use crate::{Space, Type, VectorWidth, ptx};
     since 8.3 sm_70 if .b128;
     effects: none;
     example mov.u32 %r1, %tid.x;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Mov;
 
 /// Converts an address in a state space to a generic one or, with `.to`, back.
-#[ptx(
-    "
+#[ptx{"
     cvta{.to} .space.type p, a;
 
     .space: Space = { .const, .global, .local, .shared{::cta, ::cluster}, .param{::entry} };
@@ -51,14 +48,12 @@ pub struct Mov;
     since 8.3 sm_70 if .param::entry;
     effects: none;
     example cvta.to.global.u64 %rd1, %rd2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Cvta;
 
 /// Tests whether a generic address points into a state space.
-#[ptx(
-    "
+#[ptx{"
     isspacep.space p, a;
 
     .space: Space = { .const, .global, .local, .shared{::cta, ::cluster}, .param{::entry} };
@@ -73,14 +68,12 @@ pub struct Cvta;
     since 8.3 sm_70 if .param::entry;
     effects: none;
     example isspacep.shared %p1, %rd1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Isspacep;
 
 /// Maps a shared address to the same place in the CTA of rank `b` in the cluster.
-#[ptx(
-    "
+#[ptx{"
     mapa{.space}.type d, a, b;
 
     .space: Space = { .shared::cluster };
@@ -92,14 +85,12 @@ pub struct Isspacep;
     since 7.8 sm_90;
     effects: none;
     example mapa.shared::cluster.u32 %r1, %r2, 1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Mapa;
 
 /// Finds the rank in the cluster of the CTA that owns a shared address.
-#[ptx(
-    "
+#[ptx{"
     getctarank{.space}.type d, a;
 
     .space: Space = { .shared::cluster };
@@ -110,7 +101,6 @@ pub struct Mapa;
     since 7.8 sm_90;
     effects: none;
     example getctarank.u64 %r1, %rd1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Getctarank;

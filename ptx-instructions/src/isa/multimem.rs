@@ -4,8 +4,7 @@ use super::{AccumulatorPrecision, Completion, Op};
 use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 
 /// Loads from every location and reduces the values to one.
-#[ptx(
-    "
+#[ptx{"
     multimem.ld_reduce{.weak}{.space}.op{.acc_prec}{.vec}.type        d, [a];
     multimem.ld_reduce.ordered.scope{.space}.op{.acc_prec}{.vec}.type d, [a];
 
@@ -45,14 +44,12 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     since 8.6 sm_100f sm_110f sm_120a sm_121a if .fp8;
     effects: orders(.sem, .scope) volatile if .ordered;
     example multimem.ld_reduce.relaxed.sys.add.v2.f32 {%f1, %f2}, [%rd1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemLdReduce;
 
 /// Stores to every location.
-#[ptx(
-    "
+#[ptx{"
     multimem.st{.weak}{.space}{.vec}.type        [a], b;
     multimem.st.ordered.scope{.space}{.vec}.type [a], b;
 
@@ -81,14 +78,12 @@ pub struct MultimemLdReduce;
     since 8.6 sm_100f sm_110f sm_120a sm_121a if .fp8;
     effects: orders(.sem, .scope) volatile if .ordered;
     example multimem.st.relaxed.sys.b32 [%rd1], %r1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemSt;
 
 /// Updates every location atomically.
-#[ptx(
-    "
+#[ptx{"
     multimem.red{.sem.scope}{.space}.op{.vec}.type [a], b;
 
     .sem: Sem         = { .relaxed, .release };
@@ -114,14 +109,12 @@ pub struct MultimemSt;
     since 8.1 sm_90;
     effects: orders(.sem, .scope) volatile;
     example multimem.red.release.sys.add.u32 [%rd1], 1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemRed;
 
 /// Starts a store to every location.
-#[ptx(
-    "
+#[ptx{"
     multimem.st.async.sem.scope{.space}.type [a], b;
 
     .sem: Sem     = { .release };
@@ -135,14 +128,12 @@ pub struct MultimemRed;
     since 9.3 sm_100;
     effects: starts(store) orders(.sem, .scope) volatile;
     example multimem.st.async.release.sys.u32 [%rd1], %r1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemStAsync;
 
 /// Starts an atomic update of every location.
-#[ptx(
-    "
+#[ptx{"
     multimem.red.async.sem.scope{.space}.op.type [a], b;
 
     .sem: Sem     = { .release };
@@ -157,14 +148,12 @@ pub struct MultimemStAsync;
     since 9.3 sm_100;
     effects: starts(store) orders(.sem, .scope) volatile;
     example multimem.red.async.release.sys.add.u32 [%rd1], %r1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemRedAsync;
 
 /// Starts a copy of `size` bytes from shared memory to every location.
-#[ptx(
-    "
+#[ptx{"
     multimem.cp.async.bulk{.sem}{.scope}.dst_space.src_space.completion{.cp_mask}{.type}
         [dst], [src], size{, byteMask};
 
@@ -190,14 +179,12 @@ pub struct MultimemRedAsync;
     since 9.3    if .sem;
     effects: starts(bulk);
     example multimem.cp.async.bulk.global.shared::cta.bulk_group [%rd1], [%r1], 4096;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemCpAsyncBulk;
 
 /// Starts combining `size` bytes of shared memory into the values at every location.
-#[ptx(
-    "
+#[ptx{"
     multimem.cp.reduce.async.bulk{.sem.scope}.dst_space.src_space.completion.op{.noftz}.type [dst], [src], size;
 
     .sem: Sem               = { .relaxed };
@@ -224,7 +211,6 @@ pub struct MultimemCpAsyncBulk;
     since 9.4 if .noftz & .f32;
     effects: starts(bulk);
     example multimem.cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32 [%rd1], [%r1], 4096;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemCpReduceAsyncBulk;

@@ -3,8 +3,7 @@
 use crate::{Fields, Type, ptx};
 
 /// Reads the stack pointer.
-#[ptx(
-    "
+#[ptx{"
     stacksave.type d;
 
     .type: Type = { .u32, .u64 };
@@ -13,14 +12,12 @@ use crate::{Fields, Type, ptx};
     since 7.3 sm_52;
     effects: reads(stack);
     example stacksave.u64 %rd1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Stacksave;
 
 /// Sets the stack pointer to a value that `stacksave` read.
-#[ptx(
-    "
+#[ptx{"
     stackrestore.type a;
 
     .type: Type = { .u32, .u64 };
@@ -29,14 +26,12 @@ pub struct Stacksave;
     since 7.3 sm_52;
     effects: writes(stack);
     example stackrestore.u64 %rd1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Stackrestore;
 
 /// Allocates `size` bytes on the stack and gives their local address.
-#[ptx(
-    "
+#[ptx{"
     alloca.type ptr, size{, align};
 
     .type: Type = { .u32, .u64 };
@@ -47,8 +42,7 @@ pub struct Stackrestore;
     since 7.3 sm_52;
     effects: reads(stack) writes(stack);
     example alloca.u64 %rd1, %rd2, 16;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Alloca;
 

@@ -11,8 +11,7 @@ use crate::{Type, VectorWidth, ptx};
 pub enum SurfaceAddressing {}
 
 /// Loads from a surface.
-#[ptx(
-    "
+#[ptx{"
     suld.addressing .geom{.cop}{.vec}.type.clamp  d, [a, b];
 
     .addressing: SurfaceAddressing = { .b };
@@ -40,14 +39,12 @@ pub enum SurfaceAddressing {}
     effects: writes(other) if .trap;
     effects: volatile if .cv;
     example suld.b.2d.v2.b32.trap {%r1, %r2}, [%rd1, {%r3, %r4}];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Suld;
 
 /// Stores to a surface.
-#[ptx(
-    "
+#[ptx{"
     sust.addressing .geom{.cop}{.vec}.type.clamp  [a, b], c;
 
     .addressing: SurfaceAddressing = { .b, .p };
@@ -76,14 +73,12 @@ pub struct Suld;
     since 4.1 sm_30 if .p & .geom == .{a1d, a2d};
     effects: writes(other) if .trap;
     example sust.b.2d.v2.b32.trap [%rd1, {%r1, %r2}], {%r3, %r4};
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Sust;
 
 /// Combines a value atomically with an element of a surface.
-#[ptx(
-    "
+#[ptx{"
     sured.b .add.geom.{u32, s32, u64}.clamp           [a, b], c;
     sured.b .minmax.geom.{u32, s32, u64, s64}.clamp   [a, b], c;
     sured.b .{and, or}.geom.b32.clamp                 [a, b], c;
@@ -112,14 +107,12 @@ pub struct Sust;
     effects: volatile;
     effects: writes(other) if .trap;
     example sured.b.add.2d.u32.trap [%rd1, {%r1, %r2}], %r3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Sured;
 
 /// Reads a property of a surface.
-#[ptx(
-    "
+#[ptx{"
     suq .query.type  d, [a];
 
     .query: ImageQuery = {
@@ -137,7 +130,6 @@ pub struct Sured;
     since 4.2 if .memory_layout;
     effects: none;
     example suq.width.b32 %r1, [%rd1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Suq;

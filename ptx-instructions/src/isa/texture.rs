@@ -20,8 +20,7 @@ pub enum ImageQuery {}
 pub enum Mipmap {}
 
 /// Reads texture `a` through sampler `b` at coordinates `c`, with offset `e` and depth `f` to compare.
-#[ptx(
-    "
+#[ptx{"
     tex{.mipmap} .geom.vec.dtype.ctype d{|p}, [a, {b,} c]{, lod}{, dpdx, dpdy}{, e}{, f};
 
     .mipmap: Mipmap   = { .base, .level, .grad };
@@ -62,14 +61,12 @@ pub enum Mipmap {}
     since 7.1 sm_60 if p;
     effects: none;
     example tex.2d.v4.f32.f32 {%f1, %f2, %f3, %f4}, [%rd1, {%f5, %f6}];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tex;
 
 /// Reads one component of the four texels that bilinear filtering would blend.
-#[ptx(
-    "
+#[ptx{"
     tld4 .comp.geom.vec.dtype.ctype  d{|p}, [a, {b,} c]{, e}{, f};
 
     .comp             = { .r, .g, .b, .a };
@@ -102,14 +99,12 @@ pub struct Tex;
     since 7.1 sm_60 if p;
     effects: none;
     example tld4.r.2d.v4.f32.f32 {%f1, %f2, %f3, %f4}, [%rd1, {%f5, %f6}];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tld4;
 
 /// Reads a property of a texture or a sampler.
-#[ptx(
-    "
+#[ptx{"
     txq       .query.type   d, [a];
     txq.level .extent.type  d, [a], lod  since 4.3 sm_30;
 
@@ -138,14 +133,12 @@ pub struct Tld4;
     since 4.1 sm_30 if .num_samples;
     effects: none;
     example txq.width.b32 %r1, [%rd1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Txq;
 
 /// Tests whether a handle refers to a texture, a sampler or a surface.
-#[ptx(
-    "
+#[ptx{"
     istypep.type  p, a;
 
     .type: Type = { .texref, .samplerref, .surfref };
@@ -156,7 +149,6 @@ pub struct Txq;
     since 4.0 sm_30;
     effects: none;
     example istypep.texref %p1, %rd1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Istypep;

@@ -4,8 +4,7 @@ use super::{Clamp, Op};
 use crate::{Comparison, Fields, Operand, Type, ptx};
 
 /// Computes on one part of `a` and one of `b`, then combines the result with `c` or merges it in.
-#[ptx(
-    "
+#[ptx{"
     opcode.dtype.atype.btype{.sat}     d, a{.asel}, b{.bsel};
     opcode.dtype.atype.btype{.sat}.op  d, a{.asel}, b{.bsel}, c;
     opcode.dtype.atype.btype{.sat}     d{.dsel}, a{.asel}, b{.bsel}, c;
@@ -21,14 +20,12 @@ use crate::{Comparison, Fields, Operand, Type, ptx};
     since 2.0 sm_20;
     effects: none;
     example vadd.s32.u32.s32.sat %r1, %r2.b0, %r3.h1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Vop;
 
 /// Shifts a part of `a` by a part of `b`, then combines the result with `c` or merges it in.
-#[ptx(
-    "
+#[ptx{"
     opcode.dtype.atype.btype{.sat}.mode     d, a{.asel}, b{.bsel};
     opcode.dtype.atype.btype{.sat}.mode.op  d, a{.asel}, b{.bsel}, c;
     opcode.dtype.atype.btype{.sat}.mode     d{.dsel}, a{.asel}, b{.bsel}, c;
@@ -46,14 +43,12 @@ pub struct Vop;
     since 2.0 sm_20;
     effects: none;
     example vshr.u32.u32.u32.clamp.add %r1, %r2, %r3, %r4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Vshift;
 
 /// Multiplies a part of `a` by a part of `b` and adds `c`.
-#[ptx(
-    "
+#[ptx{"
     vmad.dtype.atype.btype{.sat}{.scale}     d, {-}a{.asel}, {-}b{.bsel}, {-}c;
     vmad.dtype.atype.btype.po{.sat}{.scale}  d, a{.asel}, b{.bsel}, c;
 
@@ -70,14 +65,12 @@ pub struct Vshift;
     since 2.0 sm_20;
     effects: none;
     example vmad.s32.s32.u32.sat %r1, %r2.h0, %r3.h1, -%r4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Vmad;
 
 /// Compares a part of `a` with a part of `b`, then combines the result with `c` or merges it in.
-#[ptx(
-    "
+#[ptx{"
     vset.atype.btype.cmp     d, a{.asel}, b{.bsel};
     vset.atype.btype.cmp.op  d, a{.asel}, b{.bsel}, c;
     vset.atype.btype.cmp     d{.dsel}, a{.asel}, b{.bsel}, c;
@@ -93,14 +86,12 @@ pub struct Vmad;
     since 2.0 sm_20;
     effects: none;
     example vset.s32.u32.lt %r1, %r2.b1, %r3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Vset;
 
 /// Computes on two pairs of halves, then adds the results to `c` or merges them in.
-#[ptx(
-    "
+#[ptx{"
     opcode.dtype.atype.btype{.sat}  d{.mask}, a{.asel}, b{.bsel}, c;
     opcode.dtype.atype.btype.op     d{.mask}, a{.asel}, b{.bsel}, c;
 
@@ -117,14 +108,12 @@ pub struct Vset;
     since 3.0 sm_30;
     effects: none;
     example vadd2.u32.u32.u32.sat %r1.h0, %r2.h10, %r3, %r4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Vop2;
 
 /// Compares two pairs of halves, then adds the results to `c` or merges them in.
-#[ptx(
-    "
+#[ptx{"
     vset2.atype.btype.cmp{.op} d{.mask}, a{.asel}, b{.bsel}, c;
 
     .atype = .btype: Type = { .u32, .s32 };
@@ -140,14 +129,12 @@ pub struct Vop2;
     since 3.0 sm_30;
     effects: none;
     example vset2.u32.u32.ne.add %r1, %r2, %r3, %r4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Vset2;
 
 /// Computes on four pairs of bytes, then adds the results to `c` or merges them in.
-#[ptx(
-    "
+#[ptx{"
     opcode.dtype.atype.btype{.sat}  d{.mask}, a{.asel}, b{.bsel}, c;
     opcode.dtype.atype.btype.op     d{.mask}, a{.asel}, b{.bsel}, c;
 
@@ -165,14 +152,12 @@ pub struct Vset2;
     since 3.0 sm_30;
     effects: none;
     example vadd4.u32.u32.u32.sat %r1.b10, %r2.b3210, %r3, %r4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Vop4;
 
 /// Compares four pairs of bytes, then adds the results to `c` or merges them in.
-#[ptx(
-    "
+#[ptx{"
     vset4.atype.btype.cmp{.op} d{.mask}, a{.asel}, b{.bsel}, c;
 
     .atype = .btype: Type = { .u32, .s32 };
@@ -189,8 +174,7 @@ pub struct Vop4;
     since 3.0 sm_30;
     effects: none;
     example vset4.u32.u32.ne.add %r1, %r2, %r3, %r4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Vset4;
 

@@ -4,8 +4,7 @@ use super::Op;
 use crate::{Type, ptx};
 
 /// Reads `a` from the lane that `b` and `c` select. `p` tells whether that lane was in range.
-#[ptx(
-    "
+#[ptx{"
     shfl.sync.mode.type d{|p}, a, b, c, membermask since 6.0;
     shfl.mode.type      d{|p}, a, b, c             until 6.4 sm_70;
 
@@ -24,14 +23,12 @@ use crate::{Type, ptx};
     effects: synchronizes(warp) if .sync;
     effects: divergent if !(.idx & c in {31});
     example shfl.sync.bfly.b32 %r1|%p1, %r2, 16, 31, 0xffffffff;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Shfl;
 
 /// Combines a predicate across the warp, or gathers it into a mask.
-#[ptx(
-    "
+#[ptx{"
     vote.sync.mode.type d, {!}a, membermask since 6.0 sm_30;
     vote.mode.type      d, {!}a             until 6.4 sm_70;
 
@@ -50,14 +47,12 @@ pub struct Shfl;
     effects: convergent(warp);
     effects: synchronizes(warp) if .sync;
     example vote.sync.ballot.b32 %r1, %p1, 0xffffffff;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Vote;
 
 /// Finds the lanes that hold the same value of `a`.
-#[ptx(
-    "
+#[ptx{"
     match.mode.sync.type d{|p}, a, membermask;
 
     .mode       = { .any, .all };
@@ -74,14 +69,12 @@ pub struct Vote;
     since 6.0 sm_70;
     effects: synchronizes(warp) convergent(warp);
     example match.any.sync.b32 %r1, %r2, 0xffffffff;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Match;
 
 /// Reduces a value across the warp.
-#[ptx(
-    "
+#[ptx{"
     redux.sync.{add, min, max}.{u32, s32}   dst, src, membermask;
     redux.sync.{and, or, xor}.b32           dst, src, membermask;
     redux.sync.{min, max}{.abs}{.NaN}.f32   dst, src, membermask since 8.6 sm_100f;
@@ -97,14 +90,12 @@ pub struct Match;
     since 7.0 sm_80;
     effects: synchronizes(warp) convergent(warp);
     example redux.sync.add.s32 %r1, %r2, 0xffffffff;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Redux;
 
 /// Elects one lane of the warp. `d` is its number, and `p` is true in it alone.
-#[ptx(
-    "
+#[ptx{"
     elect.sync d|p, membermask;
 
     d: .u32 sink;
@@ -114,14 +105,12 @@ pub struct Redux;
     since 8.0 sm_90;
     effects: synchronizes(warp) convergent(warp) divergent;
     example elect.sync _|%p1, 0xffffffff;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Elect;
 
 /// Gives the mask of the warp's active lanes.
-#[ptx(
-    "
+#[ptx{"
     activemask.type d;
 
     .type: Type = { .b32 };
@@ -131,7 +120,6 @@ pub struct Elect;
     differs before sm_70: the threads of a warp run in step, which code without a barrier may rely on;
     effects: convergent(warp) volatile;
     example activemask.b32 %r1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Activemask;

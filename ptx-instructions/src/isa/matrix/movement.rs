@@ -5,8 +5,7 @@ use crate::isa::Repeat;
 use crate::{Space, Type, ptx};
 
 /// Loads matrices from shared memory. Each thread gives the address of one row.
-#[ptx(
-    "
+#[ptx{"
     ldmatrix.sync.aligned.m8n8.num{.trans}{.space}.b16                    r, [p];
     ldmatrix.sync.aligned.m16n16.{x1, x2}.trans{.space}.b8                r, [p];
     ldmatrix.sync.aligned.m16n16.{x1, x2}.trans{.space}.b8x16.padded      r, [p];
@@ -32,14 +31,12 @@ use crate::{Space, Type, ptx};
     since 9.4 sm_90a sm_100f sm_110f sm_120f if .s4;
     effects: aligned(warp) divergent;
     example ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%r1, %r2}, [%r3];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Ldmatrix;
 
 /// Stores matrices to shared memory. Each thread gives the address of one row.
-#[ptx(
-    "
+#[ptx{"
     stmatrix.sync.aligned.m8n8.num{.trans}{.space}.b16  [p], r  since 7.8 sm_90;
     stmatrix.sync.aligned.m16n8.num.trans{.space}.b8    [p], r  since 8.6 sm_100f sm_110f sm_120f;
 
@@ -54,14 +51,12 @@ pub struct Ldmatrix;
 
     effects: aligned(warp);
     example stmatrix.sync.aligned.m8n8.x2.shared.b16 [%r1], {%r2, %r3};
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Stmatrix;
 
 /// Transposes a matrix across the registers of a warp.
-#[ptx(
-    "
+#[ptx{"
     movmatrix.sync.aligned.shape.trans.type  d, a;
 
     .shape: TileShape = { .m8n8 };
@@ -72,7 +67,6 @@ pub struct Stmatrix;
     since 7.8 sm_75;
     effects: aligned(warp) divergent;
     example movmatrix.sync.aligned.m8n8.trans.b16 %r1, %r2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Movmatrix;

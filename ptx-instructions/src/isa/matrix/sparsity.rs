@@ -5,8 +5,7 @@ use crate::isa::Repeat;
 use crate::{Fields, Type, ptx};
 
 /// Picks the elements of `data` to keep, giving them in `cdata` and their positions in `mdata`.
-#[ptx(
-    "
+#[ptx{"
     spcompress.type.index_type.ratio.num  mdata, cdata, data, spdesc;
 
     .type: Type         = { .b8, .b16 };
@@ -22,14 +21,12 @@ use crate::{Fields, Type, ptx};
     since 9.4 sm_107a;
     effects: none;
     example spcompress.b8.b2.sp::2:4.x1 {%r1}, {%r2}, {%r3, %r4}, %r5;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Spcompress;
 
 /// Spreads the elements of `cdata` to the positions that `mdata` gives.
-#[ptx(
-    "
+#[ptx{"
     spdecompress.type.index_type.ratio.num  data, mdata, cdata;
 
     .type: Type       = { .b8, .b16 };
@@ -50,8 +47,7 @@ pub struct Spcompress;
     since 9.4 sm_107a;
     effects: none;
     example spdecompress.b8.b2.sp::2:4.x2 {%r1, %r2}, {%r3}, {%r4};
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Spdecompress;
 

@@ -107,34 +107,29 @@ multiplication! {
 "}
 
 /// Orders earlier register accesses before the multiplications that follow.
-#[ptx(
-    "
+#[ptx{"
     wgmma.fence.sync.aligned;
 
     since 8.0 sm_90a;
     effects: writes(other) aligned(warpgroup);
     example wgmma.fence.sync.aligned;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct WgmmaFence;
 
 /// Gathers the multiplications started so far into a group.
-#[ptx(
-    "
+#[ptx{"
     wgmma.commit_group.sync.aligned;
 
     since 8.0 sm_90a;
     effects: commits(wgmma) aligned(warpgroup);
     example wgmma.commit_group.sync.aligned;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct WgmmaCommitGroup;
 
 /// Waits until at most `n` groups of multiplications are pending.
-#[ptx(
-    "
+#[ptx{"
     wgmma.wait_group.sync.aligned  n;
 
     n: read .u32 const in 0..=2147483647;
@@ -142,7 +137,6 @@ pub struct WgmmaCommitGroup;
     since 8.0 sm_90a;
     effects: waits(wgmma) aligned(warpgroup);
     example wgmma.wait_group.sync.aligned 0;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct WgmmaWaitGroup;

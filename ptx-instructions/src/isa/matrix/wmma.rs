@@ -6,8 +6,7 @@ use crate::isa::Op;
 use crate::{Rounding, Space, Type, ptx};
 
 /// Loads a matrix from memory into the fragments of a warp.
-#[ptx(
-    "
+#[ptx{"
     wmma.load.{a, b} .sync{.aligned}.layout.k16{.space}.{f16, bf16, s8, u8}  r, [p]{, stride};
     wmma.load.c      .sync{.aligned}.layout.k16{.space}.{f16, f32, s32}      r, [p]{, stride};
     wmma.load.{a, b} .sync.aligned.layout.m16n16k8{.space}.tf32              r, [p]{, stride};
@@ -49,14 +48,12 @@ use crate::{Rounding, Space, Type, ptx};
     since 7.8 if .shared::cta;
     effects: aligned(warp) divergent;
     example wmma.load.a.sync.aligned.row.m16n16k16.global.s8 {%r1, %r2}, [%rd1], 64;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct WmmaLoad;
 
 /// Stores the fragments of a warp to memory as a matrix.
-#[ptx(
-    "
+#[ptx{"
     wmma.store.d .sync{.aligned}.layout.k16{.space}.{f16, f32, s32}    [p], r{, stride};
     wmma.store.d .sync.aligned.layout.m16n16k8{.space}.f32             [p], r{, stride}  since 7.0 sm_80;
     wmma.store.d .sync.aligned.layout.m8n8k4{.space}.f64               [p], r{, stride}  since 7.0 sm_80;
@@ -85,14 +82,12 @@ pub struct WmmaLoad;
     since 7.8 if .shared::cta;
     effects: aligned(warp);
     example wmma.store.d.sync.aligned.row.m16n16k16.global.f16 [%rd1], {%r1, %r2, %r3, %r4};
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct WmmaStore;
 
 /// Computes `D = A * B + C` on fragments that `wmma.load` made.
-#[ptx(
-    "
+#[ptx{"
     wmma.mma .sync{.aligned}.alayout.blayout.k16.{f16, f32}.{f16, f32}{.satfinite}  d, a, b, c;
     wmma.mma .sync.aligned.alayout.blayout.k16.f32.bf16.bf16.f32                    d, a, b, c  since 7.0 sm_80;
     wmma.mma .sync.aligned.alayout.blayout.m16n16k8.f32.tf32.tf32.f32               d, a, b, c  since 7.0 sm_80;
@@ -133,7 +128,6 @@ pub struct WmmaStore;
     since 7.1 sm_80 if .and;
     effects: aligned(warp) divergent;
     example wmma.mma.sync.aligned.row.col.m8n8k32.s32.s4.s4.s32 {%r1, %r2}, {%r3}, {%r4}, {%r1, %r2};
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct WmmaMma;

@@ -4,8 +4,7 @@ use crate::isa::CtaGroup;
 use crate::{Space, Type, ptx};
 
 /// Allocates tensor memory and stores its address to shared memory.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.alloc {.exclusive}.cta_group.sync.aligned{.space}.type  [dst], n-cols;
 
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
@@ -22,14 +21,12 @@ use crate::{Space, Type, ptx};
     effects: reads(other) writes(other) stores(tmem) aligned(warp);
     effects: synchronizes(cluster) if .cta_group::2;
     example tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [%r1], 128;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05Alloc;
 
 /// Frees tensor memory.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.dealloc {.exclusive}.cta_group.sync.aligned.type  taddr, n-cols;
 
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
@@ -45,14 +42,12 @@ pub struct Tcgen05Alloc;
     effects: reads(other) writes(other) stores(tmem) aligned(warp);
     effects: synchronizes(cluster) if .cta_group::2;
     example tcgen05.dealloc.cta_group::1.sync.aligned.b32 %r1, 128;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05Dealloc;
 
 /// Promises that the CTA allocates no more tensor memory.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.relinquish_alloc_permit .cta_group.sync.aligned;
 
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
@@ -62,7 +57,6 @@ pub struct Tcgen05Dealloc;
     effects: reads(other) writes(other) aligned(warp);
     effects: synchronizes(cluster) if .cta_group::2;
     example tcgen05.relinquish_alloc_permit.cta_group::1.sync.aligned;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05RelinquishAllocPermit;

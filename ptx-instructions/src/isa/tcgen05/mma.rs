@@ -16,8 +16,7 @@ use crate::ptx;
 pub enum Collector {}
 
 /// Starts `D = A * B + D`, with shapes and types given by the descriptor `idesc`.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.mma {.sparse}.cta_group.unscaled{.decompress}{.ashift}{.collector_a}{.collector_b}
         [d-tmem], (a-desc or [a-tmem]), b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc
         {, disable-output-lane}, enable-input-d{, scale-input-d};
@@ -69,14 +68,12 @@ pub enum Collector {}
     effects: starts(tcgen05) loads(.shared::cluster);
     effects: reads(other) writes(other) if .collector_a | .collector_b;
     example tcgen05.mma.cta_group::1.kind::f16 [%r1], %rd1, %rd2, %r2, %p1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05Mma;
 
 /// Starts `D = A * B + D` with B, the weights of a convolution, kept in place between multiplications.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.mma.ws {.sparse}.cta_group.kind{.collector_b}
         [d-tmem], (a-desc or [a-tmem]), b-desc{, [sp-meta-tmem]}, idesc, enable-input-d{, zero-column-mask-desc};
 
@@ -102,7 +99,6 @@ pub struct Tcgen05Mma;
     since 9.4 sm_107f if .kind::ti16;
     effects: starts(tcgen05) loads(.shared::cta) reads(other) writes(other);
     example tcgen05.mma.ws.cta_group::1.kind::f16 [%r1], %rd1, %rd2, %r2, %p1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05MmaWs;

@@ -13,8 +13,7 @@ use crate::{Type, ptx};
 pub enum TmemShape {}
 
 /// Loads from tensor memory into the registers of a warp.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.ld.sync.aligned.shape.num{.pack}.type  r, [taddr]{, half-split-offset};
 
     .shape: TmemShape = { .16x64b, .16x128b, .16x256b, .32x32b, .16x32bx2 };
@@ -36,14 +35,12 @@ pub enum TmemShape {}
     since 8.6 sm_100f sm_110f;
     effects: starts(tcgen05_ld) aligned(warp) divergent;
     example tcgen05.ld.sync.aligned.32x32b.x2.b32 {%r1, %r2}, [%r3];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05Ld;
 
 /// Loads from tensor memory, and also gives the least or greatest of each thread's values.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.ld.red.sync.aligned.shape.num.op{.abs}{.NaN}.type  r, redval, [taddr]{, half-split-offset};
 
     .shape: TmemShape = { .32x32b, .16x32bx2 };
@@ -62,14 +59,12 @@ pub struct Tcgen05Ld;
     since 8.8 sm_103f sm_110f;
     effects: starts(tcgen05_ld) aligned(warp) divergent;
     example tcgen05.ld.red.sync.aligned.32x32b.x2.max.f32 {%f1, %f2}, %f3, [%r1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05LdRed;
 
 /// Loads from tensor memory and keeps two of every four values, with their positions in `mdata`.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.ld.spcompress.sync.aligned.shape.num.op.ratio{.abs}.type.index_type
         mdata, cdata, [taddr];
     tcgen05.ld.red.spcompress.sync.aligned.shape.num.op.ratio{.abs}{.NaN}.type.index_type
@@ -90,14 +85,12 @@ pub struct Tcgen05LdRed;
     since 9.4 sm_107a;
     effects: starts(tcgen05_ld) aligned(warp) divergent;
     example tcgen05.ld.spcompress.sync.aligned.32x32b.x4.max.sp::2:4.f32.b2 {%r1}, {%f1, %f2}, [%r2];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05LdSpcompress;
 
 /// Stores the registers of a warp to tensor memory.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.st.sync.aligned.shape.num{.unpack}.type  [taddr]{, half-split-offset}, r;
 
     .shape: TmemShape = { .16x64b, .16x128b, .16x256b, .32x32b, .16x32bx2 };
@@ -119,14 +112,12 @@ pub struct Tcgen05LdSpcompress;
     since 8.6 sm_100f sm_110f;
     effects: starts(tcgen05_st) aligned(warp);
     example tcgen05.st.sync.aligned.32x32b.x2.b32 [%r1], {%r2, %r3};
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05St;
 
 /// Copies a matrix from shared memory to tensor memory, widening its elements if types are given.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.cp .cta_group.shape{.multicast}{.type.src_type}  [taddr], s-desc;
 
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
@@ -145,14 +136,12 @@ pub struct Tcgen05St;
     since 8.6 sm_100f sm_110f;
     effects: starts(tcgen05) loads(.shared::cluster);
     example tcgen05.cp.cta_group::1.128x256b [%r1], %rd1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05Cp;
 
 /// Moves the rows of a matrix in tensor memory by one.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.shift .cta_group.direction  [taddr];
 
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
@@ -164,7 +153,6 @@ pub struct Tcgen05Cp;
     since 8.6 sm_100a sm_103a sm_107a sm_110a;
     effects: starts(tcgen05);
     example tcgen05.shift.cta_group::1.down [%r1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05Shift;

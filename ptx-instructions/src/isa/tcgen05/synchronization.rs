@@ -4,8 +4,7 @@ use crate::isa::{Completion, CtaGroup, Multicast, SyncRestrict};
 use crate::{Space, Type, ptx};
 
 /// Waits for the thread's earlier loads from, or stores to, tensor memory.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.operation .sync.aligned;
 
     .operation = { .wait::ld, .wait::st };
@@ -14,14 +13,12 @@ use crate::{Space, Type, ptx};
     effects: aligned(warp) waits(tcgen05_ld) if .wait::ld;
     effects: aligned(warp) waits(tcgen05_st) if .wait::st;
     example tcgen05.wait::ld.sync.aligned;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05Wait;
 
 /// Orders tensor core operations against a synchronization of threads.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.position ;
 
     .position = { .fence::before_thread_sync, .fence::after_thread_sync };
@@ -30,14 +27,12 @@ pub struct Tcgen05Wait;
     effects: orders(.release, .cluster) if .fence::before_thread_sync;
     effects: orders(.acquire, .cluster) if .fence::after_thread_sync;
     example tcgen05.fence::before_thread_sync;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05Fence;
 
 /// Makes an mbarrier track the thread's earlier tensor core operations.
-#[ptx(
-    "
+#[ptx{"
     tcgen05.commit .cta_group.completion{.sync_restrict}{.space}{.multicast}.type  [mbar]{, cta-mask};
 
     .cta_group: CtaGroup         = { .cta_group::1, .cta_group::2 };
@@ -59,7 +54,6 @@ pub struct Tcgen05Fence;
     since 9.4 sm_107f if .multicast::cluster::32b | .sync_restrict;
     effects: starts(mbarrier) writes(other) synchronizes(cluster);
     example tcgen05.commit.cta_group::1.mbarrier::arrive::one.shared::cluster.b64 [%r1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Tcgen05Commit;

@@ -4,8 +4,7 @@ use super::TensorMode;
 use crate::{Space, Type, ptx};
 
 /// Replaces one field of a tensor map. `ord` picks the dimension.
-#[ptx(
-    "
+#[ptx{"
     tensormap.replace .mode.global_address{.alloc_class}{.space}.map_type.b64       [addr], new-val;
     tensormap.replace .mode.rank{.space}.map_type.b32                               [addr], new-val;
     tensormap.replace .mode.{box_dim, global_dim, element_stride}{.space}.map_type.b32  [addr], ord, new-val;
@@ -38,14 +37,12 @@ use crate::{Space, Type, ptx};
     since 9.5 if .alloc_class;
     effects: none;
     example tensormap.replace.tile.global_dim.shared::cta.b1024.b32 [%r1], 0, %r2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct TensormapReplace;
 
 /// Tests whether a tensor map has the large allocation class.
-#[ptx(
-    "
+#[ptx{"
     tensormap.query.property {.space}.map_type  p, [addr];
 
     .property       = { .alloc_class_large };
@@ -58,7 +55,6 @@ pub struct TensormapReplace;
     since 9.5 sm_90a sm_100f sm_110f sm_120f;
     effects: none;
     example tensormap.query.alloc_class_large.global.b1024 %p1, [%rd1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct TensormapQuery;
