@@ -25,7 +25,7 @@ pub use crate::print::{display, print_instruction};
 pub use crate::template::quoted::*;
 pub use core::option::Option::{None, Some};
 pub use ptx_macros::{
-    ParseInInstructions, SpannedInInstructions, UnparseInInstructions, manual_page,
+    ParseInInstructions, SpannedInInstructions, UnparseInInstructions, manual_pages,
     ptx_in_instructions,
 };
 #[cfg(feature = "serde")]

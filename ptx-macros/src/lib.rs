@@ -14,99 +14,64 @@ use syn::parse_quote;
 
 // A proc macro has no `$crate`, so each crate that re-exports it has an entry point of its own.
 
-/// Declares a PTX instruction, a modifier enum or an instruction set.
-///
-/// | On | Written | Gives |
-/// |---|---|---|
-/// | A unit struct | `#[ptx("acme.dot{.sat}.width d, a, b; .width = { .x4, .x8 };")]` | Fields, enums, `new`, parser, printer and `Spanned` |
-/// | A struct with fields | The same | The same for the fields as written. They bind by name, and their types decide |
-/// | A struct with fields | `#[ptx(".acme_bank name, number; in module;")]` | A directive |
-/// | A struct around one instruction or set | `#[ptx("with .stream;")]` | All its forms with one more modifier |
-/// | An enum of unit variants | `#[ptx]` | `Modifier` |
-/// | An enum whose variants hold instructions | `#[ptx]`, with `#[ptx(flatten)]` on a variant that holds a set | `InstructionSet`, for `parse_as` |
-///
-/// A syntax line is written as in NVIDIA's manual: `.x` is required, `{.x}` is optional, and `<.x>` is an
-/// optional value of a set. `ptx_instructions::manual::notation` has the whole notation, with operand
-/// types, rules and version gates. Add `crate = path` if the dependency is renamed.
+#[doc = include_str!("attribute.md")]
 #[proc_macro_attribute]
 pub fn ptx(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand::attribute(arguments.into(), item.into(), parse_quote!(::ptx_core)).into()
 }
 
-/// Declares a PTX instruction, a modifier enum or an instruction set.
-///
-/// | On | Written | Gives |
-/// |---|---|---|
-/// | A unit struct | `#[ptx("acme.dot{.sat}.width d, a, b; .width = { .x4, .x8 };")]` | Fields, enums, `new`, parser, printer and `Spanned` |
-/// | A struct with fields | The same | The same for the fields as written. They bind by name, and their types decide |
-/// | A struct with fields | `#[ptx(".acme_bank name, number; in module;")]` | A directive |
-/// | A struct around one instruction or set | `#[ptx("with .stream;")]` | All its forms with one more modifier |
-/// | An enum of unit variants | `#[ptx]` | `Modifier` |
-/// | An enum whose variants hold instructions | `#[ptx]`, with `#[ptx(flatten)]` on a variant that holds a set | `InstructionSet`, for `parse_as` |
-///
-/// A syntax line is written as in NVIDIA's manual: `.x` is required, `{.x}` is optional, and `<.x>` is an
-/// optional value of a set. `ptx_instructions::manual::notation` has the whole notation, with operand
-/// types, rules and version gates. Add `crate = path` if the dependency is renamed.
+#[doc = include_str!("attribute.md")]
 #[proc_macro_attribute]
 pub fn ptx_in_instructions(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand::attribute(arguments.into(), item.into(), parse_quote!(::ptx_instructions)).into()
 }
 
-/// Implements `Spanned` from a `span` field, or else from all fields.
-#[proc_macro_derive(Spanned, attributes(spanned))]
-pub fn spanned(item: TokenStream) -> TokenStream {
-    expand::spanned(item.into(), parse_quote!(::ptx_core)).into()
+/// Both entry points of a derive, from their names, its helper attribute and the function that expands it.
+macro_rules! derive_twice {
+    ($(#[$doc:meta])* $core:ident, $instructions:ident, $helper:ident, $expand:path) => {
+        $(#[$doc])*
+        #[proc_macro_derive($core, attributes($helper))]
+        #[allow(non_snake_case)]
+        pub fn $core(item: TokenStream) -> TokenStream {
+            $expand(item.into(), parse_quote!(::ptx_core)).into()
+        }
+
+        $(#[$doc])*
+        #[proc_macro_derive($instructions, attributes($helper))]
+        #[allow(non_snake_case)]
+        pub fn $instructions(item: TokenStream) -> TokenStream {
+            $expand(item.into(), parse_quote!(::ptx_instructions)).into()
+        }
+    };
 }
 
-/// Implements `Spanned` from a `span` field, or else from all fields.
-#[proc_macro_derive(SpannedInInstructions, attributes(spanned))]
-pub fn spanned_in_instructions(item: TokenStream) -> TokenStream {
-    expand::spanned(item.into(), parse_quote!(::ptx_instructions)).into()
+derive_twice! {
+    /// Implements `Spanned` from a `span` field, or else from all fields.
+    Spanned, SpannedInInstructions, spanned, expand::spanned
 }
 
-/// Implements `Parse`. A struct reads its fields in order, and an enum one of its variants.
-///
-/// `#[parse(before = "[", after = "]", separator = ", ", modifier)]` adds punctuation. The manual's page on
-/// deriving has the rest.
-#[proc_macro_derive(Parse, attributes(parse))]
-pub fn parse(item: TokenStream) -> TokenStream {
-    expand::parse(item.into(), parse_quote!(::ptx_core)).into()
+derive_twice! {
+    /// Implements `Parse`. A struct reads its fields in order, and an enum one of its variants.
+    ///
+    /// `#[parse(before = "[", after = "]", separator = ", ", modifier)]` adds punctuation. The manual's page on
+    /// deriving has the rest.
+    Parse, ParseInInstructions, parse, expand::parse
 }
 
-/// Implements `Parse`. A struct reads its fields in order, and an enum one of its variants.
-///
-/// `#[parse(before = "[", after = "]", separator = ", ", modifier)]` adds punctuation. The manual's page on
-/// deriving has the rest.
-#[proc_macro_derive(ParseInInstructions, attributes(parse))]
-pub fn parse_in_instructions(item: TokenStream) -> TokenStream {
-    expand::parse(item.into(), parse_quote!(::ptx_instructions)).into()
+derive_twice! {
+    /// Implements `Unparse`. A struct writes its fields in order, and an enum one of its variants.
+    ///
+    /// It takes the same `#[parse(...)]` options as `Parse`.
+    Unparse, UnparseInInstructions, parse, expand::unparse
 }
 
-/// Implements `Unparse`. A struct writes its fields in order, and an enum one of its variants.
-///
-/// `#[parse(before = "[", after = "]", separator = ", ", modifier)]` adds punctuation. The manual's page on
-/// deriving has the rest.
-#[proc_macro_derive(Unparse, attributes(parse))]
-pub fn unparse(item: TokenStream) -> TokenStream {
-    expand::unparse(item.into(), parse_quote!(::ptx_core)).into()
-}
-
-/// Implements `Unparse`. A struct writes its fields in order, and an enum one of its variants.
-///
-/// `#[parse(before = "[", after = "]", separator = ", ", modifier)]` adds punctuation. The manual's page on
-/// deriving has the rest.
-#[proc_macro_derive(UnparseInInstructions, attributes(parse))]
-pub fn unparse_in_instructions(item: TokenStream) -> TokenStream {
-    expand::unparse(item.into(), parse_quote!(::ptx_instructions)).into()
-}
-
-/// The text of a page of the manual, for `#[doc = ...]`.
+/// A module for each page in `docs/`, with the page as its rustdoc.
 #[doc(hidden)]
 #[proc_macro]
-pub fn manual_page(name: TokenStream) -> TokenStream {
-    match manual::page(&name.to_string().replace('_', "-")) {
-        Ok(text) => quote!(#text),
-        Err(message) => quote!(::core::compile_error!(#message)),
-    }
-    .into()
+pub fn manual_pages(_: TokenStream) -> TokenStream {
+    let pages = manual::pages().unwrap_or_else(|error| {
+        let message = format!("cannot read the manual in docs/: {error}");
+        quote!(::core::compile_error!(#message);)
+    });
+    pages.into()
 }

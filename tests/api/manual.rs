@@ -13,7 +13,7 @@ fn files(folder: &str) -> Vec<PathBuf> {
 }
 
 #[test]
-fn every_page_is_in_the_readme_and_in_rustdoc_and_has_its_snippets_run() {
+fn every_page_is_in_the_readme_and_has_its_snippets_run() {
     for page in files("docs") {
         let path = format!("docs/{}", page.file_name().unwrap().display());
         assert!(include_str!("../../README.md").contains(&format!("]({path})")), "{path}");
@@ -21,9 +21,6 @@ fn every_page_is_in_the_readme_and_in_rustdoc_and_has_its_snippets_run() {
             include_str!("../crates/manual/src/lib.rs").contains(&format!("\"{path}")),
             "{path}"
         );
-        let module = page.file_stem().unwrap().to_str().unwrap().replace('-', "_");
-        let rustdoc = include_str!("../../ptx-instructions/src/manual.rs");
-        assert!(rustdoc.contains(&format!("manual_page!({module})")), "{path}");
         assert!(!fs::read_to_string(&page).unwrap().contains("\n# Ok"), "{path} hides a line");
     }
 }
