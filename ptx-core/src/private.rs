@@ -14,6 +14,7 @@ pub use crate::declaration::operand_type::Stored;
 pub use crate::declaration::serde::{deserialize, deserialize_modifier, serialize};
 pub use crate::declaration::set::{Contents, Set, Variant, VendorRegister};
 pub use crate::declaration::table::*;
+pub use crate::declaration::target_group::{count_targets, split_targets};
 pub use crate::declaration::word_check::unknown_word;
 pub use crate::isa::directive::{Directive, Home, STANDARD as DIRECTIVES};
 pub use crate::isa::special::{STANDARD as SPECIAL_REGISTERS, SpecialRegister};

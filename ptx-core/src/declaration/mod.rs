@@ -15,6 +15,7 @@ pub(crate) mod serde;
 pub(crate) mod set;
 mod syntax;
 pub(crate) mod table;
+pub(crate) mod target_group;
 mod unknown;
 pub(crate) mod word_check;
 
