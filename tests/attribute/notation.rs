@@ -220,6 +220,44 @@ fn a_gate_beside_a_value_holds_for_that_field_alone() {
 }
 
 #[test]
+fn a_group_stands_for_its_targets() {
+    macro_rules! early {
+        () => {
+            "sm_90a sm_100f"
+        };
+    }
+    macro_rules! late_or_early {
+        () => {
+            concat!("sm_120f ", early!())
+        };
+    }
+    #[ptx("acme.op{.x} d;  since 8.8 late_or_early!();  since sm_110a early!() if .x;")]
+    struct Op;
+    #[ptx("with .fast;  since early!();")]
+    struct Fast(Op);
+    let errors = |target: &str, head: &str| -> Vec<String> {
+        let body = format!("{{ .reg .b32 r; acme.op{head} r; }}");
+        let text = format!(".version 9.0 .target {target} .entry k() {body}");
+        let errors = ptx_instructions::parse_as::<Op>(&text).unwrap().check();
+        errors.iter().map(|error| error.message().to_owned()).collect()
+    };
+    for (target, head) in [("sm_90a", ".x"), ("sm_103a", ".x"), ("sm_120f", "")] {
+        assert_eq!(errors(target, head), [""; 0]);
+    }
+    assert_eq!(
+        errors("sm_120f", ".x"),
+        [
+            "acme.op with .x needs sm_110a, sm_90a or the sm_100f family; this module targets sm_120f"
+        ]
+    );
+    assert_eq!(
+        Fast::syntax().next().unwrap().to_string(),
+        "with .fast;  since sm_90a sm_100f;\n\n\
+         acme.op{.x} d;  since 8.8 sm_120f sm_90a sm_100f;  since sm_110a sm_90a sm_100f if .x;"
+    );
+}
+
+#[test]
 fn a_block_may_be_written_as_loosely_as_the_manual() {
     #[ptx(
         "

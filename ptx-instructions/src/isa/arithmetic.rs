@@ -8,7 +8,7 @@ use crate::{Rounding, Type, ptx};
     add{.sat}.int                      d, a, b  where .sat excludes .{u16, s16, u64, s64};
     add.cc.{u32, s32, u64, s64}        d, a, b  since 1.2;
     add{.sat}.{u16x2, s16x2}           d, a, b  since 8.0 sm_90;
-    add{.sat}.{u8x4, s8x4}             d, a, b  since 9.2 sm_107f sm_120f;
+    add{.sat}.{u8x4, s8x4}             d, a, b  since 9.2 packed_byte_families!();
     add{.rnd}{.ftz}{.sat}.f32          d, a, b  since 2.0 sm_20 if .{rm, rp};
     add{.rnd}{.ftz}.f32x2              d, a, b  since 8.6 sm_100;
     add{.rnd}.f64                      d, a, b  since 1.2 sm_13 if .{rm, rp};
@@ -23,7 +23,7 @@ use crate::{Rounding, Type, ptx};
     d, a, b: .type;
     since 1.4 if .ftz;
     since 4.3 sm_20 if .cc & .{u64, s64};
-    since 9.2 sm_107f sm_120f if .sat & .{u32, u16x2, s16x2};
+    since 9.2 packed_byte_families!() if .sat & .{u32, u16x2, s16x2};
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: writes(carry) if .cc;
     example add.s32 %r1, %r2, 1;
@@ -35,7 +35,7 @@ pub struct Add;
 #[ptx{"
     sub{.sat}.int                      d, a, b  where .sat needs .s32;
     sub.cc.{u32, s32, u64, s64}        d, a, b  since 1.3;
-    sub{.sat}.{u8x4, s8x4}             d, a, b  since 9.2 sm_107f sm_120f;
+    sub{.sat}.{u8x4, s8x4}             d, a, b  since 9.2 packed_byte_families!();
     sub{.rnd}{.ftz}{.sat}.f32          d, a, b  since 2.0 sm_20 if .{rm, rp};
     sub{.rnd}{.ftz}.f32x2              d, a, b  since 8.6 sm_100;
     sub{.rnd}.f64                      d, a, b  since 1.2 sm_13 if .{rm, rp};
@@ -149,7 +149,7 @@ pub struct Abs;
 /// Changes the sign.
 #[ptx{"
     neg.{s16, s32, s64, f64}  d, a;
-    neg.s8x4                  d, a  since 9.2 sm_107f sm_120f;
+    neg.s8x4                  d, a  since 9.2 packed_byte_families!();
     neg{.ftz}.f32             d, a  since 1.4 if .ftz;
     neg{.ftz}.{f16, f16x2}    d, a  since 5.1 sm_53;
     neg.{bf16, bf16x2}        d, a  since 7.0 sm_80;
@@ -168,7 +168,7 @@ pub struct Neg;
 #[ptx{"
     min{.relu}.int                              d, a, b     since 8.0 sm_90 if .relu;
     min{.relu}.{u16x2, s16x2}                   d, a, b     since 8.0 sm_90;
-    min{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 sm_107f sm_120f;
+    min{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 packed_byte_families!();
     min{.ftz}{.NaN}{.xorsign.abs}.f32           d, a, b;
     min{.ftz}{.NaN}{.abs}.f32                   d, a, b, c  since 8.8 sm_100;
     min.f64                                     d, a, b;
@@ -195,7 +195,7 @@ pub struct Min;
 #[ptx{"
     max{.relu}.int                              d, a, b     since 8.0 sm_90 if .relu;
     max{.relu}.{u16x2, s16x2}                   d, a, b     since 8.0 sm_90;
-    max{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 sm_107f sm_120f;
+    max{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 packed_byte_families!();
     max{.ftz}{.NaN}{.xorsign.abs}.f32           d, a, b;
     max{.ftz}{.NaN}{.abs}.f32                   d, a, b, c  since 8.8 sm_100;
     max.f64                                     d, a, b;

@@ -141,7 +141,7 @@ pub struct CpAsyncMbarrierArrive;
     since 9.3         if .sem;
     since 9.4         if .multicast::cluster::16b;
     since 9.4 sm_107f if .multicast::cluster::32b | .report;
-    since sm_90a sm_100f sm_110f if .relaxed & .dst_space == .shared::cluster & .src_space == .global;
+    since sm_90a tcgen05_families!() if .relaxed & .dst_space == .shared::cluster & .src_space == .global;
     effects: starts(bulk) if .bulk_group;
     effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
     example cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%r1], [%rd1], 4096, [%r2];

@@ -134,7 +134,7 @@ pub struct Griddepcontrol;
     mbar: atomic .b64 in .space relaxed;
 
     since 8.6 sm_100;
-    since sm_100f sm_110f sm_120f if .multicast;
+    since all_families!() if .multicast;
     effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) writes(other) volatile;
     example clusterlaunchcontrol.try_cancel.async.shared::cta.mbarrier::complete_tx::bytes.b128 [%r1], [%r2];
 "}]

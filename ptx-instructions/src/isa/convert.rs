@@ -88,7 +88,7 @@ fn can_overflow(fields: &Fields<'_>) -> Result<(), String> {
 
     // And back
     cvt.rn({.relu}.f16x2.x2 or .bf16x2.ue8m0x2 or .f16x2.ue5m3x2) d, a;
-    cvt.rn{.relu}{.satfinite}{.n2}.bf16x2.x2               d, a{, scale-factor}  since 9.2 sm_100f sm_110f sm_120f;
+    cvt.rn{.relu}{.satfinite}{.n2}.bf16x2.x2               d, a{, scale-factor}  since 9.2 all_families!();
     cvt.rn{.satfinite}({.relu}{.n2}.bf16x2.s2f6x2 or {.n2}.bf16x2.ue5m3x2) d, a{, scale-factor};
 
     .rnd: Rounding = { .rn, .rz, .rp, .rs since 8.7 sm_100a sm_103a sm_107a };
@@ -111,10 +111,10 @@ fn can_overflow(fields: &Fields<'_>) -> Result<(), String> {
     where .scaled excludes .rp;
     since 7.8 sm_90 | 8.1 sm_89 if .e4m3x2 | .e5m2x2;
     since 8.1 if .satfinite & .dtype == .half2;
-    since 8.6 sm_100f sm_110f sm_120f if .{e2m3x2, e3m2x2, e2m1x2, ue8m0x2};
-    since 9.1 sm_100f sm_110f sm_120f if .dtype == .x2 & .atype == .bf16x2;
+    since 8.6 all_families!() if .{e2m3x2, e3m2x2, e2m1x2, ue8m0x2};
+    since 9.1 all_families!() if .dtype == .x2 & .atype == .bf16x2;
     since 9.1 if .dtype == .{e2m3x2, e3m2x2, e2m1x2} & .atype == .f16x2;
-    since 9.1 sm_100a sm_103a sm_107a sm_110a sm_120a sm_121a if .s2f6x2;
+    since 9.1 tcgen05_chips!() sm_120a sm_121a if .s2f6x2;
     since 9.4 sm_107f if .pzo | .n1 | .ue5m3x2 | .rz & (.x2 | .s2f6x2);
     effects: none;
     example cvt.rn.satfinite.e4m3x2.f32 %rs1, %f1, %f2;

@@ -116,7 +116,7 @@ transfer! {
     where .acc::f32 needs .{f16, bf16} | .f8;
     where .add & .f8 needs .acc_prec;
 
-    since sm_100f sm_110f sm_120f if .acc_prec | .f8;
+    since all_families!() if .acc_prec | .f8;
     effects: starts(mbarrier) synchronizes(cta) volatile aligned(warp);
     example fabric.try_pullred.async.multimem.shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.relaxed.sys.add.f32.sync [%r1], [%r2, %rd1], 256, [%r3], 0xffffffff;
 "}

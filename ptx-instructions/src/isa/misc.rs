@@ -48,7 +48,7 @@ pub struct Pmevent;
     .type: Type = { .u32, .s32 };
 
     count: read .type const in 24..=256 by 8;
-    since 8.0 sm_90a sm_100f sm_110f sm_120f;
+    since 8.0 sm_90a all_families!();
     effects: writes(other) synchronizes(cta) convergent(warpgroup);
     example setmaxnreg.inc.sync.aligned.u32 232;
 "}]

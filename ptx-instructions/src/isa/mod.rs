@@ -1,5 +1,8 @@
 //! NVIDIA's instructions, a struct for each operation, and the enums of their modifiers.
 
+#[macro_use]
+mod target_groups;
+
 // Arithmetic, comparison, logic and conversion
 mod arithmetic;
 mod bits;

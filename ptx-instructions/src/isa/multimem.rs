@@ -41,7 +41,7 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 
     since 8.1 sm_90;
     since 8.2 if .acc::f32;
-    since 8.6 sm_100f sm_110f sm_120a sm_121a if .fp8;
+    since 8.6 tcgen05_families!() sm_120a sm_121a if .fp8;
     effects: orders(.sem, .scope) volatile if .ordered;
     example multimem.ld_reduce.relaxed.sys.add.v2.f32 {%f1, %f2}, [%rd1];
 "}]
@@ -75,7 +75,7 @@ pub struct MultimemLdReduce;
     where .v8 excludes .{f16x2, bf16x2, e5m2x4, e4m3x4, f32};
 
     since 8.1 sm_90;
-    since 8.6 sm_100f sm_110f sm_120a sm_121a if .fp8;
+    since 8.6 tcgen05_families!() sm_120a sm_121a if .fp8;
     effects: orders(.sem, .scope) volatile if .ordered;
     example multimem.st.relaxed.sys.b32 [%rd1], %r1;
 "}]

@@ -27,7 +27,8 @@ impl Context {
         let root = &self.root;
         let version =
             option(version.map(|(major, minor)| quote!(#root::Version::new(#major, #minor))));
-        quote!(__p::GateOption { version: #version, targets: &[#(#targets),*] })
+        let targets = self.targets(targets);
+        quote!(__p::GateOption { version: #version, targets: #targets })
     }
 
     pub(super) fn gate(&self, line: Option<usize>, when: &TokenStream, gate: &Gate) -> TokenStream {

@@ -77,6 +77,7 @@ impl<'a> Table<'a> {
         let differences = self.each(&notation.differences, Self::difference);
         self.context.arguments.refuse(std::mem::take(&mut self.mistakes))?;
         let words = self.context.vendor_words(&notation.words);
+        let reference = self.context.with_groups_spelt_out(reference, notation.gate_options());
         let flow = ident(&camel_case(notation.flow.as_deref().unwrap_or("next")));
         let mut pieces = notation.lines.iter().flat_map(|line| &line.pieces);
         let may_access = pieces.any(|piece| matches!(piece.shape, Shape::Address))

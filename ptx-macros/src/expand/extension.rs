@@ -19,8 +19,9 @@ pub(super) fn expand(
     let (root, name) = (&context.root, &input.ident);
     let (Addition { word, gates, examples, .. }, mistakes) = addition(text, false);
     let errors = context.arguments.refuse(mistakes).err().map(Error::into_compile_error);
-    let (label, reference, gates) =
-        (name.to_string(), without_examples(text), context.gates(&gates));
+    let options = gates.iter().flat_map(|gate| &gate.options);
+    let reference = context.with_groups_spelt_out(&without_examples(text), options);
+    let (label, gates) = (name.to_string(), context.gates(&gates));
     let member = quote_spanned!(base.span()=> <#base as __p::Member>);
     let (derives, traits) =
         (standard_derives(&input.attrs, false), context.instruction_traits(name));

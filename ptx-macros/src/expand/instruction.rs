@@ -47,7 +47,8 @@ fn declared(
     let reference = without_examples(&text);
     let (model, fields, table) =
         both(unread, bound(context, name, written, &notation, &reference))?;
-    let definition = definition(context, input, written, &fields, &docs(&reference, &notation));
+    let docs = context.with_groups_spelt_out(&docs(&reference, &notation), notation.gate_options());
+    let definition = definition(context, input, written, &fields, &docs);
     let enums = fields.enums.iter().map(|(enum_name, set)| {
         let set = &model.sets[*set];
         let doc = format!("The values of `{}` in [`{name}`].", set.name);
@@ -125,7 +126,7 @@ fn definition(
     input: &DeriveInput,
     written: Option<&FieldsNamed>,
     fields: &Fields,
-    docs: &str,
+    docs: &TokenStream,
 ) -> TokenStream {
     let (root, DeriveInput { attrs, vis, ident: name, .. }) = (&context.root, input);
     let generated = fields.all().filter(|_| written.is_none()).map(|field| {
@@ -294,7 +295,8 @@ fn traits(context: &Context, DeriveInput { attrs, ident: name, .. }: &DeriveInpu
 
 /// After an error: the struct with its traits, so that its uses add no errors of their own.
 fn stand_in(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed>) -> TokenStream {
-    let definition = definition(context, input, written, &Fields::default(), "Not declared.");
+    let definition =
+        definition(context, input, written, &Fields::default(), &quote!("Not declared."));
     [definition, stand_in_traits(context, input)].into_iter().collect()
 }
 

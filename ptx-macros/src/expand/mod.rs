@@ -15,6 +15,7 @@ mod modifier;
 mod sequence;
 mod set;
 mod spanned;
+mod target_groups;
 mod tokens;
 
 pub(crate) use attribute::attribute;

@@ -42,6 +42,7 @@ pub(crate) struct Gate {
 #[derive(Clone)]
 pub(crate) struct GateOption {
     pub(crate) version: Option<(u32, u32)>,
+    /// Each is a name, or `group!()`.
     pub(crate) targets: Vec<Word>,
 }
 
@@ -99,23 +100,28 @@ pub(super) fn gate_option(scanner: &mut Scanner<'_>) -> Result<GateOption> {
     while !scanner.sees_keyword(&["if", "where", "since", "until"])
         && let Some(target) = scanner.name()
     {
-        let number =
-            target.strip_prefix("sm").map(|rest| rest.strip_suffix(['a', 'f']).unwrap_or(rest));
-        let misspelt = |rest: &str| match rest.strip_prefix('_') {
-            Some(digits) => digits.parse::<u32>().is_err(),
-            None => rest.parse::<u32>().is_ok(),
-        };
-        if number.is_some_and(misspelt) || !target.chars().all(is_word_character) {
+        if !is_target(&target) {
             return Err(target.mistake(format!(
                 "`{target}` is no target; write one such as `sm_80`, `sm_90a` or `sm_100f`"
             )));
         }
-        targets.push(target);
+        let is_group = scanner.eat_here("!()");
+        targets.push(if is_group { target.respelt(format!("{target}!()")) } else { target });
     }
     if version.is_none() && targets.is_empty() {
         return Err(scanner.expected("a version such as `7.0`, or a target such as `sm_80`"));
     }
     Ok(GateOption { version, targets })
+}
+
+/// Whether it can be a vendor's target, or is spelt as NVIDIA's are.
+fn is_target(name: &str) -> bool {
+    let number = name.strip_prefix("sm").map(|rest| rest.strip_suffix(['a', 'f']).unwrap_or(rest));
+    let is_misspelt = number.is_some_and(|rest| match rest.strip_prefix('_') {
+        Some(digits) => digits.parse::<u32>().is_err(),
+        None => rest.parse::<u32>().is_ok(),
+    });
+    !is_misspelt && name.chars().all(is_word_character)
 }
 
 /// An optional `if condition`.

@@ -1,6 +1,6 @@
 //! A whole declaration: its statements, sorted by kind.
 
-use super::condition::{Gate, Rule, gate, rule};
+use super::condition::{Gate, GateOption, Rule, gate, rule};
 use super::difference::{Difference, difference};
 use super::effect::Effects;
 use super::fact::Fact;
@@ -60,6 +60,14 @@ pub(crate) fn declaration(text: &str) -> (Notation, Vec<Mistake>) {
 }
 
 impl Notation {
+    /// Each version and list of targets that it names.
+    pub(crate) fn gate_options(&self) -> impl Iterator<Item = &GateOption> {
+        let of_words = self.words.iter().flat_map(|word| &word.gates);
+        let gates = self.gates.iter().map(|gate| &gate.value).chain(of_words);
+        let boundaries = self.differences.iter().map(|difference| &difference.boundary);
+        gates.flat_map(|gate| &gate.options).chain(boundaries)
+    }
+
     fn statement(&mut self, scanner: &mut Scanner<'_>, states_effects: bool) -> Result<()> {
         if set::follows(scanner) {
             return self.set(scanner).inspect_err(|_| self.is_incomplete = true);

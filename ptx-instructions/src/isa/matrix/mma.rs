@@ -46,7 +46,7 @@ macro_rules! multiplication {
             where .ue4m3 needs .scale_vec::4X;
 
             since 8.4 sm_89 if .atype == .f8;
-            since 8.6 sm_100f sm_110f sm_120f if .kind;
+            since 8.6 all_families!() if .kind;
             since 8.7 sm_120f if .block_scale | .kind & (.atype != .f8 | .btype != .f8);
             since 9.1 if .scale_vec::4X & .ue8m0;
         ")]

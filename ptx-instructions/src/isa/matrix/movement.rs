@@ -27,8 +27,8 @@ use crate::{Space, Type, ptx};
 
     since 6.5 sm_75;
     since 7.8 if .shared::cta;
-    since 8.6 sm_100f sm_110f sm_120f if .{b8, b8x16};
-    since 9.4 sm_90a sm_100f sm_110f sm_120f if .s4;
+    since 8.6 all_families!() if .{b8, b8x16};
+    since 9.4 sm_90a all_families!() if .s4;
     effects: aligned(warp) divergent;
     example ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%r1, %r2}, [%r3];
 "}]
@@ -38,7 +38,7 @@ pub struct Ldmatrix;
 /// Stores matrices to shared memory. Each thread gives the address of one row.
 #[ptx{"
     stmatrix.sync.aligned.m8n8.num{.trans}{.space}.b16  [p], r  since 7.8 sm_90;
-    stmatrix.sync.aligned.m16n8.num.trans{.space}.b8    [p], r  since 8.6 sm_100f sm_110f sm_120f;
+    stmatrix.sync.aligned.m16n8.num.trans{.space}.b8    [p], r  since 8.6 all_families!();
 
     .shape: TileShape = { .m8n8, .m16n8 };
     .num: Repeat      = { .x1, .x2, .x4 };

@@ -16,7 +16,7 @@ use crate::{Space, Type, ptx};
     n-cols: in 32..=4294967264 by 32 if .exclusive;
 
     where .cta_group is uniform;
-    since 8.6 sm_100f sm_110f;
+    since 8.6 tcgen05_families!();
     since 9.4 if .exclusive;
     effects: reads(other) writes(other) stores(tmem) aligned(warp);
     effects: synchronizes(cluster) if .cta_group::2;
@@ -37,7 +37,7 @@ pub struct Tcgen05Alloc;
     n-cols: in 32..=4294967264 by 32 if .exclusive;
 
     where .cta_group is uniform;
-    since 8.6 sm_100f sm_110f;
+    since 8.6 tcgen05_families!();
     since 9.4 if .exclusive;
     effects: reads(other) writes(other) stores(tmem) aligned(warp);
     effects: synchronizes(cluster) if .cta_group::2;
@@ -53,7 +53,7 @@ pub struct Tcgen05Dealloc;
     .cta_group: CtaGroup = { .cta_group::1, .cta_group::2 };
 
     where .cta_group is uniform;
-    since 8.6 sm_100f sm_110f;
+    since 8.6 tcgen05_families!();
     effects: reads(other) writes(other) aligned(warp);
     effects: synchronizes(cluster) if .cta_group::2;
     example tcgen05.relinquish_alloc_permit.cta_group::1.sync.aligned;

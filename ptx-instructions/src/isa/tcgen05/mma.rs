@@ -30,7 +30,7 @@ pub enum Collector {}
     .unscaled               = { .kind::f16, .kind::tf32, .kind::f8f6f4, .kind::i8 since sm_100a sm_110a, .kind::ti16 };
     .scaled                 = { .kind::mxf8f6f4, .kind::mxf4, .kind::mxf4nvf4 since 8.7 };
     .decompress             = { .decompress::lut::b };
-    .scale_vec: ScaleVector = { .scale_vec::{1, 2, 4}X since sm_100a sm_103a sm_107a sm_110a, .block{16, 32} since 8.8 };
+    .scale_vec: ScaleVector = { .scale_vec::{1, 2, 4}X since tcgen05_chips!(), .block{16, 32} since 8.8 };
     .collector_a: Collector = { .collector::a::op };
     .collector_b: Collector = { .collector::b::op };
     ::op                    = { ::fill, ::use, ::lastuse, ::discard };
@@ -61,9 +61,9 @@ pub enum Collector {}
     where disable-output-lane & enable-input-d is constant & !scale-input-d needs disable-output-lane is vector;
     where .cta_group is uniform;
 
-    since 8.6 sm_100f sm_110f;
+    since 8.6 tcgen05_families!();
     since sm_100f if scale-input-d;
-    since sm_100a sm_103a sm_107a sm_110a if .sparse & .{kind::mxf4, kind::mxf4nvf4};
+    since tcgen05_chips!() if .sparse & .{kind::mxf4, kind::mxf4nvf4};
     since 9.4 sm_107f if .kind::ti16 | .collector_b | .decompress;
     effects: starts(tcgen05) loads(.shared::cluster);
     effects: reads(other) writes(other) if .collector_a | .collector_b;
@@ -94,7 +94,7 @@ pub struct Tcgen05Mma;
     enable-input-d: .pred;
 
     where .cta_group is uniform;
-    since 8.6 sm_100f sm_110f;
+    since 8.6 tcgen05_families!();
     since sm_100a sm_110a if .kind::i8;
     since 9.4 sm_107f if .kind::ti16;
     effects: starts(tcgen05) loads(.shared::cta) reads(other) writes(other);

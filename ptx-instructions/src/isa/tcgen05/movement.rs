@@ -32,7 +32,7 @@ pub enum TmemShape {}
     where .16x128b excludes .x128;
     where .16x256b excludes .{x64, x128};
 
-    since 8.6 sm_100f sm_110f;
+    since 8.6 tcgen05_families!();
     effects: starts(tcgen05_ld) aligned(warp) divergent;
     example tcgen05.ld.sync.aligned.32x32b.x2.b32 {%r1, %r2}, [%r3];
 "}]
@@ -109,7 +109,7 @@ pub struct Tcgen05LdSpcompress;
     where .16x128b excludes .x128;
     where .16x256b excludes .{x64, x128};
 
-    since 8.6 sm_100f sm_110f;
+    since 8.6 tcgen05_families!();
     effects: starts(tcgen05_st) aligned(warp);
     example tcgen05.st.sync.aligned.32x32b.x2.b32 [%r1], {%r2, %r3};
 "}]
@@ -133,7 +133,7 @@ pub struct Tcgen05St;
     where .32x128b iff .warpx4;
 
     where .cta_group is uniform;
-    since 8.6 sm_100f sm_110f;
+    since 8.6 tcgen05_families!();
     effects: starts(tcgen05) loads(.shared::cluster);
     example tcgen05.cp.cta_group::1.128x256b [%r1], %rd1;
 "}]
@@ -150,7 +150,7 @@ pub struct Tcgen05Cp;
     taddr: atomic in tmem;
 
     where .cta_group is uniform;
-    since 8.6 sm_100a sm_103a sm_107a sm_110a;
+    since 8.6 tcgen05_chips!();
     effects: starts(tcgen05);
     example tcgen05.shift.cta_group::1.down [%r1];
 "}]

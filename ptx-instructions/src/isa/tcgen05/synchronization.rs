@@ -9,7 +9,7 @@ use crate::{Space, Type, ptx};
 
     .operation = { .wait::ld, .wait::st };
 
-    since 8.6 sm_100f sm_110f;
+    since 8.6 tcgen05_families!();
     effects: aligned(warp) waits(tcgen05_ld) if .wait::ld;
     effects: aligned(warp) waits(tcgen05_st) if .wait::st;
     example tcgen05.wait::ld.sync.aligned;
@@ -23,7 +23,7 @@ pub struct Tcgen05Wait;
 
     .position = { .fence::before_thread_sync, .fence::after_thread_sync };
 
-    since 8.6 sm_100f sm_110f;
+    since 8.6 tcgen05_families!();
     effects: orders(.release, .cluster) if .fence::before_thread_sync;
     effects: orders(.acquire, .cluster) if .fence::after_thread_sync;
     example tcgen05.fence::before_thread_sync;
@@ -49,7 +49,7 @@ pub struct Tcgen05Fence;
     where .multicast iff cta-mask;
 
     where .cta_group is uniform;
-    since 8.6 sm_100f sm_110f;
+    since 8.6 tcgen05_families!();
     since 9.4 if .multicast::cluster::16b;
     since 9.4 sm_107f if .multicast::cluster::32b | .sync_restrict;
     effects: starts(mbarrier) writes(other) synchronizes(cluster);

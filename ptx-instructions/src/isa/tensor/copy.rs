@@ -63,8 +63,8 @@ global_tensor_operation! {
 
     since 8.0 sm_90;
     since 8.6 sm_100 if .{tile::gather4, im2col::w};
-    since 8.6 sm_100f sm_110f if .{tile::gather4, im2col::w} & .shared::cluster;
-    since 8.6 sm_100f sm_110f if .{tile::scatter4, im2col::w::128, cta_group};
+    since 8.6 tcgen05_families!() if .{tile::gather4, im2col::w} & .shared::cluster;
+    since 8.6 tcgen05_families!() if .{tile::scatter4, im2col::w::128, cta_group};
     since 9.4 sm_107f if .{multicast::cluster::32b, im2col_no_offs::w, report};
     effects: starts(bulk) if .bulk_group;
     effects: starts(mbarrier) orders(.release, .cluster) synchronizes(cluster) if mbar;
@@ -120,7 +120,7 @@ global_tensor_operation! {
     where .cache_hint excludes .eviction;
 
     since 8.0 sm_90;
-    since 8.6 sm_100f sm_110f if .{tile::gather4, im2col::w, im2col::w::128};
+    since 8.6 tcgen05_families!() if .{tile::gather4, im2col::w, im2col::w::128};
     since 9.4 sm_107f if .eviction;
     effects: writes(cache);
     example cp.async.bulk.prefetch.tensor.2d.L2.global [%rd1, {%r1, %r2}];

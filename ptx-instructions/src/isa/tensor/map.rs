@@ -30,9 +30,9 @@ use crate::{Space, Type, ptx};
     new-val: in 0..=3 if .swizzle_atomicity;
     new-val: in 0..=1 if .fill_mode;
 
-    since 8.3 sm_90a sm_100f sm_110f sm_120f;
-    since 8.6 sm_100f sm_110f sm_120f if .swizzle_atomicity;
-    since 8.7 sm_100f sm_110f sm_120f if .elemtype & new-val in 13..=15;
+    since 8.3 sm_90a all_families!();
+    since 8.6 all_families!() if .swizzle_atomicity;
+    since 8.7 all_families!() if .elemtype & new-val in 13..=15;
     since 8.8 sm_103a sm_107a if .swizzle_mode & new-val in {4};
     since 9.5 if .alloc_class;
     effects: none;
@@ -52,7 +52,7 @@ pub struct TensormapReplace;
     p: .pred;
     addr: load .map_type in .space;
 
-    since 9.5 sm_90a sm_100f sm_110f sm_120f;
+    since 9.5 sm_90a all_families!();
     effects: none;
     example tensormap.query.alloc_class_large.global.b1024 %p1, [%rd1];
 "}]
