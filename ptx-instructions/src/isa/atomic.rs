@@ -8,42 +8,43 @@ macro_rules! atomic {
     ($(#[$doc:meta])* $name:ident, $own:tt) => {
         $(#[$doc])*
         #[ptx($own, "
-    .scope: Scope          = { .cta, .cluster, .gpu, .sys };
-    .space: Space          = { .global, .shared{::cta, ::cluster} };
-    .cache_hint: CacheHint = { .L2::cache_hint };
-    .vec: VectorWidth      = { .v2, .v4, .v8 };
-    .half                  = { .f16, .bf16, .f16x2, .bf16x2 };
+            .scope: Scope          = { .cta, .cluster, .gpu, .sys };
+            .space: Space          = { .global, .shared{::cta, ::cluster} };
+            .cache_hint: CacheHint = { .L2::cache_hint };
+            .vec: VectorWidth      = { .v2, .v4, .v8 };
+            .half_word_type        = { .f16, .bf16 };
+            .packed_type           = { .f16x2, .bf16x2 };
 
-    a: atomic .type in .space;
-    b: .type;
-    a, b: [.vec] if .vec;
-    cache-policy: .u64 with .cache_hint;
+            a: atomic .type in .space;
+            b: .type;
+            a, b: [.vec] if .vec;
+            cache-policy: .u64 with .cache_hint;
 
-    where .{and, or, xor} needs .{b32, b64};
-    where .{inc, dec} needs .u32;
-    where .add needs .{u32, s32, u64, f32, f64} | .half;
-    where .{min, max} needs .{u32, s32, u64, s64} | .half & .vec;
-    where .half needs .noftz;
-    where .noftz needs .half | .f32;
-    where .vec needs .half | .f32;
-    where .v8 needs .{f16, bf16};
-    where .vec | .cache_hint needs .global | !.space;
+            where .{and, or, xor} needs .{b32, b64};
+            where .{inc, dec} needs .u32;
+            where .add needs .{u32, s32, u64, f32, f64, half_word_type, packed_type};
+            where .{min, max} needs .{u32, s32, u64, s64} | (.{half_word_type, packed_type} & .vec);
+            where .{half_word_type, packed_type} needs .noftz;
+            where .noftz needs .{half_word_type, packed_type, f32};
+            where .vec needs .{half_word_type, packed_type, f32};
+            where .v8 needs .half_word_type;
+            where .vec | .cache_hint needs .global | !.space;
 
-    since sm_11;
-    since sm_12     if .space & !.global;
-    since 1.2 sm_12 if .{b64, u64};
-    since 2.0 sm_20 if !.space | .f32 | .{b64, u64} & !.global;
-    since 3.1 sm_32 if .{b64, u64, s64} & .{and, or, xor, min, max};
-    since 5.0 sm_60 if .f64 | .scope;
-    since 6.0 sm_70 if .sem;
-    since 6.2 sm_60 if .f16x2;
-    since 6.3 sm_70 if .f16;
-    since 7.4 sm_80 if .cache_hint;
-    since 7.8       if .shared::cta;
-    since 7.8 sm_90 if .{bf16, bf16x2} | .shared::cluster | .cluster;
-    since 8.1 sm_90 if .vec;
-    since 9.4 sm_90 if .noftz & .f32;
-")]
+            since sm_11;
+            since sm_12     if .space & !.global;
+            since 1.2 sm_12 if .{b64, u64};
+            since 2.0 sm_20 if !.space | .f32 | (.{b64, u64} & !.global);
+            since 3.1 sm_32 if .{b64, u64, s64} & .{and, or, xor, min, max};
+            since 5.0 sm_60 if .f64 | .scope;
+            since 6.0 sm_70 if .sem;
+            since 6.2 sm_60 if .f16x2;
+            since 6.3 sm_70 if .f16;
+            since 7.4 sm_80 if .cache_hint;
+            since 7.8       if .shared::cta;
+            since 7.8 sm_90 if .{bf16, bf16x2} | .shared::cluster | .cluster;
+            since 8.1 sm_90 if .vec;
+            since 9.4 sm_90 if .noftz & .f32;
+        ")]
         #[non_exhaustive]
         pub struct $name;
     };
@@ -58,7 +59,7 @@ atomic! {
     .sem: Sem   = { .relaxed, .acquire, .release, .acq_rel };
     .op: Op     = { .update, .cas };
     .update     = { .and, .or, .xor, .add, .inc, .dec, .min, .max, .exch };
-    .type: Type = { .b16, .b32, .b64, .b128, .u32, .u64, .s32, .s64, .half, .f32, .f64 };
+    .type: Type = { .b16, .b32, .b64, .b128, .u32, .u64, .s32, .s64, .half_word_type, .packed_type, .f32, .f64 };
 
     d: .type sink;
     d: [.vec] if .vec;
@@ -83,7 +84,7 @@ atomic! {
 
     .sem: Sem   = { .relaxed, .release };
     .op: Op     = { .and, .or, .xor, .add, .inc, .dec, .min, .max };
-    .type: Type = { .b32, .b64, .u32, .u64, .s32, .s64, .half, .f32, .f64 };
+    .type: Type = { .b32, .b64, .u32, .u64, .s32, .s64, .half_word_type, .packed_type, .f32, .f64 };
 
     since 1.2;
     effects: orders(.sem, .scope|.gpu) volatile;

@@ -5,13 +5,13 @@ use crate::{Comparison, Type, ptx};
 
 /// Compares `a` with `b`, combines the result with `c`, and writes it as a number.
 #[ptx{"
-    set.cmp{.op}{.ftz}.{u32, s32, f32}.full      d, a, b{, {!}c};
-    set.cmp{.op}{.ftz}.f16.full                  d, a, b{, {!}c}  since 4.2 sm_53;
+    set.cmp{.op}{.ftz}.{u32, s32, f32}.stype     d, a, b{, {!}c};
+    set.cmp{.op}{.ftz}.f16.stype                 d, a, b{, {!}c}  since 4.2 sm_53;
     set.cmp{.op}{.ftz}.f16.f16                   d, a, b{, {!}c}  since 4.2 sm_53;
     set.cmp{.op}{.ftz}.f16x2.f16x2               d, a, b{, {!}c}  since 4.2 sm_53;
     set.cmp{.op}{.ftz}.{u16, s16, u32, s32}.f16  d, a, b{, {!}c}  since 6.5 sm_53;
     set.cmp{.op}{.ftz}.{u32, s32}.f16x2          d, a, b{, {!}c}  since 6.5 sm_53;
-    set.cmp{.op}.bf16.full                       d, a, b{, {!}c}  since 7.8 sm_90;
+    set.cmp{.op}.bf16.stype                      d, a, b{, {!}c}  since 7.8 sm_90;
     set.cmp{.op}.bf16.{f16, bf16}                d, a, b{, {!}c}  since 7.8 sm_90;
     set.cmp{.op}.{u16, s16, u32, s32}.bf16       d, a, b{, {!}c}  since 7.8 sm_90;
     set.cmp{.op}.{u32, s32, bf16x2}.bf16x2       d, a, b{, {!}c}  since 7.8 sm_90;
@@ -21,8 +21,8 @@ use crate::{Comparison, Type, ptx};
     .unordered       = { .equ, .neu, .ltu, .leu, .gtu, .geu, .num, .nan };
     .op: Op          = { .and, .or, .xor };
     .dtype: Type     = { .u16, .s16, .u32, .s32, .f16, .f16x2, .bf16, .bf16x2, .f32 };
-    .atype: Type     = { .full, .f16, .f16x2, .bf16, .bf16x2 };
-    .full            = { .b16, .b32, .b64, .u16, .u32, .u64, .s16, .s32, .s64, .f32, .f64 };
+    .atype: Type     = { .stype, .f16, .f16x2, .bf16, .bf16x2 };
+    .stype           = { .b16, .b32, .b64, .u16, .u32, .u64, .s16, .s32, .s64, .f32, .f64 };
 
     d: .dtype;
     a, b: .atype;

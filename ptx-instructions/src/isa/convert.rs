@@ -18,7 +18,7 @@ use crate::{Fields, Rounding, Type, ptx};
     cvt.frnd{.ftz}{.sat}.{f16, bf16, f32}.f64                    d, a;
     cvt.frnd{.ftz}{.sat}{.pzo}.{f16, bf16}.f32                   d, a
         where .pzo & .f16 excludes .ftz | .sat;
-    cvt.{rn, rz}{.relu}{.satfinite}{.pzo}.{f16, bf16, tf32}.f32  d, a;
+    cvt.frnd2{.relu}{.satfinite}{.pzo}.{f16, bf16, tf32}.f32     d, a;
     cvt.rna{.satfinite}.tf32.f32                                 d, a;
 
     // ptxas takes a rounding here even where the result is exact
@@ -26,7 +26,8 @@ use crate::{Fields, Rounding, Type, ptx};
     cvt{.frnd}.bf16.f16                                          d, a;
 
     .rnd: Rounding = { .frnd, .irnd, .rna };
-    .frnd          = { .rn, .rz, .rm, .rp };
+    .frnd          = { .frnd2, .rm, .rp };
+    .frnd2         = { .rn, .rz };
     .irnd          = { .rni, .rzi, .rmi, .rpi };
     .dtype: Type   = { .int, .float, .tf32 };
     .atype: Type   = { .int, .float };
@@ -49,7 +50,7 @@ use crate::{Fields, Rounding, Type, ptx};
     since 8.1 sm_70 if .satfinite;
     since 8.6 sm_100 if .satfinite & .tf32 & .frnd;
     since 9.4 sm_107f if .pzo;
-    differs before sm_20 if !.ftz & (.atype == .f32 & .dtype != .f16 | .dtype == .f32 & .atype == .f64):
+    differs before sm_20 if !.ftz & ((.atype == .f32 & .dtype != .f16) | (.dtype == .f32 & .atype == .f64)):
         it flushes subnormal numbers to zero, as with .ftz;
     differs before 1.5 if !.ftz & .f32 & .{u64, s64, f64} & .atype != .int: it never flushes subnormal numbers;
     effects: none;
@@ -77,45 +78,60 @@ fn can_overflow(fields: &Fields<'_>) -> Result<(), String> {
 
 /// Converts two or four floats at once, to or from a packed type.
 #[ptx{"
-    cvt.{rn, rz}{.relu}{.satfinite}{.pzo}.half2.f32        d, a, b  since 7.0 sm_80;
-    cvt.rs{.relu}({.satfinite}.half2.f32 d, a, b or .satfinite.x4.f32 d, a), rbits;
+    cvt.frnd2{.relu}{.satfinite}{.pzo}.fp16x2type.f32                      d, a, b  since 7.0 sm_80;
+    cvt.rs{.relu}{.satfinite}.fp16x2type.f32                               d, a, b, rbits;
+    cvt.rs{.relu}.satfinite.{f8x4type, f6x4type, f4x4type}.f32             d, a, rbits;
 
     // Two .f32 come in `a` and `b`, and a packed pair in `a` alone.
-    cvt.{rn, rz}.satfinite{.relu}({.pzo}{.n1}.x2.pair or {.n2}.s2f6x2.{f32, bf16x2})
-                                                           d, a{, b}{, scale-factor};
-    cvt.{rz, rp}{.satfinite}.ue8m0x2.{f32, bf16x2}         d, a{, b};
-    cvt.{rn, rz, rp}{.satfinite}{.n1}.ue5m3x2.pair         d, a{, b}{, scale-factor};
+    cvt.frnd2.satfinite{.relu}{.pzo}{.scaled::n1::ue8m0}.{f8x2type, f6x2type, f4x2type}.{f32, fp16x2type}
+                                                                           d, a{, b}{, scale-factor};
+    cvt.frnd2.satfinite{.relu}{.scaled::n2::ue8m0}.s2f6x2.{f32, bf16x2}    d, a{, b}{, scale-factor};
+    cvt.frnd3{.satfinite}.ue8m0x2.{f32, bf16x2}                            d, a{, b};
+    cvt.{rn, rz, rp}{.satfinite}{.scaled::n1::ue8m0}.ue5m3x2.{f32, fp16x2type}
+                                                                           d, a{, b}{, scale-factor};
 
     // And back
-    cvt.rn({.relu}.f16x2.x2 or .bf16x2.ue8m0x2 or .f16x2.ue5m3x2) d, a;
-    cvt.rn{.relu}{.satfinite}{.n2}.bf16x2.x2               d, a{, scale-factor}  since 9.2 all_families!();
-    cvt.rn{.satfinite}({.relu}{.n2}.bf16x2.s2f6x2 or {.n2}.bf16x2.ue5m3x2) d, a{, scale-factor};
+    cvt.rn{.relu}.f16x2.{f8x2type, f6x2type, f4x2type}                     d, a;
+    cvt.rn.bf16x2.ue8m0x2                                                  d, a;
+    cvt.rn.f16x2.ue5m3x2                                                   d, a;
+    cvt.rn{.relu}{.satfinite}{.scaled::n2::ue8m0}.bf16x2.{f8x2type, f6x2type, f4x2type}
+                                                                           d, a{, scale-factor}  since 9.2 all_families!();
+    cvt.rn{.satfinite}{.relu}{.scaled::n2::ue8m0}.bf16x2.s2f6x2            d, a{, scale-factor};
+    cvt.rn{.satfinite}{.scaled::n2::ue8m0}.bf16x2.ue5m3x2                  d, a{, scale-factor};
 
-    .rnd: Rounding = { .rn, .rz, .rp, .rs since 8.7 sm_100a sm_103a sm_107a };
-    .scaled        = { .n1, .n2 };
-    .n1            = { .scaled::n1::ue8m0 };
-    .n2            = { .scaled::n2::ue8m0 };
-    .dtype: Type   = { .half2, .x2, .x4, .ue8m0x2, .ue5m3x2, .s2f6x2 };
-    .atype: Type   = { .pair, .x2, .ue8m0x2, .ue5m3x2, .s2f6x2 };
-    .pair          = { .f32, .half2 };
-    .half2         = { .f16x2, .bf16x2 };
-    .x2            = { .e4m3x2, .e5m2x2, .e2m3x2, .e3m2x2, .e2m1x2 };
-    .x4            = { .e4m3x4, .e5m2x4, .e2m3x4, .e3m2x4, .e2m1x4 };
+    .rnd: Rounding = { .frnd2, .frnd3, .rs since 8.7 sm_100a sm_103a sm_107a };
+    .frnd2         = { .rn, .rz };
+    .frnd3         = { .rz, .rp };
+    .scaled        = { .scaled::n1::ue8m0, .scaled::n2::ue8m0 };
+    .dtype: Type   = { .fp16x2type, .f8x2type, .f6x2type, .f4x2type, .f8x4type, .f6x4type, .f4x4type,
+                       .ue8m0x2, .ue5m3x2, .s2f6x2 };
+    .atype: Type   = { .f32, .fp16x2type, .f8x2type, .f6x2type, .f4x2type, .ue8m0x2, .ue5m3x2, .s2f6x2 };
+    .fp16x2type    = { .f16x2, .bf16x2 };
+    .f8x2type      = { .e4m3x2, .e5m2x2 };
+    .f6x2type      = { .e2m3x2, .e3m2x2 };
+    .f4x2type      = { .e2m1x2 };
+    .f8x4type      = { .e4m3x4, .e5m2x4 };
+    .f6x4type      = { .e2m3x4, .e3m2x4 };
+    .f4x4type      = { .e2m1x4 };
 
-    d: .dtype, .b16 if .dtype == .s2f6x2;
-    a: .atype, .f32|.b32[4] exact braced if .x4, .b32 reg if .atype == .bf16x2 & (.e2m1x2 | .n1);
-    b: .atype with .f32 & !.x4;
+    d: .dtype;
+    d: .b16 if .dtype == .s2f6x2;
+    a: .atype;
+    a: .f32|.b32[4] exact braced if .{f8x4type, f6x4type, f4x4type};
+    a: .b32 reg if .atype == .bf16x2 & (.f4x2type | .scaled::n1::ue8m0);
+    b: .atype with .f32 & !.{f8x4type, f6x4type, f4x4type};
     d, a, b: relaxed if .f16x2 & .f32;
     rbits: .b32 exact reg;
-    scale-factor: .b8 exact reg with .scaled, .b16 if .n2;
+    scale-factor: .b8 exact reg with .scaled;
+    scale-factor: .b16 if .scaled::n2::ue8m0;
     where .scaled excludes .rp;
-    since 7.8 sm_90 | 8.1 sm_89 if .e4m3x2 | .e5m2x2;
-    since 8.1 if .satfinite & .dtype == .half2;
-    since 8.6 all_families!() if .{e2m3x2, e3m2x2, e2m1x2, ue8m0x2};
-    since 9.1 all_families!() if .dtype == .x2 & .atype == .bf16x2;
-    since 9.1 if .dtype == .{e2m3x2, e3m2x2, e2m1x2} & .atype == .f16x2;
+    since 7.8 sm_90 | 8.1 sm_89 if .f8x2type;
+    since 8.1 if .satfinite & .dtype == .fp16x2type;
+    since 8.6 all_families!() if .{f6x2type, f4x2type, ue8m0x2};
+    since 9.1 all_families!() if .dtype == .{f8x2type, f6x2type, f4x2type} & .atype == .bf16x2;
+    since 9.1 if .dtype == .{f6x2type, f4x2type} & .atype == .f16x2;
     since 9.1 tcgen05_chips!() sm_120a sm_121a if .s2f6x2;
-    since 9.4 sm_107f if .pzo | .n1 | .ue5m3x2 | .rz & (.x2 | .s2f6x2);
+    since 9.4 sm_107f if .pzo | .scaled::n1::ue8m0 | .ue5m3x2 | (.rz & .{f8x2type, f6x2type, f4x2type, s2f6x2});
     effects: none;
     example cvt.rn.satfinite.e4m3x2.f32 %rs1, %f1, %f2;
 "}]

@@ -101,8 +101,8 @@ transfer! {
     .completion: Completion = { .mbarrier::complete_tx::bytes };
     .op: Op                 = { .and, .or, .xor, .add, .min, .max };
     .acc_prec: AccumulatorPrecision = { .acc::f16, .acc::f32 };
-    .type: Type             = { .b32, .b64, .u32, .s32, .u64, .s64, .f16, .bf16, .f32, .f8 };
-    .f8                     = { .e4m3, .e5m2 };
+    .type: Type             = { .b32, .b64, .u32, .s32, .u64, .s64, .f16, .bf16, .f32, .f8type };
+    .f8type                 = { .e4m3, .e5m2 };
 
     dst: store bytes(size) in .space;
     endpoint: load bytes(size);
@@ -112,11 +112,11 @@ transfer! {
     where .{and, or, xor} iff .{b32, b64};
     where .{s32, s64} needs .{min, max};
     where .f32 | .acc_prec needs .add;
-    where .acc::f16 needs .f8;
-    where .acc::f32 needs .{f16, bf16} | .f8;
-    where .add & .f8 needs .acc_prec;
+    where .acc::f16 needs .f8type;
+    where .acc::f32 needs .{f16, bf16} | .f8type;
+    where .add & .f8type needs .acc_prec;
 
-    since all_families!() if .acc_prec | .f8;
+    since all_families!() if .acc_prec | .f8type;
     effects: starts(mbarrier) synchronizes(cta) volatile aligned(warp);
     example fabric.try_pullred.async.multimem.shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.relaxed.sys.add.f32.sync [%r1], [%r2, %rd1], 256, [%r3], 0xffffffff;
 "}

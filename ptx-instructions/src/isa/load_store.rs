@@ -9,15 +9,14 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
         d, [a]{.unified}{, cache-policy};
     ld.volatile{.space}{.l2_eviction}{.prefetch_size}{.vec}.type
         d, [a]{.unified};
-    ld.ordered.scope{.space}{.l1_eviction}{.l2_eviction}{.cache_hint}{.prefetch_size}{.vec}.type
+    ld.{relaxed, acquire}.scope{.space}{.l1_eviction}{.l2_eviction}{.cache_hint}{.prefetch_size}{.vec}.type
         d, [a]{.unified}{, cache-policy};
-    ld .mmio.ordered.sys{.global}.type
+    ld .mmio.{relaxed, acquire}.sys{.global}.type
         d, [a]{.unified};
     ld{.global}{.nc}{.l2_eviction}{.vec}.type.proxy
         d, [a]{.unified};
 
-    .sem: Sem                    = { .weak, .volatile, .ordered };
-    .ordered                     = { .relaxed, .acquire };
+    .sem: Sem                    = { .weak, .volatile, .relaxed, .acquire };
     .scope: Scope                = { .cta, .cluster, .gpu, .sys };
     .space: Space                = { .global, .const, .local, .param{::entry, ::func}, .shared{::cta, ::cluster} };
     .cop: CacheOp                = { .ca, .cg, .cs, .lu, .cv };
@@ -27,9 +26,8 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     .cache_hint: CacheHint       = { .L2::cache_hint };
     .prefetch_size: PrefetchSize = { .L2::64B, .L2::128B, .L2::256B };
     .vec: VectorWidth            = { .v2, .v4, .v8 };
-    .type: Type                  = { .b8, .u8, .s8, .b16, .u16, .s16, .bits32, .bits64, .b128 };
-    .bits32                      = { .b32, .u32, .s32, .f32 };
-    .bits64                      = { .b64, .u64, .s64, .f64 };
+    .type: Type                  = { .b8, .u8, .s8, .b16, .u16, .s16,
+                                     .b32, .u32, .s32, .f32, .b64, .u64, .s64, .f64, .b128 };
     .proxy                       = { .proxy::readonly };
 
     d: .type[.vec] relaxed;
@@ -40,21 +38,22 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     where .cop excludes .l1_eviction;
     where .nc needs .global;
     where .nc excludes .weak | .{lu, cv};
-    where .volatile | .ordered excludes .{const, param, param::entry, param::func};
-    where .ordered excludes .local;
+    where .{volatile, relaxed, acquire} excludes .{const, param, param::entry, param::func};
+    where .{relaxed, acquire} excludes .local;
     where .l1_eviction | .cache_hint | .prefetch_size needs .global | !.space;
     where .param::func excludes a is register;
     where a is unified needs .global | !.space;
     where .b128 excludes .vec | .proxy;
-    where .v8 excludes .bits64;
-    where .v8 & .bits32 | .v4 & .bits64 needs .global | !.space;
-    where .l2_eviction needs .v8 & .bits32 | .v4 & .bits64;
+    where .v8 excludes .{b64, u64, s64, f64};
+    // An access of 256 bits
+    where (.v8 & .{b32, u32, s32, f32}) | (.v4 & .{b64, u64, s64, f64}) needs .global | !.space;
+    where .l2_eviction needs (.v8 & .{b32, u32, s32, f32}) | (.v4 & .{b64, u64, s64, f64});
     where .vec excludes d is sink;
 
     since 1.1        if .volatile;
     since 2.0 sm_20  if !.space | .cop;
     since 3.1 sm_32  if .nc;
-    since 6.0 sm_70  if .weak | .ordered;
+    since 6.0 sm_70  if .{weak, relaxed, acquire};
     since 7.4 sm_70  if .l1_eviction;
     since 7.4 sm_75  if .prefetch_size;
     since 7.4 sm_80  if .cache_hint | .L2::256B;
@@ -64,13 +63,13 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     since 8.3        if .{param::entry, param::func};
     since 8.3 sm_70  if .b128;
     since 8.4        if .b128 & .sys;
-    since 8.8 sm_100 if .v8 & .bits32 | .v4 & .bits64;
+    since 8.8 sm_100 if (.v8 & .{b32, u32, s32, f32}) | (.v4 & .{b64, u64, s64, f64});
     since 9.1        if .volatile & .local;
     since 9.3        if .mmio & .acquire;
     since 9.4 sm_90  if .proxy;
     differs before sm_70 if .volatile & !.{global, local}:
         the threads of a warp run in step, which code without a barrier may rely on;
-    effects: orders(.sem, .scope) volatile if .volatile | .ordered;
+    effects: orders(.sem, .scope) volatile if .{volatile, relaxed, acquire};
     effects: volatile if .cv;
     example ld.global.nc.v2.f32 {%f1, %f2}, [%rd1+8];
 "}]
@@ -83,15 +82,15 @@ pub struct Ld;
 
     .space: Space     = { .global };
     .vec: VectorWidth = { .v2, .v4 };
-    .type: Type       = { .b8, .u8, .s8, .b16, .u16, .s16, .b32, .u32, .s32, .f32, .bits64, .b128 };
-    .bits64           = { .b64, .u64, .s64, .f64 };
+    .type: Type       = { .b8, .u8, .s8, .b16, .u16, .s16,
+                          .b32, .u32, .s32, .f32, .b64, .u64, .s64, .f64, .b128 };
 
     d: .type[.vec] relaxed;
     d: sink if .vec;
     a: load .type[.vec] in .space;
 
     where .b128 excludes .vec;
-    where .v4 excludes .bits64;
+    where .v4 excludes .{b64, u64, s64, f64};
     where .vec excludes d is sink;
 
     since 2.0 sm_20;
@@ -104,13 +103,12 @@ pub struct Ldu;
 
 /// Stores a value or a vector to memory.
 #[ptx{"
-    st{.weak}{.space}{.cop}{.l1_eviction}{.l2_eviction}{.cache_hint}{.vec}.type  [a], b{, cache-policy};
-    st.volatile{.space}{.l2_eviction}{.vec}.type                                 [a], b;
-    st.ordered.scope{.space}{.l1_eviction}{.l2_eviction}{.cache_hint}{.vec}.type [a], b{, cache-policy};
-    st .mmio.ordered.sys{.global}.type                                           [a], b;
+    st{.weak}{.space}{.cop}{.l1_eviction}{.l2_eviction}{.cache_hint}{.vec}.type              [a], b{, cache-policy};
+    st.volatile{.space}{.l2_eviction}{.vec}.type                                             [a], b;
+    st.{relaxed, release}.scope{.space}{.l1_eviction}{.l2_eviction}{.cache_hint}{.vec}.type  [a], b{, cache-policy};
+    st .mmio.{relaxed, release}.sys{.global}.type                                            [a], b;
 
-    .sem: Sem              = { .weak, .volatile, .ordered };
-    .ordered               = { .relaxed, .release };
+    .sem: Sem              = { .weak, .volatile, .relaxed, .release };
     .scope: Scope          = { .cta, .cluster, .gpu, .sys };
     .space: Space          = { .global, .local, .param{::func}, .shared{::cta, ::cluster} };
     .cop: CacheOp          = { .wb, .cg, .cs, .wt };
@@ -119,28 +117,28 @@ pub struct Ldu;
     .l2_eviction: Eviction = { .L2::evict_normal, .L2::evict_first, .L2::evict_last };
     .cache_hint: CacheHint = { .L2::cache_hint };
     .vec: VectorWidth      = { .v2, .v4, .v8 };
-    .type: Type            = { .b8, .u8, .s8, .b16, .u16, .s16, .bits32, .bits64, .b128 };
-    .bits32                = { .b32, .u32, .s32, .f32 };
-    .bits64                = { .b64, .u64, .s64, .f64 };
+    .type: Type            = { .b8, .u8, .s8, .b16, .u16, .s16,
+                               .b32, .u32, .s32, .f32, .b64, .u64, .s64, .f64, .b128 };
 
     a: store .type[.vec] in .space;
     b: .type[.vec] relaxed;
-    b: sink if .v8 & .bits32 | .v4 & .bits64;
+    b: sink if (.v8 & .{b32, u32, s32, f32}) | (.v4 & .{b64, u64, s64, f64});
     cache-policy: .u64 with .cache_hint;
 
     where .cop excludes .l1_eviction;
-    where .volatile | .ordered excludes .{param, param::func};
-    where .ordered excludes .local;
+    where .{volatile, relaxed, release} excludes .{param, param::func};
+    where .{relaxed, release} excludes .local;
     where .param::func excludes a is register;
     where .l1_eviction | .cache_hint needs .global | !.space;
     where .b128 excludes .vec;
-    where .v8 excludes .bits64;
-    where .v8 & .bits32 | .v4 & .bits64 needs .global | !.space;
-    where .l2_eviction needs .v8 & .bits32 | .v4 & .bits64;
+    where .v8 excludes .{b64, u64, s64, f64};
+    // An access of 256 bits
+    where (.v8 & .{b32, u32, s32, f32}) | (.v4 & .{b64, u64, s64, f64}) needs .global | !.space;
+    where .l2_eviction needs (.v8 & .{b32, u32, s32, f32}) | (.v4 & .{b64, u64, s64, f64});
 
     since 1.1        if .volatile;
     since 2.0 sm_20  if !.space | .cop;
-    since 6.0 sm_70  if .weak | .ordered;
+    since 6.0 sm_70  if .{weak, relaxed, release};
     since 7.4 sm_70  if .l1_eviction;
     since 7.4 sm_80  if .cache_hint;
     since 7.8        if .shared::cta;
@@ -149,12 +147,12 @@ pub struct Ldu;
     since 8.3        if .param::func;
     since 8.3 sm_70  if .b128;
     since 8.4        if .b128 & .sys;
-    since 8.8 sm_100 if .v8 & .bits32 | .v4 & .bits64;
+    since 8.8 sm_100 if (.v8 & .{b32, u32, s32, f32}) | (.v4 & .{b64, u64, s64, f64});
     since 9.1        if .volatile & .local;
     since 9.3        if .mmio & .release;
     differs before sm_70 if .volatile & !.{global, local}:
         the threads of a warp run in step, which code without a barrier may rely on;
-    effects: orders(.sem, .scope) volatile if .volatile | .ordered;
+    effects: orders(.sem, .scope) volatile if .{volatile, relaxed, release};
     example st.release.gpu.global.u32 [%rd1], %r1;
 "}]
 #[non_exhaustive]
@@ -162,29 +160,27 @@ pub struct St;
 
 /// Starts a store that completes asynchronously.
 #[ptx{"
-    st.async{.weak}{.shared_space}.completion{.vec}.type      [a], b, [mbar];
-    st.async .cluster{.shared::cluster}.completion{.vec}.type [a], b, [mbar];
-    st.async{.mmio}.release.{gpu, sys}{.global}.type          [a], b;
+    st.async{.weak}{.shared{::cta, ::cluster}}.completion{.vec}.type  [a], b, [mbar];
+    st.async .cluster{.shared::cluster}.completion{.vec}.type         [a], b, [mbar];
+    st.async{.mmio}.release.{gpu, sys}{.global}.type                  [a], b;
 
     .sem: Sem               = { .weak, .release };
     .scope: Scope           = { .cluster, .gpu, .sys };
-    .space: Space           = { .global, .shared_space };
-    .shared_space           = { .shared{::cta, ::cluster} };
+    .space: Space           = { .global, .shared{::cta, ::cluster} };
     .completion: Completion = { .mbarrier::complete_tx::bytes };
     .vec: VectorWidth       = { .v2, .v4 };
-    .type: Type             = { .bits8, .b16, .u16, .s16, .b32, .u32, .s32, .f32, .bits64, .b128 };
-    .bits8                  = { .b8, .u8, .s8 };
-    .bits64                 = { .b64, .u64, .s64, .f64 };
+    .type: Type             = { .b8, .u8, .s8, .b16, .u16, .s16,
+                                .b32, .u32, .s32, .f32, .b64, .u64, .s64, .f64, .b128 };
 
     a: store .type[.vec] in .space relaxed;
     b: .type;
     b: [.vec] if .completion & !.b128;
     mbar: atomic .b64 in .space relaxed;
 
-    where .completion excludes .bits8 | .{b16, u16, s16};
+    where .completion excludes .{b8, u8, s8, b16, u16, s16};
     where .b128 needs .completion & !.vec;
-    where .v4 excludes .bits64;
-    where .mmio & .bits8 needs .sys;
+    where .v4 excludes .{b64, u64, s64, f64};
+    where .mmio & .{b8, u8, s8} needs .sys;
 
     since 8.1 sm_90;
     since 8.7 sm_100 if .release;

@@ -55,21 +55,21 @@ macro_rules! transaction {
     ($(#[$doc:meta])* $name:ident, $own:tt) => {
         $(#[$doc])*
         #[ptx($own, "
-    .sem: Sem             = { .relaxed };
-    .scope: Scope         = { .cta, .cluster };
-    .space: Space         = { .shared{::cta, ::cluster} };
-    .multicast: Multicast = { .multicast::cluster::32b };
-    .type: Type           = { .b64 };
+            .sem: Sem             = { .relaxed };
+            .scope: Scope         = { .cta, .cluster };
+            .space: Space         = { .shared{::cta, ::cluster} };
+            .multicast: Multicast = { .multicast::cluster::32b };
+            .type: Type           = { .b64 };
 
-    addr: atomic .type in .space only .shared;
-    txCount: .u32;
-    ctaMask: .u32 in 0..=4294967295 with .multicast;
+            addr: atomic .type in .space only .shared;
+            txCount: .u32;
+            ctaMask: .u32 in 0..=4294967295 with .multicast;
 
-    where .multicast needs .shared::cluster | !.space;
+            where .multicast needs .shared::cluster | !.space;
 
-    since 8.0 sm_90;
-    since 9.4 sm_107f if .multicast;
-")]
+            since 8.0 sm_90;
+            since 9.4 sm_107f if .multicast;
+        ")]
         #[non_exhaustive]
         pub struct $name;
     };
@@ -100,30 +100,29 @@ macro_rules! arrival {
     ($(#[$doc:meta])* $name:ident, $own:tt) => {
         $(#[$doc])*
         #[ptx($own, "
-    .sem: Sem             = { .release, .relaxed };
-    .scope: Scope         = { .cta, .cluster };
-    .space: Space         = { .own_cta, .shared::cluster };
-    .own_cta              = { .shared{::cta} };
-    .multicast: Multicast = { .multicast::cluster::32b };
-    .type: Type           = { .b64 };
+            .sem: Sem             = { .release, .relaxed };
+            .scope: Scope         = { .cta, .cluster };
+            .space: Space         = { .shared{::cta, ::cluster} };
+            .multicast: Multicast = { .multicast::cluster::32b };
+            .type: Type           = { .b64 };
 
-    state: .u64 sink;
-    addr: atomic .type in .space only .shared;
-    count: .u32 in 1..=4294967295;
-    txCount: .u32;
-    ctaMask: .u32 in 0..=4294967295 with .multicast;
+            state: .u64 sink;
+            addr: atomic .type in .space only .shared;
+            count: .u32 in 1..=4294967295;
+            txCount: .u32;
+            ctaMask: .u32 in 0..=4294967295 with .multicast;
 
-    where .shared::cluster needs state is sink;
-    where .multicast needs .shared::cluster | !.space;
+            where .shared::cluster needs state is sink;
+            where .multicast needs .shared::cluster | !.space;
 
-    since 7.0 sm_80;
-    since 7.8         if .shared::cta;
-    since 7.8 sm_90   if count & !.noComplete;
-    since 8.0         if .sem;
-    since 8.0 sm_90   if .expect_tx | .shared::cluster | .cluster;
-    since 8.6 sm_90   if .relaxed;
-    since 9.4 sm_107f if .multicast;
-")]
+            since 7.0 sm_80;
+            since 7.8         if .shared::cta;
+            since 7.8 sm_90   if count & !.noComplete;
+            since 8.0         if .sem;
+            since 8.0 sm_90   if .expect_tx | .shared::cluster | .cluster;
+            since 8.6 sm_90   if .relaxed;
+            since 9.4 sm_107f if .multicast;
+        ")]
         #[non_exhaustive]
         pub struct $name;
     };
@@ -132,9 +131,9 @@ macro_rules! arrival {
 arrival! {
     /// Arrives at an mbarrier, and gives the state to wait on.
     MbarrierArrive, "
-    mbarrier.arrive{.sem.scope}{.space}{.multicast}.type           state, [addr]{, count}{, ctaMask};
-    mbarrier.arrive.expect_tx{.sem.scope}{.space}{.multicast}.type state, [addr], txCount{, ctaMask};
-    mbarrier.arrive .noComplete{.release.cta}{.own_cta}.type       state, [addr], count;
+    mbarrier.arrive{.sem.scope}{.space}{.multicast}.type            state, [addr]{, count}{, ctaMask};
+    mbarrier.arrive.expect_tx{.sem.scope}{.space}{.multicast}.type  state, [addr], txCount{, ctaMask};
+    mbarrier.arrive .noComplete{.release.cta}{.shared{::cta}}.type  state, [addr], count;
     since 7.1 if state is sink;
     effects: synchronizes(cta) orders(.sem|.release, .scope|.cta) volatile;
     effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
@@ -145,9 +144,9 @@ arrival! {
 arrival! {
     /// Arrives at an mbarrier, and lowers the number of arrivals that later phases expect.
     MbarrierArriveDrop, "
-    mbarrier.arrive_drop{.sem.scope}{.space}{.multicast}.type           state, [addr]{, count}{, ctaMask};
-    mbarrier.arrive_drop.expect_tx{.sem.scope}{.space}{.multicast}.type state, [addr], txCount{, ctaMask};
-    mbarrier.arrive_drop .noComplete{.release.cta}{.own_cta}.type       state, [addr], count;
+    mbarrier.arrive_drop{.sem.scope}{.space}{.multicast}.type            state, [addr]{, count}{, ctaMask};
+    mbarrier.arrive_drop.expect_tx{.sem.scope}{.space}{.multicast}.type  state, [addr], txCount{, ctaMask};
+    mbarrier.arrive_drop .noComplete{.release.cta}{.shared{::cta}}.type  state, [addr], count;
     effects: synchronizes(cta) orders(.sem|.release, .scope|.cta) volatile;
     effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.arrive_drop.shared.b64 _, [%r1];
@@ -159,29 +158,29 @@ macro_rules! wait {
     ($(#[$doc:meta])* $name:ident, $own:tt) => {
         $(#[$doc])*
         #[ptx($own, "
-    .phase_type: PhaseType = { .phase_type::primary, .phase_type::conditional };
-    .sem: Sem              = { .acquire, .relaxed };
-    .scope: Scope          = { .cta, .cluster };
-    .space: Space          = { .shared{::cta} };
-    .type: Type            = { .b64 };
+            .phase_type: PhaseType = { .phase_type::primary, .phase_type::conditional };
+            .sem: Sem              = { .acquire, .relaxed };
+            .scope: Scope          = { .cta, .cluster };
+            .space: Space          = { .shared{::cta} };
+            .type: Type            = { .b64 };
 
-    waitComplete: .pred;
-    reportPredicate: .pred sink;
-    reportValue: write .b8;
-    addr: load .type in .space only .shared;
-    state: .u64;
-    phaseParity: .u32 in 0..=1;
+            waitComplete: .pred;
+            reportPredicate: .pred sink;
+            reportValue: write .b8;
+            addr: load .type in .space only .shared;
+            state: .u64;
+            phaseParity: .u32 in 0..=1;
 
-    where reportPredicate | reportValue needs .phase_type::primary;
-    where .phase_type::conditional needs .parity;
+            where reportPredicate | reportValue needs .phase_type::primary;
+            where .phase_type::conditional needs .parity;
 
-    since 7.1       if .parity;
-    since 7.8       if .shared::cta;
-    since 8.0       if .sem;
-    since 8.0 sm_90 if .cluster;
-    since 8.6 sm_90 if .relaxed;
-    since 9.3 sm_90 if .phase_type;
-")]
+            since 7.1       if .parity;
+            since 7.8       if .shared::cta;
+            since 8.0       if .sem;
+            since 8.0 sm_90 if .cluster;
+            since 8.6 sm_90 if .relaxed;
+            since 9.3 sm_90 if .phase_type;
+        ")]
         #[non_exhaustive]
         pub struct $name;
     };

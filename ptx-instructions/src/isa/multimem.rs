@@ -5,11 +5,11 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 
 /// Loads from every location and reduces the values to one.
 #[ptx{"
-    multimem.ld_reduce{.weak}{.space}.op{.acc_prec}{.vec}.type        d, [a];
-    multimem.ld_reduce.ordered.scope{.space}.op{.acc_prec}{.vec}.type d, [a];
+    multimem.ld_reduce{.weak}{.space}.op{.acc_prec}{.vec}.type       d, [a];
+    multimem.ld_reduce.ldsem.scope{.space}.op{.acc_prec}{.vec}.type  d, [a];
 
-    .sem: Sem         = { .weak, .ordered };
-    .ordered          = { .relaxed, .acquire };
+    .sem: Sem         = { .weak, .ldsem };
+    .ldsem            = { .relaxed, .acquire };
     .scope: Scope     = { .cta, .cluster, .gpu, .sys };
     .space: Space     = { .global };
     .op: Op           = { .and, .or, .xor, .add, .min, .max };
@@ -42,7 +42,7 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
     since 8.1 sm_90;
     since 8.2 if .acc::f32;
     since 8.6 tcgen05_families!() sm_120a sm_121a if .fp8;
-    effects: orders(.sem, .scope) volatile if .ordered;
+    effects: orders(.sem, .scope) volatile if .ldsem;
     example multimem.ld_reduce.relaxed.sys.add.v2.f32 {%f1, %f2}, [%rd1];
 "}]
 #[non_exhaustive]
@@ -50,11 +50,11 @@ pub struct MultimemLdReduce;
 
 /// Stores to every location.
 #[ptx{"
-    multimem.st{.weak}{.space}{.vec}.type        [a], b;
-    multimem.st.ordered.scope{.space}{.vec}.type [a], b;
+    multimem.st{.weak}{.space}{.vec}.type       [a], b;
+    multimem.st.stsem.scope{.space}{.vec}.type  [a], b;
 
-    .sem: Sem         = { .weak, .ordered };
-    .ordered          = { .relaxed, .release };
+    .sem: Sem         = { .weak, .stsem };
+    .stsem            = { .relaxed, .release };
     .scope: Scope     = { .cta, .cluster, .gpu, .sys };
     .space: Space     = { .global };
     .vec: VectorWidth = { .v2, .v4, .v8 };
@@ -76,7 +76,7 @@ pub struct MultimemLdReduce;
 
     since 8.1 sm_90;
     since 8.6 tcgen05_families!() sm_120a sm_121a if .fp8;
-    effects: orders(.sem, .scope) volatile if .ordered;
+    effects: orders(.sem, .scope) volatile if .stsem;
     example multimem.st.relaxed.sys.b32 [%rd1], %r1;
 "}]
 #[non_exhaustive]
@@ -101,7 +101,7 @@ pub struct MultimemSt;
 
     where .{and, or, xor} iff .{b32, b64};
     where .s64 needs .{min, max};
-    where .{min, max} needs .int | .half & .vec;
+    where .{min, max} needs .int | (.half & .vec);
     where .vec excludes .int | .f64;
     where .{f16, bf16} needs .vec;
     where .v8 needs .{f16, bf16};

@@ -79,15 +79,14 @@ pub struct Sust;
 
 /// Combines a value atomically with an element of a surface.
 #[ptx{"
-    sured.b .add.geom.{u32, s32, u64}.clamp           [a, b], c;
-    sured.b .minmax.geom.{u32, s32, u64, s64}.clamp   [a, b], c;
-    sured.b .{and, or}.geom.b32.clamp                 [a, b], c;
-    sured.p .{add, and, or}.geom.b32.clamp            [a, b], c;
-    sured.p .minmax.geom.{b32, b64}.clamp             [a, b], c;
+    sured.b .add.geom.{u32, s32, u64}.clamp              [a, b], c;
+    sured.b .{min, max}.geom.{u32, s32, u64, s64}.clamp  [a, b], c;
+    sured.b .{and, or}.geom.b32.clamp                    [a, b], c;
+    sured.p .{add, and, or}.geom.b32.clamp               [a, b], c;
+    sured.p .{min, max}.geom.{b32, b64}.clamp            [a, b], c;
 
     .addressing: SurfaceAddressing = { .b, .p };
-    .op: Op         = { .add, .minmax, .and, .or };
-    .minmax         = { .min, .max };
+    .op: Op         = { .add, .min, .max, .and, .or };
     .geom: Geometry = { .1d, .2d, .3d };
     .type: Type     = { .u32, .s32, .b32, .u64, .s64, .b64 };
     .clamp: Clamp   = { .trap, .clamp, .zero };
@@ -103,7 +102,7 @@ pub struct Sust;
     since 2.0 sm_20;
     since 3.0 if .3d;
     since 3.1 if a is register;
-    since 8.1 sm_50 if .minmax & .type == .{u64, s64, b64};
+    since 8.1 sm_50 if .{min, max} & .type == .{u64, s64, b64};
     effects: volatile;
     effects: writes(other) if .trap;
     example sured.b.add.2d.u32.trap [%rd1, {%r1, %r2}], %r3;

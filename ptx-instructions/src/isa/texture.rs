@@ -31,18 +31,30 @@ pub enum Mipmap {}
     .dtype: Type      = { .u32, .s32, .f16 since 4.2 sm_53, .f16x2 since 4.2 sm_53, .f32 };
     .ctype: Type      = { .s32, .f32 };
 
-    d: .dtype[.vec], sink if .v4, .f32|.s32 if .dtype == .f32, .b16 if .f16;
+    d: .dtype[.vec];
+    d: sink if .v4;
+    d: .f32|.s32 if .dtype == .f32;
+    d: .b16 if .f16;
     p: .pred;
     a: .u64 reg texref load in texture;
     b: .u64 reg samplerref texref;
     // ptxas ignores surplus coordinates, and takes integers for floats.
-    c: .s32[4], .f32|.s32 if .ctype == .f32, [2|4] if .2d | .a1d, [1|2|4] if .1d, indexed if .{a1d, a2d, acube};
+    c: .s32[4];
+    c: .f32|.s32 if .ctype == .f32;
+    c: [2|4] if .2d | .a1d;
+    c: [1|2|4] if .1d;
+    c: indexed if .{a1d, a2d, acube};
     lod: .ctype[1] with .level;
-    dpdx, dpdy: .f32|.b32[2] exact vector with .grad, [1] if .1d | .a1d, [4] if .3d, [1|2|4] if .cubemap;
-    e: .s32[2|4], [1|2|4] if .1d | .a1d, [4] if .3d;
+    dpdx, dpdy: .f32|.b32[2] exact vector with .grad;
+    dpdx, dpdy: [1] if .1d | .a1d;
+    dpdx, dpdy: [4] if .3d;
+    dpdx, dpdy: [1|2|4] if .cubemap;
+    e: .s32[2|4];
+    e: [1|2|4] if .1d | .a1d;
+    e: [4] if .3d;
     f: .f32;
 
-    where !c is constant;
+    where !(c is constant);
     where texmode_independent needs b;
     where texmode_independent excludes b is .texref;
     where .v2 iff .f16x2;
@@ -105,17 +117,16 @@ pub struct Tld4;
 
 /// Reads a property of a texture or a sampler.
 #[ptx{"
-    txq       .query.type   d, [a];
-    txq.level .extent.type  d, [a], lod  since 4.3 sm_30;
+    txq       .query.type    d, [a];
+    txq.level .tlquery.type  d, [a], lod  since 4.3 sm_30;
 
     .mipmap: Mipmap    = { .level };
-    .query: ImageQuery = {
-        .extent, .channel_data_type, .channel_order, .normalized_coords, .array_size,
-        .num_mipmap_levels, .num_samples, .squery
-    };
-    .extent     = { .width, .height, .depth };
-    .squery     = { .force_unnormalized_coords, .filter_mode, .addr_mode_0, .addr_mode_1, .addr_mode_2 };
-    .type: Type = { .b32 };
+    .query: ImageQuery = { .tquery, .squery };
+    .tquery            = { .tlquery, .channel_data_type, .channel_order, .normalized_coords, .array_size,
+                           .num_mipmap_levels, .num_samples };
+    .tlquery           = { .width, .height, .depth };
+    .squery            = { .force_unnormalized_coords, .filter_mode, .addr_mode_0, .addr_mode_1, .addr_mode_2 };
+    .type: Type        = { .b32 };
 
     d: .type;
     a: in texture;

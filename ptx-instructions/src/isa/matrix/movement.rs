@@ -6,24 +6,24 @@ use crate::{Space, Type, ptx};
 
 /// Loads matrices from shared memory. Each thread gives the address of one row.
 #[ptx{"
-    ldmatrix.sync.aligned.m8n8.num{.trans}{.space}.b16                    r, [p];
-    ldmatrix.sync.aligned.m16n16.{x1, x2}.trans{.space}.b8                r, [p];
-    ldmatrix.sync.aligned.m16n16.{x1, x2}.trans{.space}.b8x16.padded      r, [p];
-    ldmatrix.sync.aligned.m8n16.num{.space}.b8x16.padded                  r, [p];
-    ldmatrix.sync.aligned.m8n16.num{.space}.s8.s4                         r, [p];
+    ldmatrix.sync.aligned.m8n8.num{.trans}{.space}.b16                 r, [p];
+    ldmatrix.sync.aligned.m16n16.{x1, x2}.trans{.space}.b8             r, [p];
+    ldmatrix.sync.aligned.m16n16.{x1, x2}.trans{.space}.b8x16.src_fmt  r, [p];
+    ldmatrix.sync.aligned.m8n16.num{.space}.b8x16.src_fmt              r, [p];
+    ldmatrix.sync.aligned.m8n16.num{.space}.s8.s4                      r, [p];
 
     .shape: TileShape = { .m8n8, .m8n16, .m16n16 };
     .num: Repeat      = { .x1, .x2, .x4 };
     .space: Space     = { .shared{::cta} };
     .type: Type       = { .b16, .b8, .b8x16, .s8 };
-    .src_type: Type   = { .padded, .s4 };
-    .padded           = { .b6x16_p32, .b4x16_p64 };
+    .src_type: Type   = { .src_fmt, .s4 };
+    .src_fmt          = { .b6x16_p32, .b4x16_p64 };
 
     r: .b32[.num] vector sink;
     r: [2 * .num] if .m16n16;
     p: load bytes(16) in .space relaxed;
     p: bytes(8) if .s4;
-    p: partial if .x1 | .x2 & !.m16n16;
+    p: partial if .x1 | (.x2 & !.m16n16);
 
     since 6.5 sm_75;
     since 7.8 if .shared::cta;

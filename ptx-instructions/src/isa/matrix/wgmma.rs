@@ -10,10 +10,7 @@ macro_rules! multiplication {
     ($(#[$doc:meta])* $name:ident, $notation:literal) => {
         $(#[$doc])*
         #[ptx($notation, "
-            .float = { .f16, .f32 };
-            .half  = { .f16, .bf16 };
-            .f8    = { .e4m3, .e5m2 };
-            .int8  = { .s8, .u8 };
+            .f8type = { .e4m3, .e5m2 };
 
             d: modify .dtype[wgmma_d()] vector held;
             d: write if scale-d in {0};
@@ -27,10 +24,10 @@ macro_rules! multiplication {
             imm-scale-a, imm-scale-b: .s32 const in {-1, 1};
             imm-trans-a, imm-trans-b: .s32 const in 0..=1;
 
-            where .atype == .half needs .atype == .btype;
+            where .atype == .{f16, bf16} needs .atype == .btype;
             where .atype == .bf16 needs .dtype == .f32;
 
-            since 8.4 if .atype == .int8 & .atype != .btype;
+            since 8.4 if .atype == .{s8, u8} & .atype != .btype;
         ")]
         #[non_exhaustive]
         pub struct $name;
@@ -40,18 +37,18 @@ macro_rules! multiplication {
 multiplication! {
     /// Starts `D = A * B + D`, with B in shared memory and A there or in registers.
     WgmmaMmaAsync, "
-    wgmma.mma_async.sync.aligned.k16.float.half.half
+    wgmma.mma_async.sync.aligned.k16.{f16, f32}.{f16, bf16}.{f16, bf16}
         d, a-desc, b-desc, scale-d, imm-scale-a, imm-scale-b, imm-trans-a, imm-trans-b;
-    wgmma.mma_async.sync.aligned.k16.float.half.half
+    wgmma.mma_async.sync.aligned.k16.{f16, f32}.{f16, bf16}.{f16, bf16}
         d, a, b-desc, scale-d, imm-scale-a, imm-scale-b, imm-trans-b;
-    wgmma.mma_async.sync.aligned.k8.f32.tf32.tf32                  d, a-desc, b-desc, scale-d, imm-scale-a, imm-scale-b;
-    wgmma.mma_async.sync.aligned.k8.f32.tf32.tf32                  d, a, b-desc, scale-d, imm-scale-a, imm-scale-b;
-    wgmma.mma_async.sync.aligned.k32.float.f8.f8                   d, a-desc, b-desc, scale-d, imm-scale-a, imm-scale-b;
-    wgmma.mma_async.sync.aligned.k32.float.f8.f8                   d, a, b-desc, scale-d, imm-scale-a, imm-scale-b;
-    wgmma.mma_async.sync.aligned.int_k32{.satfinite}.s32.int8.int8 d, a-desc, b-desc, scale-d;
-    wgmma.mma_async.sync.aligned.int_k32{.satfinite}.s32.int8.int8 d, a, b-desc, scale-d;
-    wgmma.mma_async.sync.aligned.k256.s32.b1.b1.op.popc            d, a-desc, b-desc, scale-d;
-    wgmma.mma_async.sync.aligned.k256.s32.b1.b1.op.popc            d, a, b-desc, scale-d;
+    wgmma.mma_async.sync.aligned.k8.f32.tf32.tf32                           d, a-desc, b-desc, scale-d, imm-scale-a, imm-scale-b;
+    wgmma.mma_async.sync.aligned.k8.f32.tf32.tf32                           d, a, b-desc, scale-d, imm-scale-a, imm-scale-b;
+    wgmma.mma_async.sync.aligned.k32.{f16, f32}.f8type.f8type               d, a-desc, b-desc, scale-d, imm-scale-a, imm-scale-b;
+    wgmma.mma_async.sync.aligned.k32.{f16, f32}.f8type.f8type               d, a, b-desc, scale-d, imm-scale-a, imm-scale-b;
+    wgmma.mma_async.sync.aligned.int_k32{.satfinite}.s32.{s8, u8}.{s8, u8}  d, a-desc, b-desc, scale-d;
+    wgmma.mma_async.sync.aligned.int_k32{.satfinite}.s32.{s8, u8}.{s8, u8}  d, a, b-desc, scale-d;
+    wgmma.mma_async.sync.aligned.k256.s32.b1.b1.op.popc                     d, a-desc, b-desc, scale-d;
+    wgmma.mma_async.sync.aligned.k256.s32.b1.b1.op.popc                     d, a, b-desc, scale-d;
 
     .shape: Shape = { .k8, .k16, .k32, .k256 };
     .k8           = { .m64n{8..=256 by 8}k8 };
@@ -59,8 +56,8 @@ multiplication! {
     .k32          = { .int_k32, .m64n{40..=248 by 16}k32 };
     .int_k32      = { .m64n{8..=32 by 8}k32, .m64n{48..=256 by 16}k32 };
     .k256         = { .m64n{8..=32 by 8}k256, .m64n{48..=256 by 16}k256 };
-    .dtype: Type          = { .float, .s32 };
-    .atype = .btype: Type = { .half, .tf32, .f8, .int8, .b1 };
+    .dtype: Type          = { .f16, .f32, .s32 };
+    .atype = .btype: Type = { .f16, .bf16, .tf32, .f8type, .s8, .u8, .b1 };
     .op: Op               = { .and };
 
     since 8.0 sm_90a;
@@ -71,21 +68,21 @@ multiplication! {
 multiplication! {
     /// Starts `D = A * B + D`, where `sp-meta` places the stored half of A.
     WgmmaMmaAsyncSp, "
-    wgmma.mma_async .sparse.sync.aligned.k32.float.half.half
+    wgmma.mma_async .sparse.sync.aligned.k32.{f16, f32}.{f16, bf16}.{f16, bf16}
         d, a-desc, b-desc, sp-meta, sp-sel, scale-d, imm-scale-a, imm-scale-b, imm-trans-a, imm-trans-b;
-    wgmma.mma_async .sparse.sync.aligned.k32.float.half.half
+    wgmma.mma_async .sparse.sync.aligned.k32.{f16, f32}.{f16, bf16}.{f16, bf16}
         d, a, b-desc, sp-meta, sp-sel, scale-d, imm-scale-a, imm-scale-b, imm-trans-b;
     wgmma.mma_async .sparse.sync.aligned.k16.f32.tf32.tf32
         d, a-desc, b-desc, sp-meta, sp-sel, scale-d, imm-scale-a, imm-scale-b;
     wgmma.mma_async .sparse.sync.aligned.k16.f32.tf32.tf32
         d, a, b-desc, sp-meta, sp-sel, scale-d, imm-scale-a, imm-scale-b;
-    wgmma.mma_async .sparse.sync.aligned.k64.float.f8.f8
+    wgmma.mma_async .sparse.sync.aligned.k64.{f16, f32}.f8type.f8type
         d, a-desc, b-desc, sp-meta, sp-sel, scale-d, imm-scale-a, imm-scale-b;
-    wgmma.mma_async .sparse.sync.aligned.k64.float.f8.f8
+    wgmma.mma_async .sparse.sync.aligned.k64.{f16, f32}.f8type.f8type
         d, a, b-desc, sp-meta, sp-sel, scale-d, imm-scale-a, imm-scale-b;
-    wgmma.mma_async .sparse.sync.aligned.int_k64{.satfinite}.s32.int8.int8
+    wgmma.mma_async .sparse.sync.aligned.int_k64{.satfinite}.s32.{s8, u8}.{s8, u8}
         d, a-desc, b-desc, sp-meta, sp-sel, scale-d;
-    wgmma.mma_async .sparse.sync.aligned.int_k64{.satfinite}.s32.int8.int8
+    wgmma.mma_async .sparse.sync.aligned.int_k64{.satfinite}.s32.{s8, u8}.{s8, u8}
         d, a, b-desc, sp-meta, sp-sel, scale-d;
 
     .sparse: Sparse = { .sp };
@@ -94,8 +91,8 @@ multiplication! {
     .k32            = { .m64n{8..=256 by 8}k32 };
     .k64            = { .int_k64, .m64n{40..=248 by 16}k64 };
     .int_k64        = { .m64n{8..=32 by 8}k64, .m64n{48..=256 by 16}k64 };
-    .dtype: Type          = { .float, .s32 };
-    .atype = .btype: Type = { .half, .tf32, .f8, .int8 };
+    .dtype: Type          = { .f16, .f32, .s32 };
+    .atype = .btype: Type = { .f16, .bf16, .tf32, .f8type, .s8, .u8 };
 
     sp-meta: .b32[1] reg held;
     sp-sel: .u32 const in 0..=1;

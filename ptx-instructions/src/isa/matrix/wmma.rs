@@ -88,13 +88,13 @@ pub struct WmmaStore;
 
 /// Computes `D = A * B + C` on fragments that `wmma.load` made.
 #[ptx{"
-    wmma.mma .sync{.aligned}.alayout.blayout.k16.{f16, f32}.{f16, f32}{.satfinite}  d, a, b, c;
-    wmma.mma .sync.aligned.alayout.blayout.k16.f32.bf16.bf16.f32                    d, a, b, c  since 7.0 sm_80;
-    wmma.mma .sync.aligned.alayout.blayout.m16n16k8.f32.tf32.tf32.f32               d, a, b, c  since 7.0 sm_80;
-    wmma.mma .sync.aligned.alayout.blayout.m8n8k4{.rnd}.f64.f64.f64.f64             d, a, b, c  since 7.0 sm_80;
-    wmma.mma .sync.aligned.alayout.blayout.k16.s32.int8.int8.s32{.satfinite}        d, a, b, c  since sm_72;
-    wmma.mma .sync.aligned.row.col.m8n8k32.s32.int4.int4.s32{.satfinite}            d, a, b, c  since sm_75;
-    wmma.mma .op.popc.sync.aligned.row.col.m8n8k128.s32.b1.b1.s32                   d, a, b, c  since sm_75;
+    wmma.mma .sync{.aligned}.alayout.blayout.k16.{f16, f32}.{f16, f32}{.satfinite}    d, a, b, c;
+    wmma.mma .sync.aligned.alayout.blayout.k16.f32.bf16.bf16.f32                      d, a, b, c  since 7.0 sm_80;
+    wmma.mma .sync.aligned.alayout.blayout.m16n16k8.f32.tf32.tf32.f32                 d, a, b, c  since 7.0 sm_80;
+    wmma.mma .sync.aligned.alayout.blayout.m8n8k4{.rnd}.f64.f64.f64.f64               d, a, b, c  since 7.0 sm_80;
+    wmma.mma .sync.aligned.alayout.blayout.k16.s32.{s8, u8}.{s8, u8}.s32{.satfinite}  d, a, b, c  since sm_72;
+    wmma.mma .sync.aligned.row.col.m8n8k32.s32.{s4, u4}.{s4, u4}.s32{.satfinite}      d, a, b, c  since sm_75;
+    wmma.mma .op.popc.sync.aligned.row.col.m8n8k128.s32.b1.b1.s32                     d, a, b, c  since sm_75;
 
     .op: Op                     = { .xor, .and };
     .alayout = .blayout: Layout = { .row, .col };
@@ -102,10 +102,8 @@ pub struct WmmaStore;
     .k16                        = { .m16n16k16, .m8n32k16, .m32n8k16 };
     .rnd: Rounding              = { .rn, .rz, .rm, .rp };
     .dtype: Type                = { .f16, .f32, .f64, .s32 };
-    .atype = .btype: Type       = { .bf16, .tf32, .f64, .int8, .int4, .b1 };
+    .atype = .btype: Type       = { .bf16, .tf32, .f64, .s8, .u8, .s4, .u4, .b1 };
     .ctype: Type                = { .f16, .f32, .f64, .s32 };
-    .int8                       = { .s8, .u8 };
-    .int4                       = { .s4, .u4 };
 
     d: .dtype[mma_d()] vector sink;
     a: .f16x2[wmma_a()] vector;

@@ -18,10 +18,16 @@ pub enum Collector {}
 /// Starts `D = A * B + D`, with shapes and types given by the descriptor `idesc`.
 #[ptx{"
     tcgen05.mma {.sparse}.cta_group.unscaled{.decompress}{.ashift}{.collector_a}{.collector_b}
-        [d-tmem], (a-desc or [a-tmem]), b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc
+        [d-tmem], a-desc, b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc
+        {, disable-output-lane}, enable-input-d{, scale-input-d};
+    tcgen05.mma {.sparse}.cta_group.unscaled{.decompress}{.ashift}{.collector_a}{.collector_b}
+        [d-tmem], [a-tmem], b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc
         {, disable-output-lane}, enable-input-d{, scale-input-d};
     tcgen05.mma {.sparse}.cta_group.scaled.block_scale{.decompress}{.scale_vec}{.collector_a}{.collector_b}
-        [d-tmem], (a-desc or [a-tmem]), b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc,
+        [d-tmem], a-desc, b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc,
+        [scale-a-tmem], [scale-b-tmem], enable-input-d;
+    tcgen05.mma {.sparse}.cta_group.scaled.block_scale{.decompress}{.scale_vec}{.collector_a}{.collector_b}
+        [d-tmem], [a-tmem], b-desc{, [sp-meta-tmem]}{, [b-meta-tmem]}, idesc,
         [scale-a-tmem], [scale-b-tmem], enable-input-d;
 
     .sparse: Sparse         = { .sp };
@@ -37,7 +43,8 @@ pub enum Collector {}
 
     // ptxas takes only untyped registers for these addresses.
     d-tmem, a-tmem, sp-meta-tmem, b-meta-tmem, scale-a-tmem, scale-b-tmem: load in tmem is .b32;
-    d-tmem: atomic, store if enable-input-d in {0};
+    d-tmem: atomic;
+    d-tmem: store if enable-input-d in {0};
     a-tmem: atomic if .ashift;
     sp-meta-tmem: with .sparse;
     b-meta-tmem: with .decompress;
@@ -75,7 +82,9 @@ pub struct Tcgen05Mma;
 /// Starts `D = A * B + D` with B, the weights of a convolution, kept in place between multiplications.
 #[ptx{"
     tcgen05.mma.ws {.sparse}.cta_group.kind{.collector_b}
-        [d-tmem], (a-desc or [a-tmem]), b-desc{, [sp-meta-tmem]}, idesc, enable-input-d{, zero-column-mask-desc};
+        [d-tmem], a-desc, b-desc{, [sp-meta-tmem]}, idesc, enable-input-d{, zero-column-mask-desc};
+    tcgen05.mma.ws {.sparse}.cta_group.kind{.collector_b}
+        [d-tmem], [a-tmem], b-desc{, [sp-meta-tmem]}, idesc, enable-input-d{, zero-column-mask-desc};
 
     .sparse: Sparse         = { .sp };
     .cta_group: CtaGroup    = { .cta_group::1 };
@@ -87,7 +96,8 @@ pub struct Tcgen05Mma;
 
     // ptxas takes only untyped registers for these addresses.
     d-tmem, a-tmem, sp-meta-tmem: load in tmem is .b32;
-    d-tmem: atomic, store if enable-input-d in {0};
+    d-tmem: atomic;
+    d-tmem: store if enable-input-d in {0};
     sp-meta-tmem: with .sparse;
     a-desc, b-desc, zero-column-mask-desc: .u64;
     idesc: .u32;

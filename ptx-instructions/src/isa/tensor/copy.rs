@@ -25,7 +25,7 @@ macro_rules! global_tensor_operation {
 global_tensor_operation! {
     /// Starts a copy of a box of a tensor to or from shared memory.
     CpAsyncBulkTensor, "
-    cp.async.bulk.tensor .dim.{shared::cta, shared::cluster}.global{.tile{::gather4}, .im2col, .wide}.mbarrier::complete_tx::bytes
+    cp.async.bulk.tensor .dim.{shared::cta, shared::cluster}.global{.tile{::gather4}, .im2col, .im2col::w{::128}}.mbarrier::complete_tx::bytes
         {.report}{.multicast}{.cta_group}{.cache_hint}{.override::global_address}{.override_extent}
         [dst], [tensor-map{, global-address{, sizes{, lower-strides, upper-stride}}}, coords], [mbar]
         {, im2col-info}{, cta-mask}{, cache-policy};
@@ -35,10 +35,8 @@ global_tensor_operation! {
 
     .dst_space: Space       = { .shared::cta since 8.6, .shared::cluster, .global };
     .src_space: Space       = { .global, .shared::cta };
-    .mode: TensorMode       = { .tile, .four_rows, .im2col_modes };
-    .four_rows              = { .tile::gather4, .tile::scatter4 };
-    .im2col_modes           = { .im2col, .wide, .im2col_no_offs{::w} };
-    .wide                   = { .im2col::w{::128} };
+    .mode: TensorMode       = { .tile, .tile::gather4, .tile::scatter4, .im2col_modes };
+    .im2col_modes           = { .im2col, .im2col::w{::128}, .im2col_no_offs{::w} };
     .completion: Completion = { .mbarrier::complete_tx::bytes, .bulk_group };
     .report: Report         = {
         .mbarrier::report::disabled, .mbarrier::report::validity::per_element::ff,
@@ -48,16 +46,20 @@ global_tensor_operation! {
     .cta_group: CtaGroup    = { .cta_group::1, .cta_group::2 };
     .cache_hint: CacheHint  = { .L2::cache_hint };
 
-    tensor-map: load if dst, store if src;
+    tensor-map: load if dst;
+    tensor-map: store if src;
     dst: store in .dst_space;
     src: load in .src_space;
-    mbar: atomic .b64 in .dst_space, in .shared::cluster if .cta_group::2;
-    coords: [5] if .four_rows;
-    im2col-info: .u16[.dim - 2] braced with .im2col | .wide, [2] if .wide;
-    cta-mask: .u16 in 0..=65535 with .multicast, .u32 in 0..=4294967295 if .multicast::cluster::32b;
+    mbar: atomic .b64 in .dst_space;
+    mbar: in .shared::cluster if .cta_group::2;
+    coords: [5] if .{tile::gather4, tile::scatter4};
+    im2col-info: .u16[.dim - 2] braced with .im2col | .im2col::w{::128};
+    im2col-info: [2] if .im2col::w{::128};
+    cta-mask: .u16 in 0..=65535 with .multicast;
+    cta-mask: .u32 in 0..=4294967295 if .multicast::cluster::32b;
     cache-policy: .u64 with .cache_hint;
 
-    where .four_rows needs .2d;
+    where .{tile::gather4, tile::scatter4} needs .2d;
     where .multicast needs .shared::cluster;
     where .multicast & .override_extent needs .multicast::cluster::32b;
 

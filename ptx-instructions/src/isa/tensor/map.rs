@@ -5,16 +5,16 @@ use crate::{Space, Type, ptx};
 
 /// Replaces one field of a tensor map. `ord` picks the dimension.
 #[ptx{"
-    tensormap.replace .mode.global_address{.alloc_class}{.space}.map_type.b64       [addr], new-val;
-    tensormap.replace .mode.rank{.space}.map_type.b32                               [addr], new-val;
+    tensormap.replace .mode.global_address{.alloc_class}{.space}.map_type.b64           [addr], new-val;
+    tensormap.replace .mode.rank{.space}.map_type.b32                                   [addr], new-val;
     tensormap.replace .mode.{box_dim, global_dim, element_stride}{.space}.map_type.b32  [addr], ord, new-val;
-    tensormap.replace .mode.global_stride{.space}.map_type.b64                      [addr], ord, new-val;
-    tensormap.replace .mode.enumerated{.space}.map_type.b32                         [addr], new-val;
-    tensormap.replace .mode.{alloc_small, alloc_large}{.space}.map_type             [addr];
+    tensormap.replace .mode.global_stride{.space}.map_type.b64                          [addr], ord, new-val;
+    tensormap.replace .mode.field3{.space}.map_type.b32                                 [addr], new-val;
+    tensormap.replace .mode.{alloc_small, alloc_large}{.space}.map_type                 [addr];
 
     .mode: TensorMode = { .tile };
-    .field = { .global_address, .rank, .box_dim, .global_dim, .global_stride, .element_stride, .enumerated };
-    .enumerated     = { .elemtype, .interleave_layout, .swizzle_mode, .swizzle_atomicity, .fill_mode };
+    .field = { .global_address, .rank, .box_dim, .global_dim, .global_stride, .element_stride, .field3 };
+    .field3         = { .elemtype, .interleave_layout, .swizzle_mode, .swizzle_atomicity, .fill_mode };
     .alloc_class    = { .alloc_small, .alloc_large, .alloc_same };
     .space: Space   = { .global, .shared::cta };
     .map_type: Type = { .b1024 };
@@ -23,7 +23,7 @@ use crate::{Space, Type, ptx};
     addr: atomic .map_type in .space relaxed;
     ord: .u32 const in 0..=4;
     new-val: .type;
-    new-val: const if .enumerated;
+    new-val: const if .field3;
     new-val: in 0..=15 if .elemtype;
     new-val: in 0..=2 if .interleave_layout;
     new-val: in 0..=4 if .swizzle_mode;
