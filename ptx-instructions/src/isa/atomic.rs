@@ -44,6 +44,7 @@ macro_rules! atomic {
             since 7.8 sm_90 if .{bf16, bf16x2} | .shared::cluster | .cluster;
             since 8.1 sm_90 if .vec;
             since 9.4 sm_90 if .noftz & .f32;
+            effects: orders(.sem, .scope|.gpu) volatile;
         ")]
         #[non_exhaustive]
         pub struct $name;
@@ -72,7 +73,6 @@ atomic! {
     since 8.3 sm_90 if .b128;
     since 8.4       if .b128 & .sys;
     limited before sm_70 if .{cas, exch}: a thread that spins on a lock can keep its warp from ever freeing it;
-    effects: orders(.sem, .scope|.gpu) volatile;
     example atom.global.add.u32 %r1, [%rd1], 1;
 "
 }
@@ -87,7 +87,6 @@ atomic! {
     .type: Type = { .b32, .b64, .u32, .u64, .s32, .s64, .half_word_type, .packed_type, .f32, .f64 };
 
     since 1.2;
-    effects: orders(.sem, .scope|.gpu) volatile;
     example red.global.add.f32 [%rd1], %f1;
 "
 }

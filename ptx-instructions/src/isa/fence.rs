@@ -9,9 +9,9 @@ use crate::{Scope, Sem, Space, ptx};
 pub enum Proxy {}
 
 /// Two proxies that a fence orders in one direction, written `.to::from`.
-#[ptx(
-    "{ .tensormap::generic, .async::generic, .generic::fabric, .fabric::generic, .fabric::fabric }"
-)]
+#[ptx{"{
+    .tensormap::generic, .async::generic, .generic::fabric, .fabric::generic, .fabric::fabric
+}"}]
 #[non_exhaustive]
 pub enum ProxyDirection {}
 

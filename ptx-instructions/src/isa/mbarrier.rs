@@ -69,6 +69,8 @@ macro_rules! transaction {
 
             since 8.0 sm_90;
             since 9.4 sm_107f if .multicast;
+            effects: synchronizes(cta) volatile;
+            effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
         ")]
         #[non_exhaustive]
         pub struct $name;
@@ -79,8 +81,6 @@ transaction! {
     /// Raises the number of bytes that the current phase waits for.
     MbarrierExpectTx, "
     mbarrier.expect_tx{.sem.scope}{.space}{.multicast}.type [addr], txCount{, ctaMask};
-    effects: synchronizes(cta) volatile;
-    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.expect_tx.relaxed.cta.shared.b64 [%r1], 4096;
 "
 }
@@ -89,8 +89,6 @@ transaction! {
     /// Lowers the number of bytes that the current phase waits for.
     MbarrierCompleteTx, "
     mbarrier.complete_tx{.sem.scope}{.space}{.multicast}.type [addr], txCount{, ctaMask};
-    effects: synchronizes(cta) volatile;
-    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.complete_tx.relaxed.cta.shared.b64 [%r1], 4096;
 "
 }
@@ -122,6 +120,8 @@ macro_rules! arrival {
             since 8.0 sm_90   if .expect_tx | .shared::cluster | .cluster;
             since 8.6 sm_90   if .relaxed;
             since 9.4 sm_107f if .multicast;
+            effects: synchronizes(cta) orders(.sem|.release, .scope|.cta) volatile;
+            effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
         ")]
         #[non_exhaustive]
         pub struct $name;
@@ -135,8 +135,6 @@ arrival! {
     mbarrier.arrive.expect_tx{.sem.scope}{.space}{.multicast}.type  state, [addr], txCount{, ctaMask};
     mbarrier.arrive .noComplete{.release.cta}{.shared{::cta}}.type  state, [addr], count;
     since 7.1 if state is sink;
-    effects: synchronizes(cta) orders(.sem|.release, .scope|.cta) volatile;
-    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.arrive.expect_tx.shared.b64 %rd1, [%r1], 4096;
 "
 }
@@ -147,8 +145,6 @@ arrival! {
     mbarrier.arrive_drop{.sem.scope}{.space}{.multicast}.type            state, [addr]{, count}{, ctaMask};
     mbarrier.arrive_drop.expect_tx{.sem.scope}{.space}{.multicast}.type  state, [addr], txCount{, ctaMask};
     mbarrier.arrive_drop .noComplete{.release.cta}{.shared{::cta}}.type  state, [addr], count;
-    effects: synchronizes(cta) orders(.sem|.release, .scope|.cta) volatile;
-    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.arrive_drop.shared.b64 _, [%r1];
 "
 }
@@ -180,6 +176,8 @@ macro_rules! wait {
             since 8.0 sm_90 if .cluster;
             since 8.6 sm_90 if .relaxed;
             since 9.3 sm_90 if .phase_type;
+            effects: synchronizes(cta) orders(.sem|.acquire, .scope|.cta) waits(mbarrier) volatile divergent;
+            effects: synchronizes(cluster) if .cluster;
         ")]
         #[non_exhaustive]
         pub struct $name;
@@ -194,8 +192,6 @@ wait! {
     mbarrier.test_wait.parity{.phase_type}{.sem.scope}{.space}.type
         waitComplete{|reportPredicate}{, reportValue}, [addr], phaseParity;
     since 7.0 sm_80;
-    effects: synchronizes(cta) orders(.sem|.acquire, .scope|.cta) waits(mbarrier) volatile divergent;
-    effects: synchronizes(cluster) if .cluster;
     example mbarrier.test_wait.acquire.cta.shared.b64 %p1, [%r1], %rd1;
 "
 }
@@ -209,8 +205,6 @@ wait! {
         waitComplete{|reportPredicate}{, reportValue}, [addr], phaseParity{, suspendTimeHint};
     suspendTimeHint: .u32;
     since 7.8 sm_90;
-    effects: synchronizes(cta) orders(.sem|.acquire, .scope|.cta) waits(mbarrier) volatile divergent;
-    effects: synchronizes(cluster) if .cluster;
     example mbarrier.try_wait.parity.shared.b64 %p1, [%r1], %r2;
 "
 }

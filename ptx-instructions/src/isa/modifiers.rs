@@ -43,9 +43,9 @@ pub enum Repeat {}
 pub enum CtaGroup {}
 
 /// How an asynchronous operation reports that it is complete.
-#[ptx(
-    "{ .bulk_group, .mbarrier::complete_tx::bytes, .mbarrier::complete_tx::16B, .mbarrier::arrive::one }"
-)]
+#[ptx{"{
+    .bulk_group, .mbarrier::complete_tx::bytes, .mbarrier::complete_tx::16B, .mbarrier::arrive::one
+}"}]
 #[non_exhaustive]
 pub enum Completion {}
 
@@ -65,12 +65,10 @@ pub enum CacheHint {}
 pub enum CacheLevel {}
 
 /// How readily a cache gives up the data that an instruction touches.
-#[ptx(
-    "{
+#[ptx{"{
     .L1::evict_normal, .L1::evict_unchanged, .L1::evict_first, .L1::evict_last, .L1::no_allocate,
     .L2::evict_normal, .L2::evict_unchanged, .L2::evict_first, .L2::evict_last
-}"
-)]
+}"}]
 #[non_exhaustive]
 pub enum Eviction {}
 
@@ -80,8 +78,7 @@ pub enum Eviction {}
 pub enum PrefetchSize {}
 
 /// What an asynchronous copy reports through its mbarrier about the data it moved.
-#[ptx(
-    "{
+#[ptx{"{
     .mbarrier::report::disabled,
     .mbarrier::report::validity::per_16bytes::80000000,
     .mbarrier::report::validity::per_16bytes::8000,
@@ -89,19 +86,16 @@ pub enum PrefetchSize {}
     .mbarrier::report::validity::per_16bytes::8,
     .mbarrier::report::validity::per_element::ff,
     .mbarrier::report::fabric
-}"
-)]
+}"}]
 #[non_exhaustive]
 pub enum Report {}
 
 /// The kind of access to which a fence or a wait is limited.
-#[ptx(
-    "{
+#[ptx{"{
     .sync_restrict::shared::cta, .sync_restrict::shared::cluster, .sync_restrict::shared::cluster::read,
     .sync_restrict::read, .sync_restrict::proxy::async, .sync_restrict::reads,
     .sync_restrict::shared::read::mma::a
-}"
-)]
+}"}]
 #[non_exhaustive]
 pub enum SyncRestrict {}
 

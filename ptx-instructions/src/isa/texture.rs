@@ -4,13 +4,11 @@ use super::Geometry;
 use crate::{Type, VectorWidth, ptx};
 
 /// A property of a texture, a sampler or a surface.
-#[ptx(
-    "{
+#[ptx{"{
     .width, .height, .depth, .channel_data_type, .channel_order, .normalized_coords, .array_size,
     .num_mipmap_levels, .num_samples, .force_unnormalized_coords, .filter_mode,
     .addr_mode_0, .addr_mode_1, .addr_mode_2, .memory_layout
-}"
-)]
+}"}]
 #[non_exhaustive]
 pub enum ImageQuery {}
 

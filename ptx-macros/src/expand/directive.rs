@@ -52,10 +52,10 @@ pub(super) fn expand(
     let errors = context.arguments.refuse(mistakes).err().map(Error::into_compile_error);
     let (labels, names): (Vec<&str>, Vec<_>) =
         written.iter().map(|(label, field)| (*label, &field.ident)).unzip();
-    let types = written
+    let types: Vec<TokenStream> = written
         .iter()
-        .map(|(_, Field { ty, .. })| quote_spanned!(ty.span()=> <#ty as __p::DirectiveField>));
-    let types = Vec::from_iter(types);
+        .map(|(_, Field { ty, .. })| quote_spanned!(ty.span()=> <#ty as __p::DirectiveField>))
+        .collect();
     let read = match errors {
         None => {
             quote!(::core::result::Result::Ok(Self { #(#names: #types::read(values, #labels)?),* }))

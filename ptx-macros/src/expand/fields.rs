@@ -140,10 +140,7 @@ impl Fields {
             .zip(&written.named)
             .filter(|(field, _)| field.name != "span")
             .collect();
-        let span = written
-            .named
-            .iter()
-            .find(|field| field.ident.as_ref().is_some_and(|name| name == "span"));
+        let span = written.named.iter().find(|field| is_span(field));
         if let Some(span) = span.filter(|span| {
             last_segment(&span.ty).is_none_or(|last| !last.ident.to_string().ends_with("Span"))
         }) {
@@ -223,6 +220,10 @@ fn last_segment(ty: &Type) -> Option<&syn::PathSegment> {
         Type::Group(group) => last_segment(&group.elem),
         _ => None,
     }
+}
+
+pub(super) fn is_span(field: &syn::Field) -> bool {
+    field.ident.as_ref().is_some_and(|name| name == "span")
 }
 
 fn is_bool(ty: &Type) -> bool {

@@ -1,17 +1,16 @@
 //! A declared struct: its definition, its constructor, and the glue between its fields and its table.
 
-use crate::notation;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Attribute, DeriveInput, Error, FieldsNamed, Result, parse_quote};
+use syn::{DeriveInput, Error, FieldsNamed, Result};
 
 use super::context::Context;
 use super::declaration::Table;
-use super::fields::{Field, Fields, describe};
+use super::fields::{Field, Fields, describe, is_span};
 use super::modifier;
 use super::tokens::{derives, index, standard_derives};
 use crate::model::Model;
-use crate::notation::{Notation, Shape};
+use crate::notation::{self, Notation, Shape};
 
 pub(super) fn expand(context: &Context, input: &DeriveInput, fields: &syn::Fields) -> TokenStream {
     let written = match fields {
@@ -49,19 +48,9 @@ fn declared(
         both(unread, bound(context, name, written, &notation, &reference))?;
     let docs = context.with_groups_spelt_out(&docs(&reference, &notation), notation.gate_options());
     let definition = definition(context, input, written, &fields, &docs);
-    let enums = fields.enums.iter().map(|(enum_name, set)| {
-        let set = &model.sets[*set];
-        let doc = format!("The values of `{}` in [`{name}`].", set.name);
-        let attributes: [Attribute; 2] =
-            [parse_quote!(#[doc = #doc]), parse_quote!(#[non_exhaustive])];
-        modifier::generated(
-            context,
-            &attributes,
-            &input.vis,
-            enum_name,
-            set.values.as_deref().unwrap_or_default(),
-        )
-    });
+    let enums = fields.enums.iter();
+    let enums =
+        enums.map(|(name, set)| modifier::generated(context, input, name, &model.sets[*set]));
     let allowed = input.attrs.iter().filter(|attribute| attribute.path().is_ident("allow"));
     let (constructor, glue) = (constructor(input, &fields), glue(context, name, &model, &fields));
     let traits = traits(context, input);
@@ -134,8 +123,7 @@ fn definition(
         quote!(#[doc = #doc] pub #name: #ty,)
     });
     let written = written.iter().flat_map(|fields| &fields.named);
-    let has_span =
-        written.clone().any(|field| field.ident.as_ref().is_some_and(|name| name == "span"));
+    let has_span = written.clone().any(is_span);
     let span = (!has_span)
         .then(|| quote!(#[doc = "From the opcode to the semicolon."] pub span: #root::Span,));
     let derives = standard_derives(attrs, false);
@@ -149,14 +137,12 @@ fn definition(
 
 fn constructor(DeriveInput { vis, ident: name, .. }: &DeriveInput, fields: &Fields) -> TokenStream {
     let is_required = |field: &&Field| field.ty.is_some() && !field.optional;
-    let names = |fields: &[Field]| {
-        fields.iter().filter(is_required).map(|field| field.name.clone()).collect::<Vec<_>>()
+    let required = |fields: &[Field]| -> (Vec<Ident>, Vec<TokenStream>) {
+        let required = fields.iter().filter(is_required);
+        required.map(|field| (field.name.clone(), field.full_type())).unzip()
     };
-    let types = |fields: &[Field]| {
-        fields.iter().filter(is_required).map(Field::full_type).collect::<Vec<_>>()
-    };
-    let (modifiers, modifier_types) = (names(&fields.modifiers), types(&fields.modifiers));
-    let (operands, operand_types) = (names(&fields.operands), types(&fields.operands));
+    let (modifiers, modifier_types) = required(&fields.modifiers);
+    let (operands, operand_types) = required(&fields.operands);
     let absent = fields.all().filter(|field| !is_required(field)).map(|field| &field.name);
     quote! {
         #[allow(dead_code, clippy::new_without_default, clippy::too_many_arguments)]

@@ -3,12 +3,12 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Attribute, DataEnum, DeriveInput, Error, LitStr, Result, Visibility};
+use syn::{Attribute, DataEnum, DeriveInput, Error, LitStr, Result, Visibility, parse_quote};
 
 use super::context::Context;
 use super::tokens::{ident, index, own_attributes, standard_derives};
-use crate::model::check_variants;
 use crate::model::names::{snake_case, variant_name};
+use crate::model::{Set, check_variants};
 use crate::notation::{self, Mistake, Word};
 
 struct Variant {
@@ -20,11 +20,11 @@ struct Variant {
 }
 
 impl Variant {
-    fn of_word(word: &str) -> Self {
+    fn of_word(word: &Word) -> Self {
         let name = ident(&variant_name(word));
         Self {
             name,
-            word: word.to_owned(),
+            word: word.to_string(),
             before: TokenStream::new(),
             discriminant: TokenStream::new(),
         }
@@ -72,7 +72,7 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
         )),
     };
     match listed {
-        Ok(words) => variants.extend(words.iter().map(|word| Variant::of_word(word))),
+        Ok(words) => variants.extend(words.iter().map(Variant::of_word)),
         Err(mistake) => errors.push(context.arguments.error(mistake)),
     }
     let mut output = modifier_enum(context, &input.attrs, &input.vis, &input.ident, &variants);
@@ -91,16 +91,17 @@ fn stated_word(attribute: &Attribute) -> Result<String> {
     }
 }
 
-/// The enum of a set that a declaration defines.
+/// The enum of a set that the declaration of `owner` defines.
 pub(super) fn generated(
     context: &Context,
-    attributes: &[Attribute],
-    visibility: &Visibility,
+    owner: &DeriveInput,
     name: &Ident,
-    words: &[Word],
+    set: &Set,
 ) -> TokenStream {
-    let variants: Vec<Variant> = words.iter().map(|word| Variant::of_word(word)).collect();
-    modifier_enum(context, attributes, visibility, name, &variants)
+    let doc = format!("The values of `{}` in [`{}`].", set.name, owner.ident);
+    let attributes = [parse_quote!(#[doc = #doc]), parse_quote!(#[non_exhaustive])];
+    let variants: Vec<Variant> = set.values.iter().flatten().map(Variant::of_word).collect();
+    modifier_enum(context, &attributes, &owner.vis, name, &variants)
 }
 
 fn modifier_enum(

@@ -7,7 +7,7 @@ use syn::{
     Attribute, Data, DeriveInput, Error, Fields, LitStr, Member, Path, Result, Type, parse_quote,
 };
 
-use super::fields::argument_of;
+use super::fields::{argument_of, is_span};
 
 /// What `#[parse(...)]` says.
 #[derive(Default)]
@@ -60,18 +60,12 @@ struct Part<'a> {
 
 impl<'a> Sequence<'a> {
     fn new(path: TokenStream, attributes: &[Attribute], fields: &'a Fields) -> Result<Self> {
-        let is_span = |member: &Member| matches!(member, Member::Named(name) if name == "span");
-        let parts = fields.members().zip(fields).filter(|(member, _)| !is_span(member));
-        let parts = parts.map(|(member, field)| {
-            Ok(Part { member, ty: &field.ty, options: Options::of(&field.attrs)? })
-        });
-        let has_span = fields.members().any(|member| is_span(&member));
-        Ok(Self {
-            path,
-            options: Options::of(attributes)?,
-            fields: parts.collect::<Result<_>>()?,
-            has_span,
-        })
+        let mut parts = Vec::new();
+        for (member, field) in fields.members().zip(fields).filter(|(_, field)| !is_span(field)) {
+            parts.push(Part { member, ty: &field.ty, options: Options::of(&field.attrs)? });
+        }
+        let has_span = fields.iter().any(is_span);
+        Ok(Self { path, options: Options::of(attributes)?, fields: parts, has_span })
     }
 
     fn bindings(&self) -> (Vec<&Member>, Vec<Ident>) {

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, Error, Field, Fields, Path, Result, parse_quote};
 
+use super::fields::is_span;
 use crate::arguments::Arguments;
 
 pub(crate) fn spanned(item: TokenStream, root: Path) -> TokenStream {
@@ -32,7 +33,6 @@ fn derive(mut input: DeriveInput, mut root: Path) -> Result<TokenStream> {
             ));
         }
     };
-    let is_span = |field: &Field| field.ident.as_ref().is_some_and(|name| name == "span");
     let arms = shapes.iter().map(|(path, fields)| {
         let has_span = fields.iter().any(is_span);
         let used =

@@ -7,4 +7,4 @@ mod sets;
 mod validate;
 
 pub(crate) use bound::{Kind, Model, Modifier, Slot, Written};
-pub(crate) use sets::{Source, check_variants};
+pub(crate) use sets::{Set, Source, check_variants};

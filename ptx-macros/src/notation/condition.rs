@@ -61,10 +61,7 @@ pub(super) fn rule(scanner: &mut Scanner<'_>) -> Result<Rule> {
     let left = condition(scanner)?;
     Ok(match ["needs", "excludes", "iff"].into_iter().find(|word| scanner.keyword(word)) {
         Some(relation) => Rule::Relation(left, relation, condition(scanner)?),
-        None if scanner.sees(";")
-            || scanner.sees_keyword(&["where", "since", "until"])
-            || scanner.rest.is_empty() =>
-        {
+        None if scanner.at_end() || scanner.sees_keyword(&["where", "since", "until"]) => {
             Rule::Always(left)
         }
         None => return Err(scanner.expected("`needs`, `excludes`, `iff` or `;`")),

@@ -26,7 +26,7 @@ fn after_keywords(scanner: &mut Scanner<'_>, only_limits: bool) -> Result<Differ
     let boundary = gate_option(scanner)?;
     let when = proviso(scanner)?;
     scanner.expect(":")?;
-    if scanner.sees(";") || scanner.rest.trim().is_empty() {
+    if scanner.at_end() {
         return Err(scanner.expected("words that say what the instruction did"));
     }
     Ok(Difference { only_limits, boundary, when, text: scanner.through_statement() })

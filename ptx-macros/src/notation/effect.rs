@@ -25,7 +25,7 @@ pub(super) fn effects(scanner: &mut Scanner<'_>) -> Result<Effects> {
     scanner.keyword("effects");
     scanner.expect(":")?;
     let mut items = vec![effect(scanner)?];
-    while !scanner.sees(";") && !scanner.sees_keyword(&["if"]) && !scanner.rest.trim().is_empty() {
+    while !scanner.at_end() && !scanner.sees_keyword(&["if"]) {
         items.push(effect(scanner)?);
     }
     Ok(Effects { items, when: proviso(scanner)? })

@@ -91,10 +91,7 @@ pub(super) fn facts(scanner: &mut Scanner<'_>) -> Result<(Vec<Fact>, Vec<Rule>)>
 }
 
 fn ends_items(scanner: &Scanner<'_>) -> bool {
-    scanner.sees(";")
-        || scanner.sees(",")
-        || scanner.sees_keyword(&["if"])
-        || scanner.rest.trim().is_empty()
+    scanner.at_end() || scanner.sees(",") || scanner.sees_keyword(&["if"])
 }
 
 /// The fact that the operands of these names are constants with these values.
@@ -148,11 +145,6 @@ fn ty(scanner: &mut Scanner<'_>) -> Result<(Word, bool)> {
     Ok((word, wide))
 }
 
-fn unsigned(scanner: &mut Scanner<'_>) -> Result<u32> {
-    let before = scanner.clone();
-    u32::try_from(scanner.integer()?).map_err(|_| before.expected("a count"))
-}
-
 fn sum(scanner: &mut Scanner<'_>) -> Result<Number> {
     chain(scanner, ['+', '-'], |scanner| chain(scanner, ['*', '/'], factor))
 }
@@ -181,6 +173,6 @@ fn factor(scanner: &mut Scanner<'_>) -> Result<Number> {
     }
     match scanner.call() {
         Some(function) => Ok(Number::Call(function)),
-        None => unsigned(scanner).map(Number::Literal),
+        None => scanner.count().map(Number::Literal),
     }
 }

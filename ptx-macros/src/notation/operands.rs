@@ -207,14 +207,13 @@ impl Reader<'_, '_> {
             Some(name) => Holds::Named(name),
             None if shape == Shape::List => return Err(scanner.expected("a name for the list")),
             None if scanner.eat("_") => Holds::Sink,
-            None => Holds::Integer(
-                scanner.clone().integer().map_err(|_| scanner.expected("an operand"))?,
-            ),
+            None => {
+                let no_operand = scanner.expected("an operand");
+                Holds::Integer(scanner.integer().map_err(|_| no_operand)?)
+            }
         };
-        match (&holds, shape) {
-            (Holds::Integer(_), _) => scanner.integer().map(drop)?,
-            (_, Shape::List) => scanner.expect(")")?,
-            _ => {}
+        if shape == Shape::List {
+            scanner.expect(")")?;
         }
         // `var+imm` is one operand, as `[a]` is with its offset.
         let mut ahead = scanner.clone();

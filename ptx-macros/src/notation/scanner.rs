@@ -64,6 +64,11 @@ impl<'a> Scanner<'a> {
         if self.eat(";") || self.rest.is_empty() { Ok(()) } else { Err(self.expected("`;`")) }
     }
 
+    /// Whether the statement has nothing more.
+    pub(super) fn at_end(&self) -> bool {
+        self.sees(";") || self.rest.trim_start().is_empty()
+    }
+
     /// Whether a line break comes before the next word, or has just been passed.
     pub(super) fn at_line_break(&self) -> bool {
         let read = self.text[..self.offset()].trim_end();
@@ -215,6 +220,11 @@ impl<'a> Scanner<'a> {
         let radix = if self.eat_here("0x") { 16 } else { 10 };
         let digits = i64::from_str_radix(self.take_while(is_word_character), radix);
         digits.map(|value| sign * value).map_err(|_| before.expected("an integer"))
+    }
+
+    pub(super) fn count(&mut self) -> Result<u32> {
+        let before = self.clone();
+        u32::try_from(self.integer()?).map_err(|_| before.expected("a count"))
     }
 
     /// Items with `,` between them.

@@ -86,10 +86,7 @@ fn register(scanner: &mut Scanner<'_>) -> Result<Register> {
     let name = format!("%{}", scanner.take_while(is_word_character));
     let mut count = None;
     if scanner.eat("<") {
-        count = Some(
-            u32::try_from(scanner.integer()?)
-                .map_err(|_| scanner.fault("this count is out of range"))?,
-        );
+        count = Some(scanner.count()?);
         scanner.expect(">")?;
     }
     scanner.expect(":")?;

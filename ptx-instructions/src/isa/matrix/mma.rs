@@ -45,6 +45,7 @@ macro_rules! multiplication {
             since 8.6 all_families!() if .kind;
             since 8.7 sm_120f if .block_scale | (.kind & (.atype != .f8type | .btype != .f8type));
             since 9.1 if .scale_vec::4X & .ue8m0;
+            effects: aligned(warp) divergent;
         ")]
         #[non_exhaustive]
         pub struct $name;
@@ -99,7 +100,6 @@ multiplication! {
     since 7.0 sm_80 if .{bf16, tf32, f64};
     since 7.8 sm_90 if .f64 & !.m8n8k4;
     since 8.7 if .atype == .f8type & (.m16n8k16 | .dtype == .f16);
-    effects: aligned(warp) divergent;
     example mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%r1, %r2}, {%r3, %r4}, {%r5}, {%r1, %r2};
 "}
 
@@ -138,6 +138,5 @@ multiplication! {
     since 8.5 if .sp::ordered_metadata;
     since 8.7 sm_120f if .m16n8k64 & .dtype == .f16;
     since 8.7 sm_120a sm_121a if .{kind::mxf4, kind::mxf4nvf4};
-    effects: aligned(warp) divergent;
     example mma.sp.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%r1, %r2}, {%r3, %r4}, {%r5, %r6}, {%r1, %r2}, %r7, 0;
 "}

@@ -11,14 +11,12 @@ use crate::{Modifier, ptx};
 /// let shape = Shape::M16n8k32;
 /// assert_eq!((shape.m(), shape.n(), shape.k()), (16, 8, 32));
 /// ```
-#[ptx(
-    "{
+#[ptx{"{
     .m8n8k4, .m8n8k16, .m8n8k32, .m8n8k128, .m8n32k16, .m16n16k8, .m16n16k16, .m32n8k16,
     .m16n8k4, .m16n8k8, .m16n8k16, .m16n8k32, .m16n8k64, .m16n8k128, .m16n8k256,
     .m64n{8..=256 by 8}k8, .m64n{8..=256 by 8}k16, .m64n{8..=256 by 8}k32, .m64n{8..=256 by 8}k64,
     .m64n{8..=32 by 8}k256, .m64n{48..=256 by 16}k256
-}"
-)]
+}"}]
 #[non_exhaustive]
 pub enum Shape {}
 
@@ -55,12 +53,10 @@ pub enum Layout {}
 pub enum Matrix {}
 
 /// The family of element types that a multiplication takes.
-#[ptx(
-    "{
+#[ptx{"{
     .kind::f16, .kind::tf32, .kind::f8f6f4, .kind::i8, .kind::ti16,
     .kind::mxf8f6f4, .kind::mxf4, .kind::mxf4nvf4
-}"
-)]
+}"}]
 #[non_exhaustive]
 pub enum MmaKind {}
 
@@ -75,9 +71,9 @@ pub enum ScaleVector {}
 pub enum Sparse {}
 
 /// How many elements are kept of each group: `.sp::2:4` keeps two of four.
-#[ptx(
-    "{ .sp::1:2, .sp::1:4, .sp::1:8, .sp::1:16, .sp::2:4, .sp::2:8, .sp::2:16, .sp::4:8, .sp::4:16 }"
-)]
+#[ptx{"{
+    .sp::1:2, .sp::1:4, .sp::1:8, .sp::1:16, .sp::2:4, .sp::2:8, .sp::2:16, .sp::4:8, .sp::4:16
+}"}]
 #[non_exhaustive]
 pub enum SparseRatio {}
 

@@ -28,6 +28,7 @@ macro_rules! multiplication {
             where .atype == .bf16 needs .dtype == .f32;
 
             since 8.4 if .atype == .{s8, u8} & .atype != .btype;
+            effects: starts(wgmma) aligned(warpgroup) loads(.shared::cta) divergent;
         ")]
         #[non_exhaustive]
         pub struct $name;
@@ -61,7 +62,6 @@ multiplication! {
     .op: Op               = { .and };
 
     since 8.0 sm_90a;
-    effects: starts(wgmma) aligned(warpgroup) loads(.shared::cta) divergent;
     example wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%f1, %f2, %f3, %f4}, %rd1, %rd2, %p1, 1, 1, 0, 0;
 "}
 
@@ -99,7 +99,6 @@ multiplication! {
     sp-sel: in {0} if .k64;
 
     since 8.2 sm_90a;
-    effects: starts(wgmma) aligned(warpgroup) loads(.shared::cta) divergent;
     example wgmma.mma_async.sp.sync.aligned.m64n8k64.s32.s8.s8 {%r1, %r2, %r3, %r4}, %rd1, %rd2, %r5, 0, %p1;
 "}
 

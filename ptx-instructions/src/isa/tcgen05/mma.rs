@@ -4,14 +4,12 @@ use crate::isa::{CtaGroup, MmaKind, ScaleVector, Sparse};
 use crate::ptx;
 
 /// What a multiplication does with a buffer that keeps an input matrix for the next one.
-#[ptx(
-    "{
+#[ptx{"{
     .collector::a::fill, .collector::a::use, .collector::a::lastuse, .collector::a::discard,
     .collector::b::fill, .collector::b::use, .collector::b::lastuse, .collector::b::discard,
     .collector::b{0..=3}::fill, .collector::b{0..=3}::use,
     .collector::b{0..=3}::lastuse, .collector::b{0..=3}::discard
-}"
-)]
+}"}]
 #[non_exhaustive]
 pub enum Collector {}
 

@@ -4,11 +4,9 @@ use crate::isa::{CtaGroup, Op, Repeat, SparseRatio};
 use crate::{Type, ptx};
 
 /// The lanes of tensor memory that a transfer covers, and the bits of each.
-#[ptx(
-    "{
+#[ptx{"{
     .16x64b, .16x128b, .16x256b, .32x32b, .16x32bx2, .4x256b, .32x128b, .64x128b, .128x128b, .128x256b
-}"
-)]
+}"}]
 #[non_exhaustive]
 pub enum TmemShape {}
 

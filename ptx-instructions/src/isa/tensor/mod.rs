@@ -38,12 +38,10 @@ pub use fabric::*;
 pub use map::*;
 
 /// How the elements of a box are picked from a tensor and laid out in shared memory.
-#[ptx(
-    "{
+#[ptx{"{
     .tile, .tile::gather4, .tile::scatter4,
     .im2col, .im2col::w, .im2col::w::128, .im2col_no_offs, .im2col_no_offs::w
-}"
-)]
+}"}]
 #[non_exhaustive]
 pub enum TensorMode {}
 
