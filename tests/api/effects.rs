@@ -137,33 +137,49 @@ fn accesses(text: &str) -> String {
     Vec::from_iter(all).join(", ")
 }
 
+/// Each expected value follows from what the manual says of the instruction, as the comments give it.
 #[test]
 fn accesses_are_those_of_the_manual() {
-    let statements = [
-        "discard.global.L2 [a], 128;",
-        "tensormap.replace.tile.global_address.global.b1024.b64 [a], b;",
-        "fabric.try_atom.….relaxed.sys.add.u32 [e, o], [d], [s], [m];",
-        "fabric.try_atom.….relaxed.sys.cas.b32 [e, o], [d], [s], [m];",
-        "fabric.try_put.….counted::bytes.relaxed.sys.b128 [e, o, c], [s], n, [m];",
-        "tcgen05.mma.cta_group::1.kind::f16.ashift [d], [a], b, i, p;",
-        "tcgen05.mma.cta_group::1.kind::f16 [d], a, b, i, 0;",
-        "tcgen05.ld.sync.aligned.16x32bx2.x1.b32 {r}, [a], 16;",
-        "tcgen05.st.sync.aligned.16x32bx2.x1.b32 [a], 16, {r};",
-        "cp.async.cg.shared.global [d], [s], 16;",
-        "cp.async.cg.shared.global [d], [s], 16, n;",
-        "cp.async.cg.shared.global [d], [s], 16, 4;",
-        "cp.async.ca.shared.global [d], [s], 8, p;",
-        "st.global.v8.f32 [a], {x, _, _, _, _, _, _, y};",
-        "ld.global.v8.f32 {x, _, _, _, _, _, _, y}, [a];",
-        "cp.async.bulk.global.shared::cta.bulk_group.cp_mask [d], [s], 256, m;",
-        "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes.ignore_oob [d], [s], 256, 3, 5, [m];",
-        "ldmatrix.sync.aligned.m8n8.x1.shared.b16 {r}, [a];",
-        "ldmatrix.sync.aligned.m8n8.x4.shared.b16 {r, s, t, u}, [a];",
-        "fence.proxy.tensormap::generic.acquire.gpu [a], 128;",
-    ];
-    insta::assert_snapshot!(
-        statements.map(|text| format!("{text}\n    {}\n", accesses(text))).concat()
-    );
+    for (statement, expected) in [
+        // It writes indeterminate values to `size` bytes.
+        ("discard.global.L2 [a], 128;", "Store [a] 128"),
+        // It counts as an operation on all 1,024 bits of the map, of which it keeps the other fields.
+        ("tensormap.replace.tile.global_address.global.b1024.b64 [a], b;", "Atomic [a] 128"),
+        // The descriptor gives the sizes. D is read only if `enable-input-d` holds, and `.ashift` moves A.
+        ("tcgen05.mma.cta_group::1.kind::f16 [d], a, b, i, 0;", "Store [d] ~"),
+        (
+            "tcgen05.mma.cta_group::1.kind::f16.ashift [d], [a], b, i, p;",
+            "Atomic [d] ~, Atomic [a] ~",
+        ),
+        // This shape makes two accesses, the second at the offset. A thread moves one 32-bit register.
+        ("tcgen05.ld.sync.aligned.16x32bx2.x1.b32 {r}, [a], 16;", "Load [a] ~4, Load [a+16] ~4"),
+        ("tcgen05.st.sync.aligned.16x32bx2.x1.b32 [a], 16, {r};", "Store [a] ~4, Store [a+16] ~4"),
+        // What `src-size` or `ignore-src` leaves unread is still written, as zeros.
+        ("cp.async.cg.shared.global [d], [s], 16;", "Store [d] 16, Load [s] 16"),
+        ("cp.async.cg.shared.global [d], [s], 16, n;", "Store [d] 16, Load [s] ~16"),
+        ("cp.async.cg.shared.global [d], [s], 16, 4;", "Store [d] 16, Load [s] ~16"),
+        ("cp.async.ca.shared.global [d], [s], 8, p;", "Store [d] 8, Load [s] ~8"),
+        // Eight elements of four bytes, of which those with a sink are left out.
+        ("st.global.v8.f32 [a], {x, _, _, _, _, _, _, y};", "Store [a] ~32"),
+        ("ld.global.v8.f32 {x, _, _, _, _, _, _, y}, [a];", "Load [a] ~32"),
+        // The mask picks the bytes that reach the destination.
+        (
+            "cp.async.bulk.global.shared::cta.bulk_group.cp_mask [d], [s], 256, m;",
+            "Store [d] ~256, Load [s] 256",
+        ),
+        // The ends of the source may be out of bounds. An mbarrier is a 64-bit object.
+        (
+            "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes.ignore_oob [d], [s], 256, 3, 5, [m];",
+            "Store [d] 256, Load [s] ~256, Atomic [m] 8",
+        ),
+        // A row has 16 bytes. `.x1` uses the addresses of eight threads, and `.x4` those of all.
+        ("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {r}, [a];", "Load [a] ~16"),
+        ("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {r, s, t, u}, [a];", "Load [a] 16"),
+        // The address only says which accesses are ordered.
+        ("fence.proxy.tensormap::generic.acquire.gpu [a], 128;", ""),
+    ] {
+        assert_eq!(accesses(statement), expected, "{statement}");
+    }
 
     let peer = read(
         "cp.async.bulk.tensor.1d.shared::cta.global.mbarrier::complete_tx::bytes.cta_group::2 [d], [t, {x}], [m];",
@@ -172,6 +188,26 @@ fn accesses_are_those_of_the_manual() {
     let fresh =
         read("wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {a,b,c,d}, da, db, 0, 1, 1, 0, 0;");
     assert!(fresh.reads().eq(["da", "db"]));
+}
+
+#[test]
+fn a_fabric_operation_has_an_access_for_its_endpoint_its_counter_and_each_address() {
+    for (statement, expected) in [
+        (
+            "fabric.try_atom.….relaxed.sys.add.u32 [e, o], [d], [s], [m];",
+            "Atomic [e] 4, Store [d] 16, Load [s] 16, Atomic [m] 8",
+        ),
+        (
+            "fabric.try_atom.….relaxed.sys.cas.b32 [e, o], [d], [s], [m];",
+            "Atomic [e] 4, Store [d] 16, Load [s] 32, Atomic [m] 8",
+        ),
+        (
+            "fabric.try_put.….counted::bytes.relaxed.sys.b128 [e, o, c], [s], n, [m];",
+            "Store [e] n, Atomic [e] 8, Load [s] n, Atomic [m] 8",
+        ),
+    ] {
+        assert_eq!(accesses(statement), expected, "{statement}");
+    }
 }
 
 #[test]
