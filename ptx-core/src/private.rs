@@ -15,6 +15,7 @@ pub use crate::declaration::stored::instruction::{deserialize, deserialize_modif
 #[cfg(feature = "serde")]
 pub use crate::declaration::stored::set::{Flattening, Tagged, deserialize_set};
 pub use crate::declaration::table::*;
+pub use crate::declaration::target_group::{count_targets, split_targets};
 pub use crate::declaration::traits::{Declared, DeclaredMut, Extends, Member, Node, NodeMut};
 pub use crate::declaration::word_check::unknown_word;
 pub use crate::isa::special::SpecialRegister;
@@ -28,7 +29,7 @@ pub use crate::text::token_kinds::count_tokens;
 pub use crate::tree::stored::{Migration, read_migrating};
 pub use core::option::Option::{None, Some};
 pub use ptx_macros::{
-    ParseInInstructions, SpannedInInstructions, UnparseInInstructions, manual_page,
+    ParseInInstructions, SpannedInInstructions, UnparseInInstructions, manual_pages,
     ptx_in_instructions,
 };
 #[cfg(feature = "serde")]

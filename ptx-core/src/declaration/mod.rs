@@ -11,6 +11,7 @@ pub(crate) mod set;
 pub(crate) mod stored;
 mod syntax;
 pub(crate) mod table;
+pub(crate) mod target_group;
 pub(crate) mod traits;
 mod unknown;
 pub(crate) mod word_check;

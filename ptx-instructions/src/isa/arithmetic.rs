@@ -4,12 +4,11 @@ use super::{Part, Precision};
 use crate::{Rounding, Type, ptx};
 
 /// Adds two values of one type.
-#[ptx(
-    "
+#[ptx{"
     add{.sat}.int                      d, a, b  where .sat excludes .{u16, s16, u64, s64};
     add.cc.{u32, s32, u64, s64}        d, a, b  since 1.2;
     add{.sat}.{u16x2, s16x2}           d, a, b  since 8.0 sm_90;
-    add{.sat}.{u8x4, s8x4}             d, a, b  since 9.2 sm_107f sm_120f;
+    add{.sat}.{u8x4, s8x4}             d, a, b  since 9.2 packed_byte_families!();
     add{.rnd}{.ftz}{.sat}.f32          d, a, b  since 2.0 sm_20 if .{rm, rp};
     add{.rnd}{.ftz}.f32x2              d, a, b  since 8.6 sm_100;
     add{.rnd}.f64                      d, a, b  since 1.2 sm_13 if .{rm, rp};
@@ -24,21 +23,19 @@ use crate::{Rounding, Type, ptx};
     d, a, b: .type;
     since 1.4 if .ftz;
     since 4.3 sm_20 if .cc & .{u64, s64};
-    since 9.2 sm_107f sm_120f if .sat & .{u32, u16x2, s16x2};
+    since 9.2 packed_byte_families!() if .sat & .{u32, u16x2, s16x2};
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: writes(carry) if .cc;
     example add.s32 %r1, %r2, 1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Add;
 
 /// Subtracts `b` from `a`, both of one type.
-#[ptx(
-    "
+#[ptx{"
     sub{.sat}.int                      d, a, b  where .sat needs .s32;
     sub.cc.{u32, s32, u64, s64}        d, a, b  since 1.3;
-    sub{.sat}.{u8x4, s8x4}             d, a, b  since 9.2 sm_107f sm_120f;
+    sub{.sat}.{u8x4, s8x4}             d, a, b  since 9.2 packed_byte_families!();
     sub{.rnd}{.ftz}{.sat}.f32          d, a, b  since 2.0 sm_20 if .{rm, rp};
     sub{.rnd}{.ftz}.f32x2              d, a, b  since 8.6 sm_100;
     sub{.rnd}.f64                      d, a, b  since 1.2 sm_13 if .{rm, rp};
@@ -56,14 +53,12 @@ pub struct Add;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: writes(carry) if .cc;
     example sub.rn.f32 %f1, %f2, %f3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Sub;
 
 /// Multiplies two values of one type.
-#[ptx(
-    "
+#[ptx{"
     mul.mode .int                      d, a, b  where .wide excludes .{u64, s64};
     mul{.rnd}{.ftz}{.sat}.f32          d, a, b  since 2.0 sm_20 if .{rm, rp};
     mul{.rnd}{.ftz}.f32x2              d, a, b  since 8.6 sm_100;
@@ -82,14 +77,12 @@ pub struct Sub;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example mul.wide.s32 %rd1, %r1, 4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Mul;
 
 /// Computes `a * b + c`.
-#[ptx(
-    "
+#[ptx{"
     mad.mode {.sat}.int                    d, a, b, c  where .sat needs .hi & .s32;
     mad.{hi, lo} .cc.{u32, s32, u64, s64}  d, a, b, c  since 3.0 sm_20;
     mad.rnd{.ftz}{.sat}.f32                d, a, b, c  since 2.0 sm_20;
@@ -110,14 +103,12 @@ pub struct Mul;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: writes(carry) if .cc;
     example mad.lo.s32 %r1, %r2, %r3, %r4;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Mad;
 
 /// Divides `a` by `b`.
-#[ptx(
-    "
+#[ptx{"
     div.int               d, a, b;
     div.approx{.ftz}.f32  d, a, b  since 1.4;
     div.full {.ftz}.f32   d, a, b  since 1.4;
@@ -134,14 +125,12 @@ pub struct Mad;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example div.rn.f32 %f1, %f2, %f3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Div;
 
 /// Takes the absolute value.
-#[ptx(
-    "
+#[ptx{"
     abs.{s16, s32, s64, f64}  d, a;
     abs{.ftz}.f32             d, a  since 1.4 if .ftz;
     abs{.ftz}.{f16, f16x2}    d, a  since 6.5 sm_53;
@@ -153,16 +142,14 @@ pub struct Div;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example abs.f32 %f1, %f2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Abs;
 
 /// Changes the sign.
-#[ptx(
-    "
+#[ptx{"
     neg.{s16, s32, s64, f64}  d, a;
-    neg.s8x4                  d, a  since 9.2 sm_107f sm_120f;
+    neg.s8x4                  d, a  since 9.2 packed_byte_families!();
     neg{.ftz}.f32             d, a  since 1.4 if .ftz;
     neg{.ftz}.{f16, f16x2}    d, a  since 5.1 sm_53;
     neg.{bf16, bf16x2}        d, a  since 7.0 sm_80;
@@ -173,17 +160,15 @@ pub struct Abs;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example neg.s32 %r1, %r2;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Neg;
 
 /// Takes the smallest of two or three values.
-#[ptx(
-    "
+#[ptx{"
     min{.relu}.int                              d, a, b     since 8.0 sm_90 if .relu;
     min{.relu}.{u16x2, s16x2}                   d, a, b     since 8.0 sm_90;
-    min{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 sm_107f sm_120f;
+    min{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 packed_byte_families!();
     min{.ftz}{.NaN}{.xorsign.abs}.f32           d, a, b;
     min{.ftz}{.NaN}{.abs}.f32                   d, a, b, c  since 8.8 sm_100;
     min.f64                                     d, a, b;
@@ -202,17 +187,15 @@ pub struct Neg;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example min.NaN.f32 %f1, %f2, %f3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Min;
 
 /// Takes the largest of two or three values.
-#[ptx(
-    "
+#[ptx{"
     max{.relu}.int                              d, a, b     since 8.0 sm_90 if .relu;
     max{.relu}.{u16x2, s16x2}                   d, a, b     since 8.0 sm_90;
-    max{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 sm_107f sm_120f;
+    max{.relu}.{u8x4, s8x4}                     d, a, b     since 9.2 packed_byte_families!();
     max{.ftz}{.NaN}{.xorsign.abs}.f32           d, a, b;
     max{.ftz}{.NaN}{.abs}.f32                   d, a, b, c  since 8.8 sm_100;
     max.f64                                     d, a, b;
@@ -231,7 +214,6 @@ pub struct Min;
     differs before sm_20 if .f32 & !.ftz: it flushes subnormal numbers to zero, as with .ftz;
     effects: none;
     example max.NaN.f32 %f1, %f2, %f3;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct Max;

@@ -14,8 +14,7 @@ pub enum MbarrierLayout {}
 pub enum PhaseType {}
 
 /// Sets up an mbarrier that expects `count` arrivals in each phase.
-#[ptx(
-    "
+#[ptx{"
     mbarrier.init{.layout}{.space}.type [addr], count;
 
     .layout: MbarrierLayout = { .layout::v0, .layout::v1 };
@@ -30,14 +29,12 @@ pub enum PhaseType {}
     since 9.3 sm_90 if .layout;
     effects: none;
     example mbarrier.init.shared.b64 [%r1], 128;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MbarrierInit;
 
 /// Ends the life of an mbarrier, so that its memory can be used again.
-#[ptx(
-    "
+#[ptx{"
     mbarrier.inval{.space}.type [addr];
 
     .space: Space = { .shared{::cta} };
@@ -49,8 +46,7 @@ pub struct MbarrierInit;
     since 7.8 if .shared::cta;
     effects: none;
     example mbarrier.inval.shared.b64 [%r1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MbarrierInval;
 
@@ -59,21 +55,23 @@ macro_rules! transaction {
     ($(#[$doc:meta])* $name:ident, $own:tt) => {
         $(#[$doc])*
         #[ptx($own, "
-    .sem: Sem             = { .relaxed };
-    .scope: Scope         = { .cta, .cluster };
-    .space: Space         = { .shared{::cta, ::cluster} };
-    .multicast: Multicast = { .multicast::cluster::32b };
-    .type: Type           = { .b64 };
+            .sem: Sem             = { .relaxed };
+            .scope: Scope         = { .cta, .cluster };
+            .space: Space         = { .shared{::cta, ::cluster} };
+            .multicast: Multicast = { .multicast::cluster::32b };
+            .type: Type           = { .b64 };
 
-    addr: atomic .type in .space only .shared;
-    txCount: .u32;
-    ctaMask: .u32 in 0..=4294967295 with .multicast;
+            addr: atomic .type in .space only .shared;
+            txCount: .u32;
+            ctaMask: .u32 in 0..=4294967295 with .multicast;
 
-    where .multicast needs .shared::cluster | !.space;
+            where .multicast needs .shared::cluster | !.space;
 
-    since 8.0 sm_90;
-    since 9.4 sm_107f if .multicast;
-")]
+            since 8.0 sm_90;
+            since 9.4 sm_107f if .multicast;
+            effects: synchronizes(cta) volatile;
+            effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
+        ")]
         #[non_exhaustive]
         pub struct $name;
     };
@@ -83,8 +81,6 @@ transaction! {
     /// Raises the number of bytes that the current phase waits for.
     MbarrierExpectTx, "
     mbarrier.expect_tx{.sem.scope}{.space}{.multicast}.type [addr], txCount{, ctaMask};
-    effects: synchronizes(cta) volatile;
-    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.expect_tx.relaxed.cta.shared.b64 [%r1], 4096;
 "
 }
@@ -93,8 +89,6 @@ transaction! {
     /// Lowers the number of bytes that the current phase waits for.
     MbarrierCompleteTx, "
     mbarrier.complete_tx{.sem.scope}{.space}{.multicast}.type [addr], txCount{, ctaMask};
-    effects: synchronizes(cta) volatile;
-    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.complete_tx.relaxed.cta.shared.b64 [%r1], 4096;
 "
 }
@@ -104,30 +98,31 @@ macro_rules! arrival {
     ($(#[$doc:meta])* $name:ident, $own:tt) => {
         $(#[$doc])*
         #[ptx($own, "
-    .sem: Sem             = { .release, .relaxed };
-    .scope: Scope         = { .cta, .cluster };
-    .space: Space         = { .own_cta, .shared::cluster };
-    .own_cta              = { .shared{::cta} };
-    .multicast: Multicast = { .multicast::cluster::32b };
-    .type: Type           = { .b64 };
+            .sem: Sem             = { .release, .relaxed };
+            .scope: Scope         = { .cta, .cluster };
+            .space: Space         = { .shared{::cta, ::cluster} };
+            .multicast: Multicast = { .multicast::cluster::32b };
+            .type: Type           = { .b64 };
 
-    state: .u64 sink;
-    addr: atomic .type in .space only .shared;
-    count: .u32 in 1..=4294967295;
-    txCount: .u32;
-    ctaMask: .u32 in 0..=4294967295 with .multicast;
+            state: .u64 sink;
+            addr: atomic .type in .space only .shared;
+            count: .u32 in 1..=4294967295;
+            txCount: .u32;
+            ctaMask: .u32 in 0..=4294967295 with .multicast;
 
-    where .shared::cluster needs state is sink;
-    where .multicast needs .shared::cluster | !.space;
+            where .shared::cluster needs state is sink;
+            where .multicast needs .shared::cluster | !.space;
 
-    since 7.0 sm_80;
-    since 7.8         if .shared::cta;
-    since 7.8 sm_90   if count & !.noComplete;
-    since 8.0         if .sem;
-    since 8.0 sm_90   if .expect_tx | .shared::cluster | .cluster;
-    since 8.6 sm_90   if .relaxed;
-    since 9.4 sm_107f if .multicast;
-")]
+            since 7.0 sm_80;
+            since 7.8         if .shared::cta;
+            since 7.8 sm_90   if count & !.noComplete;
+            since 8.0         if .sem;
+            since 8.0 sm_90   if .expect_tx | .shared::cluster | .cluster;
+            since 8.6 sm_90   if .relaxed;
+            since 9.4 sm_107f if .multicast;
+            effects: synchronizes(cta) orders(.sem|.release, .scope|.cta) volatile;
+            effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
+        ")]
         #[non_exhaustive]
         pub struct $name;
     };
@@ -136,12 +131,10 @@ macro_rules! arrival {
 arrival! {
     /// Arrives at an mbarrier, and gives the state to wait on.
     MbarrierArrive, "
-    mbarrier.arrive{.sem.scope}{.space}{.multicast}.type           state, [addr]{, count}{, ctaMask};
-    mbarrier.arrive.expect_tx{.sem.scope}{.space}{.multicast}.type state, [addr], txCount{, ctaMask};
-    mbarrier.arrive .noComplete{.release.cta}{.own_cta}.type       state, [addr], count;
+    mbarrier.arrive{.sem.scope}{.space}{.multicast}.type            state, [addr]{, count}{, ctaMask};
+    mbarrier.arrive.expect_tx{.sem.scope}{.space}{.multicast}.type  state, [addr], txCount{, ctaMask};
+    mbarrier.arrive .noComplete{.release.cta}{.shared{::cta}}.type  state, [addr], count;
     since 7.1 if state is sink;
-    effects: synchronizes(cta) orders(.sem|.release, .scope|.cta) volatile;
-    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
     example mbarrier.arrive.expect_tx.shared.b64 %rd1, [%r1], 4096;
 "
 }
@@ -149,11 +142,9 @@ arrival! {
 arrival! {
     /// Arrives at an mbarrier, and lowers the number of arrivals that later phases expect.
     MbarrierArriveDrop, "
-    mbarrier.arrive_drop{.sem.scope}{.space}{.multicast}.type           state, [addr]{, count}{, ctaMask};
-    mbarrier.arrive_drop.expect_tx{.sem.scope}{.space}{.multicast}.type state, [addr], txCount{, ctaMask};
-    mbarrier.arrive_drop .noComplete{.release.cta}{.own_cta}.type       state, [addr], count;
-    effects: synchronizes(cta) orders(.sem|.release, .scope|.cta) volatile;
-    effects: synchronizes(cluster) if .cluster | !.space | .shared::cluster;
+    mbarrier.arrive_drop{.sem.scope}{.space}{.multicast}.type            state, [addr]{, count}{, ctaMask};
+    mbarrier.arrive_drop.expect_tx{.sem.scope}{.space}{.multicast}.type  state, [addr], txCount{, ctaMask};
+    mbarrier.arrive_drop .noComplete{.release.cta}{.shared{::cta}}.type  state, [addr], count;
     example mbarrier.arrive_drop.shared.b64 _, [%r1];
 "
 }
@@ -163,29 +154,31 @@ macro_rules! wait {
     ($(#[$doc:meta])* $name:ident, $own:tt) => {
         $(#[$doc])*
         #[ptx($own, "
-    .phase_type: PhaseType = { .phase_type::primary, .phase_type::conditional };
-    .sem: Sem              = { .acquire, .relaxed };
-    .scope: Scope          = { .cta, .cluster };
-    .space: Space          = { .shared{::cta} };
-    .type: Type            = { .b64 };
+            .phase_type: PhaseType = { .phase_type::primary, .phase_type::conditional };
+            .sem: Sem              = { .acquire, .relaxed };
+            .scope: Scope          = { .cta, .cluster };
+            .space: Space          = { .shared{::cta} };
+            .type: Type            = { .b64 };
 
-    waitComplete: .pred;
-    reportPredicate: .pred sink;
-    reportValue: write .b8;
-    addr: load .type in .space only .shared;
-    state: .u64;
-    phaseParity: .u32 in 0..=1;
+            waitComplete: .pred;
+            reportPredicate: .pred sink;
+            reportValue: write .b8;
+            addr: load .type in .space only .shared;
+            state: .u64;
+            phaseParity: .u32 in 0..=1;
 
-    where reportPredicate | reportValue needs .phase_type::primary;
-    where .phase_type::conditional needs .parity;
+            where reportPredicate | reportValue needs .phase_type::primary;
+            where .phase_type::conditional needs .parity;
 
-    since 7.1       if .parity;
-    since 7.8       if .shared::cta;
-    since 8.0       if .sem;
-    since 8.0 sm_90 if .cluster;
-    since 8.6 sm_90 if .relaxed;
-    since 9.3 sm_90 if .phase_type;
-")]
+            since 7.1       if .parity;
+            since 7.8       if .shared::cta;
+            since 8.0       if .sem;
+            since 8.0 sm_90 if .cluster;
+            since 8.6 sm_90 if .relaxed;
+            since 9.3 sm_90 if .phase_type;
+            effects: synchronizes(cta) orders(.sem|.acquire, .scope|.cta) waits(mbarrier) volatile divergent;
+            effects: synchronizes(cluster) if .cluster;
+        ")]
         #[non_exhaustive]
         pub struct $name;
     };
@@ -199,8 +192,6 @@ wait! {
     mbarrier.test_wait.parity{.phase_type}{.sem.scope}{.space}.type
         waitComplete{|reportPredicate}{, reportValue}, [addr], phaseParity;
     since 7.0 sm_80;
-    effects: synchronizes(cta) orders(.sem|.acquire, .scope|.cta) waits(mbarrier) volatile divergent;
-    effects: synchronizes(cluster) if .cluster;
     example mbarrier.test_wait.acquire.cta.shared.b64 %p1, [%r1], %rd1;
 "
 }
@@ -214,15 +205,12 @@ wait! {
         waitComplete{|reportPredicate}{, reportValue}, [addr], phaseParity{, suspendTimeHint};
     suspendTimeHint: .u32;
     since 7.8 sm_90;
-    effects: synchronizes(cta) orders(.sem|.acquire, .scope|.cta) waits(mbarrier) volatile divergent;
-    effects: synchronizes(cluster) if .cluster;
     example mbarrier.try_wait.parity.shared.b64 %p1, [%r1], %r2;
 "
 }
 
 /// Reads the number of pending arrivals from the state that an arrival gave.
-#[ptx(
-    "
+#[ptx{"
     mbarrier.pending_count{.layout}.type count, state;
 
     .layout: MbarrierLayout = { .layout::v0 };
@@ -235,14 +223,12 @@ wait! {
     since 9.3 sm_90 if .layout;
     effects: none;
     example mbarrier.pending_count.b64 %r1, %rd1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MbarrierPendingCount;
 
 /// Tells whether an mbarrier has a given layout.
-#[ptx(
-    "
+#[ptx{"
     mbarrier.check_layout.layout{.space}.type p, [addr];
 
     .layout: MbarrierLayout = { .layout::v0, .layout::v1 };
@@ -255,7 +241,6 @@ pub struct MbarrierPendingCount;
     since 9.3 sm_90;
     effects: none;
     example mbarrier.check_layout.layout::v1.shared::cta.b64 %p1, [%r1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MbarrierCheckLayout;

@@ -4,13 +4,12 @@ use super::{AccumulatorPrecision, Completion, Op};
 use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 
 /// Loads from every location and reduces the values to one.
-#[ptx(
-    "
-    multimem.ld_reduce{.weak}{.space}.op{.acc_prec}{.vec}.type        d, [a];
-    multimem.ld_reduce.ordered.scope{.space}.op{.acc_prec}{.vec}.type d, [a];
+#[ptx{"
+    multimem.ld_reduce{.weak}{.space}.op{.acc_prec}{.vec}.type       d, [a];
+    multimem.ld_reduce.ldsem.scope{.space}.op{.acc_prec}{.vec}.type  d, [a];
 
-    .sem: Sem         = { .weak, .ordered };
-    .ordered          = { .relaxed, .acquire };
+    .sem: Sem         = { .weak, .ldsem };
+    .ldsem            = { .relaxed, .acquire };
     .scope: Scope     = { .cta, .cluster, .gpu, .sys };
     .space: Space     = { .global };
     .op: Op           = { .and, .or, .xor, .add, .min, .max };
@@ -42,22 +41,20 @@ use crate::{Scope, Sem, Space, Type, VectorWidth, ptx};
 
     since 8.1 sm_90;
     since 8.2 if .acc::f32;
-    since 8.6 sm_100f sm_110f sm_120a sm_121a if .fp8;
-    effects: orders(.sem, .scope) volatile if .ordered;
+    since 8.6 tcgen05_families!() sm_120a sm_121a if .fp8;
+    effects: orders(.sem, .scope) volatile if .ldsem;
     example multimem.ld_reduce.relaxed.sys.add.v2.f32 {%f1, %f2}, [%rd1];
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemLdReduce;
 
 /// Stores to every location.
-#[ptx(
-    "
-    multimem.st{.weak}{.space}{.vec}.type        [a], b;
-    multimem.st.ordered.scope{.space}{.vec}.type [a], b;
+#[ptx{"
+    multimem.st{.weak}{.space}{.vec}.type       [a], b;
+    multimem.st.stsem.scope{.space}{.vec}.type  [a], b;
 
-    .sem: Sem         = { .weak, .ordered };
-    .ordered          = { .relaxed, .release };
+    .sem: Sem         = { .weak, .stsem };
+    .stsem            = { .relaxed, .release };
     .scope: Scope     = { .cta, .cluster, .gpu, .sys };
     .space: Space     = { .global };
     .vec: VectorWidth = { .v2, .v4, .v8 };
@@ -78,17 +75,15 @@ pub struct MultimemLdReduce;
     where .v8 excludes .{f16x2, bf16x2, e5m2x4, e4m3x4, f32};
 
     since 8.1 sm_90;
-    since 8.6 sm_100f sm_110f sm_120a sm_121a if .fp8;
-    effects: orders(.sem, .scope) volatile if .ordered;
+    since 8.6 tcgen05_families!() sm_120a sm_121a if .fp8;
+    effects: orders(.sem, .scope) volatile if .stsem;
     example multimem.st.relaxed.sys.b32 [%rd1], %r1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemSt;
 
 /// Updates every location atomically.
-#[ptx(
-    "
+#[ptx{"
     multimem.red{.sem.scope}{.space}.op{.vec}.type [a], b;
 
     .sem: Sem         = { .relaxed, .release };
@@ -106,7 +101,7 @@ pub struct MultimemSt;
 
     where .{and, or, xor} iff .{b32, b64};
     where .s64 needs .{min, max};
-    where .{min, max} needs .int | .half & .vec;
+    where .{min, max} needs .int | (.half & .vec);
     where .vec excludes .int | .f64;
     where .{f16, bf16} needs .vec;
     where .v8 needs .{f16, bf16};
@@ -114,14 +109,12 @@ pub struct MultimemSt;
     since 8.1 sm_90;
     effects: orders(.sem, .scope) volatile;
     example multimem.red.release.sys.add.u32 [%rd1], 1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemRed;
 
 /// Starts a store to every location.
-#[ptx(
-    "
+#[ptx{"
     multimem.st.async.sem.scope{.space}.type [a], b;
 
     .sem: Sem     = { .release };
@@ -135,14 +128,12 @@ pub struct MultimemRed;
     since 9.3 sm_100;
     effects: starts(store) orders(.sem, .scope) volatile;
     example multimem.st.async.release.sys.u32 [%rd1], %r1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemStAsync;
 
 /// Starts an atomic update of every location.
-#[ptx(
-    "
+#[ptx{"
     multimem.red.async.sem.scope{.space}.op.type [a], b;
 
     .sem: Sem     = { .release };
@@ -157,14 +148,12 @@ pub struct MultimemStAsync;
     since 9.3 sm_100;
     effects: starts(store) orders(.sem, .scope) volatile;
     example multimem.red.async.release.sys.add.u32 [%rd1], %r1;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemRedAsync;
 
 /// Starts a copy of `size` bytes from shared memory to every location.
-#[ptx(
-    "
+#[ptx{"
     multimem.cp.async.bulk{.sem}{.scope}.dst_space.src_space.completion{.cp_mask}{.type}
         [dst], [src], size{, byteMask};
 
@@ -190,14 +179,12 @@ pub struct MultimemRedAsync;
     since 9.3    if .sem;
     effects: starts(bulk);
     example multimem.cp.async.bulk.global.shared::cta.bulk_group [%rd1], [%r1], 4096;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemCpAsyncBulk;
 
 /// Starts combining `size` bytes of shared memory into the values at every location.
-#[ptx(
-    "
+#[ptx{"
     multimem.cp.reduce.async.bulk{.sem.scope}.dst_space.src_space.completion.op{.noftz}.type [dst], [src], size;
 
     .sem: Sem               = { .relaxed };
@@ -224,7 +211,6 @@ pub struct MultimemCpAsyncBulk;
     since 9.4 if .noftz & .f32;
     effects: starts(bulk);
     example multimem.cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32 [%rd1], [%r1], 4096;
-"
-)]
+"}]
 #[non_exhaustive]
 pub struct MultimemCpReduceAsyncBulk;

@@ -1,18 +1,17 @@
 //! A declared struct: its definition, its constructor, and the glue between its fields and its table.
 
-use crate::notation;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Attribute, DeriveInput, Error, FieldsNamed, Result, parse_quote};
+use syn::{DeriveInput, Error, FieldsNamed, Result};
 
 use super::context::Context;
 use super::declaration::Table;
-use super::fields::{Field, Fields, describe};
+use super::fields::{Field, Fields, describe, is_span};
 use super::modifier;
 use super::node::node_eq;
 use super::tokens::{derives, index, without_equality};
 use crate::model::Model;
-use crate::notation::{Notation, Shape, quoting};
+use crate::notation::{self, Notation, Shape};
 
 pub(super) fn expand(context: &Context, input: &DeriveInput, fields: &syn::Fields) -> TokenStream {
     let written = match fields {
@@ -48,20 +47,11 @@ fn declared(
     let reference = without_examples(&text);
     let (model, fields, table) =
         both(unread, bound(context, name, written, &notation, &reference))?;
-    let definition = definition(context, input, written, &fields, &docs(&reference, &notation));
-    let enums = fields.enums.iter().map(|(enum_name, set)| {
-        let set = &model.sets[*set];
-        let doc = format!("The values of `{}` in [`{name}`].", set.name);
-        let attributes: [Attribute; 2] =
-            [parse_quote!(#[doc = #doc]), parse_quote!(#[non_exhaustive])];
-        modifier::generated(
-            context,
-            &attributes,
-            &input.vis,
-            enum_name,
-            set.values.as_deref().unwrap_or_default(),
-        )
-    });
+    let docs = context.with_groups_spelt_out(&docs(&reference, &notation), notation.gate_options());
+    let definition = definition(context, input, written, &fields, &docs);
+    let enums = fields.enums.iter();
+    let enums =
+        enums.map(|(name, set)| modifier::generated(context, input, name, &model.sets[*set]));
     let allowed = input.attrs.iter().filter(|attribute| attribute.path().is_ident("allow"));
     let (constructor, glue) = (constructor(input, &fields), glue(context, name, &model, &fields));
     let traits = traits(context, input);
@@ -87,10 +77,9 @@ fn bound(
     notation: &Notation,
     reference: &str,
 ) -> Result<(Model, Fields, TokenStream)> {
-    let model = Model::new(notation, written.map(describe).as_deref()).map_err(|mistake| {
-        context.arguments.error(quoting(mistake, notation.definitions.iter().rev()))
-    })?;
-    let mut fields = Fields::generated(context, name, &model)?;
+    let error = |mistake| context.arguments.error(mistake);
+    let model = Model::new(notation, written.map(describe).as_deref()).map_err(error)?;
+    let mut fields = Fields::generated(context, name, &model).map_err(error)?;
     let adopted = written.map_or(Ok(()), |written| fields.adopt(written));
     let table =
         both(adopted, Table::new(context, &model, &fields, notation).declaration(name, reference))?;
@@ -127,7 +116,7 @@ fn definition(
     input: &DeriveInput,
     written: Option<&FieldsNamed>,
     fields: &Fields,
-    docs: &str,
+    docs: &TokenStream,
 ) -> TokenStream {
     let (root, DeriveInput { attrs, vis, ident: name, .. }) = (&context.root, input);
     let generated = fields.all().filter(|_| written.is_none()).map(|field| {
@@ -135,8 +124,7 @@ fn definition(
         quote!(#[doc = #doc] pub #name: #ty,)
     });
     let written = written.iter().flat_map(|fields| &fields.named);
-    let has_span =
-        written.clone().any(|field| field.ident.as_ref().is_some_and(|name| name == "span"));
+    let has_span = written.clone().any(is_span);
     let span = (!has_span)
         .then(|| quote!(#[doc = "From the opcode to the semicolon."] pub span: #root::Span,));
     let attributes = without_equality(attrs);
@@ -147,14 +135,12 @@ fn definition(
 
 fn constructor(DeriveInput { vis, ident: name, .. }: &DeriveInput, fields: &Fields) -> TokenStream {
     let is_required = |field: &&Field| field.ty.is_some() && !field.optional;
-    let names = |fields: &[Field]| {
-        fields.iter().filter(is_required).map(|field| field.name.clone()).collect::<Vec<_>>()
+    let required = |fields: &[Field]| -> (Vec<Ident>, Vec<TokenStream>) {
+        let required = fields.iter().filter(is_required);
+        required.map(|field| (field.name.clone(), field.full_type())).unzip()
     };
-    let types = |fields: &[Field]| {
-        fields.iter().filter(is_required).map(Field::full_type).collect::<Vec<_>>()
-    };
-    let (modifiers, modifier_types) = (names(&fields.modifiers), types(&fields.modifiers));
-    let (operands, operand_types) = (names(&fields.operands), types(&fields.operands));
+    let (modifiers, modifier_types) = required(&fields.modifiers);
+    let (operands, operand_types) = required(&fields.operands);
     let absent = fields.all().filter(|field| !is_required(field)).map(|field| &field.name);
     quote! {
         #[allow(dead_code, clippy::new_without_default, clippy::too_many_arguments)]
@@ -228,7 +214,6 @@ fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> Toke
                 Self { #(#build,)* span: found.span() }
             }
 
-
             #[inline]
             fn __node(&self) -> __p::Node<'_> {
                 __p::Node::Declared(self)
@@ -294,7 +279,8 @@ fn traits(context: &Context, DeriveInput { attrs, ident: name, .. }: &DeriveInpu
 
 /// After an error: the struct with its traits, so that its uses add no errors of their own.
 fn stand_in(context: &Context, input: &DeriveInput, written: Option<&FieldsNamed>) -> TokenStream {
-    let definition = definition(context, input, written, &Fields::default(), "Not declared.");
+    let definition =
+        definition(context, input, written, &Fields::default(), &quote!("Not declared."));
     [definition, stand_in_traits(context, input)].into_iter().collect()
 }
 

@@ -16,6 +16,7 @@ mod node;
 mod sequence;
 mod set;
 mod spanned;
+mod target_groups;
 mod tokens;
 
 pub(crate) use attribute::attribute;

@@ -1,15 +1,15 @@
 //! Modifier enums: those that a user writes, and those that a set definition makes.
 
-use crate::notation;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Attribute, DataEnum, DeriveInput, Error, LitStr, Result, Visibility};
+use syn::{Attribute, DataEnum, DeriveInput, Error, LitStr, Result, Visibility, parse_quote};
 
 use super::context::Context;
 use super::tokens::{ident, index, own_attributes, standard_derives};
-use crate::model::check_variants;
 use crate::model::names::{snake_case, variant_name};
+use crate::model::{Set, check_variants};
+use crate::notation::{self, Mistake, Word};
 
 struct Variant {
     name: Ident,
@@ -20,11 +20,11 @@ struct Variant {
 }
 
 impl Variant {
-    fn of_word(word: &str) -> Self {
+    fn of_word(word: &Word) -> Self {
         let name = ident(&variant_name(word));
         Self {
             name,
-            word: word.to_owned(),
+            word: word.to_string(),
             before: TokenStream::new(),
             discriminant: TokenStream::new(),
         }
@@ -59,15 +59,21 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
             discriminant,
         });
     }
-    let listed = match (context.arguments.notation(), variants.is_empty()) {
-        (None, false) => Ok(Vec::new()),
-        (Some(text), true) => notation::values(&text).and_then(|words| check_variants(&words).map(|()| words)),
-        (None, true) => Err("this enum has no values; write variants, or list them: `#[ptx(\"{ .a, .b }\")]`".to_owned()),
-        (Some(_), false) => Err("an enum with variants takes no notation; syntax lines go on a struct, and a word on its variant".to_owned()),
+    let listed = match context.arguments.notation() {
+        None if variants.is_empty() => Err(Mistake::new(
+            "this enum has no values; write variants, or list them: `#[ptx(\"{ .a, .b }\")]`",
+        )),
+        None => Ok(Vec::new()),
+        Some(text) if variants.is_empty() => {
+            notation::values(&text).and_then(|words| check_variants(&words).map(|()| words))
+        }
+        Some(_) => Err(Mistake::new(
+            "an enum with variants takes no notation; syntax lines go on a struct, and a word on its variant",
+        )),
     };
     match listed {
-        Ok(words) => variants.extend(words.iter().map(|word| Variant::of_word(word))),
-        Err(message) => errors.push(context.arguments.error(message)),
+        Ok(words) => variants.extend(words.iter().map(Variant::of_word)),
+        Err(mistake) => errors.push(context.arguments.error(mistake)),
     }
     let mut output = modifier_enum(context, &input.attrs, &input.vis, &input.ident, &variants);
     output.extend(errors.into_iter().map(Error::into_compile_error));
@@ -77,7 +83,7 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
 fn stated_word(attribute: &Attribute) -> Result<String> {
     let text = attribute.parse_args::<LitStr>().map(|text| text.value());
     match text.ok().and_then(|text| notation::values(&format!("{{{text}}}")).ok()).as_deref() {
-        Some([word]) => Ok(word.clone()),
+        Some([word]) => Ok(word.to_string()),
         _ => Err(Error::new_spanned(
             attribute,
             "expected one modifier, as in `#[ptx(\".shared::cta\")]`",
@@ -85,16 +91,17 @@ fn stated_word(attribute: &Attribute) -> Result<String> {
     }
 }
 
-/// The enum of a set that a declaration defines.
+/// The enum of a set that the declaration of `owner` defines.
 pub(super) fn generated(
     context: &Context,
-    attributes: &[Attribute],
-    visibility: &Visibility,
+    owner: &DeriveInput,
     name: &Ident,
-    words: &[String],
+    set: &Set,
 ) -> TokenStream {
-    let variants: Vec<Variant> = words.iter().map(|word| Variant::of_word(word)).collect();
-    modifier_enum(context, attributes, visibility, name, &variants)
+    let doc = format!("The values of `{}` in [`{}`].", set.name, owner.ident);
+    let attributes = [parse_quote!(#[doc = #doc]), parse_quote!(#[non_exhaustive])];
+    let variants: Vec<Variant> = set.values.iter().flatten().map(Variant::of_word).collect();
+    modifier_enum(context, &attributes, &owner.vis, name, &variants)
 }
 
 fn modifier_enum(

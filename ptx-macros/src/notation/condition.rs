@@ -1,21 +1,22 @@
 //! Conditions, and the rules and gates that use them.
 
-use super::quoting::is_word_character;
-use super::scanner::{Result, Scanner};
-use super::words::{Range, choices, ranges};
+use super::mistake::Result;
+use super::patterns::{Range, choices, ranges};
+use super::scanner::Scanner;
+use super::word::{Word, is_word_character};
 
 #[derive(Clone)]
 pub(crate) enum Condition {
     /// One of these sets, subsets, values or flags is present.
-    Words(Vec<String>),
+    Words(Vec<Word>),
     /// A set, and what it equals: values, subsets or another set.
-    Equals(String, Vec<String>),
+    Equals(Word, Vec<Word>),
     /// The sets that one statement defines, and values of which one is held by one of them.
-    ValueOf(Vec<String>, Vec<String>),
+    ValueOf(Vec<Word>, Vec<Word>),
     /// An operand or an opcode.
-    Name(String),
-    Within(String, Vec<Range>),
-    Is(String, String),
+    Name(Word),
+    Within(Word, Vec<Range>),
+    Is(Word, Word),
     Not(Box<Condition>),
     All(Vec<Condition>),
     Any(Vec<Condition>),
@@ -26,9 +27,9 @@ pub(crate) enum Rule {
     Always(Condition),
     /// The word between the two is `needs`, `excludes` or `iff`.
     Relation(Condition, &'static str, Condition),
-    Call(String),
+    Call(Word),
     /// The set has one value throughout a function.
-    Uniform(String),
+    Uniform(Word),
 }
 
 #[derive(Clone)]
@@ -41,7 +42,8 @@ pub(crate) struct Gate {
 #[derive(Clone)]
 pub(crate) struct GateOption {
     pub(crate) version: Option<(u32, u32)>,
-    pub(crate) targets: Vec<String>,
+    /// Each is a name, or `group!()`.
+    pub(crate) targets: Vec<Word>,
 }
 
 pub(super) fn rule(scanner: &mut Scanner<'_>) -> Result<Rule> {
@@ -59,10 +61,7 @@ pub(super) fn rule(scanner: &mut Scanner<'_>) -> Result<Rule> {
     let left = condition(scanner)?;
     Ok(match ["needs", "excludes", "iff"].into_iter().find(|word| scanner.keyword(word)) {
         Some(relation) => Rule::Relation(left, relation, condition(scanner)?),
-        None if scanner.sees(";")
-            || scanner.sees_keyword(&["where", "since", "until"])
-            || scanner.rest.is_empty() =>
-        {
+        None if scanner.at_end() || scanner.sees_keyword(&["where", "since", "until"]) => {
             Rule::Always(left)
         }
         None => return Err(scanner.expected("`needs`, `excludes`, `iff` or `;`")),
@@ -98,23 +97,28 @@ pub(super) fn gate_option(scanner: &mut Scanner<'_>) -> Result<GateOption> {
     while !scanner.sees_keyword(&["if", "where", "since", "until"])
         && let Some(target) = scanner.name()
     {
-        let number =
-            target.strip_prefix("sm").map(|rest| rest.strip_suffix(['a', 'f']).unwrap_or(rest));
-        let misspelt = |rest: &str| match rest.strip_prefix('_') {
-            Some(digits) => digits.parse::<u32>().is_err(),
-            None => rest.parse::<u32>().is_ok(),
-        };
-        if number.is_some_and(misspelt) || !target.chars().all(is_word_character) {
-            return Err(scanner.fault(&format!(
+        if !is_target(&target) {
+            return Err(target.mistake(format!(
                 "`{target}` is no target; write one such as `sm_80`, `sm_90a` or `sm_100f`"
             )));
         }
-        targets.push(target.to_owned());
+        let is_group = scanner.eat_here("!()");
+        targets.push(if is_group { target.respelt(format!("{target}!()")) } else { target });
     }
     if version.is_none() && targets.is_empty() {
         return Err(scanner.expected("a version such as `7.0`, or a target such as `sm_80`"));
     }
     Ok(GateOption { version, targets })
+}
+
+/// Whether it can be a vendor's target, or is spelt as NVIDIA's are.
+fn is_target(name: &str) -> bool {
+    let number = name.strip_prefix("sm").map(|rest| rest.strip_suffix(['a', 'f']).unwrap_or(rest));
+    let is_misspelt = number.is_some_and(|rest| match rest.strip_prefix('_') {
+        Some(digits) => digits.parse::<u32>().is_err(),
+        None => rest.parse::<u32>().is_ok(),
+    });
+    !is_misspelt && name.chars().all(is_word_character)
 }
 
 /// An optional `if condition`.
@@ -153,10 +157,7 @@ fn atom(scanner: &mut Scanner<'_>) -> Result<Condition> {
             _ => Condition::Words(words),
         });
     }
-    let name = scanner
-        .name()
-        .ok_or_else(|| scanner.expected("a modifier such as `.sat`, or an operand"))?
-        .to_owned();
+    let name = scanner.expect_name("a modifier such as `.sat`, or an operand")?;
     if scanner.keyword("in") {
         return Ok(Condition::Within(name, ranges(scanner)?));
     }
@@ -167,6 +168,6 @@ fn atom(scanner: &mut Scanner<'_>) -> Result<Condition> {
 }
 
 /// What follows `is`.
-pub(super) fn quality(scanner: &mut Scanner<'_>) -> Result<String> {
-    scanner.name().map(str::to_owned).map_or_else(|| scanner.dotted(), Ok)
+pub(super) fn quality(scanner: &mut Scanner<'_>) -> Result<Word> {
+    scanner.name().map_or_else(|| scanner.dotted(), Ok)
 }

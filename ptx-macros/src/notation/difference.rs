@@ -1,7 +1,8 @@
 //! What an instruction did under earlier headers: `differs before sm_20 if .f32: it flushes subnormal numbers`.
 
 use super::condition::{Condition, GateOption, gate_option, proviso};
-use super::scanner::{Result, Scanner};
+use super::mistake::Result;
+use super::scanner::Scanner;
 
 pub(crate) struct Difference {
     pub(crate) only_limits: bool,
@@ -25,7 +26,7 @@ fn after_keywords(scanner: &mut Scanner<'_>, only_limits: bool) -> Result<Differ
     let boundary = gate_option(scanner)?;
     let when = proviso(scanner)?;
     scanner.expect(":")?;
-    if scanner.sees(";") || scanner.rest.trim().is_empty() {
+    if scanner.at_end() {
         return Err(scanner.expected("words that say what the instruction did"));
     }
     Ok(Difference { only_limits, boundary, when, text: scanner.through_statement() })
