@@ -53,7 +53,6 @@ pub use isa::{
     Version,
 };
 pub use kernel::{KernelFacts, LaunchBounds, ParameterLayout};
-pub use matcher::overlap::{Overlap, overlaps};
 pub use parse::{
     Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as, parse_whole,
 };
@@ -64,3 +63,4 @@ pub use resolve::{
 };
 pub use text::span::{Span, Spanned};
 pub use tree::common::*;
+pub use vendor::overlap::{Overlap, overlaps};

@@ -11,7 +11,6 @@ mod form_cache;
 pub(crate) mod head;
 mod head_cache;
 mod outline;
-pub(crate) mod overlap;
 mod place;
 mod spec;
 

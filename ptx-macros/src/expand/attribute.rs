@@ -52,7 +52,7 @@ pub(crate) fn attribute(arguments: TokenStream, item: TokenStream, root: Path) -
                 "fields bind by name, so a tuple struct cannot have `#[ptx]`; name the fields, or leave them out",
             ))
         }
-        Data::Struct(data) => instruction::expand(&context, &input, &data.fields),
+        Data::Struct(data) => instruction::item::expand(&context, &input, &data.fields),
         Data::Enum(data) if data.variants.iter().all(|variant| variant.fields.is_empty()) => {
             modifier::expand(&context, &input, data)
         }
@@ -73,6 +73,6 @@ fn after_derive(context: &Context, mut input: DeriveInput, derived: &[String]) -
         &[&input.attrs[..], &[parse_quote!(#[derive(#(#derived),*)])]].concat(),
         false,
     );
-    let traits = instruction::stand_in_traits(context, &input);
+    let traits = instruction::item::stand_in_traits(context, &input);
     quote!(#missing #input #traits)
 }

@@ -10,7 +10,7 @@ use crate::model::names::variant_name;
 use crate::notation::{Gate, GateOption, VendorWord};
 
 /// What every part of an expansion needs.
-pub(super) struct Context {
+pub(crate) struct Context {
     pub(super) arguments: Arguments,
     /// The path of `ptx-core` or `ptx-instructions`.
     pub(super) root: Path,

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{DeriveInput, Error, Field, Fields};
 
 use super::context::Context;
-use super::fields::argument_of;
+use super::instruction::fields::argument_of;
 use super::tokens::{ident, standard_derives};
 use crate::model::names::{camel_case, field_name};
 use crate::notation::{Mistake, addition};

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{DeriveInput, Error, Type};
 
 use super::context::Context;
-use super::instruction::without_examples;
+use super::instruction::item::without_examples;
 use super::tokens::standard_derives;
 use crate::notation::{Addition, addition};
 

@@ -1,25 +1,18 @@
 //! Model to Rust. The output names every path in full, so that nothing in the user's scope changes it.
 
 mod attribute;
-mod conditions;
 mod context;
-mod declaration;
 mod derive_above;
+pub(crate) mod derives;
 mod directive;
-mod effects;
 mod extension;
-mod facts;
-mod fields;
-mod instruction;
+pub(crate) mod instruction;
 mod modifier;
-mod node;
-mod sequence;
 mod set;
-mod spanned;
 mod target_groups;
 mod tokens;
 
 pub(crate) use attribute::attribute;
-pub(crate) use node::{node, node_eq};
-pub(crate) use sequence::{parse, unparse};
-pub(crate) use spanned::spanned;
+pub(crate) use derives::node::{node, node_eq};
+pub(crate) use derives::sequence::{parse, unparse};
+pub(crate) use derives::spanned::spanned;

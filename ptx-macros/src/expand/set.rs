@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use syn::{DataEnum, DeriveInput, Error, Fields, Result, Type};
 
 use super::context::Context;
-use super::fields::argument_of;
+use super::instruction::fields::argument_of;
 use super::tokens::{derives, ident, index, own_attributes, standard_derives};
 use crate::model::names::variant_name;
 use crate::notation::Vendor;

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::modules::INLINED;
+use super::extract_strip_retarget::INLINED;
 use crate::harness::{kernel, module, read, tool};
 
 #[test]

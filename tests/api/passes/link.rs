@@ -3,7 +3,7 @@
 use ptx_instructions::{Instruction, Module};
 use ptx_passes::{LinkError, link};
 
-use super::modules::INLINED;
+use super::extract_strip_retarget::INLINED;
 use crate::harness::{data, module, read, text_of};
 
 fn linked(texts: &[String]) -> Result<Module<Instruction>, LinkError> {

@@ -3,9 +3,9 @@
 mod command;
 mod corpus;
 mod data;
+mod extract_strip_retarget;
 mod flow;
 mod link;
 mod meaning;
-mod modules;
 mod nvlink;
 mod random_graphs;

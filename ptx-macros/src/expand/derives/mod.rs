@@ -1,0 +1,5 @@
+//! The derives.
+
+pub(crate) mod node;
+pub(crate) mod sequence;
+pub(crate) mod spanned;

@@ -1,0 +1,6 @@
+//! The full check, names, targets and kernel facts.
+
+pub mod full_check;
+pub mod kernel_facts;
+pub mod resolution;
+pub mod targets;
