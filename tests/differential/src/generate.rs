@@ -8,7 +8,6 @@ use ptx_instructions::__private::{Declaration, Form, MAX_FIELDS};
 use ptx_instructions::Instruction;
 use regex_lite::Regex;
 use std::env;
-use support::seed;
 
 use crate::operands;
 use crate::statement::Statement;
@@ -126,6 +125,6 @@ pub fn rng(declaration: &Declaration) -> Rng {
         declaration
             .name
             .bytes()
-            .fold(seed(), |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte)),
+            .fold(support::draw(), |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte)),
     )
 }

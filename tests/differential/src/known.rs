@@ -1,8 +1,8 @@
 //! The deliberate differences from ptxas, read from `known/*.tsv`.
 //!
-//! A row has the reason, which `docs/isa.md` explains; who refuses (`we` or `ptxas`); a regex for the
-//! statement; a regex for the message of the side that refuses; and a setting and a statement that show it,
-//! or `module` and a whole module.
+//! A row has the reason, which `docs/isa.md` explains; who refuses (`we` or `ptxas`); the most verdicts that
+//! it may excuse in one test; a regex for the statement; a regex for the message of the side that refuses;
+//! and a setting and a statement that show it, or `module` and a whole module.
 
 use std::fs;
 use std::path::Path;
@@ -15,6 +15,7 @@ use crate::setting::Setting;
 pub struct Known {
     pub reason: String,
     we_refuse: bool,
+    pub most: usize,
     statement: Regex,
     message: Regex,
     pub setting: Option<Setting>,
@@ -41,14 +42,17 @@ pub fn load() -> Vec<Known> {
     let rows = text.lines().filter(|row| !row.is_empty() && !row.starts_with('#'));
     let known: Vec<Known> = rows
         .map(|row| match row.split('\t').collect::<Vec<_>>()[..] {
-            [reason, side @ ("we" | "ptxas"), statement, message, setting, example] => Known {
-                setting: (setting != "module").then(|| Setting::parse(setting)),
-                example: example.to_owned(),
-                reason: reason.to_owned(),
-                we_refuse: side == "we",
-                statement: Regex::new(statement).unwrap(),
-                message: Regex::new(message).unwrap(),
-            },
+            [reason, side @ ("we" | "ptxas"), most, statement, message, setting, example] => {
+                Known {
+                    setting: (setting != "module").then(|| Setting::parse(setting)),
+                    example: example.to_owned(),
+                    reason: reason.to_owned(),
+                    we_refuse: side == "we",
+                    most: most.parse().unwrap(),
+                    statement: Regex::new(statement).unwrap(),
+                    message: Regex::new(message).unwrap(),
+                }
+            }
             _ => panic!("malformed row: {row}"),
         })
         .collect();

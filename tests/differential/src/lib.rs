@@ -4,9 +4,9 @@
 //! PTXAS=path/to/ptxas cargo test --release -p differential --test ptxas -- --ignored --nocapture
 //! ```
 //!
-//! `ONLY='^(Ld|St)$'` narrows the statements to the structs that match, `SEED=7` draws other samples, and
-//! `PART=forms` or `PART=gates` runs one half of them. With `SAMPLE=4` each version and target gets a
-//! quarter of the statements. Deliberate differences are listed in `known/`.
+//! `ONLY='^(Ld|St)$'` narrows the statements to the structs that match, and `PART=forms` or `PART=gates` runs
+//! one half of them. `DRAW=7` generates other statements and mutants. With `SAMPLE=4` each version and target
+//! gets a quarter of the statements, which `SEED` chooses. Deliberate differences are listed in `known/`.
 
 pub mod generate;
 pub mod known;

@@ -49,15 +49,21 @@ impl Setting {
         let (text, first) = self.module(&readable);
         let faults = parse_recovering(&text).check(&text);
         for fault in faults.iter().filter(|fault| fault.is_error()) {
-            let verdict =
-                fault.line().unwrap().checked_sub(first).and_then(|index| verdicts.get_mut(index));
-            verdict
-                .unwrap_or_else(|| panic!("{self}: an error outside the statements: {fault}"))
-                .get_or_insert(fault.message().to_owned());
+            let index = fault.line().unwrap().checked_sub(first);
+            let index = index
+                .filter(|index| *index < statements.len())
+                .unwrap_or_else(|| panic!("{self}: an error outside the statements: {fault}"));
+            if verdicts[index].is_some() {
+                continue;
+            }
+            // What does not combine may be two statements of the batch, such as those with different
+            // CTA groups. ptxas looks for that only when it generates code.
+            verdicts[index] = if fault.code() == "illegal-combination" && statements.len() > 1 {
+                self.ours(&[statements[index]]).remove(0)
+            } else {
+                Some(fault.message().to_owned())
+            };
         }
-        // This fault comes of sharing a kernel, and ptxas looks for it only when it generates code.
-        let is_of_the_batch = |message: &mut String| message.ends_with("earlier in this function");
-        verdicts.iter_mut().for_each(|verdict| drop(verdict.take_if(is_of_the_batch)));
         verdicts
     }
 

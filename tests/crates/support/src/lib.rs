@@ -11,5 +11,5 @@ pub use corpus::{Sample, corpus, required};
 pub use cubin::{machine_code, sections, variables};
 pub use parallel::in_parallel;
 pub use ptxas::{Assembly, assemble, nvlink, ptxas};
-pub use sampling::{one_in, sampled, seed};
+pub use sampling::{draw, one_in, sampled, seed};
 pub use statements::{Row, rows};

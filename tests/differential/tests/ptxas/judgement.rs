@@ -6,25 +6,39 @@ use differential::known::{self, Known};
 use differential::oracle::{self, Case, Disagreement};
 use support::in_parallel;
 
+/// The most verdicts of one test that may differ in a batch and agree once compiled alone.
+const MOST_SETTLED: usize = 650;
+
 pub fn assert_all_known(found: Vec<Disagreement>) {
     let known = known::load();
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut counts = vec![0; known.len()];
     let mut unknown: BTreeMap<String, Vec<Disagreement>> = BTreeMap::new();
     for disagreement in found {
-        match known.iter().find(|row| row.covers(&disagreement)) {
-            Some(row) => *counts.entry(&row.reason).or_default() += 1,
+        match known.iter().position(|row| row.covers(&disagreement)) {
+            Some(row) => counts[row] += 1,
             None => unknown.entry(disagreement.kind()).or_default().push(disagreement),
         }
     }
-    for (reason, count) in counts {
-        println!("known difference {reason}: {count}");
+    let mut too_wide = Vec::new();
+    for (row, count) in known.iter().zip(counts).filter(|(_, count)| *count > 0) {
+        let Known { reason, most, example, .. } = row;
+        let line = format!("{reason}: {count} of at most {most}, as in {example}");
+        println!("known difference {line}");
+        if count > *most {
+            too_wide.push(line);
+        }
     }
-    assert_eq!(confirmed(unknown), 0, "kinds of disagreement");
+    let (standing, settled) = confirmed(unknown);
+    println!("{settled} verdicts differed in a batch, and agreed once compiled alone");
+    assert_eq!(standing, 0, "kinds of disagreement");
+    assert!(too_wide.is_empty(), "these rows excuse more than they may: {too_wide:#?}");
+    assert!(settled <= MOST_SETTLED, "only {MOST_SETTLED} verdicts may depend on their batch");
 }
 
-/// Reports each kind of disagreement, and counts those that stand when ptxas compiles a statement alone
-/// and to the end. It finds some faults only then, and one statement of a batch can upset another.
-fn confirmed(kinds: BTreeMap<String, Vec<Disagreement>>) -> usize {
+/// Reports each kind of disagreement. Counts the kinds that stand when ptxas compiles a statement alone
+/// and to the end, and the verdicts of the others. ptxas finds some faults only then, and one statement
+/// of a batch can upset another.
+fn confirmed(kinds: BTreeMap<String, Vec<Disagreement>>) -> (usize, usize) {
     let kinds = Vec::from_iter(kinds);
     let standing = in_parallel(&kinds, |(_, found)| {
         found
@@ -43,8 +57,7 @@ fn confirmed(kinds: BTreeMap<String, Vec<Disagreement>>) -> usize {
             println!("DISAGREED: {kind} ({})\n    {}", found.len(), standing.join("\n    "));
         }
     }
-    println!("{settled} verdicts differed in a batch, and agreed once compiled alone");
-    standing.iter().filter(|examples| !examples.is_empty()).count()
+    (standing.iter().filter(|examples| !examples.is_empty()).count(), settled)
 }
 
 #[test]

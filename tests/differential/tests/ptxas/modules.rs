@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use differential::modules::{compare, module, mutant, originals};
 use fastrand::Rng;
-use support::{in_parallel, one_in, sampled, seed};
+use support::{draw, in_parallel, sampled};
 
 use crate::judgement::assert_all_known;
 
@@ -15,13 +15,13 @@ fn assert_agreement(modules: &[String]) {
 #[test]
 #[ignore = "needs ptxas"]
 fn ptxas_agrees_about_mutants() {
-    let (originals, mut rng) = (originals(), Rng::with_seed(seed()));
+    let (originals, mut rng) = (originals(), Rng::with_seed(draw()));
     assert!(originals.len() >= 300, "{}", originals.len());
     let mut mutants = BTreeSet::new();
-    while mutants.len() < 3000 / one_in() {
+    while mutants.len() < 3000 {
         mutants.insert(mutant(&originals[rng.usize(..originals.len())], &mut rng));
     }
-    assert_agreement(&Vec::from_iter(mutants));
+    assert_agreement(&sampled(mutants.into_iter().collect()));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use differential::oracle::{self, Case};
 use differential::setting::Setting;
 use differential::statement::Statement;
 use differential::{mutate, operands};
-use support::one_in;
+use support::{draw, one_in, seed};
 
 /// The statements to judge under each setting, and how many distinct ones the half about forms has.
 fn batches(forms: bool, gates: bool) -> (BTreeMap<Setting, Vec<Case>>, usize) {
@@ -28,7 +28,8 @@ fn batches(forms: bool, gates: bool) -> (BTreeMap<Setting, Vec<Case>>, usize) {
         };
         let covering: Vec<Case> = statements.iter().map(case).collect();
         for (column, setting) in Setting::grid().into_iter().enumerate().filter(|_| gates) {
-            let share = covering.iter().cycle().skip(column).step_by(one_in());
+            let first = column + seed() as usize % one_in();
+            let share = covering.iter().cycle().skip(first).step_by(one_in());
             add(setting, &Vec::from_iter(share.take(covering.len().div_ceil(one_in())).cloned()));
         }
         statements.extend(generate::sample(
@@ -59,8 +60,9 @@ fn ptxas_agrees() {
     let (batches, distinct) = batches(forms, gates);
     let verdicts: usize = batches.values().map(Vec::len).sum();
     println!(
-        "{distinct} distinct statements, {verdicts} verdicts under {} settings",
-        batches.len()
+        "{distinct} distinct statements, {verdicts} verdicts under {} settings, with DRAW={}",
+        batches.len(),
+        draw()
     );
     assert!(verdicts > 0);
     assert!(distinct >= 50_000 || !forms || env::var("ONLY").is_ok());
