@@ -12,19 +12,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// whose address the module takes. An alias calls the function that it stands for.
 ///
 /// ```
-/// use ptx_core::{Module, ptx};
-/// use ptx_passes::CallGraph;
-///
-/// #[ptx("go f;  f: callee;  flow call;")]
-/// pub struct Go;
-///
-/// let module: Module<Go> = ".version 8.0 .target sm_80 .func f() { go f; } .entry k() { go f; }".parse()?;
+/// let module = ptx_instructions::parse(".version 8.0 .target sm_80 .func f() { call f; } .entry k() { call f; }")?;
 /// let resolution = module.resolve();
-/// let calls = CallGraph::new(&module, &resolution);
+/// let calls = ptx_passes::CallGraph::new(&module, &resolution);
 /// let [f, k] = ["f", "k"].map(|name| resolution.module_scope().lookup(name).unwrap());
 /// assert_eq!((calls.callees(k), calls.callers(f)), (vec![f], vec![f, k]));
 /// assert!(calls.is_recursive(f) && !calls.is_recursive(k));
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[derive(Debug)]
 pub struct CallGraph<'r> {

@@ -4,19 +4,14 @@
 //! [`Resolution::shared_offsets`] the places of shared variables.
 //!
 //! ```
-//! use ptx_core::{Module, ptx};
-//!
-//! #[ptx("nop;")]
-//! pub struct Nop;
-//!
 //! let text = ".version 8.0 .target sm_80 .const .u16 a[1000000] = {1, 2}; .global .u64 p = generic(a)+2;";
-//! let module: Module<Nop> = text.parse()?;
+//! let module = ptx_instructions::parse(text)?;
 //! let resolution = module.resolve();
 //! let images = ptx_passes::data::images(&module, &resolution)?;
 //! assert_eq!((images[0].size, &images[0].bytes[..]), (2_000_000, &[1, 0, 2, 0][..]));
 //! let pointer = &images[1].relocations[0];
 //! assert_eq!((pointer.target, pointer.addend, pointer.generic), (images[0].variable, 2, true));
-//! # Ok::<(), ptx_core::Diagnostic>(())
+//! # Ok::<(), ptx_instructions::Diagnostic>(())
 //! ```
 
 use ptx_core::tree::{SymbolAddress, Value};

@@ -13,15 +13,10 @@ use ptx_core::Code;
 /// DWARF that describes anything else is dropped with a warning. Line information stays.
 ///
 /// ```
-/// use ptx_core::{Module, ptx};
-///
-/// #[ptx("touch a;  a: read;")]
-/// pub struct Touch;
-///
-/// let text = ".version 8.0 .target sm_80 .shared .u32 x, y; .entry a() { touch x; } .entry b() { touch y; }";
-/// let only_b = ptx_passes::extract(text.parse::<Module<Touch>>()?, &["b"])?.module;
-/// assert_eq!(only_b, ".version 8.0 .target sm_80 .shared .u32 y; .entry b() { touch y; }".parse()?);
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// let parse = |items| ptx_instructions::parse(&format!(".version 8.0 .target sm_80 {items}"));
+/// let both = parse(".func f() {} .func g() {} .entry a() { call f; } .entry b() { call g; }")?;
+/// assert_eq!(ptx_passes::extract(both, &["b"])?.module, parse(".func g() {} .entry b() { call g; }")?);
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 ///
 /// # Errors

@@ -23,16 +23,13 @@ pub enum IsaVersion {
 /// The text of a module under another `.version` and `.target`, with every other byte as it was.
 ///
 /// ```
-/// use ptx_core::ptx;
+/// use ptx_instructions::Instruction;
 /// use ptx_passes::{IsaVersion, retarget};
 ///
-/// #[ptx("acme.park;  since 7.1 sm_80;")]
-/// pub struct Park;
-///
-/// let text = ".version 9.0 .target sm_90 // mine\n.entry k() { acme.park; }";
-/// let lowered = retarget::<Park>(text, IsaVersion::Lowest, Some("sm_80")).unwrap();
-/// assert!(lowered.starts_with(".version 7.1 .target sm_80 // mine"));
-/// assert_eq!(retarget::<Park>(text, IsaVersion::Same, Some("sm_75")).unwrap_err()[0].line(), Some(2));
+/// let text = ".version 9.0 .target sm_90 // mine\n.entry k() { cp.async.wait_all; }";
+/// let lowered = retarget::<Instruction>(text, IsaVersion::Lowest, Some("sm_80")).unwrap();
+/// assert!(lowered.starts_with(".version 7.0 .target sm_80 // mine"));
+/// assert_eq!(retarget::<Instruction>(text, IsaVersion::Same, Some("sm_75")).unwrap_err()[0].line(), Some(2));
 /// ```
 ///
 /// # Errors

@@ -1,20 +1,14 @@
 //! The source line of each instruction, for profilers and debuggers.
 //!
 //! ```
-//! use ptx_core::{Module, Spanned, ptx};
-//! use ptx_passes::lines::SourceLines;
-//!
-//! #[ptx("nop;")]
-//! pub struct Nop;
-//!
-//! let module: Module<Nop> = r#".version 8.0 .target sm_80
-//!     .entry k() { .loc 1 20 5  .loc 2 3 1, function_name F, inlined_at 1 20 5  nop; }
-//!     .file 1 "main.cu"  .file 2 "util.h"  .section .debug_str { F: .b8 102, 0 }"#.parse()?;
-//! let lines = SourceLines::new(&module);
-//! let place = lines.at(module.instructions().next().unwrap().span()).unwrap();
+//! let module = ptx_instructions::parse(r#".version 8.0 .target sm_80
+//!     .entry k() { .loc 1 20 5  .loc 2 3 1, function_name F, inlined_at 1 20 5  ret; }
+//!     .file 1 "main.cu"  .file 2 "util.h"  .section .debug_str { F: .b8 102, 0 }"#)?;
+//! let lines = ptx_passes::lines::SourceLines::new(&module);
+//! let place = lines.at(module.instructions().next().unwrap().span).unwrap();
 //! assert_eq!((place.to_string().as_str(), place.inlined_function()), ("util.h:3:1", Some("f")));
 //! assert_eq!(place.caller().unwrap().to_string(), "main.cu:20:5");
-//! # Ok::<(), ptx_core::Diagnostic>(())
+//! # Ok::<(), ptx_instructions::Diagnostic>(())
 //! ```
 
 use std::fmt;

@@ -8,15 +8,10 @@ use ptx_core::{
 /// Appends a parameter to a kernel, and to its prototypes. The others keep their offsets.
 ///
 /// ```
-/// use ptx_core::{Module, ptx};
-///
-/// #[ptx("nop;")]
-/// pub struct Nop;
-///
-/// let mut module: Module<Nop> = ".version 8.0 .target sm_80 .entry k(.param .u32 n) { nop; }".parse()?;
+/// let mut module = ptx_instructions::parse(".version 8.0 .target sm_80 .entry k(.param .u32 n) { ret; }")?;
 /// ptx_passes::add_parameter(&mut module, "k", ".param .u64 log".parse()?)?;
 /// assert_eq!(module.kernel_facts()[0].params[1].offset, 8);
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 ///
 /// # Errors

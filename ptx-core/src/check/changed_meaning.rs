@@ -18,15 +18,12 @@ impl<I: InstructionSet> Resolution<'_, I> {
     /// Whether the module is still legal then is a matter for [`Module::check`](crate::Module::check).
     ///
     /// ```
-    /// use ptx_core::{Module, ptx};
-    ///
-    /// #[ptx("acme.halve d;  differs before sm_80: it rounds up;")]
-    /// pub struct Halve;
-    ///
-    /// let module: Module<Halve> = ".version 8.0 .target sm_75 .entry k() { acme.halve x; }".parse()?;
-    /// assert_eq!(module.resolve().changes_under(None, Some(&"sm_90".parse()?)).len(), 1);
-    /// assert!(module.resolve().changes_under(None, Some(&"sm_70".parse()?)).is_empty());
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// let text = ".version 8.0 .target sm_90 .global .u32 x; .global .u64 p = x;";
+    /// let module = ptx_instructions::parse(text)?;
+    /// // In ISA 3.0, `p` would hold the generic address of `x`.
+    /// assert_eq!(module.resolve().changes_under(Some("3.0".parse()?), None).len(), 1);
+    /// assert!(module.resolve().changes_under(None, Some(&"sm_80".parse()?)).is_empty());
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     pub fn changes_under(
         &self,

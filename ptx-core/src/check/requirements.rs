@@ -55,16 +55,12 @@ impl<I: InstructionSet> Module<I> {
     /// with another fault may not be counted, so [check](Module::check) the module first.
     ///
     /// ```
-    /// use ptx_core::{Module, Version, ptx};
+    /// use ptx_instructions::{Version, parse};
     ///
-    /// #[ptx("acme.park;  since 8.0 sm_90a;")]
-    /// pub struct Park;
-    ///
-    /// let module: Module<Park> = ".version 9.0 .target sm_80 .entry k() { acme.park; }".parse()?;
-    /// let needed = module.requirements();
-    /// assert_eq!(Vec::from_iter(needed.targets()), [("sm_90a", Version::new(8, 0))]);
-    /// assert_eq!(needed.target_cause().unwrap().name, "acme.park");
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// let needed = parse(".version 9.0 .target sm_80 .entry k() { wgmma.fence.sync.aligned; }")?.requirements();
+    /// assert!(needed.targets().eq([("sm_90a", Version::new(8, 0))]));
+    /// assert_eq!(needed.target_cause().unwrap().name, "wgmma.fence");
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     pub fn requirements(&self) -> Requirements {
         let resolution = self.resolve();

@@ -25,15 +25,10 @@ impl<I: InstructionSet> Module<I> {
     /// [`Diagnostic::locate`] gives them lines and columns.
     ///
     /// ```
-    /// use ptx_core::{Module, ptx};
-    ///
-    /// #[ptx("acme.inc d;  d: .u32 modify;  since sm_90;")]
-    /// pub struct Inc;
-    ///
-    /// let text = ".version 8.0 .target sm_80 .entry k() { .reg .b32 r; acme.inc r; }";
-    /// let faults = text.parse::<Module<Inc>>()?.check();
-    /// assert_eq!(faults[0].message(), "acme.inc needs sm_90 or later; this module targets sm_80");
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// let text = ".version 8.0 .target sm_80 .entry k() { griddepcontrol.wait; }";
+    /// let faults = ptx_instructions::parse(text)?.check();
+    /// assert!(faults[0].message().ends_with("needs sm_90 or later; this module targets sm_80"));
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     pub fn check(&self) -> Vec<Diagnostic> {
         let resolution = self.resolve();

@@ -10,7 +10,7 @@ use crate::tree::{Address, Expr, Integer, List, Name, Operand, Vector};
 ///
 /// ```
 /// use std::borrow::Cow;
-/// use ptx_core::{Operand, OperandType, ptx};
+/// use ptx_instructions::{Operand, OperandType, ptx};
 ///
 /// #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 /// pub struct Lane(u8);
@@ -34,7 +34,7 @@ use crate::tree::{Address, Expr, Integer, List, Name, Operand, Vector};
 ///
 /// assert_eq!("acme.wake 7;".parse::<Wake>()?.lane, Lane(7));
 /// assert!("acme.wake 32;".parse::<Wake>().is_err());
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an operand type",

@@ -431,7 +431,7 @@ pub(crate) type Operands<'a> = &'a dyn Fn(u8) -> Option<Cow<'a, Operand>>;
 /// An instruction's fields by name, for a function that a declaration names.
 ///
 /// ```
-/// use ptx_core::{Fields, Type, ptx};
+/// use ptx_instructions::{Fields, Type, ptx};
 ///
 /// fn registers(fields: &Fields<'_>) -> u32 {
 ///     fields.modifier::<Type>("ty").map_or(1, |ty| ty.bits() / 8)

@@ -9,7 +9,7 @@ use crate::tree::Operand;
 /// No set has it unless you add it. A known head with wrong operands is still an error.
 ///
 /// ```
-/// use ptx_core::{Unknown, ptx};
+/// use ptx_instructions::{Unknown, ptx};
 ///
 /// #[ptx("acme.nop;")]
 /// pub struct Nop;
@@ -23,7 +23,7 @@ use crate::tree::Operand;
 ///
 /// let Tolerant::Other(next_year) = "warp.fold.b32 %r1|%p1, [%rd1];".parse()? else { panic!() };
 /// assert_eq!((next_year.head(), next_year.operands().count()), ("warp.fold.b32", 3));
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[derive(Clone, Debug, ptx_macros::NodeEq, Spanned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -55,7 +55,7 @@ impl Diagnostic {
     /// An error with the code `syntax`, for a parser or a pass of your own.
     ///
     /// ```
-    /// use ptx_core::{Diagnostic, Span};
+    /// use ptx_instructions::{Diagnostic, Span};
     ///
     /// let error = Diagnostic::new(Span::new(4..6), "a tile has 4 rows").with_help("write 3");
     /// assert_eq!(error.to_string(), "a tile has 4 rows (write 3)");

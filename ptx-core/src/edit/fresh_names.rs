@@ -11,15 +11,11 @@ use crate::visit::for_each_name;
 /// A source of names that clash with nothing in a module, in any scope, nor with each other.
 ///
 /// ```
-/// use ptx_core::{FreshNames, Module, ptx};
+/// use ptx_instructions::{FreshNames, parse};
 ///
-/// #[ptx("acme.nop;")]
-/// pub struct Nop;
-///
-/// let module: Module<Nop> = ".version 8.0 .target sm_80 .entry k() { .reg .b32 %t<4>; }".parse()?;
-/// let mut fresh = FreshNames::new(&module);
+/// let mut fresh = FreshNames::new(&parse(".version 8.0 .target sm_80 .entry k() { .reg .b32 %t<4>; }")?);
 /// assert_eq!([fresh.name("%u")?, fresh.name("%u")?, fresh.name("%t")?], ["%u", "%u_a", "%t_a"]);
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct FreshNames {

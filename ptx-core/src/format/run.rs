@@ -13,14 +13,11 @@ use crate::tree::Item;
 /// so do the line endings.
 ///
 /// ```
-/// use ptx_core::{format_as, ptx};
+/// use ptx_instructions::{Instruction, format_as};
 ///
-/// #[ptx("acme.copy d, a;")]
-/// pub struct Copy;
-///
-/// let text = format_as::<Copy>(".version 8.0 .target sm_80 .entry k() {acme.copy a,0x10;// why\n}")?;
-/// assert_eq!(text, ".version 8.0\n.target sm_80\n.entry k()\n{\n    acme.copy a, 0x10; // why\n}\n");
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// let text = format_as::<Instruction>(".version 8.0 .target sm_80 .entry k() {mov.b32 a,0x10;// why\n}")?;
+/// assert_eq!(text, ".version 8.0\n.target sm_80\n.entry k()\n{\n    mov.b32 a, 0x10; // why\n}\n");
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 ///
 /// # Errors

@@ -5,7 +5,7 @@
 /// `#[ptx]` on an enum of unit variants implements it.
 ///
 /// ```
-/// use ptx_core::{Modifier, Space};
+/// use ptx_instructions::{Modifier, Space};
 ///
 /// assert_eq!(Space::from_word(".shared::cta"), Some(Space::SharedCta));
 /// assert_eq!(Space::Global.word(), ".global");

@@ -64,7 +64,7 @@ impl Type {
     /// PTX has no name for the elements of `.ue5m3x2`, `.s2f6x2` and `.b6x16_p32`.
     ///
     /// ```
-    /// use ptx_core::Type;
+    /// use ptx_instructions::Type;
     ///
     /// assert_eq!((Type::S8x4.lanes(), Type::S8x4.element()), (4, Some(Type::S8)));
     /// assert!(Type::S8x4.is_signed() && Type::Bf16x2.is_float() && !Type::B32.is_integer());

@@ -63,17 +63,12 @@ impl<I: InstructionSet> Module<I> {
     /// The facts about each kernel that has a body, when it is compiled for the module's own target.
     ///
     /// ```
-    /// use ptx_core::{Module, ptx};
-    ///
-    /// #[ptx("nop;")]
-    /// pub struct Nop;
-    ///
-    /// let text = ".version 8.0 .target sm_80 .entry k(.param .u8 a, .param .u64 b) .reqntid 128 { nop; }";
-    /// let module: Module<Nop> = text.parse()?;
+    /// let text = ".version 8.0 .target sm_80 .entry k(.param .u8 a, .param .u64 b) .reqntid 128 { ret; }";
+    /// let module = ptx_instructions::parse(text)?;
     /// let facts = &module.kernel_facts()[0];
     /// assert_eq!((facts.params[1].offset, facts.params[1].size), (8, 8));
     /// assert_eq!(facts.bounds.required_threads, Some([128, 1, 1]));
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     pub fn kernel_facts(&self) -> Vec<KernelFacts<'_, I>> {
         let names = self.targets().flat_map(|directive| directive.architectures());

@@ -18,16 +18,13 @@ use crate::tree::{Name, is_keyword};
 /// A position in PTX text, from which [`Parse`](crate::Parse) nodes are read one after another.
 ///
 /// ```
-/// use ptx_core::{Parser, ptx};
+/// use ptx_instructions::{Parser, isa::Mov};
 ///
-/// #[ptx("acme.wait n;")]
-/// pub struct Wait;
-///
-/// let mut parser = Parser::new("acme.wait 1; acme.wait 2;");
-/// let (_, second): (Wait, Wait) = (parser.parse()?, parser.parse()?);
-/// assert_eq!(second.n.as_integer(), Some(2));
+/// let mut parser = Parser::new("mov.u32 %r1, 1; mov.u32 %r2, 2;");
+/// let (_, second): (Mov, Mov) = (parser.parse()?, parser.parse()?);
+/// assert_eq!(second.a.as_integer(), Some(2));
 /// assert!(parser.is_empty());
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 pub struct Parser<'a> {
     /// The whole text. Spans count from its start.

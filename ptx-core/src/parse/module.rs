@@ -17,7 +17,7 @@ use crate::tree::{Item, LineMarker, Module};
 /// Parses a module whose instructions are of the set `I`.
 ///
 /// ```
-/// use ptx_core::{parse_as, ptx};
+/// use ptx_instructions::{parse_as, ptx};
 ///
 /// #[ptx("acme.wait n;")]
 /// pub struct Wait;
@@ -29,7 +29,7 @@ use crate::tree::{Item, LineMarker, Module};
 ///
 /// let module = parse_as::<Acme>(".version 9.0 .target sm_90 .entry k() { acme.wait 1; }")?;
 /// assert_eq!(module.kernels().count(), 1);
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 ///
 /// # Errors

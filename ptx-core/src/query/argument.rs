@@ -69,15 +69,12 @@ impl<'a> Argument<'a> {
     /// is converted, and serves the elements of a vector.
     ///
     /// ```
-    /// use ptx_core::{InstructionSet, Type, ptx};
+    /// use ptx_instructions::{Instruction, InstructionSet, Type};
     ///
-    /// #[ptx("acme.scale<.type> d, a;  d, a: .type;")]
-    /// pub struct Scale;
-    ///
-    /// let scale: Scale = "acme.scale.f32 %f1, 0.5;".parse()?;
-    /// let a = scale.operands().last().unwrap();
+    /// let mov: Instruction = "mov.f32 %f1, 0.5;".parse()?;
+    /// let a = mov.operands().last().unwrap();
     /// assert_eq!((a.ty(), a.length(), a.bits()), (Some(Type::F32), Some(1), Some(0x3F00_0000)));
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     pub fn bits(&self) -> Option<u128> {
         match self.operand() {

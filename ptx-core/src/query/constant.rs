@@ -10,11 +10,11 @@ impl Expr {
     /// to the width or extended with zeros: even `0f3F800000` as an `.f64` is a tiny number, not 1.
     ///
     /// ```
-    /// use ptx_core::{Expr, Type};
+    /// use ptx_instructions::{Expr, Type};
     ///
     /// assert_eq!("1.5".parse::<Expr>()?.to_bits(Type::F32), Some(0x3FC0_0000));
     /// assert_eq!("-2".parse::<Expr>()?.to_bits(Type::S16), Some(0xFFFE));
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     ///
     /// It is `None` only if [`evaluate`](Self::evaluate) fails.

@@ -11,21 +11,14 @@ use crate::isa::{Modifier, Scope, Sem, Space, special};
 /// Where its declaration says nothing, each answer is the most that an instruction could do.
 ///
 /// ```
-/// use ptx_core::semantics::{State, Threads};
-/// use ptx_core::{InstructionSet, ptx};
+/// use ptx_instructions::semantics::{State, Threads};
+/// use ptx_instructions::{Instruction, InstructionSet};
 ///
-/// #[ptx("
-///     acme.sum{.cc}{.warp} d, a;
-///     effects: writes(carry) if .cc;
-///     effects: synchronizes(warp) if .warp;
-/// ")]
-/// pub struct Sum;
-///
-/// let alone = "acme.sum.cc %r1, %r2;".parse::<Sum>()?.effects();
+/// let alone = "add.cc.u32 %r1, %r2, 1;".parse::<Instruction>()?.effects();
 /// assert!(alone.writes(State::Carry) && alone.is_removable());
-/// let together = "acme.sum.warp %r1, %r2;".parse::<Sum>()?.effects();
+/// let together = "bar.warp.sync -1;".parse::<Instruction>()?.effects();
 /// assert_eq!((together.synchronizes(), together.is_removable()), (Some(Threads::Warp), false));
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Effects {

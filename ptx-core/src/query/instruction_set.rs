@@ -23,17 +23,14 @@ use crate::tree::{Guarded, Name, Operand, Statement};
 /// [`Guarded`](crate::Guarded) has the same methods, and counts the guard too.
 ///
 /// ```
-/// use ptx_core::{Access, InstructionSet, Space, ptx};
+/// use ptx_instructions::{Access, Instruction, InstructionSet, Space};
 ///
-/// #[ptx("acme.get<.space>.b32 d, [a];  d: .b32;  a: load .b32 in .space;")]
-/// pub struct Get;
-///
-/// let get: Get = "acme.get.global.b32 %r1, [%rd1+8];".parse()?;
-/// assert_eq!((get.opcode(), get.modifier()), ("acme", Some(Space::Global)));
-/// assert!(get.reads().eq(["%rd1"]) && get.writes().eq(["%r1"]));
-/// let access = get.memory_accesses().next().unwrap();
+/// let load: Instruction = "ld.global.b32 %r1, [%rd1+8];".parse()?;
+/// assert_eq!((load.opcode(), load.modifier()), ("ld", Some(Space::Global)));
+/// assert!(load.reads().eq(["%rd1"]) && load.writes().eq(["%r1"]));
+/// let access = load.memory_accesses().next().unwrap();
 /// assert_eq!((access.kind, access.bytes), (Access::Load, Some(4)));
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 pub trait InstructionSet:
     Member + Parse + Unparse + Spanned + Clone + Debug + Display + Eq + Hash

@@ -59,21 +59,18 @@ impl<I: InstructionSet> Module<I> {
     /// declarations in one block the first counts. [`Module::check`] reports both.
     ///
     /// ```
-    /// use ptx_core::{Module, SymbolKind, Type, ptx};
+    /// use ptx_instructions::{SymbolKind, Type, parse};
     ///
-    /// #[ptx("nop;")]
-    /// pub struct Nop;
-    ///
-    /// let module: Module<Nop> = ".version 8.0 .target sm_80 .entry k() { .reg .f32 x<4>; nop; }".parse()?;
+    /// let module = parse(".version 8.0 .target sm_80 .entry k() { .reg .f32 x<4>; ret; }")?;
     /// let resolution = module.resolve();
     /// let kernel = module.kernels().next().unwrap();
-    /// let (_nop, names) = resolution.statements(kernel).last().unwrap();
+    /// let (_ret, names) = resolution.statements(kernel).last().unwrap();
     ///
     /// let x3 = names.lookup("x3").unwrap();
     /// assert_eq!((x3.kind(), x3.ty()), (SymbolKind::Register, Some(Type::F32)));
     /// assert_eq!(names.lookup("x03"), Some(x3));
     /// assert_eq!(names.lookup("x4"), None);
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     pub fn resolve(&self) -> Resolution<'_, I> {
         let mut declarer = Declarer::new(I::__set().index());

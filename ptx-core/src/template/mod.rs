@@ -4,23 +4,20 @@
 //! strings of other languages.
 //!
 //! ```
-//! use ptx_core::template::{Hole, Shape, Template};
-//! use ptx_core::{Span, Spanned, Type, ptx};
-//!
-//! #[ptx("acme.add.type d, a;  .type: Type = { .u32, .u64 };  d, a: .type;  since sm_90;")]
-//! pub struct Add;
+//! use ptx_instructions::template::{Hole, Shape, Template};
+//! use ptx_instructions::{Instruction, Span, Spanned, Type};
 //!
 //! let with = |ty| {
 //!     let mut template = Template::new(Shape::Statements);
-//!     template.text("acme.add", Span::new(0..8)).hole(Hole::Modifier, "$T", Span::new(8..10));
-//!     template.text(" elsewhere, ", Span::new(10..22)).hole(Hole::Register(Some(ty)), "%1", Span::new(22..24));
-//!     template.text(";", Span::new(24..25));
+//!     template.text("brev", Span::new(0..4)).hole(Hole::Modifier, "$T", Span::new(4..6));
+//!     template.text(" elsewhere, ", Span::new(6..18)).hole(Hole::Register(Some(ty)), "%1", Span::new(18..20));
+//!     template.text(";", Span::new(20..21));
 //!     template
 //! };
-//! assert!(with(Type::B64).check::<Add>().is_empty());
-//! assert_eq!(with(Type::F32).check::<Add>()[0].span().range(), 22..24);
-//! assert_eq!(with(Type::B64).requirements::<Add>()?.targets().next().unwrap().0, "sm_90");
-//! # Ok::<(), ptx_core::Diagnostic>(())
+//! assert!(with(Type::B64).check::<Instruction>().is_empty());
+//! assert_eq!(with(Type::Pred).check::<Instruction>()[0].span().range(), 18..20);
+//! assert_eq!(with(Type::B64).requirements::<Instruction>()?.targets().next().unwrap().0, "sm_20");
+//! # Ok::<(), ptx_instructions::Diagnostic>(())
 //! ```
 
 mod builder;

@@ -16,11 +16,11 @@ use crate::text::{Kind, Span, Spanned, is_token};
 /// one identifier.
 ///
 /// ```
-/// use ptx_core::Name;
+/// use ptx_instructions::Name;
 ///
 /// assert_eq!(Name::new("%r1")?, "%r1");
 /// assert!(Name::new("%r1; exit").is_err());
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[derive(Clone, Spanned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -83,11 +83,11 @@ text! {
     /// PTX has no escapes, so a backslash is just a backslash and no string can hold a quote.
     ///
     /// ```
-    /// use ptx_core::StringLiteral;
+    /// use ptx_instructions::StringLiteral;
     ///
     /// assert_eq!(StringLiteral::new(r"C:\a.cu")?.as_str(), r"C:\a.cu");
     /// assert!(StringLiteral::new("a\"; exit").is_err());
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     StringLiteral, "a string", string_fault
 }

@@ -3,28 +3,15 @@
 //! Start with a [`Graph`]. Each analysis borrows the tree, and keeps its results in tables of its own.
 //!
 //! ```
-//! use ptx_core::{Module, ptx};
 //! use ptx_passes::flow::{Dominators, Graph, Liveness, Loops, Registers};
 //!
-//! #[ptx("step d, a;  d, a: .u32;  effects: none;")]
-//! pub struct Step;
-//!
-//! #[ptx("jump to;  to: label;  flow branch;  effects: none;")]
-//! pub struct Jump;
-//!
-//! #[ptx]
-//! pub enum Tiny {
-//!     Step(Step),
-//!     Jump(Jump),
-//! }
-//!
-//! let text = ".version 8.0 .target sm_80 .func f(.reg .pred p, .reg .u32 i) { top: step i, i; @p jump top; }";
-//! let module: Module<Tiny> = text.parse()?;
+//! let text = ".version 8.0 .target sm_80 .func f(.reg .pred p, .reg .b32 i) { top: not.b32 i, i; @p bra top; }";
+//! let module = ptx_instructions::parse(text)?;
 //! let resolution = module.resolve();
 //! let graph = Graph::new(module.functions().next().unwrap(), &resolution);
 //! assert_eq!(Loops::new(&graph, &Dominators::new(&graph)).all().count(), 1);
 //! assert_eq!(Liveness::new(&graph, &Registers::new(&graph)).peak(), 2);
-//! # Ok::<(), ptx_core::Diagnostic>(())
+//! # Ok::<(), ptx_instructions::Diagnostic>(())
 //! ```
 
 mod bits;

@@ -17,15 +17,13 @@ use ptx_core::Code;
 /// is dropped with a warning, and line information stays.
 ///
 /// ```
-/// use ptx_core::{Module, ptx};
+/// use ptx_instructions::parse;
 ///
-/// #[ptx("touch a;  a: read;")]
-/// pub struct Touch;
-///
-/// let user: Module<Touch> = ".version 7.0 .target sm_80 .extern .global .u32 x; .entry k() { touch x; }".parse()?;
-/// let owner = ".version 8.0 .target sm_75 .visible .global .u32 x = 1;".parse()?;
+/// let kernel = ".entry k() { st.global.u32 [x], 2; }";
+/// let user = parse(&format!(".version 7.0 .target sm_80 .extern .global .u32 x; {kernel}"))?;
+/// let owner = parse(".version 8.0 .target sm_75 .visible .global .u32 x = 1;")?;
 /// let linked = ptx_passes::link(vec![user, owner])?.module;
-/// assert_eq!(linked, ".version 8.0 .target sm_80 .visible .global .u32 x = 1; .entry k() { touch x; }".parse()?);
+/// assert_eq!(linked, parse(&format!(".version 8.0 .target sm_80 .visible .global .u32 x = 1; {kernel}"))?);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///

@@ -9,7 +9,7 @@ use crate::tree::{DirectiveValue, Expr, Name, StringLiteral, VendorDirective, Wo
 /// A struct that declares a directive. Only `#[ptx]` implements it.
 ///
 /// ```
-/// use ptx_core::{Item, Module, StringLiteral, ptx};
+/// use ptx_instructions::{Item, Module, StringLiteral, ptx};
 ///
 /// #[ptx(".acme_bank name, number;  in module;")]
 /// pub struct Bank {
@@ -28,7 +28,7 @@ use crate::tree::{DirectiveValue, Expr, Name, StringLiteral, VendorDirective, Wo
 /// let module: Module<Acme> = r#".version 8.0 .target sm_80 .acme_bank "fast", 2;"#.parse()?;
 /// let Item::Vendor(directive) = &module.items[2] else { panic!() };
 /// assert_eq!(directive.get::<Bank>().unwrap().number, 2);
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a directive",

@@ -20,18 +20,15 @@ impl<I: InstructionSet> Module<I> {
     /// take the span of the original. A vendor's type or state space that `J` lacks becomes its stand-in.
     ///
     /// ```
-    /// use ptx_core::{Module, ptx};
+    /// use ptx_instructions::{Instruction, Module, ptx};
     ///
-    /// #[ptx("acme.twice;")]
-    /// pub struct Twice;
+    /// #[ptx("acme.nap;")]
+    /// pub struct Nap;
     ///
-    /// #[ptx("acme.once;")]
-    /// pub struct Once;
-    ///
-    /// let module: Module<Twice> = ".version 8.0 .target sm_80 .func f(.reg .pred p) { @p acme.twice; }".parse()?;
-    /// let lowered: Module<Once> = module.lower(|_| "{ acme.once; acme.once; }".parse())?;
-    /// assert_eq!(lowered.to_string().matches("@p acme.once;").count(), 2);
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// let module: Module<Nap> = ".version 8.0 .target sm_80 .func f(.reg .pred p) { @p acme.nap; }".parse()?;
+    /// let lowered: Module<Instruction> = module.lower(|_| "{ nanosleep.u32 9; nanosleep.u32 9; }".parse())?;
+    /// assert_eq!(lowered.to_string().matches("@p nanosleep.u32 9;").count(), 2);
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     ///
     /// # Errors

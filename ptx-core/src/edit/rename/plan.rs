@@ -23,16 +23,11 @@ impl<I: InstructionSet> Resolution<'_, I> {
     /// declaration of its own, unless all of them get one new prefix or it stays within its range.
     ///
     /// ```
-    /// use ptx_core::{Module, ptx};
-    ///
-    /// #[ptx("acme.copy d, a;")]
-    /// pub struct Move;
-    ///
-    /// let kernel = |body| format!(".version 8.0 .target sm_80 .entry k() {{ {body} }}").parse::<Module<Move>>();
-    /// let module = kernel(".reg .b32 %r<4>; acme.copy %r1, %r2;")?;
+    /// let kernel = |body| ptx_instructions::parse(&format!(".version 8.0 .target sm_80 .entry k() {{ {body} }}"));
+    /// let module = kernel(".reg .b32 %r<4>; mov.b32 %r1, %r2;")?;
     /// let renamed = module.resolve().rename(|symbol| (symbol.to_string() == "%r1").then_some("sum"))?;
-    /// assert_eq!(renamed, kernel(".reg .b32 %r<4>, sum; acme.copy sum, %r2;")?);
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// assert_eq!(renamed, kernel(".reg .b32 %r<4>, sum; mov.b32 sum, %r2;")?);
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     ///
     /// # Errors

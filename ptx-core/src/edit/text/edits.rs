@@ -15,17 +15,14 @@ use crate::tree::{Function, Guarded, Item, Label, Statement, VariableDeclaration
 /// indentation and the line ending of the node that it goes beside. It is not parsed.
 ///
 /// ```
-/// use ptx_core::{Edits, Statement, ptx};
+/// use ptx_instructions::{Edits, Instruction, Statement};
 ///
-/// #[ptx("acme.nop;")]
-/// pub struct Nop;
-///
-/// let source = "  @p acme.nop; // why\n";
-/// let statement: Statement<Nop> = source.parse()?;
+/// let source = "  @p ret; // why\n";
+/// let statement: Statement<Instruction> = source.parse()?;
 /// let mut edits = Edits::new(source);
 /// edits.insert_before(&statement, "before:").insert_after(&statement, "after:");
-/// assert_eq!(edits.apply()?, "  before:\n  @p acme.nop; // why\n  after:\n");
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// assert_eq!(edits.apply()?, "  before:\n  @p ret; // why\n  after:\n");
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[derive(Clone)]
 #[must_use = "edits change nothing until `apply` gives the new text"]

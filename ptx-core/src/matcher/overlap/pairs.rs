@@ -41,7 +41,7 @@ impl fmt::Display for Overlap {
 /// declaration an `example`: its operands are tried too.
 ///
 /// ```
-/// use ptx_core::{overlaps, ptx};
+/// use ptx_instructions::{overlaps, ptx};
 ///
 /// #[ptx("acme.wait{.all} n;")]
 /// pub struct Wait;

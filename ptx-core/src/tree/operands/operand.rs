@@ -10,12 +10,12 @@ use crate::tree::name::Name;
 /// One operand, of any shape.
 ///
 /// ```
-/// use ptx_core::Operand;
+/// use ptx_instructions::Operand;
 ///
 /// let Operand::Address(address) = "[%rd1+8]".parse()? else { panic!() };
 /// assert_eq!(address.base.as_deref(), Some("%rd1"));
 /// assert_eq!(Operand::from(-1).to_string(), "-1");
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[node(Spanned)]
 pub enum Operand {

@@ -48,11 +48,11 @@ impl Expr {
     /// The value, as ptxas computes it.
     ///
     /// ```
-    /// use ptx_core::Expr;
+    /// use ptx_instructions::Expr;
     ///
     /// // The remainder takes its operands as unsigned.
     /// assert_eq!("-7 % 4".parse::<Expr>()?.evaluate()?.as_integer(), Some(1));
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     ///
     /// # Errors

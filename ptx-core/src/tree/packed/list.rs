@@ -12,7 +12,7 @@ use super::encoding::{LOOSE, Pack, Reader, Writer};
 /// To change the numbers, collect a new list.
 ///
 /// ```
-/// use ptx_core::{Integer, Packed};
+/// use ptx_instructions::{Integer, Packed};
 ///
 /// let list: Packed<Integer> = [1, -2].into_iter().map(Integer::from).collect();
 /// assert_eq!(list.iter().map(|each| each.value()).sum::<i64>(), -1);
