@@ -1,6 +1,7 @@
 //! The call graph.
 
-use petgraph::Direction::{self, Incoming, Outgoing};
+use petgraph::Direction;
+use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use ptx_core::{InstructionSet, Module, Reference, Resolution, Symbol, SymbolKind, Usage};

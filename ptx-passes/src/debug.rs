@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use ptx_core::tree::{DebugAddress, DebugSymbol, Section, SectionLine, SectionName};
-use ptx_core::{Diagnostic, Item, Loc, Module, Name, Span, Statement};
+use ptx_core::visit::for_each_name;
+use ptx_core::{
+    Code, Diagnostic, InstructionSet, Item, Loc, Module, Name, Span, Statement, TargetOption,
+};
 use rustc_hash::FxHashSet;
 
 use crate::header::option;
-use ptx_core::visit::for_each_name;
-use ptx_core::{Code, InstructionSet, TargetOption};
 
 /// The section that holds the names of inlined functions.
 pub(crate) const STRINGS: &str = ".debug_str";

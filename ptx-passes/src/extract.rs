@@ -1,11 +1,10 @@
 //! Some kernels of a module, with all that they reach.
 
-use ptx_core::{Diagnostic, InstructionSet, Module, Span, Spanned};
+use ptx_core::{Code, Diagnostic, InstructionSet, Module, Span, Spanned};
 use rustc_hash::FxHashSet;
 
 use crate::debug;
 use crate::declarations::{HostVariables, Rewritten, changed_target, fates, retain};
-use ptx_core::Code;
 
 /// Keeps these kernels and all that they reach, through calls, initialisers, tables, aliases and target lists.
 /// The `.global` and `.const` variables of module scope stay too, since the host can find them by name.

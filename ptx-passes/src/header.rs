@@ -1,11 +1,12 @@
 //! Changing the version and the target of a module.
 
-use crate::waiting;
 use ptx_core::tree::TargetDirective;
 use ptx_core::{
     Code, Diagnostic, Edits, InstructionSet, Item, Linkage, Module, Name, Space, Span, Spanned,
     Statement, Symbol, Target, TargetOption, Version, parse_as,
 };
+
+use crate::waiting;
 
 /// The ISA version that [`retarget`] gives a module.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,11 +1,13 @@
 //! Removing debug information, and what nothing uses.
 
-use ptx_core::{InstructionSet, Item, Linkage, Module, Space, Statement, Symbol, SymbolKind};
+use ptx_core::{
+    InstructionSet, Item, Linkage, Module, Reference, Resolution, Space, Statement, Symbol,
+    SymbolKind, Usage,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::debug;
 use crate::declarations::{HostVariables, changed_target, fates, like_space, retain};
-use ptx_core::{Reference, Resolution, Usage};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Removes `.loc`, `.file`, the debug sections, embedded intermediate source and the option `debug`.
 pub fn strip_debug<I>(module: &mut Module<I>) {

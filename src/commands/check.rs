@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ptx_instructions::{items_as, parse_recovering_as};
+use ptx_instructions::{Target, items_as, parse_recovering_as};
 
 use crate::files::batch::{self, Messages};
 use crate::files::input::Input;
@@ -10,7 +10,6 @@ use crate::files::walk;
 use crate::report::options::{Reporting, target};
 use crate::report::status::Outcome;
 use crate::set::Set;
-use ptx_instructions::Target;
 
 #[derive(clap::Args)]
 pub struct Args {

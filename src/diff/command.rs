@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::styling::{AnsiColor, Style};
 use ptx_instructions::Span;
+use ptx_instructions::text::LineIndex;
 
 use super::compare::{Change, Hunk, Line, hunks};
 use super::stat;
@@ -13,7 +14,6 @@ use crate::files::input::Input;
 use crate::report::status::{Failure, Outcome, output, output_exactly, refuse};
 use crate::report::terminal::escaped_line;
 use crate::set::Set;
-use ptx_instructions::text::LineIndex;
 
 #[derive(clap::Args)]
 #[command(

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
 
+use ptx_instructions::text::Lexer;
 use ptx_instructions::{
     Block, Function, InstructionSet, Module, Name, Names, Parameter, Resolution, Space, Span,
     Spanned, Statement, Symbol, SymbolKind, TargetList,
 };
 
 use super::outside::outside;
-use ptx_instructions::text::Lexer;
 
 /// How many labels the ranges such as `L<9>` of a function may stand for: for each statement, and besides.
 const LISTED_A_STATEMENT: u64 = 16;

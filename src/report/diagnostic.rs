@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use ptx_instructions::{Diagnostic, Span, Spanned};
+use ptx_instructions::{Code, Diagnostic, Severity, Span, Spanned};
 use ptx_passes::lines::Place;
 use serde::Serialize;
 
@@ -12,7 +12,6 @@ use super::status::Failure;
 use super::terminal::{Harmless, escaped, escaped_line};
 use crate::demangle::demangle;
 use crate::files::input::{Input, Unread};
-use ptx_instructions::{Code, Severity};
 
 /// How many characters of a long line are shown before the fault, and from its start on.
 const BEFORE: usize = 50;

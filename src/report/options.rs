@@ -1,13 +1,12 @@
 //! What the subcommands that report faults share: their options, and the text for a file's diagnostics.
 
-use ptx_instructions::Diagnostic;
+use ptx_instructions::{Diagnostic, Target};
 
 use super::diagnostic::Report;
 use super::status::{Failure, Outcome, refuse};
 use crate::files::batch::Messages;
 use crate::files::input::{Input, Unread};
 use crate::set::Set;
-use ptx_instructions::Target;
 
 /// How many errors of a file, and how many warnings, people are shown unless they ask for more.
 const SHOWN: usize = 50;

@@ -1,7 +1,8 @@
 //! The predefined registers, such as `%tid`.
 
 use super::gate::{Gate, since};
-use super::ty::Type::{self, B32, Pred, U32, U64};
+use super::ty::Type;
+use super::ty::Type::{B32, Pred, U32, U64};
 
 /// A special register, or a numbered run of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -46,9 +46,9 @@ impl Parser<'_> {
     /// A chain of the operators that bind tighter than `floor`.
     fn binary(&mut self, floor: u8, operators: &mut u32) -> Result<Expr> {
         let mut left = self.unary(operators)?;
-        while let Some(op) = infix(self.kind).filter(|op| op.syntax().1 > floor) {
+        while let Some(op) = infix(self.kind).filter(|op| op.precedence() > floor) {
             self.operator(operators)?;
-            let right = self.binary(op.syntax().1, operators)?;
+            let right = self.binary(op.precedence(), operators)?;
             let span = self.since(left.span());
             let (left_side, right) = (computable(left)?, computable(right)?);
             left = Expr::Binary(Box::new(Binary { left: left_side, op, right, span }));
@@ -83,11 +83,8 @@ impl Parser<'_> {
                 .with_help("compute the sum with `add` first, and use its register"),
             "(" if self.after().starts_with(b")") => {
                 let both = Span::new(self.last.range().start..self.span.range().end + 1);
-                let blank = if self.source[..both.range().start].ends_with([' ', '\t', ',']) {
-                    ""
-                } else {
-                    " "
-                };
+                let before = &self.source[..both.range().start];
+                let blank = if before.ends_with([' ', '\t', ',']) { "" } else { " " };
                 error(format!("parentheses hold only constants, not {name}"))
                     .with_help(format!("write {name} without them"))
                     .with_fix(both, format!("{blank}{}", self.text()))

@@ -1,5 +1,6 @@
 //! Source positions, DWARF data and embedded source.
 
+use super::parts::put;
 use super::printer::{Printer, Unparse};
 use crate::tree::{
     Data, DataValue, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File, IntermediateSource,
@@ -8,8 +9,7 @@ use crate::tree::{
 
 impl Unparse for File {
     fn unparse(&self, out: &mut Printer) {
-        out.enclosed(".file ", Some(self.index), " ");
-        self.path.unparse(out);
+        put!(out, ".file ", self.index, " ", self.path);
         out.enclosed(", ", self.timestamp.or(self.size.map(|_| 0)), "");
         out.enclosed(", ", self.size, "");
     }
@@ -25,16 +25,13 @@ impl Printer {
     pub(super) fn loc(&mut self, directive: &str, loc: &Loc) {
         self.position(directive, loc.position);
         if let Some(inlined) = &loc.inlined {
-            self.push(", function_name ");
-            inlined.function_name.unparse(self);
+            put!(self, ", function_name ", inlined.function_name);
             self.position(", inlined_at ", inlined.at);
         }
     }
 
     fn position(&mut self, before: &str, position: SourcePosition) {
-        self.numbered(before, position.file);
-        self.numbered(" ", position.line);
-        self.numbered(" ", position.column);
+        put!(self, before, position.file, " ", position.line, " ", position.column);
     }
 }
 
@@ -50,27 +47,18 @@ impl Unparse for DebugAddress {
 
 impl Unparse for LineMarker {
     fn unparse(&self, out: &mut Printer) {
-        out.enclosed(if self.keyword { "#line " } else { "# " }, Some(self.line), " ");
-        self.path.unparse(out);
+        out.push(if self.keyword { "#line " } else { "# " });
+        put!(out, self.line, " ", self.path);
         self.flags.iter().for_each(|flag| out.numbered(" ", *flag));
     }
 }
 
 impl Unparse for Section {
     fn unparse(&self, out: &mut Printer) {
-        out.push(".section ");
-        out.push(&self.name);
-        out.push("\n{\n");
+        put!(out, ".section ", self.name, "\n{\n");
         self.lines.each(|line| match line {
-            SectionLine::Label(label) => {
-                out.push(&label.name);
-                out.push(":\n");
-            }
-            SectionLine::Data(data) => {
-                out.push("\t");
-                data.unparse(out);
-                out.push("\n");
-            }
+            SectionLine::Label(label) => put!(out, label, "\n"),
+            SectionLine::Data(data) => put!(out, "\t", data, "\n"),
         });
         out.push("}");
     }
@@ -78,24 +66,11 @@ impl Unparse for Section {
 
 impl Unparse for Data {
     fn unparse(&self, out: &mut Printer) {
-        out.push(self.width.word());
-        out.push(" ");
+        put!(out, self.width.word(), " ");
         match &self.value {
-            DataValue::Integers(list) => {
-                let mut first = true;
-                list.each(|integer| {
-                    if !std::mem::take(&mut first) {
-                        out.push(", ");
-                    }
-                    integer.unparse(out);
-                });
-            }
+            DataValue::Integers(list) => put!(out, list),
             DataValue::Address(address) => address.unparse(out),
-            DataValue::Difference(end, start) => {
-                out.push(end);
-                out.push("-");
-                out.push(start);
-            }
+            DataValue::Difference(end, start) => put!(out, end, "-", start),
         }
     }
 }
@@ -105,11 +80,7 @@ impl Unparse for Dwarf {
         out.push("@@DWARF ");
         match &self.line {
             DwarfLine::Section(name, flags) => {
-                out.format(format_args!(
-                    ".section {}, \"{}\", @progbits",
-                    name.as_str(),
-                    flags.as_str()
-                ));
+                put!(out, ".section ", name, ", ", flags, ", @progbits")
             }
             DwarfLine::Data(data) => data.unparse(out),
         }
@@ -120,12 +91,9 @@ impl Unparse for IntermediateSource {
     fn unparse(&self, out: &mut Printer) {
         out.push(".nv_intermediate_source_section\n{\n");
         for block in &self.blocks {
-            out.push("\t.code_block\n\t{\n\t\t.ir_name: ");
-            block.ir_name.unparse(out);
-            out.numbered("\n\t\t.sourceFileName: ", block.file);
-            out.push("\n\t\t.source_begin\n");
-            out.push(&block.source);
-            out.push(".source_end\n\t}\n");
+            put!(out, "\t.code_block\n\t{\n\t\t.ir_name: ", block.ir_name);
+            put!(out, "\n\t\t.sourceFileName: ", block.file);
+            put!(out, "\n\t\t.source_begin\n", block.source, ".source_end\n\t}\n");
         }
         out.push("}");
     }

@@ -1,7 +1,8 @@
 //! Constants and constant expressions.
 
+use super::parts::put;
 use super::printer::{Printer, Unparse};
-use crate::tree::{Expr, Float, FloatFormat, Integer, Radix, UnaryOp};
+use crate::tree::{Expr, Float, FloatFormat, Integer, Radix};
 
 const PREFIX: u8 = u8::MAX;
 
@@ -46,30 +47,20 @@ impl Unparse for Expr {
             Self::Float(float) => float.unparse(out),
             Self::WarpSize(_) => out.push("WARP_SZ"),
             Self::Unary(unary) => {
-                out.push(match unary.op {
-                    UnaryOp::Plus => "+",
-                    UnaryOp::Minus => "-",
-                    UnaryOp::Not => "!",
-                    UnaryOp::Complement => "~",
-                    UnaryOp::ToSigned => "(.s64)",
-                    UnaryOp::ToUnsigned => "(.u64)",
-                });
+                out.push(unary.op.word());
                 out.binding(&unary.operand, PREFIX);
             }
             Self::Binary(binary) => {
-                let (text, precedence) = binary.op.syntax();
+                let precedence = binary.op.precedence();
                 out.binding(&binary.left, precedence);
-                out.format(format_args!(" {text} "));
+                put!(out, " ", binary.op.word(), " ");
                 out.binding(&binary.right, precedence + 1);
             }
             Self::Conditional(choice) => {
                 out.binding(&choice.condition, 1);
-                out.push(" ? ");
-                choice.then.unparse(out);
-                out.push(" : ");
-                choice.otherwise.unparse(out);
+                put!(out, " ? ", choice.then, " : ", choice.otherwise);
             }
-            Self::Parenthesized(outer) => out.parenthesized(&outer.inner),
+            Self::Parenthesized(outer) => put!(out, "(", outer.inner, ")"),
         }
     }
 }
@@ -79,17 +70,11 @@ impl Printer {
     /// parentheses, but one changed in code may need more to keep its value.
     pub(crate) fn binding(&mut self, expr: &Expr, needed: u8) {
         let precedence = match expr {
-            Expr::Binary(binary) => binary.op.syntax().1,
+            Expr::Binary(binary) => binary.op.precedence(),
             Expr::Conditional(_) => 0,
             _ => PREFIX,
         };
-        if precedence < needed { self.parenthesized(expr) } else { expr.unparse(self) }
-    }
-
-    fn parenthesized(&mut self, expr: &Expr) {
-        self.push("(");
-        expr.unparse(self);
-        self.push(")");
+        if precedence < needed { put!(self, "(", expr, ")") } else { expr.unparse(self) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Kernels, functions and call prototypes.
 
+use super::parts::put;
 use super::printer::{Printer, Unparse};
 use crate::isa::Modifier;
 use crate::tree::{CallPrototype, DirectiveKind, Function, FunctionDirective, Language, Parameter};
@@ -9,7 +10,7 @@ impl<I: Unparse> Unparse for Function<I> {
         out.linkage(self.linkage);
         out.push(if self.is_kernel() { ".entry " } else { ".func " });
         if !self.attributes.is_empty() {
-            out.attributes(&self.attributes);
+            put!(out, ".attribute(", self.attributes, ") ");
         }
         out.returns(self.returns.as_deref());
         out.push(&self.name);
@@ -32,18 +33,14 @@ impl<I: Unparse> Unparse for Function<I> {
 
 impl Unparse for CallPrototype {
     fn unparse(&self, out: &mut Printer) {
-        out.push(&self.label);
-        out.push(": .callprototype ");
+        put!(out, self.label, ": .callprototype ");
         out.returns(self.returns.as_deref());
         out.push("_");
         if let Some(params) = &self.params {
-            out.push(" (");
-            out.list(params);
-            out.push(")");
+            put!(out, " (", params, ")");
         }
         for directive in &self.directives {
-            out.push(" ");
-            directive.unparse(out);
+            put!(out, " ", directive);
         }
         out.push(";");
     }
@@ -52,9 +49,7 @@ impl Unparse for CallPrototype {
 impl Printer {
     fn returns(&mut self, returns: Option<&[Parameter]>) {
         if let Some(returns) = returns {
-            self.push("(");
-            self.list(returns);
-            self.push(") ");
+            put!(self, "(", returns, ") ");
         }
     }
 
@@ -78,18 +73,15 @@ impl Unparse for Parameter {
         if let Some(pointer) = &self.pointer {
             out.push(" .ptr");
             if let Some(space) = pointer.space {
-                out.push(" ");
-                out.push(space.word());
+                put!(out, " ", space.word());
                 out.enclosed("[", pointer.bank, "]");
             }
             if let Some(opaque) = pointer.opaque {
-                out.push(" ");
-                out.push(opaque.word());
+                put!(out, " ", opaque.word());
             }
         }
         out.enclosed(" .align ", self.pointee_align, "");
-        out.push(" ");
-        out.push(self.name.as_deref().unwrap_or("_"));
+        put!(out, " ", self.name.as_deref().unwrap_or("_"));
         if let Some(dimension) = self.dimension {
             out.dimension(dimension);
         }
@@ -99,12 +91,9 @@ impl Unparse for Parameter {
 impl Unparse for FunctionDirective {
     fn unparse(&self, out: &mut Printer) {
         use DirectiveKind::*;
+        let word = self.kind.word();
         match &self.kind {
-            Vendor(directive) => directive.unparse(out),
-            standard => out.push(standard.word()),
-        }
-        match &self.kind {
-            ExplicitCluster | BlocksAreClusters | NoReturn | Vendor(_) => {}
+            ExplicitCluster | BlocksAreClusters | NoReturn => out.push(word),
             MaxNReg(n)
             | LocalMaxNReg(n)
             | MinNCtaPerSm(n)
@@ -112,21 +101,13 @@ impl Unparse for FunctionDirective {
             | MaxClusterRank(n)
             | MinPerCtaMemory(n)
             | AbiPreserve(n)
-            | AbiPreserveControl(n) => out.numbered(" ", *n),
+            | AbiPreserveControl(n) => put!(out, word, " ", n),
             MaxNTid(extents) | ReqNTid(extents) | ReqNCtaPerCluster(extents) => {
-                for (index, extent) in extents.iter().enumerate() {
-                    out.numbered(if index == 0 { " " } else { ", " }, *extent);
-                }
+                put!(out, word, if extents.is_empty() { "" } else { " " }, extents)
             }
-            Language(languages) => {
-                out.push(" ");
-                out.list(languages);
-            }
-            Pragma(strings) => {
-                out.push(" ");
-                out.list(strings);
-                out.push(";");
-            }
+            Language(languages) => put!(out, word, " ", languages),
+            Pragma(strings) => put!(out, word, " ", strings, ";"),
+            Vendor(directive) => directive.unparse(out),
         }
     }
 }
@@ -134,7 +115,7 @@ impl Unparse for FunctionDirective {
 impl Unparse for Language {
     fn unparse(&self, out: &mut Printer) {
         match self {
-            Self::Number(number) => out.numbered("", *number),
+            Self::Number(number) => number.unparse(out),
             Self::Name(name) => name.unparse(out),
         }
     }

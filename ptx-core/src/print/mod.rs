@@ -7,6 +7,7 @@ mod function;
 mod instruction;
 mod module;
 mod operand;
+mod parts;
 mod printer;
 mod statement;
 mod token;

@@ -1,10 +1,11 @@
 //! Modules and their items.
 
+use super::parts::{put, syntax};
 use super::printer::{Printer, Unparse};
 use crate::isa::{Modifier, Version};
 use crate::tree::{
-    AddressSize, Alias, Item, MetadataSection, MetadataValue, Module, Pragma, StringLiteral,
-    TargetDirective, VersionDirective,
+    AddressSize, Alias, Item, Metadata, MetadataSection, MetadataValue, Module, Pragma,
+    StringLiteral, TargetDirective, VersionDirective,
 };
 
 impl<I: Unparse> Unparse for Module<I> {
@@ -14,8 +15,7 @@ impl<I: Unparse> Unparse for Module<I> {
             if previous.is_some_and(|previous| stands_apart(previous, item)) {
                 out.push("\n");
             }
-            item.unparse(out);
-            out.push("\n");
+            put!(out, item, "\n");
             previous = Some(item);
         }
     }
@@ -46,76 +46,27 @@ impl<I: Unparse> Unparse for Item<I> {
             Self::IntermediateSource(source) => source.unparse(out),
             Self::Metadata(section) => section.unparse(out),
             Self::LineMarker(marker) => marker.unparse(out),
-            Self::Vendor(directive) => {
-                directive.unparse(out);
-                out.push(";");
-            }
+            Self::Vendor(directive) => put!(out, directive, ";"),
         }
     }
 }
 
-impl Unparse for VersionDirective {
-    fn unparse(&self, out: &mut Printer) {
-        out.push(".version ");
-        self.version.unparse(out);
-    }
-}
-
-impl Unparse for Version {
-    fn unparse(&self, out: &mut Printer) {
-        out.numbered("", self.major);
-        out.numbered(".", self.minor);
-    }
-}
-
-impl Unparse for AddressSize {
-    fn unparse(&self, out: &mut Printer) {
-        out.numbered(".address_size ", self.bits);
-    }
-}
-
-impl Unparse for TargetDirective {
-    fn unparse(&self, out: &mut Printer) {
-        out.push(".target ");
-        out.list(&self.names);
-    }
-}
-
-impl Unparse for Alias {
-    fn unparse(&self, out: &mut Printer) {
-        out.format(format_args!(".alias {}, {};", self.alias.as_str(), self.aliasee.as_str()));
-    }
-}
-
-impl Unparse for Pragma {
-    fn unparse(&self, out: &mut Printer) {
-        out.push(".pragma ");
-        out.list(&self.strings);
-        out.push(";");
-    }
-}
-
-impl Unparse for StringLiteral {
-    fn unparse(&self, out: &mut Printer) {
-        out.push("\"");
-        out.push(self);
-        out.push("\"");
-    }
+syntax! {
+    VersionDirective |directive| ".version ", directive.version;
+    Version |version| version.major, ".", version.minor;
+    TargetDirective |directive| ".target ", directive.names;
+    AddressSize |size| ".address_size ", size.bits;
+    Alias |pair| ".alias ", pair.alias, ", ", pair.aliasee, ";";
+    Pragma |pragma| ".pragma ", pragma.strings, ";";
+    StringLiteral |string| "\"", string.as_str(), "\"";
 }
 
 impl Unparse for MetadataSection {
     fn unparse(&self, out: &mut Printer) {
         out.push(".metadata_section\n{");
-        if let Some(domain) = self.domain {
-            out.numbered("\n\t.metadata_domain ", domain);
-        }
-        for element in &self.elements {
-            out.numbered("\n\t.metadata ", element.index);
-            out.push(" { ");
-            element.name.unparse(out);
-            out.push(", ");
-            out.list(&element.values);
-            out.push(" }");
+        out.enclosed("\n\t.metadata_domain ", self.domain, "");
+        for Metadata { index, name, values, .. } in &self.elements {
+            put!(out, "\n\t.metadata ", index, " { ", name, ", ", values, " }");
         }
         out.push("\n}");
     }
@@ -125,12 +76,9 @@ impl Unparse for MetadataValue {
     fn unparse(&self, out: &mut Printer) {
         match self {
             Self::String(string) => string.unparse(out),
-            Self::Integer(ty, value) => out.format(format_args!("{} {value}", ty.word())),
-            Self::Index(index) => out.numbered(".metadata_index ", *index),
-            Self::Label(label) => {
-                out.push(".metadata_label ");
-                label.unparse(out);
-            }
+            Self::Integer(ty, value) => put!(out, ty.word(), " ", value),
+            Self::Index(index) => put!(out, ".metadata_index ", index),
+            Self::Label(label) => put!(out, ".metadata_label ", label),
         }
     }
 }

@@ -1,12 +1,15 @@
 //! Names and operands.
 
+use super::parts::{put, syntax};
 use super::printer::{Printer, Unparse};
 use crate::tree::{Address, Component, List, Name, Offset, Operand, Vector};
 
-impl Unparse for Name {
-    fn unparse(&self, out: &mut Printer) {
-        out.push(self);
-    }
+syntax! {
+    Name |name| name.as_str();
+    Component |part| part.register, ".", part.selector;
+    Offset |sum| sum.base, "+", sum.offset;
+    Vector |vector| "{", vector.elements, "}";
+    List |list| "(", list.elements, ")";
 }
 
 impl Unparse for Operand {
@@ -17,14 +20,8 @@ impl Unparse for Operand {
             Self::Sink(_) => out.push("_"),
             Self::Component(component) => component.unparse(out),
             Self::Offset(sum) => sum.unparse(out),
-            Self::Not(negated) => {
-                out.push("!");
-                negated.operand.unparse(out);
-            }
-            Self::Minus(negated) => {
-                out.push("-");
-                negated.operand.unparse(out);
-            }
+            Self::Not(negated) => put!(out, "!", negated.operand),
+            Self::Minus(negated) => put!(out, "-", negated.operand),
             Self::Address(address) => address.unparse(out),
             Self::Vector(vector) => vector.unparse(out),
             Self::List(list) => list.unparse(out),
@@ -33,53 +30,12 @@ impl Unparse for Operand {
     }
 }
 
-impl Unparse for Component {
-    fn unparse(&self, out: &mut Printer) {
-        out.push(&self.register);
-        out.push(".");
-        out.push(&self.selector);
-    }
-}
-
-impl Unparse for Offset {
-    fn unparse(&self, out: &mut Printer) {
-        out.push(&self.base);
-        out.push("+");
-        self.offset.unparse(out);
-    }
-}
-
 impl Unparse for Address {
     fn unparse(&self, out: &mut Printer) {
-        if let Some(array) = &self.array {
-            out.push(array);
+        put!(out, self.array, "[", self.base);
+        if self.base.is_some() && self.offset.is_some() {
+            out.push("+");
         }
-        out.push("[");
-        if let Some(base) = &self.base {
-            out.push(base);
-        }
-        if let Some(offset) = &self.offset {
-            if self.base.is_some() {
-                out.push("+");
-            }
-            offset.unparse(out);
-        }
-        out.push(if self.unified { "].unified" } else { "]" });
-    }
-}
-
-impl Unparse for Vector {
-    fn unparse(&self, out: &mut Printer) {
-        out.push("{");
-        out.list(&self.elements);
-        out.push("}");
-    }
-}
-
-impl Unparse for List {
-    fn unparse(&self, out: &mut Printer) {
-        out.push("(");
-        out.list(&self.elements);
-        out.push(")");
+        put!(out, self.offset, if self.unified { "].unified" } else { "]" });
     }
 }

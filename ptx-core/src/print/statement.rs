@@ -1,7 +1,8 @@
 //! Blocks and statements.
 
+use super::parts::{put, syntax};
 use super::printer::{Printer, Unparse};
-use crate::tree::{Block, Label, ListedTarget, Statement, Statements, TargetList};
+use crate::tree::{Block, Label, ListedTarget, Statement, Statements};
 
 impl<I: Unparse> Unparse for Block<I> {
     fn unparse(&self, out: &mut Printer) {
@@ -42,27 +43,17 @@ impl<I: Unparse> Unparse for Statement<I> {
             Self::Loc(loc) => loc.unparse(out),
             Self::LocIntermediate(loc) => out.loc(".loc_intermediate ", loc),
             Self::Pragma(pragma) => pragma.unparse(out),
-            Self::BranchTargets(list) => out.target_list(": .branchtargets ", list),
-            Self::CallTargets(list) => out.target_list(": .calltargets ", list),
+            Self::BranchTargets(list) => {
+                put!(out, list.label, ": .branchtargets ", list.targets, ";")
+            }
+            Self::CallTargets(list) => put!(out, list.label, ": .calltargets ", list.targets, ";"),
             Self::CallPrototype(prototype) => prototype.unparse(out),
             Self::Prototype(function) => function.unparse(out),
             Self::Alias(alias) => alias.unparse(out),
             Self::Target(target) => target.unparse(out),
             Self::LineMarker(marker) => marker.unparse(out),
-            Self::Vendor(directive) => {
-                directive.unparse(out);
-                out.push(";");
-            }
+            Self::Vendor(directive) => put!(out, directive, ";"),
         }
-    }
-}
-
-impl Printer {
-    fn target_list(&mut self, directive: &str, list: &TargetList) {
-        self.push(&list.label);
-        self.push(directive);
-        self.list(&list.targets);
-        self.push(";");
     }
 }
 
@@ -73,9 +64,6 @@ impl Unparse for ListedTarget {
     }
 }
 
-impl Unparse for Label {
-    fn unparse(&self, out: &mut Printer) {
-        out.push(&self.name);
-        out.push(":");
-    }
+syntax! {
+    Label |label| label.name, ":";
 }

@@ -1,5 +1,6 @@
 //! Declarations of variables, and their initial values.
 
+use super::parts::put;
 use super::printer::{Printer, Unparse};
 use crate::isa::Modifier;
 use crate::tree::{
@@ -10,10 +11,7 @@ use crate::tree::{
 impl Unparse for VariableDeclaration {
     fn unparse(&self, out: &mut Printer) {
         out.linkage(self.linkage);
-        self.storage.unparse(out);
-        out.push(" ");
-        out.list(&self.variables);
-        out.push(";");
+        put!(out, self.storage, " ", self.variables, ";");
     }
 }
 
@@ -25,8 +23,7 @@ impl Unparse for Storage {
         out.push(" ");
         out.qualifiers(&self.qualifiers);
         if let Some(vector) = self.vector {
-            out.push(vector.word());
-            out.push(" ");
+            put!(out, vector.word(), " ");
         }
         out.push(self.ty.word());
     }
@@ -49,8 +46,7 @@ impl Unparse for Variable {
         out.enclosed("<", self.count, ">");
         self.dimensions.iter().for_each(|dimension| out.dimension(*dimension));
         if let Some(initializer) = &self.initializer {
-            out.push(" = ");
-            initializer.unparse(out);
+            put!(out, " = ", initializer);
         }
     }
 }
@@ -60,45 +56,27 @@ impl Unparse for Initializer {
         match self {
             Self::Constant(constant) => constant.unparse(out),
             Self::Address(address) => {
-                out.push(if address.generic { "generic(" } else { "" });
-                out.push(&address.name);
-                out.push(if address.generic { ")" } else { "" });
+                if address.generic {
+                    put!(out, "generic(", address.name, ")");
+                } else {
+                    out.push(&address.name);
+                }
                 if let Some(offset) = &address.offset {
-                    out.push("+");
-                    offset.unparse(out);
+                    put!(out, "+", offset);
                 }
             }
-            Self::Masked(masked) => {
-                masked.mask.unparse(out);
-                out.push("(");
-                masked.value.unparse(out);
-                out.push(")");
-            }
-            Self::List(list) => {
-                out.push("{");
-                let mut separator = "";
-                list.elements.each(|element| {
-                    out.push(std::mem::replace(&mut separator, ", "));
-                    element.unparse(out);
-                });
-                out.push("}");
-            }
-            Self::Fields(list) => {
-                out.push("{ ");
-                out.list(&list.fields);
-                out.push(" }");
-            }
+            Self::Masked(masked) => put!(out, masked.mask, "(", masked.value, ")"),
+            Self::List(list) => put!(out, "{", list.elements, "}"),
+            Self::Fields(list) => put!(out, "{ ", list.fields, " }"),
         }
     }
 }
 
 impl Unparse for Field {
     fn unparse(&self, out: &mut Printer) {
-        out.push(&self.name);
-        out.push(" = ");
         match &self.value {
-            FieldValue::Constant(constant) => constant.unparse(out),
-            FieldValue::Word(word) => out.push(word),
+            FieldValue::Constant(constant) => put!(out, self.name, " = ", constant),
+            FieldValue::Word(word) => put!(out, self.name, " = ", word),
         }
     }
 }
@@ -107,8 +85,7 @@ impl Printer {
     /// Appends the linkage and a blank, if there is one.
     pub(super) fn linkage(&mut self, linkage: Option<Linkage>) {
         if let Some(linkage) = linkage {
-            self.push(linkage.word());
-            self.push(" ");
+            put!(self, linkage.word(), " ");
         }
     }
 
@@ -116,23 +93,16 @@ impl Printer {
     fn qualifiers(&mut self, qualifiers: &[Qualifier]) {
         for qualifier in qualifiers {
             match qualifier {
-                Qualifier::Align(align) => self.enclosed(".align ", Some(align.bytes), " "),
-                Qualifier::Attributes(list) => self.attributes(&list.attributes),
+                Qualifier::Align(align) => put!(self, ".align ", align.bytes, " "),
+                Qualifier::Attributes(list) => put!(self, ".attribute(", list.attributes, ") "),
             }
         }
-    }
-
-    /// Appends `.attribute(...)` and a blank.
-    pub(super) fn attributes(&mut self, attributes: &[Attribute]) {
-        self.push(".attribute(");
-        self.list(attributes);
-        self.push(") ");
     }
 
     pub(super) fn dimension(&mut self, dimension: Dimension) {
         match dimension {
             Dimension::Unsized => self.push("[]"),
-            Dimension::Sized(length) => self.enclosed("[", Some(length), "]"),
+            Dimension::Sized(length) => put!(self, "[", length, "]"),
             Dimension::WarpSize => self.push("[WARP_SZ]"),
         }
     }

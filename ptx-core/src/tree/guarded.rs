@@ -2,8 +2,8 @@
 
 use ptx_macros::node;
 
-use super::name::Name;
 use crate::text::Span;
+use crate::tree::Name;
 
 /// An instruction of the set `I`, with the guard before it.
 #[node]

@@ -2,8 +2,8 @@
 
 use ptx_macros::node;
 
-use super::name::Name;
 use crate::text::Span;
+use crate::tree::Name;
 
 /// `name:`.
 #[node]
@@ -12,11 +12,4 @@ pub struct Label {
     pub name: Name,
     /// The name and the colon.
     pub span: Span,
-}
-
-impl Label {
-    /// `name:`.
-    pub fn new(name: Name) -> Self {
-        Self { name, span: Span::default() }
-    }
 }

@@ -15,6 +15,7 @@ mod statement;
 pub(crate) mod stored;
 mod text;
 mod walk;
+mod words;
 
 pub use directives::data_width::DataWidth;
 pub use directives::debug::{
@@ -44,6 +45,7 @@ pub(crate) use packed::encoding::Pack;
 pub use statement::CallPrototype;
 pub(crate) use text::Mark;
 pub use text::{SectionName, SourceText, Word};
+pub(crate) use words::words;
 
 /// The nodes that are public at the root.
 pub(crate) mod common {

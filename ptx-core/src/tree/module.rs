@@ -2,16 +2,13 @@
 
 use ptx_macros::node;
 
-use super::directives::debug::{Dwarf, File, IntermediateSource, LineMarker, Section};
-use super::directives::function::{Alias, Function};
-use super::directives::header::{AddressSize, TargetDirective, VersionDirective};
-use super::directives::metadata::MetadataSection;
-use super::directives::variable::{Variable, VariableDeclaration};
-use super::directives::vendor_directive::VendorDirective;
-use super::name::Name;
-use super::statement::Pragma;
 use crate::isa::Version;
 use crate::text::{Span, Spanned};
+use crate::tree::{
+    AddressSize, Alias, Dwarf, File, Function, IntermediateSource, LineMarker, MetadataSection,
+    Name, Pragma, Section, TargetDirective, Variable, VariableDeclaration, VendorDirective,
+    VersionDirective,
+};
 
 /// One PTX file, whose instructions are of the set `I`.
 #[node]
@@ -153,23 +150,7 @@ impl<I> Module<I> {
 
 impl<I: Spanned> FromIterator<Item<I>> for Module<I> {
     fn from_iter<T: IntoIterator<Item = Item<I>>>(items: T) -> Self {
-        let items = Vec::from_iter(items);
+        let items: Vec<_> = items.into_iter().collect();
         Self { span: items.span(), items }
     }
 }
-
-macro_rules! item_from {
-    ($($source:ty => $variant:ident),*) => {$(
-        impl<I> From<$source> for Item<I> {
-            fn from(value: $source) -> Self {
-                Self::$variant(value.into())
-            }
-        }
-    )*};
-}
-
-item_from!(
-    VariableDeclaration => Variables, Function<I> => Function, Alias => Alias, Pragma => Pragma,
-    File => File, Section => Section,
-    VendorDirective => Vendor
-);

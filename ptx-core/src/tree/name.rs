@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use arrayvec::ArrayString;
 
+#[cfg(feature = "serde")]
+use super::text::Stored;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::text::{Kind, Span, Spanned, is_token};
 
@@ -171,15 +173,6 @@ impl std::str::FromStr for Name {
     fn from_str(text: &str) -> Result<Self, Diagnostic> {
         Self::new(text)
     }
-}
-
-/// A name as it comes from storage, before its text is checked.
-#[cfg(feature = "serde")]
-#[derive(serde::Deserialize)]
-struct Stored {
-    text: String,
-    #[serde(default)]
-    span: Span,
 }
 
 #[cfg(feature = "serde")]

@@ -2,16 +2,11 @@
 
 use ptx_macros::node;
 
-use super::directives::debug::{LineMarker, Loc};
-use super::directives::function::{Alias, Function, FunctionDirective, Parameter};
-use super::directives::header::TargetDirective;
-use super::directives::variable::VariableDeclaration;
-use super::directives::vendor_directive::VendorDirective;
-use super::guarded::Guarded;
-use super::label::Label;
-use super::name::Name;
-use super::text::StringLiteral;
 use crate::text::{Span, Spanned};
+use crate::tree::{
+    Alias, Function, FunctionDirective, Guarded, Label, LineMarker, Loc, Name, Parameter,
+    StringLiteral, TargetDirective, VariableDeclaration, VendorDirective,
+};
 
 /// Statements in braces, which are a scope for the names declared there.
 #[node]
@@ -130,10 +125,8 @@ pub struct TargetList {
 impl TargetList {
     /// The list of these targets, named `label`.
     pub fn new(label: Name, targets: impl IntoIterator<Item = Name>) -> Self {
-        let span = Span::default();
-        let targets =
-            targets.into_iter().map(|name| ListedTarget { name, count: None, span }).collect();
-        Self { label, targets, span }
+        let targets = targets.into_iter().map(ListedTarget::new).collect();
+        Self { label, targets, span: Span::default() }
     }
 }
 
@@ -171,29 +164,6 @@ pub struct CallPrototype {
     pub directives: Vec<FunctionDirective>,
     pub span: Span,
 }
-
-impl CallPrototype {
-    /// `label: .callprototype _;`.
-    pub fn new(label: Name) -> Self {
-        Self { label, returns: None, params: None, directives: Vec::new(), span: Span::default() }
-    }
-}
-
-macro_rules! statement_from {
-    ($($source:ty => $variant:ident),*) => {$(
-        impl<I> From<$source> for Statement<I> {
-            fn from(value: $source) -> Self {
-                Self::$variant(value.into())
-            }
-        }
-    )*};
-}
-
-statement_from!(
-    Guarded<I> => Instruction, Label => Label, Block<I> => Block, VariableDeclaration => Variables,
-    Loc => Loc, Pragma => Pragma, CallPrototype => CallPrototype,
-    VendorDirective => Vendor
-);
 
 // With an instruction of two words, as every set of boxed variants has.
 const _: () = assert!(size_of::<Statement<[usize; 2]>>() <= 48);

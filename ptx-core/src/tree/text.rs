@@ -6,10 +6,10 @@ use std::ops::Deref;
 use logos::Logos;
 use ptx_macros::NodeEq;
 
-use super::directives::data_width::DataWidth;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::isa::{Modifier, Space, Type};
 use crate::text::{Kind, Span, Spanned, is_token, source_end};
+use crate::tree::DataWidth;
 
 macro_rules! text {
     ($(#[$doc:meta])* $node:ident, $what:literal, $fault:expr) => {
@@ -154,7 +154,7 @@ fn free_text_fault(text: &str) -> Option<&'static str> {
 }
 
 fn section_fault(text: &str) -> Option<&'static str> {
-    let is_width = DataWidth::ALL.iter().any(|width| width.word() == text);
+    let is_width = DataWidth::from_word(text).is_some();
     if !is_token(text, Kind::Directive) || !text[1..].starts_with(|c: char| c.is_ascii_alphabetic())
     {
         Some("that is a dot, a letter and the rest of one identifier")
@@ -168,8 +168,8 @@ fn section_fault(text: &str) -> Option<&'static str> {
 /// Text as it is stored, before it is checked.
 #[cfg(feature = "serde")]
 #[derive(serde::Serialize, serde::Deserialize)]
-struct Stored {
-    text: String,
+pub(super) struct Stored {
+    pub(super) text: String,
     #[serde(default)]
-    span: Span,
+    pub(super) span: Span,
 }

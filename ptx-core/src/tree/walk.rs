@@ -1,9 +1,6 @@
 //! The statements of a block, a function or a module, through all nested blocks.
 
-use super::directives::function::Function;
-use super::guarded::Guarded;
-use super::module::Module;
-use super::statement::{Block, Statement};
+use crate::tree::{Block, Function, Guarded, Module, Statement};
 
 fn walk<I>(block: &Block<I>) -> impl Iterator<Item = &Statement<I>> {
     let (mut current, mut outer) = (block.statements.iter(), Vec::new());

@@ -5,6 +5,7 @@
 
 use ptx_core::semantics::{Divergence, State};
 use ptx_core::{Guarded, InstructionSet, Memory, Name, Names, Space, SymbolKind};
+use rustc_hash::FxHashSet;
 
 use super::dominators::Dominators;
 use super::edges::Lists;
@@ -15,7 +16,6 @@ use super::register_set::RegisterSet;
 use super::registers::Registers;
 use super::solver::{Direction, Problem, solve_shape};
 use crate::declarations::like_space;
-use rustc_hash::FxHashSet;
 
 /// What can differ between the threads of a warp that run a statement together. In doubt, it can.
 ///

@@ -1,15 +1,14 @@
 //! The lowest header that serves all modules.
 
+use ptx_core::TargetOption::{Debug, MapF64ToF32, TexmodeIndependent, TexmodeUnified};
 use ptx_core::tree::{AddressSize, TargetDirective, VersionDirective};
 use ptx_core::{
-    Diagnostic, InstructionSet, Item, Module, Name, Space, Span, Spanned, Statement,
-    VariableDeclaration, Version,
+    Code, Diagnostic, InstructionSet, Item, Module, Name, Severity, Space, Span, Spanned,
+    Statement, Target, VariableDeclaration, Version,
 };
 
 use super::error::{LinkError, Location};
 use crate::header::{architectures, errors_under, option, rank};
-use ptx_core::TargetOption::{Debug, MapF64ToF32, TexmodeIndependent, TexmodeUnified};
-use ptx_core::{Code, Severity, Target};
 
 pub(super) fn has_code<I>(module: &Module<I>) -> bool {
     module.functions().any(|function| function.body.is_some())

@@ -1,13 +1,12 @@
 //! Keeping `x[3]` at its byte when the declaration of `x` that stays has other elements.
 
 use ptx_core::{
-    Address, Diagnostic, InstructionSet, Module, Name, Names, Offset, Operand, Spanned, Variable,
-    VariableDeclaration,
+    Address, Code, Diagnostic, InstructionSet, Module, Name, Names, Offset, Operand, Spanned,
+    Variable, VariableDeclaration,
 };
 use rustc_hash::FxHashMap;
 
 use super::symbols::Winner;
-use ptx_core::Code;
 
 /// Writes the elements of shared arrays as offsets in bytes, where an index would come to mean another place.
 pub(super) fn keep_places<I: InstructionSet>(

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use ptx_core::tree::Qualifier;
-use ptx_core::{DirectiveKind, Function, Item, Linkage, Module, Name, VariableDeclaration};
+use ptx_core::{
+    DirectiveKind, Function, InstructionSet, Item, Linkage, Module, Name, VariableDeclaration,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbols::Winner;
 use crate::declarations::as_item;
-use ptx_core::InstructionSet;
 
 /// Moves the prototypes and aliases in bodies to module scope, where their names belong.
 pub(super) fn hoist<I: Clone>(module: &mut Module<I>) {

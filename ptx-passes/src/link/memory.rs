@@ -1,9 +1,8 @@
 //! The memory that ptxas sizes for a module as a whole, and that linking can therefore enlarge.
 
-use ptx_core::{Diagnostic, InstructionSet, Linkage, Module, Severity, Space, Span, Symbol};
+use ptx_core::{Code, Diagnostic, InstructionSet, Linkage, Module, Severity, Space, Span, Symbol};
 
 use super::error::LinkError;
-use ptx_core::Code;
 
 /// The size of the constant bank.
 const MOST_CONSTANT_BYTES: u64 = 1 << 16;

@@ -1,12 +1,11 @@
 //! Renaming the private names that would clash.
 
-use ptx_core::{Diagnostic, InstructionSet, Module, Name, Span, Symbol, SymbolKind};
+use ptx_core::{Code, Diagnostic, InstructionSet, Module, Name, Span, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error::LinkError;
 use crate::debug;
 use crate::declarations::is_host_variable;
-use ptx_core::Code;
 
 /// A symbol of module scope, and the position of its module.
 type Owner<'r> = (usize, Symbol<'r>);

@@ -1,14 +1,13 @@
 //! Keeping a module's pragmas away from the functions of the others.
 
 use ptx_core::{
-    Diagnostic, DirectiveKind, InstructionSet, Item, Module, Pragma, Spanned, Statement,
+    Code, Diagnostic, DirectiveKind, InstructionSet, Item, Module, Pragma, Spanned, Statement,
     StringLiteral,
 };
 
 use super::error::LinkError;
 use super::header::has_code;
 use crate::flow::{Dominators, Graph, Loops};
-use ptx_core::Code;
 
 /// Takes the pragmas of module scope out of all modules. It gives those that all code has, and moves the others to
 /// the functions of their own modules.

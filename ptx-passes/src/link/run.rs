@@ -1,12 +1,11 @@
 //! The steps of linking, in order.
 
-use ptx_core::{Diagnostic, InstructionSet, Item, Module, Span, Spanned};
+use ptx_core::{Code, Diagnostic, InstructionSet, Item, Module, Span, Spanned};
 
 use super::error::LinkError;
 use super::memory::Memory;
 use super::{debug, header, indexing, layout, names, pragmas, symbols};
 use crate::declarations::Rewritten;
-use ptx_core::Code;
 
 /// Makes one module of several, in which every function does what it did.
 ///

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ptx_instructions::Diagnostic;
+use ptx_instructions::{Diagnostic, Target};
 use ptx_passes::IsaVersion;
 
 use crate::files::input::Input;
@@ -10,7 +10,6 @@ use crate::files::output::Destination;
 use crate::report::options::target;
 use crate::report::status::Outcome;
 use crate::set::Set;
-use ptx_instructions::Target;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("header").args(["isa", "arch"]).required(true).multiple(true))]

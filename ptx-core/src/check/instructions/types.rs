@@ -1,8 +1,8 @@
 //! Which registers suit which types.
 
 use crate::declaration::table::Keyword;
-use crate::isa::TypeClass::{self, Alternate, Bits, Float, Opaque, Predicate, Signed, Unsigned};
-use crate::isa::{Modifier, Space, Type};
+use crate::isa::TypeClass::{Alternate, Bits, Float, Opaque, Predicate, Signed, Unsigned};
+use crate::isa::{Modifier, Space, Type, TypeClass};
 use crate::matcher::Spec;
 use crate::resolve::Symbol;
 use crate::tree::Extent;

@@ -105,8 +105,7 @@ impl Parser<'_> {
 
     /// A list of integers takes over the memory of `spare`.
     pub(crate) fn data(&mut self, spare: &mut Packed<Integer>) -> Result<Data> {
-        let word = self.text();
-        let Some(width) = DataWidth::ALL.into_iter().find(|width| width.word() == word) else {
+        let Some(width) = DataWidth::from_word(self.text()) else {
             return Err(self.unexpected("`.b8`, `.b16`, `.b32` or `.b64`"));
         };
         let start = self.bump();

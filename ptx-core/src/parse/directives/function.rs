@@ -60,11 +60,9 @@ impl Parse for Parameter {
 impl Parser<'_> {
     pub(crate) fn starts_function(&self) -> bool {
         let is_keyword = |word: &str| matches!(word, ".entry" | ".func");
-        match self.text() {
-            ".extern" | ".visible" | ".weak" | ".common" => {
-                self.ahead().next().is_some_and(|(_, word)| is_keyword(word))
-            }
-            word => is_keyword(word),
+        match Linkage::from_word(self.text()) {
+            Some(_) => self.ahead().next().is_some_and(|(_, word)| is_keyword(word)),
+            None => is_keyword(self.text()),
         }
     }
 

@@ -68,13 +68,7 @@ impl Parser<'_> {
     }
 
     pub(crate) fn linkage(&mut self) -> Option<Linkage> {
-        let linkage = match self.text() {
-            ".extern" => Linkage::Extern,
-            ".visible" => Linkage::Visible,
-            ".weak" => Linkage::Weak,
-            ".common" => Linkage::Common,
-            _ => return None,
-        };
+        let linkage = Linkage::from_word(self.text())?;
         self.bump();
         Some(linkage)
     }

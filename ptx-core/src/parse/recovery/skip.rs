@@ -9,6 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::parse::cursor::Parser;
 use crate::parse::directives::keyword::Home;
 use crate::text::{Kind, Span, Spanned, source_end};
+use crate::tree::Linkage;
 
 /// How many errors get a search for what was meant. That takes a hundred times as long as reading a
 /// statement, and nobody reads that far.
@@ -238,8 +239,7 @@ impl Parser<'_> {
             }
             let is_fresh =
                 self.starts_line() || matches!(previous, Kind::Semicolon | Kind::CloseBrace);
-            let continues =
-                matches!(word, ".visible" | ".extern" | ".weak" | ".common" | "@@DWARF");
+            let continues = Linkage::from_word(word).is_some() || word == "@@DWARF";
             if self.span.range().start < reached || !is_fresh || continues || !self.starts_item() {
                 continue;
             }

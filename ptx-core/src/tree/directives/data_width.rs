@@ -2,37 +2,25 @@
 
 use ptx_macros::node;
 
-use crate::tree::operands::expr::Integer;
+use crate::tree::{Integer, words};
 
-/// The word that starts a line of [`Data`](crate::tree::Data).
-#[node(Copy)]
-pub enum DataWidth {
-    /// `.b8`
-    B8,
-    /// `.b16`
-    B16,
-    /// `.b32`
-    B32,
-    /// `.b64`
-    B64,
-    /// `.byte`
-    Byte,
-    /// `.4byte`
-    FourByte,
-    /// `.quad`
-    Quad,
+words! {
+    /// The word that starts a line of [`Data`].
+    #[node(Copy)]
+    pub enum DataWidth {
+        B8 = ".b8",
+        B16 = ".b16",
+        B32 = ".b32",
+        B64 = ".b64",
+        Byte = ".byte",
+        FourByte = ".4byte",
+        Quad = ".quad",
+    }
+    /// The word, such as `.b8`.
+    pub fn word;
 }
 
 impl DataWidth {
-    /// In the order of the variants.
-    pub(crate) const ALL: [Self; 7] =
-        [Self::B8, Self::B16, Self::B32, Self::B64, Self::Byte, Self::FourByte, Self::Quad];
-
-    /// The word, such as `.b8`.
-    pub fn word(self) -> &'static str {
-        [".b8", ".b16", ".b32", ".b64", ".byte", ".4byte", ".quad"][self as usize]
-    }
-
     /// The size of one value in bits.
     pub fn bits(self) -> u32 {
         match self {

@@ -2,13 +2,10 @@
 
 use ptx_macros::node;
 
-use super::data_width::DataWidth;
 use crate::text::{Span, Spanned};
-use crate::tree::label::Label;
-use crate::tree::name::Name;
-use crate::tree::operands::expr::Integer;
-use crate::tree::packed::list::Packed;
-use crate::tree::text::{SectionName, SourceText, StringLiteral};
+use crate::tree::{
+    DataWidth, Integer, Label, Name, Packed, SectionName, SourceText, StringLiteral,
+};
 
 /// `.file 1 "a.cu", timestamp, size`.
 #[node]
@@ -24,13 +21,6 @@ pub struct File {
     pub span: Span,
 }
 
-impl File {
-    /// `.file index "path"`.
-    pub fn new(index: u32, path: StringLiteral) -> Self {
-        Self { index, path, timestamp: None, size: None, span: Span::default() }
-    }
-}
-
 /// `.loc 1 2 3`: the source position of the instructions that follow.
 #[node]
 pub struct Loc {
@@ -44,11 +34,8 @@ pub struct Loc {
 impl Loc {
     /// `.loc file line column`.
     pub fn new(file: u32, line: u32, column: u32) -> Self {
-        Self {
-            position: SourcePosition { file, line, column },
-            inlined: None,
-            span: Span::default(),
-        }
+        let position = SourcePosition { file, line, column };
+        Self { position, inlined: None, span: Span::default() }
     }
 }
 
@@ -118,13 +105,6 @@ pub struct Section {
     pub span: Span,
 }
 
-impl Section {
-    /// An empty section.
-    pub fn new(name: SectionName) -> Self {
-        Self { name, lines: Packed::default(), span: Span::default() }
-    }
-}
-
 /// One line of a [`Section`].
 #[node(Spanned)]
 pub enum SectionLine {
@@ -142,13 +122,6 @@ pub struct Data {
     /// The values.
     pub value: DataValue,
     pub span: Span,
-}
-
-impl Data {
-    /// `.width value`.
-    pub fn new(width: DataWidth, value: DataValue) -> Self {
-        Self { width, value, span: Span::default() }
-    }
 }
 
 /// What a line of [`Data`] holds.

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use super::function::Parameter;
-use super::initializer::Initializer;
-use super::variable::{Storage, Variable};
 use crate::isa::{Modifier, Type, VectorWidth};
+use crate::tree::{Dimension, Initializer, Parameter, Storage, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Extent {
@@ -25,10 +23,8 @@ impl Extent {
     }
 
     pub(crate) fn of_parameter(parameter: &Parameter) -> Self {
-        Self::new(
-            &parameter.storage,
-            parameter.dimension.map(|dimension| dimension.length().unwrap_or(0)),
-        )
+        let elements = parameter.dimension.map(|dimension| dimension.length().unwrap_or(0));
+        Self::new(&parameter.storage, elements)
     }
 
     /// ptxas reads `[0]` as `[]`, and the initial values then give the size.
@@ -37,11 +33,8 @@ impl Extent {
             Some(Initializer::List(list)) => list.elements.len() as u64,
             _ => 0,
         };
-        let lengths = variable
-            .dimensions
-            .iter()
-            .map(|each| each.length().filter(|n| *n > 0).unwrap_or(written));
-        Self::new(storage, lengths.reduce(u64::saturating_mul))
+        let length = |each: &Dimension| each.length().filter(|n| *n > 0).unwrap_or(written);
+        Self::new(storage, variable.dimensions.iter().map(length).reduce(u64::saturating_mul))
     }
 
     fn element_size(self) -> u32 {

@@ -2,13 +2,11 @@
 
 use ptx_macros::node;
 
-use super::variable::{Attribute, Dimension, Linkage, Storage};
-use super::vendor_directive::VendorDirective;
 use crate::isa::{Space, Type};
 use crate::text::Span;
-use crate::tree::name::Name;
-use crate::tree::statement::Block;
-use crate::tree::text::StringLiteral;
+use crate::tree::{
+    Attribute, Block, Dimension, Linkage, Name, Storage, StringLiteral, VendorDirective,
+};
 
 /// A kernel (`.entry`) or a function (`.func`): a definition, or without a body a prototype.
 #[node]
@@ -241,11 +239,4 @@ pub struct Alias {
     /// The function that it stands for.
     pub aliasee: Name,
     pub span: Span,
-}
-
-impl Alias {
-    /// `.alias alias, aliasee;`.
-    pub fn new(alias: Name, aliasee: Name) -> Self {
-        Self { alias, aliasee, span: Span::default() }
-    }
 }

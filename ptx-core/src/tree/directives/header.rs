@@ -4,7 +4,7 @@ use ptx_macros::node;
 
 use crate::isa::{TargetOption, Version};
 use crate::text::Span;
-use crate::tree::name::Name;
+use crate::tree::Name;
 
 /// `.version 9.0`.
 #[node]

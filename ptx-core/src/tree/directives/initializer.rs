@@ -3,9 +3,7 @@
 use ptx_macros::node;
 
 use crate::text::{Span, Spanned};
-use crate::tree::name::Name;
-use crate::tree::operands::expr::{Expr, Integer};
-use crate::tree::packed::list::Packed;
+use crate::tree::{Expr, Integer, Name, Packed};
 
 /// What follows the `=` of a variable, or one element of that.
 #[node(Spanned)]
@@ -33,13 +31,6 @@ pub struct SymbolAddress {
     /// The bytes added.
     pub offset: Option<Expr>,
     pub span: Span,
-}
-
-impl SymbolAddress {
-    /// `name`.
-    pub fn new(name: Name) -> Self {
-        Self { name, generic: false, offset: None, span: Span::default() }
-    }
 }
 
 /// `mask(value)`: one byte of an address or a constant.
@@ -103,6 +94,6 @@ impl<T: Into<Expr>> From<T> for Initializer {
 impl<T: Into<Initializer>> FromIterator<T> for Initializer {
     fn from_iter<I: IntoIterator<Item = T>>(elements: I) -> Self {
         let elements = elements.into_iter().map(T::into).collect();
-        Self::List(Box::new(InitializerList { elements, span: Span::default() }))
+        Self::List(Box::new(InitializerList::new(elements)))
     }
 }

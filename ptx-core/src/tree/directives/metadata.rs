@@ -4,7 +4,7 @@ use ptx_macros::node;
 
 use crate::isa::Type;
 use crate::text::Span;
-use crate::tree::text::StringLiteral;
+use crate::tree::StringLiteral;
 
 /// `.metadata_section { .metadata_domain 1 ... }`.
 #[node]

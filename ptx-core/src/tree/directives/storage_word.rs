@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::isa::Modifier;
-use crate::tree::text::Word;
+use crate::tree::Word;
 
 /// The state space or the type in a [`Storage`](super::Storage). It equals a [`Space`](crate::Space) or a
 /// [`Type`](crate::Type) only if it is that one of NVIDIA's.

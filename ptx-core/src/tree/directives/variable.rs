@@ -2,11 +2,9 @@
 
 use ptx_macros::node;
 
-use super::initializer::Initializer;
-use super::storage_word::StorageWord;
 use crate::isa::{Space, Type, VectorWidth};
 use crate::text::{Span, Spanned};
-use crate::tree::name::{Name, split_number};
+use crate::tree::{Initializer, Name, StorageWord, split_number, words};
 
 /// `.visible .global .align 4 .u32 a = 1, b[2];`: one or more variables of one type.
 #[node]
@@ -28,29 +26,21 @@ impl VariableDeclaration {
     }
 }
 
-/// How a variable or a function is seen from other modules.
-#[node(Copy)]
-pub enum Linkage {
-    /// `.extern`: defined elsewhere.
-    Extern,
-    /// `.visible`: defined here for all.
-    Visible,
-    /// `.weak`: visible, unless another module defines it.
-    Weak,
-    /// `.common`: visible, and the largest declaration wins.
-    Common,
-}
-
-impl Linkage {
-    /// The directive's word, such as `.extern`.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Extern => ".extern",
-            Self::Visible => ".visible",
-            Self::Weak => ".weak",
-            Self::Common => ".common",
-        }
+words! {
+    /// How a variable or a function is seen from other modules.
+    #[node(Copy)]
+    pub enum Linkage {
+        /// Defined elsewhere.
+        Extern = ".extern",
+        /// Defined here for all.
+        Visible = ".visible",
+        /// Visible, unless another module defines it.
+        Weak = ".weak",
+        /// Visible, and the largest declaration wins.
+        Common = ".common",
     }
+    /// The directive's word, such as `.extern`.
+    pub fn word;
 }
 
 /// `.global .align 16 .v4 .f32`: where and how a variable or a parameter is stored.
@@ -78,16 +68,9 @@ pub struct Storage {
 impl Storage {
     /// `.space .ty`.
     pub fn new(space: Space, ty: Type) -> Self {
-        let (leading, qualifiers, span) = (Vec::new(), Vec::new(), Span::default());
-        Self {
-            leading,
-            space: space.into(),
-            bank: None,
-            qualifiers,
-            vector: None,
-            ty: ty.into(),
-            span,
-        }
+        let (leading, qualifiers) = (Vec::new(), Vec::new());
+        let (space, ty, span) = (space.into(), ty.into(), Span::default());
+        Self { leading, space, bank: None, qualifiers, vector: None, ty, span }
     }
 
     /// The alignment in bytes, if one is written. Of several, the largest counts.
@@ -121,15 +104,12 @@ pub enum Qualifier {
 impl Qualifier {
     /// `.align bytes`.
     pub fn align(bytes: u32) -> Self {
-        Self::Align(Align { bytes, span: Span::default() })
+        Self::Align(Align::new(bytes))
     }
 
     /// `.attribute(attribute)`.
     pub fn attribute(attribute: impl Into<Attribute>) -> Self {
-        Self::Attributes(AttributeList {
-            attributes: vec![attribute.into()],
-            span: Span::default(),
-        })
+        Self::Attributes(AttributeList::new(vec![attribute.into()]))
     }
 }
 

@@ -3,9 +3,7 @@
 use ptx_macros::node;
 
 use crate::text::{Span, Spanned};
-use crate::tree::name::Name;
-use crate::tree::operands::expr::Expr;
-use crate::tree::text::{StringLiteral, Word};
+use crate::tree::{Expr, Name, StringLiteral, Word};
 
 /// `.acme_bank "name", 2`: a directive that a vendor's set declares. [`get`](Self::get) gives its fields.
 #[node]

@@ -3,6 +3,7 @@
 use ptx_macros::node;
 
 use crate::text::{Span, Spanned};
+use crate::tree::words;
 
 /// A constant expression. [`Expr::evaluate`] gives its value.
 #[node(Spanned)]
@@ -104,21 +105,18 @@ pub struct Unary {
     pub span: Span,
 }
 
-/// A prefix operator.
-#[node(Copy)]
-pub enum UnaryOp {
-    /// `+`
-    Plus,
-    /// `-`
-    Minus,
-    /// `!`
-    Not,
-    /// `~`
-    Complement,
-    /// `(.s64)`
-    ToSigned,
-    /// `(.u64)`
-    ToUnsigned,
+words! {
+    /// A prefix operator.
+    #[node(Copy)]
+    pub enum UnaryOp {
+        Plus = "+",
+        Minus = "-",
+        Not = "!",
+        Complement = "~",
+        ToSigned = "(.s64)",
+        ToUnsigned = "(.u64)",
+    }
+    pub(crate) fn word;
 }
 
 /// An operator between two expressions.
@@ -133,69 +131,46 @@ pub struct Binary {
     pub span: Span,
 }
 
-/// An infix operator.
-#[node(Copy)]
-pub enum BinaryOp {
-    /// `*`
-    Multiply,
-    /// `/`
-    Divide,
-    /// `%`
-    Remainder,
-    /// `+`
-    Add,
-    /// `-`
-    Subtract,
-    /// `<<`
-    ShiftLeft,
-    /// `>>`
-    ShiftRight,
-    /// `<`
-    Less,
-    /// `>`
-    Greater,
-    /// `<=`
-    LessEqual,
-    /// `>=`
-    GreaterEqual,
-    /// `==`
-    Equal,
-    /// `!=`
-    NotEqual,
-    /// `&`
-    BitAnd,
-    /// `^`
-    BitXor,
-    /// `|`
-    BitOr,
-    /// `&&`
-    And,
-    /// `||`
-    Or,
+words! {
+    /// An infix operator.
+    #[node(Copy)]
+    pub enum BinaryOp {
+        Multiply = "*",
+        Divide = "/",
+        Remainder = "%",
+        Add = "+",
+        Subtract = "-",
+        ShiftLeft = "<<",
+        ShiftRight = ">>",
+        Less = "<",
+        Greater = ">",
+        LessEqual = "<=",
+        GreaterEqual = ">=",
+        Equal = "==",
+        NotEqual = "!=",
+        BitAnd = "&",
+        BitXor = "^",
+        BitOr = "|",
+        And = "&&",
+        Or = "||",
+    }
+    pub(crate) fn word;
 }
 
 impl BinaryOp {
-    /// The operator's text, and its precedence: higher binds tighter, as in C.
-    pub(crate) fn syntax(self) -> (&'static str, u8) {
+    /// Higher binds tighter, as in C.
+    pub(crate) fn precedence(self) -> u8 {
         match self {
-            Self::Multiply => ("*", 10),
-            Self::Divide => ("/", 10),
-            Self::Remainder => ("%", 10),
-            Self::Add => ("+", 9),
-            Self::Subtract => ("-", 9),
-            Self::ShiftLeft => ("<<", 8),
-            Self::ShiftRight => (">>", 8),
-            Self::Less => ("<", 7),
-            Self::Greater => (">", 7),
-            Self::LessEqual => ("<=", 7),
-            Self::GreaterEqual => (">=", 7),
-            Self::Equal => ("==", 6),
-            Self::NotEqual => ("!=", 6),
-            Self::BitAnd => ("&", 5),
-            Self::BitXor => ("^", 4),
-            Self::BitOr => ("|", 3),
-            Self::And => ("&&", 2),
-            Self::Or => ("||", 1),
+            Self::Multiply | Self::Divide | Self::Remainder => 10,
+            Self::Add | Self::Subtract => 9,
+            Self::ShiftLeft | Self::ShiftRight => 8,
+            Self::Less | Self::Greater | Self::LessEqual | Self::GreaterEqual => 7,
+            Self::Equal | Self::NotEqual => 6,
+            Self::BitAnd => 5,
+            Self::BitXor => 4,
+            Self::BitOr => 3,
+            Self::And => 2,
+            Self::Or => 1,
         }
     }
 }

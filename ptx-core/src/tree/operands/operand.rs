@@ -2,10 +2,8 @@
 
 use ptx_macros::node;
 
-use super::expr::{Expr, Float, Integer};
-use super::tokens::Tokens;
 use crate::text::{Span, Spanned};
-use crate::tree::name::Name;
+use crate::tree::{Expr, Float, Integer, Name, Tokens};
 
 /// One operand, of any shape.
 ///
@@ -55,11 +53,6 @@ pub struct Component {
 }
 
 impl Component {
-    /// `register.selector`.
-    pub fn new(register: Name, selector: Name) -> Self {
-        Self { register, selector, span: Span::default() }
-    }
-
     /// The position of the vector component: 0 for `.x` or `.r`, up to 3. `None` for a video selector.
     pub fn lane(&self) -> Option<u32> {
         match self.selector.as_str() {
@@ -170,31 +163,24 @@ impl Operand {
 }
 
 macro_rules! operand_from {
-    ($($source:ident => $variant:ident),*) => {$(
+    ($($($source:ty),+ => $variant:ident;)*) => {$($(
         impl From<$source> for Operand {
             fn from(value: $source) -> Self {
                 Self::$variant(value.into())
             }
         }
-    )*};
+    )+)*};
 }
 
-operand_from!(
-    Name => Name, Expr => Constant, Component => Component, Offset => Offset,
-    Address => Address, Vector => Vector, List => List
-);
-
-macro_rules! operand_from_constant {
-    ($($source:ty),*) => {$(
-        impl From<$source> for Operand {
-            fn from(value: $source) -> Self {
-                Self::Constant(value.into())
-            }
-        }
-    )*};
+operand_from! {
+    Name => Name;
+    Expr, Integer, i32, u32, i64, u64, Float, f32, f64 => Constant;
+    Component => Component;
+    Offset => Offset;
+    Address => Address;
+    Vector => Vector;
+    List => List;
 }
-
-operand_from_constant!(Integer, i32, u32, i64, u64, Float, f32, f64);
 
 impl From<&Name> for Operand {
     fn from(name: &Name) -> Self {

@@ -1,7 +1,6 @@
 //! The names within an operand.
 
-use super::operand::{Address, List, Operand, Vector};
-use crate::tree::name::Name;
+use crate::tree::{Address, List, Name, Operand, Vector};
 
 impl Operand {
     /// The names in it, in the order written: `a` and `i` for `a[i+1]`, and `%tid` for `%tid.x`.

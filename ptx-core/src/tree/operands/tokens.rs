@@ -3,8 +3,7 @@
 use ptx_macros::node;
 
 use crate::text::Span;
-use crate::tree::name::Name;
-use crate::tree::text::Mark;
+use crate::tree::{Mark, Name};
 
 /// The tokens of an operand such as `%t0[0:3]`, which only an [`Own`](crate::vendor::Own) field takes.
 #[node]

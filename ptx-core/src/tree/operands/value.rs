@@ -1,9 +1,8 @@
 //! The values of constant expressions, by ptxas's rules.
 
-use super::expr::{Binary, BinaryOp, Expr, FloatFormat, UnaryOp};
-use super::operand::Operand;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::text::{Span, Spanned};
+use crate::tree::{Binary, BinaryOp, Expr, FloatFormat, Operand, UnaryOp};
 
 /// The value of a constant expression. PTX computes in 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,12 +68,10 @@ impl Expr {
             Self::Parenthesized(outer) => outer.inner.evaluate()?,
             Self::Unary(unary) => {
                 let operand = &unary.operand;
-                let value = if unary.op == UnaryOp::Plus {
-                    operand.evaluate()?
-                } else {
-                    operand.as_operand()?
-                };
-                prefix(unary.op, value, operand.span())?
+                match unary.op {
+                    UnaryOp::Plus => operand.evaluate()?,
+                    op => prefix(op, operand.as_operand()?, operand.span())?,
+                }
             }
             Self::Binary(binary) => {
                 infix(binary, binary.left.as_operand()?, binary.right.as_operand()?)?
@@ -135,7 +132,7 @@ fn infix(binary: &Binary, left: Value, right: Value) -> Result<Value> {
             Add => Value::Float(a + b),
             Subtract => Value::Float(a - b),
             op => compare(op, a, b).ok_or_else(|| {
-                fault(binary.span, format!("`{}` takes integers, not floats", op.syntax().0))
+                fault(binary.span, format!("`{}` takes integers, not floats", op.word()))
             })?,
         });
     }

@@ -1,12 +1,11 @@
 //! How each kind of literal is encoded in a `Packed` list.
 
 use super::encoding::{Pack, Reader, Writer};
-use super::list::Packed;
 use crate::text::Span;
-use crate::tree::directives::data_width::DataWidth;
-use crate::tree::directives::debug::{Data, DataValue, SectionLine};
-use crate::tree::directives::initializer::{Initializer, InitializerList};
-use crate::tree::operands::expr::{Expr, Float, FloatFormat, Integer, Radix, Unary, UnaryOp};
+use crate::tree::{
+    Data, DataValue, DataWidth, Expr, Float, FloatFormat, Initializer, InitializerList, Integer,
+    Packed, Radix, SectionLine, Unary, UnaryOp,
+};
 
 // The low two bits of a tag are a radix or a float format. An integer has no kind bit.
 const NEGATIVE: u8 = 1 << 2;
@@ -56,13 +55,8 @@ impl Pack for Integer {
         let radix =
             [Radix::Binary, Radix::Octal, Radix::Decimal, Radix::Hexadecimal][usize::from(tag & 3)];
         let (magnitude, span) = from.literal();
-        Self {
-            magnitude,
-            negative: tag & NEGATIVE != 0,
-            unsigned: tag & UNSIGNED != 0,
-            radix,
-            span,
-        }
+        let (negative, unsigned) = (tag & NEGATIVE != 0, tag & UNSIGNED != 0);
+        Self { magnitude, negative, unsigned, radix, span }
     }
 }
 
@@ -133,11 +127,8 @@ impl Pack for SectionLine {
 
     fn unpack(tag: u8, from: &mut Reader<'_>) -> Self {
         let (list, span) = from.list();
-        Self::Data(Data {
-            width: DataWidth::ALL[usize::from(tag)],
-            value: DataValue::Integers(list),
-            span,
-        })
+        let width = DataWidth::ALL[usize::from(tag)];
+        Self::Data(Data { width, value: DataValue::Integers(list), span })
     }
 
     fn recycle(self, reader: &mut Reader<'_>) {

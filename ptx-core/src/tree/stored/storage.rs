@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::isa::{Space, Type, VectorWidth};
 use crate::text::Span;
-use crate::tree::{self, Qualifier, StorageWord, Word};
+use crate::tree;
+use crate::tree::{Qualifier, StorageWord, Word};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Storage {
@@ -24,21 +25,11 @@ pub(crate) struct Storage {
 }
 
 impl From<tree::Storage> for Storage {
-    fn from(
-        tree::Storage { leading, space, bank, qualifiers, vector, ty, span }: tree::Storage,
-    ) -> Self {
+    fn from(storage: tree::Storage) -> Self {
+        let tree::Storage { leading, space, bank, qualifiers, vector, ty, span } = storage;
         let (vendor_space, vendor_type) = (space.vendor().cloned(), ty.vendor().cloned());
-        Self {
-            leading,
-            space: space.like(),
-            bank,
-            qualifiers,
-            vector,
-            ty: ty.like(),
-            vendor_space,
-            vendor_type,
-            span,
-        }
+        let (space, ty) = (space.like(), ty.like());
+        Self { leading, space, bank, qualifiers, vector, ty, vendor_space, vendor_type, span }
     }
 }
 

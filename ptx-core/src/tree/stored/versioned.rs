@@ -3,8 +3,8 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{self, Error, IgnoredAny};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::de::{Error, IgnoredAny};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 
 /// Changes a stored module from one format version to the next.
@@ -44,11 +44,8 @@ pub fn read_migrating<'de, M: Deserialize<'de>, D: Deserializer<'de>>(
     deserializer: D,
     migrations: &[Migration],
 ) -> Result<M, D::Error> {
-    deserializer.deserialize_struct(
-        "Versioned",
-        &["format_version", "module"],
-        Envelope(migrations, PhantomData),
-    )
+    let envelope = Envelope(migrations, PhantomData);
+    deserializer.deserialize_struct("Versioned", &["format_version", "module"], envelope)
 }
 
 struct Envelope<'m, M>(&'m [Migration], PhantomData<M>);
@@ -83,10 +80,8 @@ impl<'de, M: Deserialize<'de>> de::Visitor<'de> for Envelope<'_, M> {
         if self.steps::<A::Error>(version)?.is_empty() {
             return fields.next_element()?.ok_or_else(|| Error::missing_field("module"));
         }
-        self.migrated(
-            version,
-            fields.next_element()?.ok_or_else(|| Error::missing_field("module"))?,
-        )
+        let module = fields.next_element()?.ok_or_else(|| Error::missing_field("module"))?;
+        self.migrated(version, module)
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut fields: A) -> Result<M, A::Error> {
@@ -104,9 +99,9 @@ impl<'de, M: Deserialize<'de>> de::Visitor<'de> for Envelope<'_, M> {
             }
         }
         let version = version.ok_or_else(|| Error::missing_field("format_version"))?;
-        current.map_or_else(
-            || self.migrated(version, raw.ok_or_else(|| Error::missing_field("module"))?),
-            Ok,
-        )
+        match current {
+            Some(module) => Ok(module),
+            None => self.migrated(version, raw.ok_or_else(|| Error::missing_field("module"))?),
+        }
     }
 }

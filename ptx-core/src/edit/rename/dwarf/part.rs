@@ -1,14 +1,19 @@
 //! The debug sections that a renaming can change.
 
-/// The sections that hold register names, or offsets that those move.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Part {
-    Abbrev,
-    Info,
-    Loc,
-    PubNames,
-    PubTypes,
-    Aranges,
+use crate::tree::words;
+
+words! {
+    /// The sections that hold register names, or offsets that those move.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+    pub(super) enum Part {
+        Abbrev = ".debug_abbrev",
+        Info = ".debug_info",
+        Loc = ".debug_loc",
+        PubNames = ".debug_pubnames",
+        PubTypes = ".debug_pubtypes",
+        Aranges = ".debug_aranges",
+    }
+    fn word;
 }
 
 /// One value for each [`Part`].
@@ -22,20 +27,3 @@ pub(super) const UNREAD: [&str; 5] = [
     ".debug_gnu_pubnames",
     ".debug_gnu_pubtypes",
 ];
-
-impl Part {
-    pub(super) const ALL: [Self; 6] =
-        [Self::Abbrev, Self::Info, Self::Loc, Self::PubNames, Self::PubTypes, Self::Aranges];
-
-    pub(super) fn named(name: &str) -> Option<Self> {
-        let names = [
-            ".debug_abbrev",
-            ".debug_info",
-            ".debug_loc",
-            ".debug_pubnames",
-            ".debug_pubtypes",
-            ".debug_aranges",
-        ];
-        Some(Self::ALL[names.iter().position(|known| *known == name)?])
-    }
-}

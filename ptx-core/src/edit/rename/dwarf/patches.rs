@@ -113,7 +113,7 @@ impl<'s> Patches<'s> {
         let mut offsets = PerPart::<usize>::default();
         for item in items.iter_mut().filter(|_| !self.values.is_empty()) {
             let Item::Section(section) = item else { continue };
-            let part = Part::named(&section.name);
+            let part = Part::from_word(&section.name);
             let lines = section.lines.iter().filter_map(|line| {
                 let SectionLine::Data(old) = &*line else { return Some(line.into_owned()) };
                 let mut data = old.clone();
@@ -189,7 +189,7 @@ impl<'s> Patches<'s> {
     fn move_offset(&self, address: &mut DebugAddress, shifts: &Shifts) {
         let Some(offset) = &mut address.offset else { return };
         let base = match &address.base {
-            DebugSymbol::Section(name) => Part::named(name).map(|part| (part, 0)),
+            DebugSymbol::Section(name) => Part::from_word(name).map(|part| (part, 0)),
             DebugSymbol::Name(name) => Part::ALL.into_iter().find_map(|part| {
                 Some((part, *self.streams[part as usize].labels.get(name.as_str())?))
             }),

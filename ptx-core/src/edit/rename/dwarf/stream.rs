@@ -22,7 +22,7 @@ impl Stream {
         let mut stream = Self::default();
         for item in items {
             match item {
-                Item::Section(section) if Part::named(&section.name) == Some(part) => {
+                Item::Section(section) if Part::from_word(&section.name) == Some(part) => {
                     section.lines.each(|line| stream.line(line));
                 }
                 _ => {}
