@@ -108,10 +108,8 @@ impl<'r> Image<'r> {
         {
             image.push(initializer, ty, names)?;
             if image.bytes.len() as u64 > size {
-                return Err(fault(
-                    initializer,
-                    format!("{variable} has more initial values than it holds"),
-                ));
+                let message = format!("{variable} has more initial values than it holds");
+                return Err(fault(initializer, message));
             }
         }
         Ok(image)
@@ -139,10 +137,8 @@ impl<'r> Image<'r> {
                         bits(constant, Type::B64)? >> (8 * byte) & 0xFF
                     }
                     other => {
-                        return Err(fault(
-                            other,
-                            "a mask takes an address or a constant".to_owned(),
-                        ));
+                        let message = "a mask takes an address or a constant".to_owned();
+                        return Err(fault(other, message));
                     }
                 }
             }

@@ -43,11 +43,8 @@ pub fn extract_with<I: InstructionSet>(
         resolution.symbols().filter(|symbol| variables.keeps(*symbol)).collect();
     for name in kernels.iter().map(AsRef::as_ref) {
         roots.push(globals.lookup(name).filter(|_| defined.contains(name)).ok_or_else(|| {
-            Diagnostic::error(
-                Code::Undeclared,
-                Span::default(),
-                format!("the module defines no kernel {name}"),
-            )
+            let message = format!("the module defines no kernel {name}");
+            Diagnostic::error(Code::Undeclared, Span::default(), message)
         })?);
     }
     let reached: FxHashSet<_> =

@@ -94,10 +94,8 @@ fn admit<I: InstructionSet>(
         return Err(refusal(function.name.span(), format!("`{parameter}` is not a named .param")));
     };
     if module.version().is_none_or(Version::declares_parameters_in_body) {
-        return Err(refusal(
-            function.name.span(),
-            "before PTX ISA 1.4 a kernel has no parameter list".to_owned(),
-        ));
+        let message = "before PTX ISA 1.4 a kernel has no parameter list".to_owned();
+        return Err(refusal(function.name.span(), message));
     }
     let resolution = module.resolve();
     let is_taken = |name: &Name| {

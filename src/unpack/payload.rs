@@ -39,9 +39,8 @@ impl Payload {
         let size = self.compression.map_or(self.bytes.len() as u64, |(_, size)| size);
         if size > Parser::MAX_BYTES as u64 {
             let most = Parser::MAX_BYTES;
-            return Err(damaged(format!(
-                "its header gives it {size} bytes, beyond the limit of {most}"
-            )));
+            let message = format!("its header gives it {size} bytes, beyond the limit of {most}");
+            return Err(damaged(message));
         }
         Ok(size)
     }

@@ -33,11 +33,8 @@ impl<I: InstructionSet> Resolution<'_, I> {
         let named = |name: &str| Target::named(name, &I::__set().index().targets);
         let of_directive = |directive: &TargetDirective| named(directive.architectures().last()?);
         let old_version = self.module.version();
-        let mut change = Change {
-            old: (old_version, None),
-            new: (version.or(old_version), arch.cloned()),
-            found: Vec::new(),
-        };
+        let new = (version.or(old_version), arch.cloned());
+        let mut change = Change { old: (old_version, None), new, found: Vec::new() };
         for (item, names) in self.items() {
             match item {
                 Item::Target(directive) => change.note_target(of_directive(directive)),
@@ -112,8 +109,7 @@ impl Change {
         }
         let initializers = declaration.variables.iter().flat_map(|each| &each.initializer);
         for name in initializers.flat_map(|initializer| initializer.names()) {
-            if names.lookup(&name).is_some_and(|symbol| symbol.like_space() == Some(Space::Global))
-            {
+            if names.lookup(&name).and_then(Symbol::like_space) == Some(Space::Global) {
                 let message = format!(
                     "this would be another address: before PTX ISA {} it means generic({})",
                     Version::EXPLICIT_GENERIC,

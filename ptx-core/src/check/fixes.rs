@@ -23,7 +23,7 @@ pub(super) fn keep_working_fixes(
     let Some(rest) = source.get(copied..).filter(|_| !tried.is_empty()) else { return };
     fixed += rest;
     let errors = check(&fixed).into_iter().filter(Diagnostic::is_error);
-    let errors = Vec::from_iter(errors.map(|error| error.span().range().start));
+    let errors: Vec<_> = errors.map(|error| error.span().range().start).collect();
     for (start, fault) in tried {
         let next = errors.get(errors.partition_point(|error| *error < start));
         if next.is_some_and(|error| !fixed[start..*error].contains(';')) {

@@ -92,8 +92,7 @@ impl<'s> UnparsedNames<'s> {
         let is_lost = |name, is_prefix| {
             [None, Some(body)].iter().any(|at| self.names.contains(&(*at, name, is_prefix)))
         };
-        let words = text.split(|c| !is_in_name(c));
-        words.into_iter().any(|name| {
+        text.split(|c| !is_in_name(c)).any(|name| {
             is_lost(name, false)
                 || split_number(name).is_some_and(|(prefix, _)| is_lost(prefix, true))
         })

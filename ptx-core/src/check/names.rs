@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::Modifier;
 use crate::resolve::{Direction, Names, Source, Symbol, SymbolKind};
 use crate::text::{Span, Spanned};
-use crate::tree::{DirectiveKind, Name, split_number};
+use crate::tree::{DirectiveKind, Extent, Name, split_number};
 
 impl Checker<'_> {
     /// The symbol of a name that is used, if this version and target have it.
@@ -14,9 +14,7 @@ impl Checker<'_> {
         if let Source::Special(register) = symbol.entry.source {
             self.gates(register.gates, name, name.span())?;
             if register.needs_cta_memory && self.lacks_cta_memory() {
-                let message =
-                    format!("a kernel that reads {} needs .minperctamemory above 0", name.as_str());
-
+                let message = format!("a kernel that reads {name} needs .minperctamemory above 0");
                 return Err(Diagnostic::error(Code::BadDirective, name.span(), message));
             }
         }
@@ -65,26 +63,26 @@ impl Checker<'_> {
     }
 }
 
+/// The error for a symbol that stands where the rule asks for something else.
+#[cold]
+pub(crate) fn misused(rule: &str, symbol: Symbol<'_>, span: Span) -> Diagnostic {
+    Diagnostic::error(Code::OperandType, span, format!("{rule}; {}", describe(symbol)))
+}
+
 /// `%f1 is a .f32 register`.
 pub(crate) fn describe(symbol: Symbol<'_>) -> String {
     let vector = symbol.vector().map_or("", |vector| vector.word());
-    let ty = symbol
-        .storage()
-        .map(|storage| storage.ty.word())
-        .or(symbol.like_type().map(|ty| ty.word()))
-        .unwrap_or_default();
+    let like = symbol.like_type().map_or("", |ty| ty.word());
+    let ty = symbol.storage().map_or(like, |storage| storage.ty.word());
     let space = symbol.storage().map_or("", |storage| storage.space.word());
+    let is_array = symbol.extent().is_some_and(Extent::is_array);
     let what = match (symbol.kind(), symbol.entry.source) {
         (SymbolKind::Register, _) => format!("a {vector}{ty} register"),
         (SymbolKind::SpecialRegister, _) => format!("a {vector}{ty} special register"),
         (_, Source::Parameter(_, Direction::Return)) => "a return parameter".to_owned(),
         (_, Source::Parameter(_, Direction::Input)) => "an input parameter".to_owned(),
         (SymbolKind::Parameter, _) => "a kernel parameter".to_owned(),
-        (SymbolKind::Variable, Source::Variable(_, variable))
-            if !variable.dimensions.is_empty() =>
-        {
-            format!("a {space} {vector}{ty} array")
-        }
+        (SymbolKind::Variable, _) if is_array => format!("a {space} {vector}{ty} array"),
         (SymbolKind::Variable, _) => format!("a {space} {vector}{ty} variable"),
         (SymbolKind::Label, _) => "a label".to_owned(),
         (SymbolKind::Function, _) => "a function".to_owned(),

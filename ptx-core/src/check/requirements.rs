@@ -87,18 +87,14 @@ impl Requirements {
                 |version| Platform { version: Some(version), target: Some(target) }.meets(need);
             bits(|version| version >= target.since() && meets(version))
         };
-        let table: Vec<Vec<u128>> = uses
-            .iter()
-            .map(|(need, _)| all.iter().map(|target| versions(*need, target)).collect())
-            .collect();
+        let row = |need: Gate| all.iter().map(|target| versions(need, target)).collect();
+        let table: Vec<Vec<u128>> = uses.iter().map(|(need, _)| row(*need)).collect();
         let lowest = |bits: u128| Version::all().nth(bits.trailing_zeros() as usize);
 
         let targets = all.iter().enumerate().filter_map(|(column, target)| {
             let own = bits(|version| version >= target.since());
-            Some((
-                target.clone(),
-                lowest(table.iter().fold(own, |common, row| common & row[column]))?,
-            ))
+            let common = table.iter().fold(own, |common, row| common & row[column]);
+            Some((target.clone(), lowest(common)?))
         });
         let targets: Vec<_> = targets.collect();
         let usable = |column: &usize| targets.iter().any(|(target, _)| *target == all[*column]);
@@ -116,11 +112,9 @@ impl Requirements {
         let target_cause =
             rows().filter(|(row, _)| ruled_out(row) > 0).max_by_key(|(row, _)| ruled_out(row));
         let feature = |(_, (_, feature)): (_, &(Gate, Feature))| feature.clone();
-        Self {
-            version_cause: version_cause.map(feature),
-            target_cause: target_cause.map(feature),
-            targets,
-        }
+        let [version_cause, target_cause] =
+            [version_cause, target_cause].map(|cause| cause.map(feature));
+        Self { targets, version_cause, target_cause }
     }
 }
 

@@ -58,14 +58,12 @@ impl<I: InstructionSet> Recovered<I> {
     }
 
     fn faults(&self, source: &str, arch: Option<&Target>) -> Vec<Diagnostic> {
-        let lost = if self.has_errors() {
-            UnparsedNames::new(&self.module, source)
-        } else {
-            UnparsedNames::default()
-        };
         let resolution = self.module.resolve();
-        let mut found =
-            Checker { lost, arch: arch.cloned(), ..Checker::of(&self.module) }.run(&resolution);
+        let mut checker = Checker { arch: arch.cloned(), ..Checker::of(&self.module) };
+        if self.has_errors() {
+            checker.lost = UnparsedNames::new(&self.module, source);
+        }
+        let mut found = checker.run(&resolution);
         Diagnostic::locate(&mut found, source);
         found.splice(..0, self.diagnostics.iter().cloned());
         Diagnostic::sort(&mut found);

@@ -116,9 +116,8 @@ impl Diagnostic {
     #[must_use]
     pub fn with_related(mut self, span: Span, message: impl Into<String>) -> Self {
         if !span.is_empty() {
-            self.0
-                .related
-                .push(Self::error(self.0.code, span, message).with_severity(Severity::Note));
+            let note = Self::error(self.0.code, span, message).with_severity(Severity::Note);
+            self.0.related.push(note);
         }
         self
     }

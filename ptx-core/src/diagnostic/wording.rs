@@ -21,10 +21,10 @@ pub(crate) fn nearest<'a>(
 pub(crate) fn slips(word: &str, meant: &str) -> Option<usize> {
     // Every name of one letter is one slip from every other.
     let allowed = (word.len() / 3).clamp(1, 3).min(word.len().saturating_sub(1));
-    match word.eq_ignore_ascii_case(meant) {
-        true => (word != meant).then_some(0),
-        false => (1..=allowed).find(|slips| is_within(word.as_bytes(), meant.as_bytes(), *slips)),
+    if word.eq_ignore_ascii_case(meant) {
+        return (word != meant).then_some(0);
     }
+    (1..=allowed).find(|slips| is_within(word.as_bytes(), meant.as_bytes(), *slips))
 }
 
 /// Whether this many insertions, deletions, replacements and swaps make two words equal. Unlike a table

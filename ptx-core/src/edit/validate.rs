@@ -49,9 +49,6 @@ where
         Some(statement) => (statement.span(), format!("`{}`", clipped(statement.to_text().trim()))),
         None => (node.span(), "a declaration or a directive".to_owned()),
     };
-    Err(Diagnostic::error(
-        Code::NoRoundTrip,
-        span,
-        format!("{what} would read back as something else"),
-    ))
+    let message = format!("{what} would read back as something else");
+    Err(Diagnostic::error(Code::NoRoundTrip, span, message))
 }

@@ -122,10 +122,8 @@ impl Platform<'_> {
         let message = match self.target.filter(|_| !option.targets.is_empty()) {
             None => format!("{feature} was removed{when}; {own}"),
             Some(target) => {
-                format!(
-                    "{feature} was removed{when} for {}; {own} and targets {target}",
-                    describe(option.targets)
-                )
+                let targets = describe(option.targets);
+                format!("{feature} was removed{when} for {targets}; {own} and targets {target}")
             }
         };
         Diagnostic::error(Code::Removed, span, message)

@@ -75,11 +75,8 @@ impl Target {
     fn given(name: &str, vendors: &[&'static VendorTarget]) -> Result<Self> {
         Self::named(name, vendors).ok_or_else(|| {
             let message = format!("{:?} is not an architecture such as sm_90", clipped(name));
-            let mut known = KNOWN
-                .iter()
-                .rev()
-                .map(|(name, _)| *name)
-                .chain(vendors.iter().map(|each| each.name));
+            let standard = KNOWN.iter().rev().map(|(name, _)| *name);
+            let mut known = standard.chain(vendors.iter().map(|each| each.name));
             Diagnostic::error(Code::UnknownTarget, Span::default(), message)
                 .suggesting(name, &mut known)
         })

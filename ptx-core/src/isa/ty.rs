@@ -89,11 +89,8 @@ impl Type {
 
     /// Whether its elements are floats, of any format. `.s2f6x2` is fixed-point, and so is not.
     pub fn is_float(self) -> bool {
-        self == Self::Ue5m3x2
-            || matches!(
-                self.element().map(Self::class),
-                Some(TypeClass::Float | TypeClass::Alternate)
-            )
+        let class = self.element().map(Self::class);
+        self == Self::Ue5m3x2 || matches!(class, Some(TypeClass::Float | TypeClass::Alternate))
     }
 
     pub(crate) fn class(self) -> TypeClass {

@@ -73,11 +73,9 @@ impl<I: InstructionSet> Module<I> {
     pub fn kernel_facts(&self) -> Vec<KernelFacts<'_, I>> {
         let names = self.targets().flat_map(|directive| directive.architectures());
         // A module may be for an architecture that is newer than this release.
-        let number = |name: &Name| {
-            Target::of::<I>(name)
-                .map(|known| known.number())
-                .ok()
-                .or(Arch::parse(name).map(|arch| arch.number))
+        let number = |name: &Name| match Target::of::<I>(name) {
+            Ok(known) => Some(known.number()),
+            Err(_) => Arch::parse(name).map(|arch| arch.number),
         };
         self.facts(names.filter_map(number).last().unwrap_or(0))
     }
@@ -94,11 +92,8 @@ impl<I: InstructionSet> Module<I> {
     /// The number of each known architecture that ptxas compiles the module for.
     fn compiled_for(&self) -> Vec<u32> {
         let names = self.targets().flat_map(|directive| directive.architectures());
-        let Some(target) =
-            names.filter_map(|name| Target::named(name, &I::__set().index().targets)).last()
-        else {
-            return Vec::new();
-        };
+        let target = names.filter_map(|name| Target::of::<I>(name).ok()).last();
+        let Some(target) = target else { return Vec::new() };
         let known = KNOWN.iter().filter_map(|(name, _)| Target::named(name, &[]));
         known.filter(|gpu| gpu.runs(&target)).map(|gpu| gpu.number()).collect()
     }
@@ -167,9 +162,7 @@ fn mix<I: InstructionSet>(
         };
         match counts.get_mut(name) {
             Some(count) => *count += 1,
-            None => {
-                counts.insert(name.to_owned(), 1);
-            }
+            None => _ = counts.insert(name.to_owned(), 1),
         }
     }
     counts

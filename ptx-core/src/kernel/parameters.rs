@@ -25,11 +25,8 @@ pub struct ParameterLayout {
 fn lay_out(parameters: &[Parameter], base: u64) -> impl Iterator<Item = (u64, u64, u32)> {
     parameters.iter().scan(base, move |end, parameter| {
         let extent = Extent::of_parameter(parameter);
-        let (size, align) = if extent.ty.class() == TypeClass::Opaque {
-            (0, 4)
-        } else {
-            (extent.size(), extent.align)
-        };
+        let is_opaque = extent.ty.class() == TypeClass::Opaque;
+        let (size, align) = if is_opaque { (0, 4) } else { (extent.size(), extent.align) };
         let start = align_up(*end, align);
         *end = start.saturating_add(size);
         Some((start - base, size, align))
@@ -74,14 +71,9 @@ pub(super) fn parameters<I: InstructionSet>(
     let parameters = declared(kernel, resolution);
     let base = base(&parameters, sm);
     let places = parameters.iter().cloned().zip(lay_out(&parameters, base));
-    places
-        .map(|(parameter, (offset, size, align))| ParameterLayout {
-            parameter,
-            offset,
-            size,
-            align,
-        })
-        .collect()
+    let layout =
+        |(parameter, (offset, size, align))| ParameterLayout { parameter, offset, size, align };
+    places.map(layout).collect()
 }
 
 fn declared<'m, I: InstructionSet>(

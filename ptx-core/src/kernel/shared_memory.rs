@@ -53,7 +53,7 @@ impl<I: InstructionSet> Resolution<'_, I> {
     /// ptxas lays them out for a whole program. Those of the functions that it can reach are among them, and
     /// dynamic arrays come last. From sm_90 on, ptxas puts 1 KiB of its own before offset 0.
     pub fn shared_offsets(&self) -> Vec<Vec<(Symbol<'_>, u64)>> {
-        let kernels = Vec::from_iter(self.module.kernels().map(|kernel| &kernel.name));
+        let kernels: Vec<_> = self.module.kernels().map(|kernel| &kernel.name).collect();
         let mut offsets = vec![Vec::new(); kernels.len()];
         let mut ends = vec![0; kernels.len()];
         let users = SharedUsers::new(self);

@@ -124,9 +124,8 @@ impl<'r> SharedUsers<'r> {
     ) {
         let mut positions = vec![None; self.users.len()];
         for (position, name) in kernels.iter().enumerate() {
-            if let Some(number) =
-                self.module.lookup(name).and_then(|kernel| self.numbers.get(&Part::Named(kernel)))
-            {
+            let kernel = self.module.lookup(name).map(Part::Named);
+            if let Some(number) = kernel.and_then(|kernel| self.numbers.get(&kernel)) {
                 positions[*number] = Some(position);
             }
         }
@@ -155,7 +154,7 @@ impl<'r> SharedUsers<'r> {
         let mut touched = Vec::from_iter(starts);
         touched.iter().enumerate().for_each(|(bit, start)| reaches[*start] = 1 << bit);
         let mut pending =
-            BinaryHeap::from_iter(touched.iter().map(|start| (ranks[*start], *start)));
+            touched.iter().map(|start| (ranks[*start], *start)).collect::<BinaryHeap<_>>();
         while let Some(next @ (_, used)) = pending.pop() {
             if pending.peek() == Some(&next) {
                 continue;

@@ -52,7 +52,7 @@ impl Candidates {
 
     fn new(index: &'static Index, text: &str) -> Self {
         let head = head_words(text);
-        let mut matches = Vec::from_iter(index.matches(&head));
+        let mut matches = index.matches(&head).collect::<Vec<_>>();
         // Between declarations of equal priority, that whose words stand most like the written ones wins.
         let all = matches.clone();
         crate::order::sort_by(&mut matches, |(entry, ..)| {

@@ -49,10 +49,10 @@ impl Place {
         match (self.piece.holds, self.piece.shape, operand) {
             _ if self.has_own_syntax() => Ok(()),
             (Holds::Sink, ..) => unless(matches!(operand, Operand::Sink(_)), Misfit::Kind),
-            (Holds::Integer(value), ..) => unless(
-                matches!(operand, Operand::Constant(Expr::Integer(found)) if found.value() == value),
-                Misfit::Kind,
-            ),
+            (Holds::Integer(value), _, Operand::Constant(Expr::Integer(found))) => {
+                unless(found.value() == value, Misfit::Kind)
+            }
+            (Holds::Integer(_), ..) => Err(Misfit::Kind),
             (_, Shape::Address, Operand::Address(address)) => self.address(address),
             (_, Shape::List, Operand::List(list)) => unless(
                 !self.spec.is_destination()
@@ -110,17 +110,13 @@ impl Place {
                 unless(may_be_special || special::find(&part.register).is_none(), Misfit::Special)?;
                 let selected =
                     self.piece.selectors.iter().any(|pattern| selects(pattern, &part.selector));
-                unless(
-                    selected || (part.lane().is_some() && !self.piece.needs_selector),
-                    Misfit::Selector,
-                )
+                let is_lane = part.lane().is_some() && !self.piece.needs_selector;
+                unless(selected || is_lane, Misfit::Selector)
             }
             Operand::Offset(_) => unless(source && !spec.has(Keyword::Reg), Misfit::Kind),
             Operand::Not(negated) => {
-                unless(
-                    self.piece.not || (source && spec.types.contains(&Type::Pred)),
-                    Misfit::Kind,
-                )?;
+                let reads_predicate = source && spec.types.contains(&Type::Pred);
+                unless(self.piece.not || reads_predicate, Misfit::Kind)?;
                 self.value(&negated.operand, by_spelling)
             }
             Operand::Minus(negated) if self.piece.minus => {
@@ -140,15 +136,12 @@ impl Place {
         if !listed && !spec.is_free() {
             unless(spec.has(Keyword::Packed) || !spec.lengths.is_empty(), Misfit::Kind)?;
             let divides = spec.types.iter().any(|ty| ty.bits() >= 8 * length.min(4));
-            unless(
-                spec.has(Keyword::Packed) && matches!(length, 1 | 2 | 4) && divides,
-                Misfit::Length,
-            )?;
+            let packs = spec.has(Keyword::Packed) && matches!(length, 1 | 2 | 4);
+            unless(packs && divides, Misfit::Length)?;
         }
         // A register gives the vector its type, and the constants beside it need only go with that.
-        let has_register = elements
-            .iter()
-            .any(|element| matches!(element, Operand::Name(_) | Operand::Component(_)));
+        let has_register =
+            elements.iter().any(|each| matches!(each, Operand::Name(_) | Operand::Component(_)));
         for element in elements {
             match element {
                 Operand::Name(_) => unless(!spec.has(Keyword::Const), Misfit::Kind),
@@ -173,17 +166,13 @@ impl Place {
         match expr.evaluate().map(Value::as_integer) {
             Ok(Some(value)) => {
                 unless(untyped || types.any(|ty| spec.takes_integer(ty)), Misfit::ConstantType)?;
-                unless(
-                    spec.ranges.is_empty() || Range::any_holds(spec.ranges, value),
-                    Misfit::Range,
-                )
+                let is_in_range = spec.ranges.is_empty() || Range::any_holds(spec.ranges, value);
+                unless(is_in_range, Misfit::Range)
             }
             Ok(None) => {
                 let single = expr.single().is_some();
-                unless(
-                    untyped || types.any(|ty| spec.takes_float(ty, single)),
-                    Misfit::ConstantType,
-                )?;
+                let suits = untyped || types.any(|ty| spec.takes_float(ty, single));
+                unless(suits, Misfit::ConstantType)?;
                 unless(spec.ranges.is_empty(), Misfit::Range)
             }
             Err(_) => Err(Misfit::ConstantType),

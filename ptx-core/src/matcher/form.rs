@@ -72,10 +72,10 @@ impl Form {
             if keep(present, broken.is_some()) {
                 let places = places(&fields, &chosen.collect::<Vec<_>>());
                 let mut sources = NO_SOURCES;
-                for (source, field) in
-                    (0..).zip(&places).filter_map(|(source, place)| Some((source, place.field()?)))
-                {
-                    sources[usize::from(field)] = source;
+                for (source, place) in (0..).zip(&places) {
+                    if let Some(field) = place.field() {
+                        sources[usize::from(field)] = source;
+                    }
                 }
                 let open_rules: Vec<_> =
                     rules.filter(|rule| fields.keeps(&rule.test).is_none()).collect();
@@ -216,19 +216,10 @@ fn settles(fields: &Fields<'_>, places: &[Place], rule: &Rule) -> bool {
 }
 
 fn removal(fields: &Fields<'_>, line: u8) -> Option<Version> {
-    let gates = fields
-        .declaration
-        .gates_of(line)
-        .filter(|each| each.gate.removed && fields.holds(&each.when) == Some(true));
-    let mut earliest = None;
-    for FormGate { gate, .. } in gates {
-        for option in gate.options.iter().filter(|option| option.targets.is_empty()) {
-            if option.version.is_some() && (earliest.is_none() || option.version < earliest) {
-                earliest = option.version;
-            }
-        }
-    }
-    earliest
+    let applies = |each: &&FormGate| each.gate.removed && fields.holds(&each.when) == Some(true);
+    let gates = fields.declaration.gates_of(line).filter(applies);
+    let options = gates.flat_map(|each| each.gate.options);
+    options.filter(|option| option.targets.is_empty()).filter_map(|option| option.version).min()
 }
 
 fn places(fields: &Fields<'_>, pieces: &[&'static Piece]) -> Vec<Place> {
@@ -249,8 +240,8 @@ fn places(fields: &Fields<'_>, pieces: &[&'static Piece]) -> Vec<Place> {
             let spec = Spec::new(fields, piece);
             let mut place =
                 Place { piece, position, punctuation, spec, filter: None, takes_name: false };
-            let field = place.field().map(|field| &fields.declaration.operands[usize::from(field)]);
-            place.filter = field.and_then(|field| field.filter.as_ref());
+            place.filter =
+                place.declared(fields.declaration).and_then(|field| field.filter.as_ref());
             place.takes_name = place.takes_any_name();
             places.push(place);
         }

@@ -38,6 +38,11 @@ pub(crate) fn disorder(
     passed.sum()
 }
 
+/// The first slot of the line that takes this word.
+pub(crate) fn slot_of(declaration: &Declaration, line: &Line, word: &str) -> Option<usize> {
+    line.slots.iter().position(|slot| declaration.words_of(slot).contains(&word))
+}
+
 /// Whether a line can print these values.
 pub(crate) fn holds_values(declaration: &Declaration, line: &Line, values: &Values) -> bool {
     let (mut filled, mut fields) = (0, 0);

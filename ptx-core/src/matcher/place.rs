@@ -1,7 +1,7 @@
 //! One operand of a form: where it lies, and what is said about it.
 
 use super::spec::Spec;
-use crate::declaration::table::{Filter, Holds, Piece};
+use crate::declaration::table::{Declaration, Filter, Holds, OperandField, Piece};
 use crate::declaration::{Arg, Punctuation};
 use crate::tree::Operand;
 
@@ -15,7 +15,13 @@ pub struct Position {
 
 impl Position {
     pub(crate) fn find(self, args: &[Arg]) -> Option<&Operand> {
-        match (self.element, &args.get(usize::from(self.arg))?.operand) {
+        self.within(&args.get(usize::from(self.arg))?.operand)
+    }
+
+    /// The operand, given its whole `Arg`.
+    #[inline]
+    pub(super) fn within(self, whole: &Operand) -> Option<&Operand> {
+        match (self.element, whole) {
             (None, operand) => Some(operand),
             (Some((index, count)), Operand::Vector(vector))
                 if vector.elements.len() == usize::from(count) =>
@@ -34,13 +40,18 @@ pub struct Place {
     /// That of its `Arg`.
     pub punctuation: Punctuation,
     pub spec: Spec,
-    pub(super) filter: Option<&'static Filter>,
+    pub(crate) filter: Option<&'static Filter>,
     pub(super) takes_name: bool,
 }
 
 impl Place {
     pub(crate) fn has_own_syntax(&self) -> bool {
         self.filter.is_some_and(|filter| filter.own_syntax)
+    }
+
+    /// What the declaration says of the field that holds the operand.
+    pub(crate) fn declared(&self, declaration: &Declaration) -> Option<&'static OperandField> {
+        Some(&declaration.operands[usize::from(self.field()?)])
     }
 
     pub fn field(&self) -> Option<u8> {

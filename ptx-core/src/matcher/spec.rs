@@ -81,10 +81,8 @@ impl Spec {
                     TypeSource::Same(_) => declaration.type_of(word(source)?),
                     TypeSource::Wide(_) => declaration.type_of(word(source)?)?.widened(),
                 };
-                self.unknown_word = sources
-                    .iter()
-                    .filter_map(word)
-                    .find(|word| declaration.type_of(word).is_none());
+                let mut words = sources.iter().filter_map(word);
+                self.unknown_word = words.find(|word| declaration.type_of(word).is_none());
                 self.vendor_type = match sources {
                     [only @ TypeSource::Same(_)] => {
                         word(only).filter(|word| declaration.stand_in(word).is_some())

@@ -7,6 +7,7 @@ use logos::{Lexer, Logos};
 use super::explain::dot_in_name;
 use super::recovery::reports::Recovery;
 use crate::declaration::Arg;
+use crate::declaration::directives::standard;
 use crate::declaration::set::Index;
 use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
@@ -223,10 +224,8 @@ impl<'a> Parser<'a> {
     /// Like [`Parser::unexpected`], where a name could stand.
     #[cold]
     pub(super) fn no_name(&self, expected: &str) -> Diagnostic {
-        let is_word = |word: &str| {
-            Type::from_word(word).is_some()
-                || crate::declaration::directives::standard::named(word).is_some()
-        };
+        let is_word =
+            |word: &str| Type::from_word(word).is_some() || standard::named(word).is_some();
         // With a type or a directive among its words, it is no name but the next statement.
         match self.kind {
             Kind::Dotted if !self.text().starts_with('%') && !words(self.text()).any(is_word) => {
@@ -248,28 +247,21 @@ impl<'a> Parser<'a> {
         let span = if is_invalid { Span::new(start..start + first.len_utf8()) } else { self.span };
         let bad = |message: &str| Diagnostic::error(Code::BadCharacter, span, message);
         let unterminated = |message: &str| Diagnostic::error(Code::Unterminated, span, message);
+        let found = |code, what: String| Diagnostic::mismatch(code, span, expected, &what);
         match first {
             '/' | '"' if self.is_unterminated() && rest.contains('\0') => {
                 bad("a NUL byte cannot stand in a comment or a string")
             }
             '/' if rest.starts_with("/*") => unterminated("this comment has no closing `*/`"),
             '"' if is_invalid => unterminated("this string has no closing quote"),
-            _ if is_invalid && first.is_ascii_graphic() => Diagnostic::mismatch(
-                Code::BadCharacter,
-                span,
-                expected,
-                &format!("a stray `{first}`"),
-            ),
+            _ if is_invalid && first.is_ascii_graphic() => {
+                found(Code::BadCharacter, format!("a stray `{first}`"))
+            }
             char::REPLACEMENT_CHARACTER => bad("bytes that are not UTF-8 cannot stand here"),
             _ if is_invalid => {
                 bad(&format!("the character U+{:04X} cannot stand here", u32::from(first)))
             }
-            _ => Diagnostic::mismatch(
-                Code::Syntax,
-                span,
-                expected,
-                &format!("`{}`", clipped(self.text())),
-            ),
+            _ => found(Code::Syntax, format!("`{}`", clipped(self.text()))),
         }
     }
 
@@ -282,10 +274,9 @@ impl<'a> Parser<'a> {
     /// Consumes the `;` that ends a statement. When the next token is on a later line, the error
     /// points at the place where the `;` belongs.
     pub(super) fn semicolon(&mut self, expected: &str) -> Result<Span> {
-        if self.kind == Kind::Semicolon {
-            Ok(self.bump())
-        } else {
-            Err(self.no_semicolon(expected))
+        match self.kind {
+            Kind::Semicolon => Ok(self.bump()),
+            _ => Err(self.no_semicolon(expected)),
         }
     }
 

@@ -26,14 +26,9 @@ impl Parser<'_> {
         if !is_short_decimal {
             return self.any_integer(text);
         }
-        let magnitude = text.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'));
-        Ok(Integer {
-            magnitude,
-            negative: false,
-            unsigned: false,
-            radix: Radix::Decimal,
-            span: self.span,
-        })
+        let magnitude: u64 =
+            text.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'));
+        Ok(Integer { span: self.span, ..magnitude.into() })
     }
 
     fn any_integer(&self, text: &[u8]) -> Result<Integer> {
@@ -69,11 +64,8 @@ impl Parser<'_> {
     pub(super) fn number32(&mut self, expected: &str) -> Result<u32> {
         let number = self.number(expected)?;
         u32::try_from(number).map_err(|_| {
-            Diagnostic::error(
-                Code::BadNumber,
-                self.last,
-                format!("{number} does not fit in 32 bits"),
-            )
+            let message = format!("{number} does not fit in 32 bits");
+            Diagnostic::error(Code::BadNumber, self.last, message)
         })
     }
 

@@ -207,10 +207,8 @@ impl Reader {
             self.stage = Stage::Start;
             parser.within_size_limit()?;
             if parser.text() != ".version" {
-                other_formats::refuse(
-                    parser.source,
-                    parser.is_empty() && parser.hash_lines.is_empty(),
-                )?;
+                let is_blank = parser.is_empty() && parser.hash_lines.is_empty();
+                other_formats::refuse(parser.source, is_blank)?;
             }
             if parser.source.starts_with('\u{feff}') {
                 let message = "ptxas refuses a file that starts with a byte order mark";
@@ -223,41 +221,31 @@ impl Reader {
 
     /// Holds the item that starts here to the order `.version`, `.target`, `.address_size`, the rest.
     fn advance(&mut self, parser: &mut Parser<'_>) -> Result<()> {
+        use Stage::{AfterHeader, AfterTarget, AfterVersion, Start};
         let (word, stage) = (parser.text(), self.stage);
         let (latest, next, rule) = match word {
-            ".version" => {
-                (Stage::Start, Stage::AfterVersion, "stands once, at the start of the module")
-            }
-            ".target" => {
-                (Stage::AfterTarget, Stage::AfterTarget, "stands directly after `.version`")
-            }
-            ".address_size" => {
-                (Stage::AfterTarget, Stage::AfterHeader, "stands once, directly after `.target`")
-            }
+            ".version" => (Start, AfterVersion, "stands once, at the start of the module"),
+            ".target" => (AfterTarget, AfterTarget, "stands directly after `.version`"),
+            ".address_size" => (AfterTarget, AfterHeader, "stands once, directly after `.target`"),
             // Text that is no item gets an error of its own, and may be a misspelt part of the header.
-            _ if stage < Stage::AfterTarget && !parser.starts_item() => {
+            _ if stage < AfterTarget && !parser.starts_item() => {
                 self.incomplete = true;
-                self.stage =
-                    if stage == Stage::Start { Stage::AfterVersion } else { Stage::AfterTarget };
+                self.stage = if stage == Start { AfterVersion } else { AfterTarget };
                 return Ok(());
             }
             _ if !parser.starts_item() => return Ok(()),
-            _ => (Stage::AfterHeader, Stage::AfterHeader, ""),
+            _ => (AfterHeader, AfterHeader, ""),
         };
         if stage > latest && !self.incomplete {
             return Err(Diagnostic::error(Code::Header, parser.span, format!("`{word}` {rule}")));
         }
         self.stage = stage.max(next);
-        let skipped =
-            if next == Stage::AfterHeader { Stage::AfterTarget } else { Stage::AfterVersion };
+        let skipped = if next == AfterHeader { AfterTarget } else { AfterVersion };
         if stage < skipped && word != ".version" {
             return self.missing(parser, stage, parser.span);
         }
         let first = || parser.ahead().next().map_or("", |(_, text)| text);
-        if word == ".target"
-            && stage < Stage::AfterTarget
-            && TargetOption::from_word(first()).is_some()
-        {
+        if word == ".target" && stage < AfterTarget && TargetOption::from_word(first()).is_some() {
             let message =
                 format!("an architecture such as sm_90 comes before the option {}", first());
             return Err(Diagnostic::error(Code::Header, parser.span, message));

@@ -196,13 +196,7 @@ impl Parser<'_> {
         self.expect(Kind::CloseBracket, "`]`")?;
         let unified = self.kind == Kind::Directive && self.eat_word(".unified");
         let (array, span) = (array.map(Box::new), self.since(start));
-        Ok(Bracket::Address(Operand::Address(Box::new(Address {
-            array,
-            base,
-            offset,
-            unified,
-            span,
-        }))))
+        Ok(Bracket::Address(Address { array, base, offset, unified, span }.into()))
     }
 
     #[cold]

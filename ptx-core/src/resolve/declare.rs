@@ -69,12 +69,8 @@ impl<'m> Declarer<'m> {
             if let SectionLine::Label(label) = line {
                 let table = self.section_labels.unwrap_or_else(|| self.open(at));
                 self.section_labels = Some(table);
-                self.insert(Entry::new(
-                    &label.name,
-                    SymbolKind::Label,
-                    Source::Label,
-                    Point { table, ..at },
-                ));
+                let at = Point { table, ..at };
+                self.insert(Entry::new(&label.name, SymbolKind::Label, Source::Label, at));
             }
         }
     }
@@ -86,9 +82,8 @@ impl<'m> Declarer<'m> {
         let is_kernel = signature.kind == SymbolKind::Kernel;
         let inputs = if is_kernel { Direction::Kernel } else { Direction::Input };
         let known = self.tables.redeclarations.len();
-        for (list, direction) in
-            [(signature.returns, Direction::Return), (signature.params, inputs)]
-        {
+        let lists = [(signature.returns, Direction::Return), (signature.params, inputs)];
+        for (list, direction) in lists {
             for parameter in list {
                 let Some(name) = &parameter.name else { continue };
                 let source = Source::Parameter(parameter, direction);
@@ -111,11 +106,10 @@ impl<'m> Declarer<'m> {
             Statement::CallTargets(list) => {
                 (&list.label, SymbolKind::CallTargets, Source::Targets(list))
             }
-            Statement::CallPrototype(prototype) => (
-                &prototype.label,
-                SymbolKind::CallPrototype,
-                Source::Callable(Signature::of_prototype(prototype)),
-            ),
+            Statement::CallPrototype(prototype) => {
+                let signature = Signature::of_prototype(prototype);
+                (signature.name, signature.kind, Source::Callable(signature))
+            }
             Statement::Variables(declaration) => return self.variables(declaration, at),
             Statement::Prototype(function) => {
                 return self.signature(Signature::of(function), at.time);
@@ -168,11 +162,8 @@ impl<'m> Declarer<'m> {
                 let this = (number, entries.len() as u32);
                 let lowest = self.numbered.entry((later.at.table, prefix)).or_insert(this);
                 *lowest = this.min(*lowest);
-                table
-                    .ranges
-                    .get(prefix)
-                    .copied()
-                    .filter(|index| Some(number) < entries[*index as usize].count)
+                let range = table.ranges.get(prefix).copied();
+                range.filter(|index| Some(number) < entries[*index as usize].count)
             }
             _ => None,
         };

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::resolution::Resolution;
 use super::scope::Names;
-use super::symbol::{Symbol, SymbolKind};
+use super::symbol::Symbol;
 use crate::InstructionSet;
 use crate::declaration::Flow;
 use crate::declaration::operand_type::{Held, Stored};
@@ -128,21 +128,13 @@ impl<'r, I: InstructionSet> NameWalk<'r, '_, I> {
     /// Debug sections name the labels, variables and parameters of any function, regardless of scope.
     fn debug_symbol(&self, name: &str) -> Option<Symbol<'r>> {
         let inner = || {
-            let symbols = self
-                .resolution
-                .tables
-                .entries
-                .iter()
-                .rev()
-                .map(|entry| Symbol { entry, member: None });
-            let named = symbols
-                .filter(|each| each.range().is_none() && each.kind() != SymbolKind::Register);
+            let entries = self.resolution.tables.entries.iter().rev();
+            let symbols = entries.map(|entry| Symbol { entry, member: None });
+            let named = symbols.filter(|each| each.range().is_none() && !each.is_register());
             named.map(|symbol| (symbol.entry.name, symbol)).collect()
         };
-        self.resolution
-            .module_scope()
-            .lookup(name)
-            .or_else(|| self.inner.get_or_init(inner).get(name).copied())
+        let outer = self.resolution.module_scope().lookup(name);
+        outer.or_else(|| self.inner.get_or_init(inner).get(name).copied())
     }
 }
 
@@ -161,29 +153,18 @@ impl<I: InstructionSet> Visit for NameWalk<'_, '_, I> {
 
     fn visit_function(&mut self, function: &Function<I>) {
         function.returns().iter().for_each(|each| self.visit_parameter(each));
-        self.declared(
-            &function.name,
-            self.resolution.module_scope().lookup(&function.name),
-            None,
-            |walk| {
-                function.params().iter().for_each(|each| walk.visit_parameter(each));
-                function.directives.iter().for_each(|each| walk.visit_function_directive(each));
-            },
-        );
+        let symbol = self.resolution.module_scope().lookup(&function.name);
+        self.declared(&function.name, symbol, None, |walk| {
+            function.params().iter().for_each(|each| walk.visit_parameter(each));
+            function.directives.iter().for_each(|each| walk.visit_function_directive(each));
+        });
     }
 
     /// Those of a prototype in a body declare nothing.
     fn visit_parameter(&mut self, parameter: &Parameter) {
-        if let Some(name) = &parameter.name {
-            let symbol =
-                self.names.lookup(name).filter(|symbol| self.names.is_declared_here(*symbol));
-            self.found(
-                name,
-                symbol.filter(|symbol| symbol.storage().is_some()),
-                Usage::Declared,
-                None,
-            );
-        }
+        let Some(name) = &parameter.name else { return };
+        let symbol = self.names.lookup(name).filter(|symbol| self.names.is_declared_here(*symbol));
+        self.found(name, symbol.filter(|symbol| symbol.storage().is_some()), Usage::Declared, None);
     }
 
     fn visit_call_prototype(&mut self, prototype: &CallPrototype) {

@@ -107,10 +107,9 @@ impl<'r> Names<'r> {
 
     /// What a variable that is declared here stands for: for `%r<4>`, the whole range.
     pub fn declared(self, variable: &Variable) -> Option<Symbol<'r>> {
-        if variable.count.is_some() {
-            self.range(&variable.name)
-        } else {
-            self.lookup(&variable.name)
+        match variable.count {
+            Some(_) => self.range(&variable.name),
+            None => self.lookup(&variable.name),
         }
     }
 

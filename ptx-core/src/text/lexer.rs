@@ -88,10 +88,8 @@ impl<'a> Lexer<'a> {
             [b'\x1a', ..] => (TokenKind::Comment, run(b"\x1a")),
             [b'/', b'/', ..] => {
                 let length = line_length(rest);
-                (
-                    TokenKind::Comment,
-                    length - usize::from(rest.as_bytes()[length - 1..].starts_with(b"\r\n")),
-                )
+                let ends_in_cr = rest.as_bytes()[length - 1..].starts_with(b"\r\n");
+                (TokenKind::Comment, length - usize::from(ends_in_cr))
             }
             [b'/', b'*', ..] => match block_comment_length(&rest[2..]) {
                 Some(length) => (TokenKind::Comment, 2 + length),

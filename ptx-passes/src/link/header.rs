@@ -25,11 +25,8 @@ pub(super) fn unite<I: InstructionSet>(
     candidates.sort_by_cached_key(|arch| std::cmp::Reverse(rank::<I>(arch)));
     candidates.dedup();
     let Some(highest) = candidates.first().cloned() else {
-        let error = Diagnostic::error(
-            Code::Link,
-            Span::default(),
-            "there is no module with a .target to link",
-        );
+        let message = "there is no module with a .target to link";
+        let error = Diagnostic::error(Code::Link, Span::default(), message);
         return Err(LinkError::within(0, error));
     };
     // The highest target may lack what one such as sm_90a has, and that one may still serve all.

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::gate::since;
 use crate::text::Spanned;
 use crate::tree::{
-    DataValue, DebugSymbol, Dwarf, File, Inlined, Label, Loc, Section, SectionLine, SourcePosition,
+    DataValue, DebugSymbol, Dwarf, File, Inlined, Loc, Section, SectionLine, SourcePosition,
 };
 
 impl<'m> Checker<'m> {
@@ -57,28 +57,20 @@ impl<'m> Checker<'m> {
 
     pub(crate) fn section(&mut self, section: &'m Section) -> Result<()> {
         self.module.has_sections = true;
-        self.module.section_labels.extend(section.lines.symbolic().iter().filter_map(|line| {
-            match line {
-                SectionLine::Label(Label { name, .. }) => Some(name.as_str()),
-                SectionLine::Data(_) => None,
+        for line in section.lines.symbolic() {
+            if let SectionLine::Label(label) = line {
+                self.module.section_labels.insert(&label.name);
             }
-        }));
-        self.section_data(section)
-    }
-
-    fn section_data(&self, section: &Section) -> Result<()> {
+        }
         self.directive(".section", section.name.span())?;
         // Unpacking the numbers costs as much as parsing them, and a recent module may have any.
         if self.uses.is_none() && self.platform().meets(since!(7, 5)) {
             return Ok(());
         }
-        let mut verdict = Ok(());
-        section.lines.each(|line| {
+        section.lines.try_each(|line| {
             let data = match line {
-                _ if verdict.is_err() => return,
                 SectionLine::Label(label) => {
-                    return verdict =
-                        self.require(since!(7, 0), "a label in a section", label.span);
+                    return self.require(since!(7, 0), "a label in a section", label.span);
                 }
                 SectionLine::Data(data) => data,
             };
@@ -90,11 +82,10 @@ impl<'m> Checker<'m> {
                 DataValue::Integers(values) if values.iter().any(|value| value.negative) => {
                     (since!(7, 5), "a negative number in a section")
                 }
-                _ => return,
+                _ => return Ok(()),
             };
-            verdict = self.require(need, feature, data.span);
-        });
-        verdict
+            self.require(need, feature, data.span)
+        })
     }
 
     /// At the end of the module: whether it has the sections that it relies on.

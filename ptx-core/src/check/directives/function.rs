@@ -1,5 +1,7 @@
 //! Signatures, and the directives after them.
 
+use rustc_hash::FxHashSet;
+
 use super::pragma::Reach;
 use super::variable::{passed_alignment, refuse};
 use crate::check::checker::Checker;
@@ -35,10 +37,8 @@ impl<'m> Checker<'m> {
         let span = function.name.span();
         self.linkage(function.linkage, span)?;
         if function.linkage == Some(Linkage::Extern) && function.has_body {
-            return refuse(
-                span,
-                "an .extern function is defined elsewhere, so it cannot have a body",
-            );
+            let message = "an .extern function is defined elsewhere, so it cannot have a body";
+            return refuse(span, message);
         }
         if let Some(attribute) = function.attributes.first() {
             self.require(since!(8, 0, "sm_90"), ".attribute on a function", attribute.span)?;
@@ -49,23 +49,18 @@ impl<'m> Checker<'m> {
         if let Some(first) = function.params.first() {
             self.require(since!(1, 4), "a kernel's parameter list", first.span)?;
         }
-        function
-            .params
-            .iter()
-            .try_for_each(|parameter| self.parameter(parameter, function, false))?;
+        function.params.iter().try_for_each(|each| self.parameter(each, function, false))?;
         match parameter_bytes(function.params) {
             bytes if bytes <= SMALL_BUFFER || !function.has_body => {}
-            ..=32764 => self.require(
-                since!(8, 1, "sm_70"),
-                "a parameter list of more than 4352 bytes",
-                span,
-            )?,
+            ..=32764 => {
+                let feature = "a parameter list of more than 4352 bytes";
+                self.require(since!(8, 1, "sm_70"), feature, span)?
+            }
             _ if self.is_from_the_future() => {}
             bytes => {
-                return refuse(
-                    span,
-                    format!("the parameters take {bytes} bytes, and a kernel has at most 32764"),
-                );
+                let message =
+                    format!("the parameters take {bytes} bytes, and a kernel has at most 32764");
+                return refuse(span, message);
             }
         }
         self.directives(function)
@@ -119,16 +114,14 @@ impl<'m> Checker<'m> {
                 passed_alignment(storage)?;
             }
         }
-        match Extent::of_parameter(parameter).is_unsized() {
-            true if may_be_unsized => {
-                self.require(since!(6, 0, "sm_30"), "an array parameter without a size", span)
-            }
-            true => refuse(
-                span,
-                "only the last input parameter of a .func may be an array without a size",
-            ),
-            false => Ok(()),
+        if !Extent::of_parameter(parameter).is_unsized() {
+            return Ok(());
         }
+        if !may_be_unsized {
+            let message = "only the last input parameter of a .func may be an array without a size";
+            return refuse(span, message);
+        }
+        self.require(since!(6, 0, "sm_30"), "an array parameter without a size", span)
     }
 
     /// ptxas takes them wherever it is inside a kernel, and so in a kernel's call prototypes too.
@@ -142,10 +135,8 @@ impl<'m> Checker<'m> {
         ];
         for (word, _) in written.into_iter().filter(|(_, is_written)| *is_written) {
             if !is_allowed {
-                return refuse(
-                    parameter.span,
-                    format!("only a kernel's parameter can have {word}"),
-                );
+                let message = format!("only a kernel's parameter can have {word}");
+                return refuse(parameter.span, message);
             }
             self.directive(word, parameter.span)?;
         }
@@ -153,50 +144,43 @@ impl<'m> Checker<'m> {
     }
 
     fn directives(&self, signature: Signature<'_>) -> Result<()> {
-        let words: Vec<&str> =
-            signature.directives.iter().fold(Vec::new(), |mut words, directive| {
-                words.extend(Some(directive.kind.word()).filter(|word| !words.contains(word)));
-                words
-            });
-        let shapes =
-            signature.directives.iter().rev().filter_map(|directive| match &directive.kind {
-                DirectiveKind::ReqNCtaPerCluster(sizes) => sizes.first(),
-                _ => None,
-            });
-        let has_cluster = shapes.take(1).any(|size| *size > 0);
+        let words: FxHashSet<_> =
+            signature.directives.iter().map(|each| each.kind.word()).collect();
+        let cluster = signature.directives.iter().rev().find_map(|each| match &each.kind {
+            DirectiveKind::ReqNCtaPerCluster(sizes) => sizes.first(),
+            _ => None,
+        });
+        let has_cluster = cluster.is_some_and(|size| *size > 0);
         for FunctionDirective { kind, span } in signature.directives {
             use DirectiveKind::*;
             let word = kind.word();
-            let fault = |fault: &str| {
-                Err(Diagnostic::error(Code::BadDirective, *span, format!("{word} {fault}")))
-            };
             self.directive(word, *span)?;
-            match kind {
-                MaxNReg(0) | MinNCtaPerSm(0) => return fault("must be at least 1"),
-                MaxNTid(sizes) | ReqNTid(sizes) if sizes.contains(&0) => {
-                    return fault("must be at least 1");
+            let fault = match kind {
+                MaxNReg(0) | MinNCtaPerSm(0) => "must be at least 1",
+                MaxNTid(sizes) | ReqNTid(sizes) if sizes.contains(&0) => "must be at least 1",
+                ReqNTid(_) if words.contains(".maxntid") => "cannot be combined with .maxntid",
+                MaxClusterRank(_) if words.contains(".reqnctapercluster") => {
+                    "cannot be combined with .reqnctapercluster"
                 }
-                ReqNTid(_) if words.contains(&".maxntid") => {
-                    return fault("cannot be combined with .maxntid");
-                }
-                MaxClusterRank(_) if words.contains(&".reqnctapercluster") => {
-                    return fault("cannot be combined with .reqnctapercluster");
-                }
-                BlocksAreClusters if !(words.contains(&".reqntid") && has_cluster) => {
-                    return fault("needs .reqntid and .reqnctapercluster");
+                BlocksAreClusters if !(words.contains(".reqntid") && has_cluster) => {
+                    "needs .reqntid and .reqnctapercluster"
                 }
                 NoReturn if !signature.returns.is_empty() => {
-                    return fault("cannot be combined with a return parameter");
+                    "cannot be combined with a return parameter"
                 }
                 AbiPreserve(count) if *count > MOST_PRESERVED => {
-                    return fault(&format!("is at most {MOST_PRESERVED}"));
+                    &format!("is at most {MOST_PRESERVED}")
                 }
                 AbiPreserveControl(count) if *count > MOST_PRESERVED_CONTROL => {
-                    return fault(&format!("is at most {MOST_PRESERVED_CONTROL}"));
+                    &format!("is at most {MOST_PRESERVED_CONTROL}")
                 }
-                Pragma(strings) => self.pragma(strings, *span, Reach::Signature)?,
-                _ => {}
-            }
+                Pragma(strings) => {
+                    self.pragma(strings, *span, Reach::Signature)?;
+                    continue;
+                }
+                _ => continue,
+            };
+            return Err(Diagnostic::error(Code::BadDirective, *span, format!("{word} {fault}")));
         }
         Ok(())
     }

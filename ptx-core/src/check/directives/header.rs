@@ -23,19 +23,18 @@ impl Checker<'_> {
                 Ok(())
             }
             64 => Ok(()),
-            bits => Err(Diagnostic::error(
-                Code::BadValue,
-                size.span,
-                format!("an address has 32 or 64 bits, not {bits}"),
-            )),
+            bits => {
+                let message = format!("an address has 32 or 64 bits, not {bits}");
+                Err(Diagnostic::error(Code::BadValue, size.span, message))
+            }
         }
     }
 
     /// For a part of the header that conflicts with later targets.
     fn only_before(&self, gate: Gate, feature: &str, span: Span) -> Result<()> {
         self.require(gate, feature, span).map_err(|_| {
-            let (first, own) =
-                (gate.options[0].targets[0], self.target.as_ref().map_or("", Target::name));
+            let first = gate.options[0].targets[0];
+            let own = self.target.as_ref().map_or("", Target::name);
             let message =
                 format!("{feature} is only for targets before {first}; this module targets {own}");
             Diagnostic::error(Code::BadDirective, span, message)
@@ -59,8 +58,8 @@ impl Checker<'_> {
         if target.is_some() || Arch::parse(name).is_some() {
             self.target = target;
         }
-        if let Some((arch, target)) =
-            self.arch.as_ref().zip(self.target.as_ref()).filter(|(arch, target)| !arch.runs(target))
+        if let (Some(arch), Some(target)) = (&self.arch, &self.target)
+            && !arch.runs(target)
         {
             let message =
                 format!("a module for {} cannot be compiled for {}", target.name(), arch.name());
@@ -101,29 +100,23 @@ impl Checker<'_> {
         let error =
             Diagnostic::error(Code::UnknownTarget, name.span(), format!("unknown target {shown}"));
         let known = KNOWN.iter().rev().map(|(name, _)| *name);
+        let options = TargetOption::ALL.iter().map(|option| option.word());
         let vendors = self.index.targets.iter().map(|vendor| vendor.name);
-        error.suggesting(
-            name,
-            &mut known.chain(TargetOption::ALL.iter().map(|option| option.word())).chain(vendors),
-        )
+        error.suggesting(name, &mut known.chain(options).chain(vendors))
     }
 }
 
 pub(crate) fn version(&VersionDirective { version, span }: &VersionDirective) -> Result<()> {
     if version > Version::LATEST {
-        let message = format!(
-            "PTX ISA {version} is newer than {}, the latest that this release knows",
-            Version::LATEST
-        );
+        let latest = Version::LATEST;
+        let message =
+            format!("PTX ISA {version} is newer than {latest}, the latest that this release knows");
         return Err(Diagnostic::warning(Code::UnknownVersion, span, message));
     }
     match Version::all().find(|known| *known >= version) {
         Some(next) if next != version => {
-            let error = Diagnostic::error(
-                Code::UnknownVersion,
-                span,
-                format!("there is no PTX ISA {version}"),
-            );
+            let message = format!("there is no PTX ISA {version}");
+            let error = Diagnostic::error(Code::UnknownVersion, span, message);
             Err(error.with_help(format!("the next version is {next}")))
         }
         _ => Ok(()),

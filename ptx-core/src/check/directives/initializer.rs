@@ -45,20 +45,13 @@ impl Checker<'_> {
             return self.scalar(initializer, storage.ty.like(), names);
         }
         let Initializer::List(list) = initializer else {
-            return refuse(
-                initializer.span(),
-                "the initial values of an array or a vector stand in braces",
-            );
+            let message = "the initial values of an array or a vector stand in braces";
+            return refuse(initializer.span(), message);
         };
         let found = list.elements.len();
         let too = |what: &str, holds: u64| {
-            refuse(
-                list.span,
-                format!(
-                    "the {what} holds {}, but has {found} here",
-                    count(holds as usize, "element")
-                ),
-            )
+            let holds = count(holds as usize, "element");
+            refuse(list.span, format!("the {what} holds {holds}, but has {found} here"))
         };
         match (dimensions.first(), storage.vector) {
             (Some(first), _) => match first.length() {
@@ -70,33 +63,24 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        let mut verdict = Ok(());
-        list.elements.each(|element| {
-            if verdict.is_ok() {
-                verdict = match dimensions {
-                    [] => self.scalar(element, storage.ty.like(), names),
-                    [_, inner @ ..] => self.initializer(element, storage, inner, names),
-                };
-            }
-        });
-        verdict
+        list.elements.try_each(|element| match dimensions {
+            [] => self.scalar(element, storage.ty.like(), names),
+            [_, inner @ ..] => self.initializer(element, storage, inner, names),
+        })
     }
 
     fn scalar(&self, initializer: &Initializer, ty: Type, names: Names<'_>) -> Result<()> {
         let mismatch = |what: &str| {
             refuse(initializer.span(), format!("a {} cannot be initialised with {what}", ty.word()))
         };
+        if matches!(ty, Type::F16 | Type::F16x2) {
+            let message = format!("a {} variable cannot have an initial value", ty.word());
+            return refuse(initializer.span(), message);
+        }
+        let is_opaque = ty.class() == TypeClass::Opaque;
         match initializer {
-            _ if matches!(ty, Type::F16 | Type::F16x2) => refuse(
-                initializer.span(),
-                format!("a {} variable cannot have an initial value", ty.word()),
-            ),
-            Initializer::Fields(list) if ty.class() == TypeClass::Opaque => self.fields(list, ty),
-            Initializer::List(list)
-                if ty.class() == TypeClass::Opaque && list.elements.is_empty() =>
-            {
-                Ok(())
-            }
+            Initializer::Fields(list) if is_opaque => self.fields(list, ty),
+            Initializer::List(list) if is_opaque && list.elements.is_empty() => Ok(()),
             Initializer::Constant(expr) => match (expr.evaluate()?, ty.class()) {
                 (Value::Float(_), TypeClass::Float | TypeClass::Bits) => Ok(()),
                 (Value::Float(_), _) => mismatch("a float"),
@@ -105,24 +89,20 @@ impl Checker<'_> {
             },
             Initializer::Address(address) => {
                 self.initial_address(address, names)?;
-                if matches!(ty, Type::U32 | Type::U64) {
-                    Ok(())
-                } else {
-                    mismatch("an address, which needs .u32 or .u64")
+                match ty {
+                    Type::U32 | Type::U64 => Ok(()),
+                    _ => mismatch("an address, which needs .u32 or .u64"),
                 }
             }
             Initializer::Masked(masked) => {
                 self.require(since!(7, 1), "a mask in an initial value", masked.span)?;
                 if !(0..8).any(|byte| masked.mask.value() == 0xFF << (8 * byte)) {
-                    return refuse(
-                        masked.mask.span,
-                        "a mask selects one byte: 0xFF, 0xFF00 and so on",
-                    );
+                    let message = "a mask selects one byte: 0xFF, 0xFF00 and so on";
+                    return refuse(masked.mask.span, message);
                 }
+                let holds_byte = matches!(ty, Type::U8 | Type::U32 | Type::U64);
                 match &masked.value {
-                    Initializer::Address(address)
-                        if matches!(ty, Type::U8 | Type::U32 | Type::U64) =>
-                    {
+                    Initializer::Address(address) if holds_byte => {
                         self.initial_address(address, names)
                     }
                     Initializer::Address(_) => mismatch("a byte of an address, which needs .u8"),
@@ -142,17 +122,11 @@ impl Checker<'_> {
         if address.generic {
             self.require(since!(3, 1), "generic()", address.span)?;
         }
+        let is_bare = !address.generic && address.offset.is_none();
         match (symbol.kind(), symbol.like_space()) {
-            (SymbolKind::Function | SymbolKind::Kernel, _)
-                if address.generic || address.offset.is_some() =>
-            {
-                refuse(
-                    span,
-                    format!(
-                        "{}, whose address takes neither generic() nor an offset",
-                        describe(symbol)
-                    ),
-                )
+            (SymbolKind::Function | SymbolKind::Kernel, _) if !is_bare => {
+                let rule = "whose address takes neither generic() nor an offset";
+                refuse(span, format!("{}, {rule}", describe(symbol)))
             }
             (SymbolKind::Kernel, _) => {
                 self.require(since!(3, 1, "sm_35"), "the address of a kernel", span)
@@ -163,13 +137,10 @@ impl Checker<'_> {
             (_, Some(Space::Global | Space::Const)) => {
                 self.require(since!(2, 1), "an address as an initial value", span)
             }
-            _ => refuse(
-                span,
-                format!(
-                    "an initial value names a function, a .global or a .const; {}",
-                    describe(symbol)
-                ),
-            ),
+            _ => {
+                let rule = "an initial value names a function, a .global or a .const";
+                refuse(span, format!("{rule}; {}", describe(symbol)))
+            }
         }
     }
 
@@ -182,11 +153,8 @@ impl Checker<'_> {
             if words.contains(&name.as_str()) || self.is_from_the_future() {
                 return Ok(());
             }
-            let error = Diagnostic::error(
-                Code::BadInitializer,
-                name.span(),
-                format!("unknown {what} {}", clipped(name)),
-            );
+            let message = format!("unknown {what} {}", clipped(name));
+            let error = Diagnostic::error(Code::BadInitializer, name.span(), message);
             Err(error.suggesting(name, &mut words.iter().copied()))
         };
         list.fields.iter().try_for_each(|field| {

@@ -12,20 +12,14 @@ impl Checker<'_> {
     pub(crate) fn metadata(&mut self, section: &MetadataSection) -> Result<()> {
         let fault = |code, span, message: String| Err(Diagnostic::error(code, span, message));
         if std::mem::replace(&mut self.module.has_metadata, true) {
-            return fault(
-                Code::Redeclared,
-                section.span,
-                "a module has only one .metadata_section".to_owned(),
-            );
+            let message = "a module has only one .metadata_section".to_owned();
+            return fault(Code::Redeclared, section.span, message);
         }
         match section.domain {
             Some(1) => self.require(since!(9, 5, "sm_107f"), ".metadata_domain", section.span)?,
             Some(other) if !self.is_from_the_future() => {
-                return fault(
-                    Code::BadValue,
-                    section.span,
-                    format!("the only .metadata_domain is 1, not {other}"),
-                );
+                let message = format!("the only .metadata_domain is 1, not {other}");
+                return fault(Code::BadValue, section.span, message);
             }
             _ => {}
         }
@@ -34,11 +28,8 @@ impl Checker<'_> {
             for value in values {
                 match value {
                     MetadataValue::Index(other) if !indices.contains(other) => {
-                        return fault(
-                            Code::Undeclared,
-                            *span,
-                            format!("no earlier .metadata has the index {other}"),
-                        );
+                        let message = format!("no earlier .metadata has the index {other}");
+                        return fault(Code::Undeclared, *span, message);
                     }
                     MetadataValue::Label(label) if !labels.insert(label.as_str()) => {
                         let message = format!("the label {} is already defined", clipped(label));
@@ -48,11 +39,8 @@ impl Checker<'_> {
                 }
             }
             if !indices.insert(index) {
-                return fault(
-                    Code::Redeclared,
-                    *span,
-                    format!("the metadata index {index} is already in use"),
-                );
+                let message = format!("the metadata index {index} is already in use");
+                return fault(Code::Redeclared, *span, message);
             }
         }
         Ok(())

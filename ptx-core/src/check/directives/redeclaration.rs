@@ -16,10 +16,9 @@ impl<'m> Checker<'m> {
         for Redeclaration { earlier, later } in &tables.redeclarations {
             if let Some(message) = clash(earlier, later) {
                 reported.insert(later.name);
-                let error = Diagnostic::error(Code::Redeclared, later.declared.span(), message);
-                self.report(Err(
-                    error.with_related(earlier.declared.span(), "the other declaration is here")
-                ));
+                let error = Diagnostic::error(Code::Redeclared, later.declared.span(), message)
+                    .with_related(earlier.declared.span(), "the other declaration is here");
+                self.report(Err(error));
             }
         }
         let is_open = |symbol: &Symbol<'_>| {
@@ -58,44 +57,37 @@ impl<'m> Checker<'m> {
         };
         let (new, old) = (function(&alias.alias)?, function(&alias.aliasee)?);
         let [new_name, old_name] = [&alias.alias, &alias.aliasee].map(|name| clipped(name));
-        if alias.alias == alias.aliasee {
-            return refuse(alias.alias.span(), format!("{new_name} cannot be an alias of itself"));
-        }
-        if new.has_body {
-            return refuse(
-                alias.alias.span(),
-                format!("{new_name} has a body, so it cannot be an alias"),
-            );
-        }
-        if let Some(linkage @ (Linkage::Extern | Linkage::Weak)) = old.linkage {
-            return refuse(
-                alias.aliasee.span(),
+        let (name, message) = if alias.alias == alias.aliasee {
+            (&alias.alias, format!("{new_name} cannot be an alias of itself"))
+        } else if new.has_body {
+            (&alias.alias, format!("{new_name} has a body, so it cannot be an alias"))
+        } else if let Some(linkage @ (Linkage::Extern | Linkage::Weak)) = old.linkage {
+            (
+                &alias.aliasee,
                 format!("{old_name} is {}, so it cannot have an alias", linkage.word()),
-            );
-        }
-        match difference(old, new) {
-            Some(what) => {
-                refuse(alias.alias.span(), format!("{new_name} and {old_name} differ in {what}"))
-            }
-            None => Ok(()),
-        }
+            )
+        } else if let Some(what) = difference(old, new) {
+            (&alias.alias, format!("{new_name} and {old_name} differ in {what}"))
+        } else {
+            return Ok(());
+        };
+        refuse(name.span(), message)
     }
 }
 
 /// Why the later declaration cannot follow the earlier one, if it cannot.
 fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
     let [old, new] = [earlier, later].map(|entry| Symbol { entry, member: None });
-    let name = clipped(&new.to_string()).into_owned();
+    let [old_name, name] = [old, new].map(|symbol| clipped(&symbol.to_string()).into_owned());
     let differs =
         |what: &str| Some(format!("{name} differs from its earlier declaration in {what}"));
     match (earlier.source, later.source) {
         (Source::Special(_), _) => {
             Some(format!("{name} is a special register, which only a function can hide"))
         }
-        _ if earlier.count.is_some() != later.count.is_some() => Some(format!(
-            "{name} overlaps {}, which is already declared",
-            clipped(&old.to_string())
-        )),
+        _ if earlier.count.is_some() != later.count.is_some() => {
+            Some(format!("{name} overlaps {old_name}, which is already declared"))
+        }
         (Source::Callable(a), Source::Callable(b))
             if earlier.kind == later.kind && old.is_module_scope() =>
         {
@@ -114,13 +106,9 @@ fn clash(earlier: &Entry<'_>, later: &Entry<'_>) -> Option<String> {
             let sized_alike =
                 a_size.is_unsized() || b_size.is_unsized() || a_size.size() == b_size.size();
             let shape = |storage: &Storage, variable: &Variable| {
-                let inner = variable.dimensions.iter().skip(1).map(|dimension| dimension.length());
-                (
-                    storage.ty.word().to_owned(),
-                    storage.vector,
-                    variable.dimensions.len(),
-                    Vec::from_iter(inner),
-                )
+                let inner: Vec<_> =
+                    variable.dimensions.iter().skip(1).map(|each| each.length()).collect();
+                (storage.ty.word().to_owned(), storage.vector, variable.dimensions.len(), inner)
             };
             match later.linkage() {
                 None => {
@@ -144,11 +132,12 @@ pub(crate) fn difference(a: Signature<'_>, b: Signature<'_>) -> Option<&'static 
     let never_returns = |signature: Signature<'_>| {
         signature.directives.iter().any(|d| d.kind == DirectiveKind::NoReturn)
     };
-    match () {
-        () if !same(a.params, b.params) => Some("the parameters"),
-        () if !same(a.returns, b.returns) => Some("the return parameters"),
-        () if never_returns(a) != never_returns(b) => Some(".noreturn"),
-        () => None,
+    if !same(a.params, b.params) {
+        Some("the parameters")
+    } else if !same(a.returns, b.returns) {
+        Some("the return parameters")
+    } else {
+        (never_returns(a) != never_returns(b)).then_some(".noreturn")
     }
 }
 
@@ -160,8 +149,6 @@ fn convention_difference(a: Signature<'_>, b: Signature<'_>) -> Option<&'static 
         a != b
     };
     let identifiers_differ = a.attributes.iter().zip(b.attributes).any(|(a, b)| a != b);
-    [".abi_preserve", ".abi_preserve_control"]
-        .into_iter()
-        .find(differs)
-        .or(identifiers_differ.then_some(".unified"))
+    let preserved = [".abi_preserve", ".abi_preserve_control"].into_iter().find(differs);
+    preserved.or(identifiers_differ.then_some(".unified"))
 }

@@ -40,18 +40,14 @@ impl Checker<'_> {
             }
             // Without the ABI, which older modules do not use, ptxas takes these.
             Space::Reg | Space::Local if top_level && self.version >= Some(Version::new(3, 0)) => {
-                return refuse(
-                    storage.span,
-                    format!("a {} variable cannot stand at module scope", space.word()),
-                );
+                let message = format!("a {} variable cannot stand at module scope", space.word());
+                return refuse(storage.span, message);
             }
             Space::Tex => {
                 self.directive(".tex", storage.span)?;
                 if !top_level || !matches!(storage.ty.like(), Type::U32 | Type::U64) {
-                    return refuse(
-                        storage.span,
-                        "a .tex variable is a .u32 or a .u64 at module scope",
-                    );
+                    let message = "a .tex variable is a .u32 or a .u64 at module scope";
+                    return refuse(storage.span, message);
                 }
             }
             _ => {}
@@ -60,15 +56,13 @@ impl Checker<'_> {
             return refuse(storage.span, "a .common variable must be in .global");
         }
         // To ptxas an array of an opaque type is not itself opaque.
-        if storage.ty.like().class() == TypeClass::Opaque
-            && variables.iter().any(|each| each.dimensions.is_empty())
-        {
+        let has_scalar = variables.iter().any(|each| each.dimensions.is_empty());
+        if storage.ty.like().class() == TypeClass::Opaque && has_scalar {
             let ty = storage.ty.word();
             if !(top_level && space == Space::Global) {
-                return refuse(
-                    storage.span,
-                    format!("a {ty} must be a .global at module scope, or a kernel parameter"),
-                );
+                let message =
+                    format!("a {ty} must be a .global at module scope, or a kernel parameter");
+                return refuse(storage.span, message);
             }
             if *linkage == Some(Linkage::Common) {
                 return refuse(storage.span, format!("a {ty} cannot be .common"));
@@ -87,15 +81,12 @@ impl Checker<'_> {
         let (name, span) = (|| clipped(&variable.name), variable.name.span());
         let is_extern = *linkage == Some(Linkage::Extern);
         self.allocation(storage, !variable.dimensions.is_empty(), span)?;
-        if variable.dimensions.iter().skip(1).any(|dimension| dimension.length().unwrap_or(0) == 0)
-        {
+        if variable.dimensions.iter().skip(1).any(|each| each.length().unwrap_or(0) == 0) {
             return refuse(span, format!("only the first dimension of {} may lack a size", name()));
         }
         if !is_extern && Extent::of_variable(storage, variable).is_unsized() {
-            return refuse(
-                span,
-                format!("the array {} needs a size, initial values or .extern", name()),
-            );
+            let message = format!("the array {} needs a size, initial values or .extern", name());
+            return refuse(span, message);
         }
         if storage.bank > Some(0) {
             self.require(since!(1, 5), "a constant bank", storage.span)?;
@@ -111,22 +102,18 @@ impl Checker<'_> {
             return fault(format!("{} is .extern, so it cannot have an initial value", name()));
         }
         if !matches!(storage.space.like(), Space::Global | Space::Const) {
-            return fault(format!(
-                "a {} variable cannot have an initial value",
-                storage.space.word()
-            ));
+            return fault(format!("a {} variable cannot have an initial value", storage.space));
         }
         self.initializer(initializer, storage, &variable.dimensions, names)?;
-        let later = initializer.names().find(|name| {
-            let declared = names.lookup(name).filter(|symbol| names.is_declared_here(*symbol));
-            declared
-                .and_then(Symbol::variable)
-                .is_some_and(|(_, other)| from_ref(other) > from_ref(variable))
-        });
-        later.map_or(Ok(()), |name| {
-            let message = format!("{} is used before its declaration", clipped(&name));
-            Err(Diagnostic::error(Code::Undeclared, name.span(), message))
-        })
+        for name in initializer.names() {
+            let declared = names.lookup(&name).filter(|symbol| names.is_declared_here(*symbol));
+            let declared = declared.and_then(Symbol::variable);
+            if declared.is_some_and(|(_, other)| from_ref(other) > from_ref(variable)) {
+                let message = format!("{} is used before its declaration", clipped(&name));
+                return Err(Diagnostic::error(Code::Undeclared, name.span(), message));
+            }
+        }
+        Ok(())
     }
 
     /// The rules of a type and its alignment, which hold even in a prototype.
@@ -140,10 +127,8 @@ impl Checker<'_> {
             TypeClass::Opaque => self.require(since!(1, 5), ty.word(), span)?,
             TypeClass::Alternate => {
                 let (ty, bits) = (ty.word(), ty.bits());
-                return refuse(
-                    span,
-                    format!("{ty} is a type of instructions only; declare a .b{bits}"),
-                );
+                let message = format!("{ty} is a type of instructions only; declare a .b{bits}");
+                return refuse(span, message);
             }
             _ if ty == Type::F16x2 => {
                 self.require(since!(4, 2, "sm_53"), "the type .f16x2", span)?
@@ -159,19 +144,15 @@ impl Checker<'_> {
         if storage.bank.is_some() {
             self.require(until!(2, 2), "a constant bank", span)?;
         }
-        storage
-            .attributes()
-            .try_for_each(|attribute| self.directive(attribute_word(attribute), attribute.span))
+        storage.attributes().try_for_each(|each| self.directive(attribute_word(each), each.span))
     }
 
     /// Whether the state space can hold something of this type and shape.
     pub(crate) fn allocation(&self, storage: &Storage, is_array: bool, span: Span) -> Result<()> {
         let (space, ty, vector) = (storage.space.like(), storage.ty.like(), storage.vector);
         if let Some(attribute) = storage.attributes().next().filter(|_| space != Space::Global) {
-            return refuse(
-                attribute.span,
-                format!("only a .global variable can be {}", attribute_word(attribute)),
-            );
+            let message = format!("only a .global variable can be {}", attribute_word(attribute));
+            return refuse(attribute.span, message);
         }
         match (space, ty) {
             (Space::Reg, _) if is_array => refuse(span, "a register cannot be an array"),

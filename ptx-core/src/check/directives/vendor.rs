@@ -16,13 +16,10 @@ impl Checker<'_> {
         names: Names<'_>,
     ) -> Result<()> {
         let word = &directive.word;
-        let table = self.index.directive(word).ok_or_else(|| {
-            Diagnostic::error(
-                Code::UnknownDirective,
-                word.span(),
-                format!("unknown directive {}", clipped(word)),
-            )
-        })?;
+        let Some(table) = self.index.directive(word) else {
+            let message = format!("unknown directive {}", clipped(word));
+            return Err(Diagnostic::error(Code::UnknownDirective, word.span(), message));
+        };
         table.allows(place, word.span())?;
         (table.judge)(directive)?;
         self.gates(table.gates, word, word.span())?;

@@ -2,7 +2,7 @@
 
 use super::site::Site;
 use super::types::{is_handle, is_integer_or_bits, is_opaque, opaque_fits};
-use crate::check::names::describe;
+use crate::check::names::{describe, misused};
 use crate::declaration::table::Keyword;
 use crate::declaration::{Access, Memory};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -34,11 +34,7 @@ impl Site<'_, '_> {
                 self.space(place, symbol, span)?;
                 self.access(place, symbol, address, span)
             }
-            _ => {
-                let message =
-                    format!("an address holds a register or a variable; {}", describe(symbol));
-                Err(Diagnostic::error(Code::OperandType, span, message))
-            }
+            _ => Err(misused("an address holds a register or a variable", symbol, span)),
         }
     }
 
@@ -47,14 +43,12 @@ impl Site<'_, '_> {
         let Some(name) = &address.array else { return Ok(None) };
         let array = self.symbol(name)?;
         if !array.extent().is_some_and(Extent::is_array) {
-            let message = format!("only an array can be indexed; {}", describe(array));
-            return Err(Diagnostic::error(Code::OperandType, name.span(), message));
+            return Err(misused("only an array can be indexed", array, name.span()));
         }
         if let Some(name) = &address.base {
             let index = self.symbol(name)?;
             if pointer_bits(index).is_none() {
-                let message = format!("an index must be an integer register; {}", describe(index));
-                return Err(Diagnostic::error(Code::OperandType, name.span(), message));
+                return Err(misused("an index must be an integer register", index, name.span()));
             }
         }
         Ok(Some(array))
@@ -77,7 +71,7 @@ impl Site<'_, '_> {
             _ if bits.is_none() => "an address must be an integer register of at most 64 bits",
             _ => return Ok(()),
         };
-        Err(Diagnostic::error(Code::OperandType, span, format!("{wanted}; {}", describe(symbol))))
+        Err(misused(wanted, symbol, span))
     }
 
     /// ptxas has never had 32-bit addressing for sm_90 and later, but some instructions take the register anyway.
@@ -93,18 +87,15 @@ impl Site<'_, '_> {
         span: Span,
     ) -> Result<()> {
         if is_call_parameter(symbol) {
-            let message = format!(
-                "{}, and the address of a call's parameter cannot be taken",
-                describe(symbol)
-            );
-            return Err(Diagnostic::error(Code::StateSpace, span, message));
+            return Err(refusal(
+                symbol,
+                "and the address of a call's parameter cannot be taken",
+                span,
+            ));
         }
         if matches!(symbol.entry.source, Source::Parameter(_, Direction::Return)) {
-            self.checker.require(
-                since!(6, 0, "sm_30"),
-                "the address of a return parameter",
-                span,
-            )?;
+            let feature = "the address of a return parameter";
+            self.checker.require(since!(6, 0, "sm_30"), feature, span)?;
         }
         self.space(place, symbol, span)
     }
@@ -126,10 +117,10 @@ impl Site<'_, '_> {
                 "a function's parameter".to_owned()
             }
             (Some(Memory::Space(space)), _) | (_, Some(space)) => {
-                match space.base() == own && vendor.is_none() {
-                    true => return Ok(()),
-                    false => format!("in {}", space.base().word()),
+                if space.base() == own && vendor.is_none() {
+                    return Ok(());
                 }
+                format!("in {}", space.base().word())
             }
             (Some(Memory::Generic), None)
                 if !matches!(own, Space::Global | Space::Shared | Space::Local) =>
@@ -171,7 +162,7 @@ impl Site<'_, '_> {
             _ if address.unified && !is_unified() => "which lacks the attribute .unified",
             _ => return Ok(()),
         };
-        Err(Diagnostic::error(Code::StateSpace, span, format!("{}, {fault}", describe(symbol))))
+        Err(refusal(symbol, fault, span))
     }
 
     fn may_hold_result(&self, symbol: Symbol<'_>) -> bool {
@@ -179,13 +170,15 @@ impl Site<'_, '_> {
     }
 }
 
+fn refusal(symbol: Symbol<'_>, fault: &str, span: Span) -> Diagnostic {
+    Diagnostic::error(Code::StateSpace, span, format!("{}, {fault}", describe(symbol)))
+}
+
 /// The width of a register that can hold an address.
 fn pointer_bits(symbol: Symbol<'_>) -> Option<u32> {
     let is_register = matches!(symbol.kind(), SymbolKind::Register | SymbolKind::SpecialRegister);
-    let ty = symbol
-        .ty()
-        .filter(|ty| is_register && symbol.entry.lanes == 1 && is_integer_or_bits(*ty))?;
-    Some(ty.bits()).filter(|bits| *bits <= 64)
+    let ty = symbol.ty().filter(|ty| is_integer_or_bits(*ty))?;
+    (is_register && symbol.entry.lanes == 1 && ty.bits() <= 64).then_some(ty.bits())
 }
 
 /// Whether it is a `.param` that a body declares to pass an argument or take a result.

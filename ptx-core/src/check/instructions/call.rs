@@ -2,7 +2,7 @@
 
 use super::address::is_call_parameter;
 use super::site::Site;
-use super::types::{is_integer, mixes};
+use super::types::{is_float, is_integer, mixes};
 use crate::check::directives::redeclaration::difference;
 use crate::check::names::describe;
 use crate::check::state::Callees;
@@ -13,7 +13,7 @@ use crate::isa::{Type, TypeClass};
 use crate::matcher::Place;
 use crate::resolve::{Signature, Source, Symbol, SymbolKind};
 use crate::text::Spanned;
-use crate::tree::{Extent, Initializer, Name, Operand, Parameter, Value};
+use crate::tree::{Extent, Initializer, Name, Operand, Parameter, Value, Variable};
 
 /// How many distinct signatures of a list or a table each call is compared with, so that time stays linear.
 const MOST_SIGNATURES: usize = 32;
@@ -21,25 +21,16 @@ const MOST_SIGNATURES: usize = 32;
 impl<'m> Site<'_, 'm> {
     pub(crate) fn call(&self) -> Result<()> {
         let operand = |wanted: &dyn Fn(&Place) -> bool| {
-            self.form
-                .places
-                .iter()
-                .filter(|place| wanted(place))
-                .find_map(|place| self.node.get(place.field()?))
+            let mut places = self.form.places.iter().filter(|place| wanted(place));
+            places.find_map(|place| self.node.get(place.field()?))
         };
         let named = |keyword| {
             let operand = operand(&|place| place.spec.has(keyword))?;
             Some((self.names.lookup(operand.as_name()?)?, operand.span()))
         };
         let Some((callee, span)) = named(Keyword::Callee) else { return Ok(()) };
-        let has_lists = self
-            .form
-            .declaration
-            .lines
-            .iter()
-            .flat_map(|line| line.pieces)
-            .any(|p| p.shape == Shape::List);
-        if !has_lists {
+        let mut pieces = self.form.declaration.lines.iter().flat_map(|line| line.pieces);
+        if !pieces.any(|piece| piece.shape == Shape::List) {
             return Ok(());
         }
         let list =
@@ -49,16 +40,12 @@ impl<'m> Site<'_, 'm> {
             Some(Operand::List(list)) => &*list.elements,
             _ => &[],
         });
-        let compare = |callee: Symbol<'_>| match callee.entry.source {
-            Source::Callable(signature) => {
-                self.signature(signature, results, arguments).map_err(|error| {
-                    error.with_related(
-                        callee.span(),
-                        format!("{} is declared here", clipped(signature.name)),
-                    )
-                })
-            }
-            _ => Ok(()),
+        let compare = |callee: Symbol<'_>| {
+            let Source::Callable(signature) = callee.entry.source else { return Ok(()) };
+            self.signature(signature, results, arguments).map_err(|error| {
+                let note = format!("{} is declared here", clipped(signature.name));
+                error.with_related(callee.span(), note)
+            })
         };
         let fault =
             |span, message: String| Err(Diagnostic::error(Code::CallSignature, span, message));
@@ -66,10 +53,9 @@ impl<'m> Site<'_, 'm> {
             (false, None) => return compare(callee),
             (true, Some(prototype)) => prototype,
             (true, None) => {
-                return fault(
-                    span,
-                    format!("a call through {callee} needs a prototype or a list of targets"),
-                );
+                let message =
+                    format!("a call through {callee} needs a prototype or a list of targets");
+                return fault(span, message);
             }
             (false, Some((_, span))) => {
                 return fault(span, "only a call through a register takes a prototype".to_owned());
@@ -90,33 +76,18 @@ impl<'m> Site<'_, 'm> {
     /// One function of each signature in a `.calltargets` list or a table.
     fn callees(&self, list: Symbol<'m>) -> Callees<'m> {
         let not_a_table = || {
-            format!(
-                "a table of functions is a flat array that holds only functions; {}",
-                describe(list)
-            )
+            let rule = "a table of functions is a flat array that holds only functions";
+            format!("{rule}; {}", describe(list))
         };
-        let mut listed: Vec<Name> = Vec::new();
-        match list.entry.source {
-            Source::Variable(_, table) => {
-                match (table.initializer.as_deref(), &table.dimensions[..]) {
-                    (Some(initializer @ Initializer::List(values)), [_]) => {
-                        listed.extend(initializer.names());
-                        if listed.is_empty() || listed.len() != values.elements.len() {
-                            return Err(not_a_table());
-                        }
-                    }
-                    _ => return Err(not_a_table()),
-                }
+        let listed = match list.variable() {
+            Some((_, table)) => table_entries(table).ok_or_else(not_a_table)?,
+            None => {
+                let targets = list.targets().into_iter().flat_map(|list| &list.targets);
+                targets.map(|target| target.name.clone()).collect()
             }
-            _ => listed.extend(
-                list.targets()
-                    .iter()
-                    .flat_map(|list| &list.targets)
-                    .map(|target| target.name.clone()),
-            ),
-        }
-        let (names, mut distinct) =
-            (self.names.at_declaration_of(list), Vec::<Signature<'m>>::new());
+        };
+        let names = self.names.at_declaration_of(list);
+        let mut distinct = Vec::<Signature<'m>>::new();
         for symbol in listed.iter().filter_map(|name| names.lookup(name)) {
             match symbol.entry.source {
                 Source::Callable(new)
@@ -179,35 +150,35 @@ impl<'m> Site<'_, 'm> {
                 return (!suits || wanted.is_array()).then(|| format!("this is {found}"));
             }
             _ => {
-                return Some(
-                    "a call passes only registers, constants and .param variables".to_owned(),
-                );
+                return Some("a call passes only registers, constants and .param variables".into());
             }
         };
         if symbol.kind() == SymbolKind::Parameter {
             return Some(format!("{}, and must be copied to be passed on", describe(symbol)));
         }
-        let Some(found) =
-            symbol.extent().filter(|_| symbol.is_register() || is_call_parameter(symbol))
-        else {
+        let can_be_passed = symbol.is_register() || is_call_parameter(symbol);
+        let Some(found) = symbol.extent().filter(|_| can_be_passed) else {
             return Some(describe(symbol));
         };
         let is_flat = symbol.variable().is_none_or(|(_, variable)| variable.dimensions.len() == 1);
         let suits = found.is_array() == wanted.is_array()
             && (wanted.is_unsized() || found.size() == wanted.size())
             && found.align == wanted.align
-            && match wanted.is_array() {
-                true => {
-                    is_flat && found.vector == wanted.vector && same_elements(wanted.ty, found.ty)
-                }
-                false => mixes(wanted.ty, found.ty) || [wanted.ty, found.ty].contains(&Type::F16x2),
+            && if wanted.is_array() {
+                is_flat && found.vector == wanted.vector && same_elements(wanted.ty, found.ty)
+            } else {
+                mixes(wanted.ty, found.ty) || [wanted.ty, found.ty].contains(&Type::F16x2)
             };
         (!suits).then(|| format!("{} is {found}", clipped(&symbol.to_string())))
     }
 }
 
-fn is_float(ty: Type) -> bool {
-    matches!(ty, Type::F16 | Type::F32 | Type::F64)
+/// The names in a table, if it is a flat array that holds nothing else.
+fn table_entries(table: &Variable) -> Option<Vec<Name>> {
+    let initializer = table.initializer.as_deref().filter(|_| table.dimensions.len() == 1)?;
+    let Initializer::List(values) = initializer else { return None };
+    let names: Vec<Name> = initializer.names().collect();
+    (!names.is_empty() && names.len() == values.elements.len()).then_some(names)
 }
 
 /// In arrays, signed and unsigned integers do not mix.

@@ -2,7 +2,8 @@
 
 use super::site::Site;
 use super::types::{
-    OPAQUE, as_bits, is_integer_or_bits, is_opaque, mixes, opaque_fits, takes, takes_elements,
+    OPAQUE, as_bits, is_float, is_integer_or_bits, is_opaque, mixes, opaque_fits, takes,
+    takes_elements,
 };
 use crate::check::names::describe;
 use crate::declaration::table::{Keyword, Shape};
@@ -60,30 +61,22 @@ impl Site<'_, '_> {
     /// The register of a component, if it has that component.
     fn component(&self, part: &Component) -> Result<Symbol<'_>> {
         let symbol = self.symbol(&part.register)?;
+        let Some(lane) = part.lane() else { return Ok(symbol) };
+        let lanes = symbol.entry.lanes;
+        let error = |message: String| Diagnostic::error(Code::OperandType, part.span, message);
+        if lanes == 1 && symbol.is_register() && special::find(&part.register).is_some() {
+            let message = format!(
+                "the register {symbol} that is declared here hides the special register of that name"
+            );
+            return Err(error(message).with_help("give your register another name"));
+        }
         let is_register =
             matches!(symbol.kind(), SymbolKind::Register | SymbolKind::SpecialRegister);
-        match part.lane() {
-            Some(_)
-                if symbol.entry.lanes == 1
-                    && symbol.is_register()
-                    && special::find(&part.register).is_some() =>
-            {
-                let message = format!(
-                    "the register {symbol} that is declared here hides the special register of that name"
-                );
-                Err(Diagnostic::error(Code::OperandType, part.span, message)
-                    .with_help("give your register another name"))
-            }
-            Some(lane) if !is_register || symbol.entry.lanes == 1 || lane >= symbol.entry.lanes => {
-                let message = format!(
-                    "{}, which has no component .{}",
-                    describe(symbol),
-                    part.selector.as_str()
-                );
-                Err(Diagnostic::error(Code::OperandType, part.span, message))
-            }
-            _ => Ok(symbol),
+        if !is_register || lanes == 1 || lane >= lanes {
+            let selector = &part.selector;
+            return Err(error(format!("{}, which has no component .{selector}", describe(symbol))));
         }
+        Ok(symbol)
     }
 
     fn value(&self, place: &Place, symbol: Symbol<'_>, how: Use, span: Span) -> Result<()> {
@@ -103,11 +96,8 @@ impl Site<'_, '_> {
                 let Source::Special(register) = symbol.entry.source else { return Ok(()) };
                 let legacy =
                     |wanted: &Type| is_integer_or_bits(*wanted) && register.once_had(wanted.bits());
-                register_fits(spec, symbol, ty, how)
-                    || spec
-                        .types
-                        .iter()
-                        .any(|wanted| legacy(wanted) && register_fits(spec, symbol, *wanted, how))
+                let fits = |ty: Type| register_fits(spec, symbol, ty, how);
+                fits(ty) || spec.types.iter().any(|wanted| legacy(wanted) && fits(*wanted))
             }
             (SymbolKind::Variable | SymbolKind::Parameter, _) if is_opaque(spec) => {
                 opaque_fits(spec, symbol)
@@ -230,11 +220,8 @@ impl Site<'_, '_> {
         if ty.is_some_and(|ty| is_integer_or_bits(ty) && ty.bits() == 32) {
             return Ok(());
         }
-        let message = format!(
-            "{} must start with a 32-bit integer; {}",
-            self.label(place),
-            self.describe_element(index)
-        );
+        let (label, found) = (self.label(place), self.describe_element(index));
+        let message = format!("{label} must start with a 32-bit integer; {found}");
         Err(Diagnostic::error(Code::OperandType, index.span(), message))
     }
 
@@ -325,8 +312,7 @@ fn vector_fits(spec: &Spec, element: Type, length: u32) -> bool {
 
 /// Whether two elements of a vector may stand side by side, whatever their sizes.
 fn go_together(a: Type, b: Type) -> bool {
-    let float = |ty: Type| matches!(ty, Type::F16 | Type::F32 | Type::F64);
-    (mixes(a, b) && mixes(b, a)) || (float(a) && float(b))
+    (mixes(a, b) && mixes(b, a)) || (is_float(a) && is_float(b))
 }
 
 /// What a place takes, in words.
@@ -339,9 +325,8 @@ fn wanted(place: &Place) -> String {
         (Keyword::Prototype, "a .callprototype, a .calltargets list or a table of functions"),
     ];
     if spec.is_reference() {
-        return one_of(
-            references.iter().filter(|(keyword, _)| spec.has(*keyword)).map(|(_, words)| words),
-        );
+        let stated = references.iter().filter(|(keyword, _)| spec.has(*keyword));
+        return one_of(stated.map(|(_, words)| words));
     }
     if is_opaque(spec) {
         let types =
@@ -353,10 +338,9 @@ fn wanted(place: &Place) -> String {
         TypeClass::Alternate => format!("{} (in a {} register)", ty.word(), as_bits(*ty).word()),
         _ => ty.word().to_owned(),
     };
-    let types = if spec.types.is_empty() {
-        "a register".to_owned()
-    } else {
-        one_of(spec.types.iter().map(held))
+    let types = match spec.types.as_slice() {
+        [] => "a register".to_owned(),
+        types => one_of(types.iter().map(held)),
     };
     let wider = if spec.has(Keyword::Relaxed) { " or wider" } else { "" };
     match spec.lengths.as_slice() {

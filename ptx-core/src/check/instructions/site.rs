@@ -28,9 +28,7 @@ impl<'m> Site<'_, 'm> {
 
     /// ``operand `a` of ld``.
     pub(crate) fn label(&self, place: &Place) -> String {
-        let label = place
-            .field()
-            .map_or("", |field| self.form.declaration.operands[usize::from(field)].label);
+        let label = place.declared(self.form.declaration).map_or("", |field| field.label);
         format!("operand `{label}` of {}", self.form.head())
     }
 }
@@ -56,10 +54,8 @@ impl Surroundings for Site<'_, '_> {
     }
 
     fn is_vector_register(&self, operand: &Operand) -> bool {
-        operand
-            .as_name()
-            .and_then(|name| self.names.lookup(name))
-            .is_some_and(|symbol| symbol.entry.lanes > 1)
+        let symbol = operand.as_name().and_then(|name| self.names.lookup(name));
+        symbol.is_some_and(|symbol| symbol.entry.lanes > 1)
     }
 
     fn has_independent_textures(&self) -> bool {

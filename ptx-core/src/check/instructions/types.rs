@@ -29,12 +29,12 @@ impl TypeSet {
 
 /// Whether an operand, or each element of it, may be a register of this type.
 pub(crate) fn takes(spec: &Spec, register: Type) -> bool {
-    let suits = |wanted: &Type| match spec.has(Keyword::Exact) {
-        true => *wanted == register,
-        false => {
-            let wider = spec.has(Keyword::Relaxed) && register.bits() > wanted.bits();
-            (wider || register.bits() == wanted.bits()) && mixes(*wanted, register)
+    let suits = |wanted: &Type| {
+        if spec.has(Keyword::Exact) {
+            return *wanted == register;
         }
+        let wider = spec.has(Keyword::Relaxed) && register.bits() > wanted.bits();
+        (wider || register.bits() == wanted.bits()) && mixes(*wanted, register)
     };
     spec.types.is_empty() || spec.types.iter().any(suits)
 }
@@ -65,6 +65,10 @@ pub(crate) fn is_integer(ty: Type) -> bool {
     matches!(ty.class(), Signed | Unsigned)
 }
 
+pub(crate) fn is_float(ty: Type) -> bool {
+    matches!(ty, Type::F16 | Type::F32 | Type::F64)
+}
+
 /// Whether it can hold an address or an index.
 pub(crate) fn is_integer_or_bits(ty: Type) -> bool {
     is_integer(ty) || ty.class() == TypeClass::Bits
@@ -88,13 +92,11 @@ pub(crate) fn is_opaque(spec: &Spec) -> bool {
 }
 
 pub(crate) fn opaque_fits(spec: &Spec, symbol: Symbol<'_>) -> bool {
-    let ty = if symbol.like_space() == Some(Space::Tex) {
-        Some(Type::Texref)
-    } else {
-        symbol.like_type()
-    };
-    let is_scalar = symbol.like_space() == Some(Space::Tex) || is_handle(symbol);
-    is_scalar && OPAQUE.iter().any(|(keyword, opaque)| spec.has(*keyword) && ty == Some(*opaque))
+    if symbol.like_space() == Some(Space::Tex) {
+        return spec.has(Keyword::Texref);
+    }
+    let is_taken = |&(keyword, ty)| spec.has(keyword) && symbol.like_type() == Some(ty);
+    is_handle(symbol) && OPAQUE.iter().any(is_taken)
 }
 
 /// Whether it is one texture, sampler or surface. An array of them is plain memory.

@@ -3,7 +3,7 @@
 use super::site::Site;
 use super::types::{TypeSet, is_opaque};
 use crate::check::checker::Checker;
-use crate::check::names::describe;
+use crate::check::names::misused;
 use crate::declaration::operand_type::Held;
 use crate::declaration::table::{Condition, Fields, FormGate, Shape, Test};
 use crate::declaration::{Declared, Flow, Node};
@@ -53,10 +53,8 @@ impl<'m> Checker<'m> {
                     .unwrap_or_else(|| Err(self.without_form(node)))
             }
             Node::Unknown(unknown) => {
-                let message = format!(
-                    "{} is not a known instruction, so it is not checked",
-                    clipped(unknown.head())
-                );
+                let head = clipped(unknown.head());
+                let message = format!("{head} is not a known instruction, so it is not checked");
                 Err(Diagnostic::warning(Code::Unchecked, unknown.span(), message))
             }
         }
@@ -86,15 +84,13 @@ impl<'m> Checker<'m> {
         if symbol.like_type() == Some(Type::Pred) {
             return Ok(());
         }
-        let message = format!("a guard must be a .pred register; {}", describe(symbol));
-        Err(Diagnostic::error(Code::OperandType, guard.predicate.span(), message))
+        Err(misused("a guard must be a .pred register", symbol, guard.predicate.span()))
     }
 
     pub(crate) fn plan(&self, form: &Form) -> Plan {
         let plain = |place: &Place| {
             let spec = &place.spec;
-            let scalar = spec.takes_scalar();
-            let settles = scalar
+            let settles = spec.takes_scalar()
                 && spec.vendor_type.is_none()
                 && place.takes_any_name()
                 && !spec.is_reference()
@@ -109,18 +105,14 @@ impl<'m> Checker<'m> {
             Test::Uniform(field) => Some(field),
             _ => None,
         });
-        let (gates, uniform) = (Vec::from_iter(gates), Vec::from_iter(uniform));
+        let (gates, uniform) = (gates.collect::<Vec<_>>(), uniform.collect::<Vec<_>>());
         let unknown_word = form.places.iter().find_map(|place| place.spec.unknown_word);
-        Plan {
-            plain: form.places.iter().map(plain).collect(),
-            operands_suffice: gates.is_empty()
-                && uniform.is_empty()
-                && unknown_word.is_none()
-                && form.open_rules.is_empty(),
-            gates,
-            uniform,
-            unknown_word,
-        }
+        let operands_suffice = gates.is_empty()
+            && uniform.is_empty()
+            && unknown_word.is_none()
+            && form.open_rules.is_empty();
+        let plain = form.places.iter().map(plain).collect();
+        Plan { plain, gates, uniform, unknown_word, operands_suffice }
     }
 
     /// The first form that takes the operands counts. `None` if none has even their shape.
@@ -200,26 +192,20 @@ impl Site<'_, '_> {
         if self.form.open_rules.is_empty() {
             return Ok(());
         }
-        self.with_fields(|fields| match self.form.rule_broken_by(fields) {
-            Some(rule) => Err(Diagnostic::error(
-                Code::OperandType,
-                self.span,
-                explain::rule(&self.form.name(), rule, fields),
-            )),
-            None => Ok(()),
+        self.with_fields(|fields| {
+            let Some(rule) = self.form.rule_broken_by(fields) else { return Ok(()) };
+            let message = explain::rule(&self.form.name(), rule, fields);
+            Err(Diagnostic::error(Code::OperandType, self.span, message))
         })
     }
 
     fn unchecked(&self, plan: &Plan) -> Result<()> {
         let Some(word) = plan.unknown_word else { return Ok(()) };
-        let message = format!(
-            "{word} is no known type or state space, so {} is not fully checked",
-            self.form.head()
-        );
-        let help = format!(
-            "declare it in {}: `type {word} = .b8;` or `space {word} = .global;`",
-            self.form.declaration.name
-        );
+        let (head, name) = (self.form.head(), self.form.declaration.name);
+        let message =
+            format!("{word} is no known type or state space, so {head} is not fully checked");
+        let help =
+            format!("declare it in {name}: `type {word} = .b8;` or `space {word} = .global;`");
         Err(Diagnostic::warning(Code::Unchecked, self.span, message).with_help(help))
     }
 
@@ -281,7 +267,6 @@ impl Site<'_, '_> {
 
     fn with_fields<T>(&self, work: impl FnOnce(&Fields<'_>) -> T) -> T {
         let operands = |field: u8| self.node.get(field);
-
         work(&Fields { operands: Some(&operands), around: Some(self), ..self.form.fields() })
     }
 }

@@ -79,10 +79,8 @@ impl<'r> Changes<'r> {
             self.spellings.insert(number, new);
         }
         if let Some(members) = found.symbol.and_then(|range| plan.extracted.get(&range)) {
-            let names = members
-                .iter()
-                .map(|member| self.mention(found.name, Some(*member), plan))
-                .collect();
+            let names = members.iter().map(|member| self.mention(found.name, Some(*member), plan));
+            let names = names.collect();
             self.members.insert(number, names);
         }
     }
@@ -160,10 +158,8 @@ impl<I: InstructionSet> VisitMut for Apply<'_, '_, I> {
             self.visit_variable(&mut variable);
             declaration.variables.push(variable);
             if let Some(members) = members {
-                self.edits.push((
-                    Span::new(end.saturating_sub(1)..end),
-                    format!(">, {}", members.join(", ")),
-                ));
+                let closing = Span::new(end.saturating_sub(1)..end);
+                self.edits.push((closing, format!(">, {}", members.join(", "))));
                 let own =
                     members.iter().map(|name| Variable::from(Name::lexed(name, Span::default())));
                 declaration.variables.extend(own);
@@ -181,11 +177,8 @@ impl<I: InstructionSet> VisitMut for Apply<'_, '_, I> {
                 continue;
             };
             self.edits.push((span, members.join(", ")));
-            list.targets.extend(members.iter().map(|name| ListedTarget {
-                name: name.clone(),
-                count: None,
-                span,
-            }));
+            let listed = |name: &Name| ListedTarget { name: name.clone(), count: None, span };
+            list.targets.extend(members.iter().map(listed));
         }
     }
 

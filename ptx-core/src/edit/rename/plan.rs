@@ -9,7 +9,7 @@ use crate::edit::fresh_names::stem;
 use crate::edit::text::edits::Edits;
 use crate::parse::parse_recovering_as;
 use crate::query::InstructionSet;
-use crate::resolve::{Entry, Resolution, Symbol, SymbolKind};
+use crate::resolve::{Redeclaration, Resolution, Symbol, SymbolKind};
 use crate::text::{Span, Spanned};
 use crate::tree::{Module, Name, split_number};
 use crate::visit::for_each_name;
@@ -122,10 +122,8 @@ fn common_prefixes<'r>(wishes: &Wishes<'r>) -> FxHashMap<Symbol<'r>, Name> {
         let agreed = prefixes.entry(range).or_insert(prefix);
         *agreed = agreed.filter(|agreed| Some(*agreed) == prefix);
     }
-    prefixes
-        .into_iter()
-        .filter_map(|(range, prefix)| Some((range, Name::new(prefix?).ok()?)))
-        .collect()
+    let named = |(range, prefix): (_, Option<&str>)| Some((range, Name::new(prefix?).ok()?));
+    prefixes.into_iter().filter_map(named).collect()
 }
 
 fn plan<'r>(wishes: &Wishes<'r>, prefixes: FxHashMap<Symbol<'r>, Name>) -> Renaming<'r> {
@@ -151,9 +149,8 @@ fn verify<I: InstructionSet>(
     respelled: &Module<I>,
 ) -> Result<(), Diagnostic> {
     let new = respelled.resolve();
-    let mentions =
-        Changes::new(&new, &Renaming { stems: plan.stems.clone(), ..Renaming::default() })?
-            .mentions;
+    let no_change = Renaming { stems: plan.stems.clone(), ..Renaming::default() };
+    let mentions = Changes::new(&new, &no_change)?.mentions;
     let (mut forward, mut backward) = (FxHashMap::default(), FxHashMap::default());
     forward.insert(None, None);
     backward.insert(None, None);
@@ -165,28 +162,13 @@ fn verify<I: InstructionSet>(
             return Err(clash(before, other.filter(|other| Some(*other) != before.symbol)));
         }
     }
-    let place = |entry: &Entry<'_>| (entry.at.table, entry.at.time);
-    let known: FxHashSet<_> = old
-        .tables
-        .redeclarations
-        .iter()
-        .map(|pair| (place(&pair.earlier), place(&pair.later)))
-        .collect();
-    match new
-        .tables
-        .redeclarations
-        .iter()
-        .find(|pair| !known.contains(&(place(&pair.earlier), place(&pair.later))))
-    {
-        Some(pair) => {
-            let name = if pair.later.count.is_none() { pair.later.name } else { pair.earlier.name };
-            Err(refusal(
-                pair.later.declared.span(),
-                format!("`{}` would be declared twice", clipped(name)),
-            ))
-        }
-        None => Ok(()),
-    }
+    let place =
+        |pair: &Redeclaration<'_>| [pair.earlier.at, pair.later.at].map(|at| (at.table, at.time));
+    let known: FxHashSet<_> = old.tables.redeclarations.iter().map(place).collect();
+    let fresh = new.tables.redeclarations.iter().find(|pair| !known.contains(&place(pair)));
+    let Some(Redeclaration { earlier, later }) = fresh else { return Ok(()) };
+    let name = if later.count.is_none() { later.name } else { earlier.name };
+    Err(refusal(later.declared.span(), format!("`{}` would be declared twice", clipped(name))))
 }
 
 fn clash(mention: &Mention<'_>, other: Option<Symbol<'_>>) -> Diagnostic {

@@ -7,7 +7,7 @@ use crate::declaration::Syntax;
 use crate::declaration::set::{Entry, Set};
 use crate::declaration::table::{Declaration, Line, Slot};
 use crate::matcher::Form;
-use crate::matcher::head::{HeadWords, match_line};
+use crate::matcher::head::{HeadWords, match_line, slot_of};
 use crate::query::InstructionSet;
 
 /// Two declarations that accept the same statement. See [`overlaps`].
@@ -25,9 +25,9 @@ pub struct Overlap {
 impl fmt::Display for Overlap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let alike = self.first.type_name() == self.second.type_name();
-        let [first, second] = [self.first, self.second].map(|syntax| match alike {
-            true => format!("{}::{}", syntax.module_path(), syntax.type_name()),
-            false => syntax.type_name().to_owned(),
+        let [first, second] = [self.first, self.second].map(|syntax| {
+            let (path, name) = (syntax.module_path(), syntax.type_name());
+            if alike { format!("{path}::{name}") } else { name.to_owned() }
         });
         write!(f, "{first} takes `{}` from {second}", self.example)
     }
@@ -81,28 +81,20 @@ struct Side {
 }
 
 fn lines(&Entry { declaration, depth, .. }: &Entry) -> impl Iterator<Item = Side> {
-    (0..).zip(declaration.lines).map(move |(number, line)| Side {
-        declaration,
-        number,
-        line,
-        depth,
-    })
+    let numbered = (0..).zip(declaration.lines);
+    numbered.map(move |(number, line)| Side { declaration, number, line, depth })
 }
 
 impl Side {
     /// The words of a slot of this line that the other line takes too.
     fn shared(self, slot: &Slot, other: Self) -> impl Iterator<Item = &'static str> + use<> {
-        let takes = move |word: &&str| {
-            other.line.slots.iter().any(|slot| other.declaration.words_of(slot).contains(word))
-        };
+        let takes = move |word: &&str| slot_of(other.declaration, other.line, word).is_some();
         self.declaration.words_of(slot).iter().copied().filter(takes)
     }
 
     fn can_be_filled_by(self, other: Self) -> bool {
-        self.line
-            .slots
-            .iter()
-            .all(|slot| slot.group != 0 || self.shared(slot, other).next().is_some())
+        let mut required = self.line.slots.iter().filter(|slot| slot.group == 0);
+        required.all(|slot| self.shared(slot, other).next().is_some())
     }
 
     fn forms(self, head: &HeadWords<'_>) -> Option<Vec<Form>> {

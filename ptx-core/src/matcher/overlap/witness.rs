@@ -50,15 +50,7 @@ fn punctuation(form: &Form) -> Vec<Punctuation> {
 }
 
 fn fits(place: &Place, operand: &Operand) -> bool {
-    match (place.position.element, operand) {
-        (None, _) => place.fit(operand, true).is_ok(),
-        (Some((index, count)), Operand::Vector(vector))
-            if vector.elements.len() == usize::from(count) =>
-        {
-            place.fit(&vector.elements[usize::from(index)], true).is_ok()
-        }
-        _ => false,
-    }
+    place.position.within(operand).is_some_and(|operand| place.fit(operand, true).is_ok())
 }
 
 fn name(text: &str) -> Name {
@@ -69,40 +61,25 @@ fn name(text: &str) -> Name {
 fn samples(places: &[&Place]) -> Vec<Operand> {
     let a = || name("a");
     let mut samples = vec![a().into(), Address::new(a()).into(), List::from_iter([a()]).into()];
-    samples.extend([
-        Operand::Sink(Span::default()),
-        0.into(),
-        1.into(),
-        1_f32.into(),
-        1_f64.into(),
-    ]);
-    samples
-        .extend([Operand::Not, Operand::Minus].map(|negate| negate(Box::new(Negated::new(a())))));
+    samples.push(Operand::Sink(Span::default()));
+    samples.extend([0.into(), 1.into(), 1_f32.into(), 1_f64.into()]);
+    samples.extend([Operand::Not, Operand::Minus].map(|sign| sign(Box::new(Negated::new(a())))));
+    let all_allow = |value: &i64| {
+        let mut stated = places.iter().map(|place| place.spec.ranges);
+        stated.all(|ranges| ranges.is_empty() || Range::any_holds(ranges, *value))
+    };
     for place in places {
         if let Holds::Integer(value) = place.piece.holds {
             samples.push(value.into());
         }
         for &Range(first, last, step) in place.spec.ranges {
-            let mut values = (first..=last)
-                .step_by(step.unsigned_abs().try_into().unwrap_or(usize::MAX))
-                .take(TRIES);
-            let allows = |place: &Place, value| {
-                place.spec.ranges.is_empty() || Range::any_holds(place.spec.ranges, value)
-            };
-            samples.extend(
-                values
-                    .find(|value| places.iter().all(|place| allows(place, *value)))
-                    .map(Operand::from),
-            );
-            samples.push(last.into());
+            let step = step.unsigned_abs().try_into().unwrap_or(usize::MAX);
+            let common = (first..=last).step_by(step).take(TRIES).find(all_allow);
+            samples.extend(common.into_iter().chain([last]).map(Operand::from));
         }
-        samples.extend(
-            place
-                .piece
-                .selectors
-                .iter()
-                .map(|pattern| Component::new(a(), selector(pattern)).into()),
-        );
+        for pattern in place.piece.selectors {
+            samples.push(Component::new(a(), selector(pattern)).into());
+        }
     }
     samples
 }
@@ -118,19 +95,15 @@ fn vectors(places: &[&Place], borrowed: &[Operand]) -> Vec<Operand> {
     let stated = places.iter().flat_map(|place| place.spec.lengths.iter().copied()).chain([2, 4]);
     let mut vectors: Vec<Vector> = Vec::new();
     for length in stated.filter(|length| *length as usize <= TRIES) {
-        vectors.extend(
-            [name("a").into(), Operand::from(0)]
-                .map(|each| (0..length).map(|_| each.clone()).collect()),
-        );
+        for element in [name("a").into(), Operand::from(0)] {
+            vectors.push((0..length).map(|_| element.clone()).collect());
+        }
     }
     // In `{a, b}` each element has a place of its own.
     if let Some((_, count)) = places.iter().find_map(|place| place.position.element) {
         let element = |index: u8| {
-            let here = places
-                .iter()
-                .copied()
-                .filter(|place| place.position.element == Some((index, count)));
-            let here: Vec<&Place> = here.collect();
+            let mut here = places.to_vec();
+            here.retain(|place| place.position.element == Some((index, count)));
             let mut choices = samples(&here).into_iter().chain(borrowed.iter().cloned());
             choices.find(|operand| here.iter().all(|place| place.fit(operand, true).is_ok()))
         };

@@ -52,19 +52,14 @@ impl Parser<'_> {
             _ => DebugSymbol::Name(self.name(expected)?),
         };
         let offset = self.eat(Kind::Plus).then(|| self.integer("an offset")).transpose()?;
-        Ok(DebugAddress {
-            base,
-            offset: offset.map(|offset| offset.magnitude),
-            span: self.since(start),
-        })
+        let offset = offset.map(|offset| offset.magnitude);
+        Ok(DebugAddress { base, offset, span: self.since(start) })
     }
 
     fn section_name(&mut self) -> Result<SectionName> {
         let text = self.text();
-        SectionName::at(
-            text,
-            self.expect(Kind::Directive, "the name of a section, such as `.debug_info`")?,
-        )
+        let span = self.expect(Kind::Directive, "the name of a section, such as `.debug_info`")?;
+        SectionName::at(text, span)
     }
 
     pub(crate) fn section(&mut self) -> Result<Box<Section>> {
@@ -177,10 +172,8 @@ impl Parser<'_> {
         while self.text() == ".code_block" {
             blocks.push(self.code_block()?);
         }
-        Ok(IntermediateSource {
-            blocks,
-            span: start.to(self.expect(Kind::CloseBrace, "`.code_block` or `}`")?),
-        })
+        let span = start.to(self.expect(Kind::CloseBrace, "`.code_block` or `}`")?);
+        Ok(IntermediateSource { blocks, span })
     }
 
     fn code_block(&mut self) -> Result<CodeBlock> {
@@ -191,12 +184,8 @@ impl Parser<'_> {
         self.key(".sourceFileName")?;
         let file = self.number32("the index of a file")?;
         let source = self.source_text()?;
-        Ok(CodeBlock {
-            ir_name,
-            file,
-            source,
-            span: start.to(self.expect(Kind::CloseBrace, "`}`")?),
-        })
+        let span = start.to(self.expect(Kind::CloseBrace, "`}`")?);
+        Ok(CodeBlock { ir_name, file, source, span })
     }
 
     /// A word and its colon, which are one token to ptxas.

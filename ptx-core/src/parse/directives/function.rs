@@ -113,17 +113,9 @@ impl Parser<'_> {
         self.declare(&name, false);
         let params = self.parameters(owner)?;
         let directives = self.function_directives(owner)?;
-        let mut function = Function {
-            linkage,
-            kind,
-            attributes,
-            returns,
-            name,
-            params,
-            directives,
-            body: None,
-            span: start,
-        };
+        let (body, span) = (None, start);
+        let mut function =
+            Function { linkage, kind, attributes, returns, name, params, directives, body, span };
         let has_body = self.kind == Kind::OpenBrace;
         self.end_signature(&function)?;
         function.span = self.since(start);
@@ -134,38 +126,28 @@ impl Parser<'_> {
         if function.linkage == Some(Linkage::Common) {
             return Err(bad_declaration(function.span, "only a variable can be `.common`"));
         }
-        let mut attributes = function.attributes.iter().enumerate();
-        if let Some((_, extra)) =
-            attributes.find(|(at, each)| *at > 0 || each.kind == AttributeKind::Managed)
-        {
-            return Err(bad_declaration(
-                extra.span,
-                "the only attribute of a function is one `.unified`",
-            ));
+        let managed = function.attributes.first().filter(|it| it.kind == AttributeKind::Managed);
+        if let Some(extra) = managed.or(function.attributes.get(1)) {
+            let message = "the only attribute of a function is one `.unified`";
+            return Err(bad_declaration(extra.span, message));
         }
         if self.kind == Kind::OpenBrace {
-            return match function.linkage {
-                Some(Linkage::Extern) => {
-                    Err(bad_declaration(function.span, "an `.extern` function has no body"))
-                }
-                _ => Ok(()),
-            };
+            if function.linkage == Some(Linkage::Extern) {
+                return Err(bad_declaration(function.span, "an `.extern` function has no body"));
+            }
+            return Ok(());
         }
         let ended = self.kind == Kind::Semicolon;
         if ended && self.depth == 0 && self.next_kind() == Kind::OpenBrace {
-            let error = Diagnostic::error(
-                Code::Syntax,
-                self.span,
-                "this `;` makes the function a prototype, but a body follows",
-            );
+            let message = "this `;` makes the function a prototype, but a body follows";
+            let error = Diagnostic::error(Code::Syntax, self.span, message);
             return Err(error.with_help("remove the `;`").with_fix(self.span, ""));
         }
         if !ended && self.kind == Kind::Directive && self.home(self.text()).is_none() {
             return Err(self.bad_directive("`{` or `;`"));
         }
-        if let Some(directive) =
-            function.directives.iter().find(|each| rank(&each.kind).is_none_or(|rank| rank > 1))
-        {
+        let needs_body = |each: &&FunctionDirective| rank(&each.kind).is_none_or(|rank| rank > 1);
+        if let Some(directive) = function.directives.iter().find(needs_body) {
             let word = self.source[directive.span.range()].split_whitespace().next();
             let help = format!("a prototype cannot have `{}`", word.unwrap_or_default());
             return Err(self.unexpected("`{`").with_help(help));
@@ -217,50 +199,31 @@ impl Parser<'_> {
             }
             (_, Space::Reg) => {}
             _ => {
-                return Err(bad_declaration(
-                    storage.span,
-                    "a function's parameters are in `.param` or `.reg`",
-                ));
+                let message = "a function's parameters are in `.param` or `.reg`";
+                return Err(bad_declaration(storage.span, message));
             }
         }
         let pointer = self.eat_word(".ptr").then(|| self.pointer()).transpose()?;
         let pointee_align =
             (self.text() == ".align").then(|| self.align()).transpose()?.map(|align| align.bytes);
-        let name = match owner {
-            _ if owner != Some(Owner::Func) && self.eat(Kind::Sink) => None,
-            _ => Some(self.name("the name of the parameter")?),
-        };
+        let is_unnamed = owner != Some(Owner::Func) && self.eat(Kind::Sink);
+        let name = if is_unnamed { None } else { Some(self.name("the name of the parameter")?) };
         if let Some(name) = &name {
             self.declare(name, false);
         }
         let dimension = (self.kind == Kind::OpenBracket).then(|| self.dimension()).transpose()?;
-        Ok(Parameter {
-            hidden,
-            storage,
-            pointer,
-            pointee_align,
-            name,
-            dimension,
-            span: self.since(start),
-        })
+        let span = self.since(start);
+        Ok(Parameter { hidden, storage, pointer, pointee_align, name, dimension, span })
     }
 
     /// What follows `.ptr`.
     fn pointer(&mut self) -> Result<Pointer> {
-        let (start, mut pointer) = (self.last, Pointer::default());
-        match self.text() {
-            ".global" => pointer.space = Some(Space::Global),
-            ".shared" => pointer.space = Some(Space::Shared),
-            ".local" => pointer.space = Some(Space::Local),
-            ".const" => pointer.space = Some(Space::Const),
-            ".texref" => pointer.opaque = Some(Type::Texref),
-            ".samplerref" => pointer.opaque = Some(Type::Samplerref),
-            ".surfref" => pointer.opaque = Some(Type::Surfref),
-            _ => return Ok(Pointer { span: start, ..pointer }),
-        }
-        self.bump();
-        pointer.bank = self.bank(pointer.space)?;
-        Ok(Pointer { span: self.since(start), ..pointer })
+        let start = self.last;
+        let opaque = self.eat_one_of(&[Type::Texref, Type::Samplerref, Type::Surfref]);
+        let spaces = [Space::Global, Space::Shared, Space::Local, Space::Const];
+        let space = if opaque.is_none() { self.eat_one_of(&spaces) } else { None };
+        let bank = self.bank(space)?;
+        Ok(Pointer { space, bank, opaque, span: self.since(start) })
     }
 
     fn function_directives(&mut self, owner: Owner) -> Result<Vec<FunctionDirective>> {
@@ -278,11 +241,8 @@ impl Parser<'_> {
                 _ => DirectiveKind::Vendor(self.vendor_directive(Standing::Func)?),
             };
             if let Some(rule) = broken_rule(owner, &kind, &directives) {
-                return Err(Diagnostic::error(
-                    Code::Misplaced,
-                    start,
-                    format!("`{}` {rule}", kind.word()),
-                ));
+                let message = format!("`{}` {rule}", kind.word());
+                return Err(Diagnostic::error(Code::Misplaced, start, message));
             }
             directives.push(FunctionDirective { kind, span: self.since(start) });
         }
@@ -341,16 +301,15 @@ impl Parser<'_> {
             Kind::String => Language::Name(self.string("a string")?),
             _ => Language::Number(self.number32("the number or the name of a language")?),
         };
-        match &language {
-            Language::Number(0..=10) => Ok(language),
-            Language::Name(name)
-                if LANGUAGES.iter().any(|known| known.eq_ignore_ascii_case(name)) =>
-            {
-                Ok(language)
-            }
-            _ => Err(Diagnostic::error(Code::BadValue, self.last, "unknown language")
-                .with_help(format!("write a number up to 10, or one of {LANGUAGES:?}"))),
+        let is_known = match &language {
+            Language::Number(number) => *number <= 10,
+            Language::Name(name) => LANGUAGES.iter().any(|known| known.eq_ignore_ascii_case(name)),
+        };
+        if is_known {
+            return Ok(language);
         }
+        let error = Diagnostic::error(Code::BadValue, self.last, "unknown language");
+        Err(error.with_help(format!("write a number up to 10, or one of {LANGUAGES:?}")))
     }
 }
 

@@ -62,9 +62,10 @@ impl Parser<'_> {
         let fields = self.commas(|parser| {
             let name = parser.name("the name of a field")?;
             parser.expect(Kind::Assign, "`=`")?;
-            let value = match parser.at_name() {
-                true => FieldValue::Word(parser.name("a value")?),
-                false => FieldValue::Constant(parser.expr()?),
+            let value = if parser.at_name() {
+                FieldValue::Word(parser.name("a value")?)
+            } else {
+                FieldValue::Constant(parser.expr()?)
             };
             Ok(Field { span: parser.since(name.span()), name, value })
         })?;
@@ -81,11 +82,8 @@ impl Parser<'_> {
             self.expect(Kind::CloseParen, "`)`")?;
         }
         if self.kind == Kind::Minus && self.next_kind() == Kind::Name {
-            let error = Diagnostic::error(
-                Code::Syntax,
-                self.span,
-                "an initial value cannot be the difference of two addresses",
-            );
+            let message = "an initial value cannot be the difference of two addresses";
+            let error = Diagnostic::error(Code::Syntax, self.span, message);
             return Err(error.with_help("subtract them in a kernel, with `mov` and `sub`"));
         }
         if self.kind == Kind::Minus {
@@ -93,12 +91,7 @@ impl Parser<'_> {
             return Err(Diagnostic::error(Code::Syntax, self.span, message));
         }
         let offset = self.eat(Kind::Plus).then(|| self.integer_expr()).transpose()?;
-        Ok(Initializer::Address(Box::new(SymbolAddress {
-            name,
-            generic,
-            offset,
-            span: self.since(start),
-        })))
+        Ok(SymbolAddress { name, generic, offset, span: self.since(start) }.into())
     }
 
     /// From the `(` on.

@@ -81,10 +81,7 @@ impl Parser<'_> {
     pub(crate) fn target(&mut self) -> Result<TargetDirective> {
         let start = self.bump();
         let names = self.commas(|parser| parser.name_before_directive("a target such as sm_90"))?;
-        if self.kind == Kind::Name
-            && TargetOption::from_word(self.text()).is_some()
-            && !self.starts_line()
-        {
+        if TargetOption::from_word(self.text()).is_some() && !self.starts_line() {
             return Err(self.unexpected("`,`"));
         }
         let directive = TargetDirective { names, span: self.since(start) };

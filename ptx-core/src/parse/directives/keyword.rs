@@ -61,20 +61,13 @@ impl Parser<'_> {
                 misplaced("needs a state space before it, such as `.reg`")
             }
             None if self.kind == Kind::Directive => {
-                let vendors = self.set.into_iter().flat_map(|set| {
-                    set.directives
-                        .iter()
-                        .map(|each| each.word)
-                        .chain(set.words.iter().map(|each| each.word))
-                });
-                let known =
-                    standard::STANDARD.iter().map(|directive| directive.word).chain(vendors);
-                Diagnostic::error(
-                    Code::UnknownDirective,
-                    self.span,
-                    format!("unknown directive {}", clipped(word)),
-                )
-                .meaning(nearest(word, &mut known.filter(|_| !self.is_flooded())))
+                let directives = self.set.iter().flat_map(|set| &set.directives);
+                let words = self.set.iter().flat_map(|set| &set.words).map(|each| each.word);
+                let standard = standard::STANDARD.iter().map(|directive| directive.word);
+                let known = standard.chain(directives.map(|each| each.word)).chain(words);
+                let message = format!("unknown directive {}", clipped(word));
+                Diagnostic::error(Code::UnknownDirective, self.span, message)
+                    .meaning(nearest(word, &mut known.filter(|_| !self.is_flooded())))
             }
             _ => self.unexpected(expected),
         }

@@ -9,10 +9,8 @@ impl Parser<'_> {
     pub(crate) fn metadata_section(&mut self) -> Result<MetadataSection> {
         let start = self.bump();
         self.expect(Kind::OpenBrace, "`{`")?;
-        let domain = self
-            .eat_word(".metadata_domain")
-            .then(|| self.number32("the number of a domain"))
-            .transpose()?;
+        let has_domain = self.eat_word(".metadata_domain");
+        let domain = has_domain.then(|| self.number32("the number of a domain")).transpose()?;
         let mut elements = Vec::new();
         while self.text() == ".metadata" {
             elements.push(self.metadata()?);
@@ -28,12 +26,8 @@ impl Parser<'_> {
         let name = self.string("a name in quotes")?;
         self.expect(Kind::Comma, "`,` and a value")?;
         let values = self.commas(Self::metadata_value)?;
-        Ok(Metadata {
-            index,
-            name,
-            values,
-            span: start.to(self.expect(Kind::CloseBrace, "`,` or `}`")?),
-        })
+        let span = start.to(self.expect(Kind::CloseBrace, "`,` or `}`")?);
+        Ok(Metadata { index, name, values, span })
     }
 
     fn metadata_value(&mut self) -> Result<MetadataValue> {

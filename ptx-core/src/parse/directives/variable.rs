@@ -14,28 +14,22 @@ use crate::tree::{
 };
 
 /// The types that something can be declared with, the most common first.
-const TYPES: [(&str, Type); 21] = [
-    (".b32", Type::B32),
-    (".b64", Type::B64),
-    (".u64", Type::U64),
-    (".u32", Type::U32),
-    (".pred", Type::Pred),
-    (".f32", Type::F32),
-    (".b16", Type::B16),
-    (".b8", Type::B8),
-    (".f64", Type::F64),
-    (".s32", Type::S32),
-    (".s64", Type::S64),
-    (".u16", Type::U16),
-    (".u8", Type::U8),
-    (".s16", Type::S16),
-    (".s8", Type::S8),
-    (".f16", Type::F16),
-    (".f16x2", Type::F16x2),
-    (".b128", Type::B128),
-    (".texref", Type::Texref),
-    (".samplerref", Type::Samplerref),
-    (".surfref", Type::Surfref),
+const TYPES: [Type; 21] = {
+    use Type::*;
+    [
+        B32, B64, U64, U32, Pred, F32, B16, B8, F64, S32, S64, U16, U8, S16, S8, F16, F16x2, B128,
+        Texref, Samplerref, Surfref,
+    ]
+};
+
+const SPACES: [Space; 7] = [
+    Space::Reg,
+    Space::Param,
+    Space::Global,
+    Space::Local,
+    Space::Shared,
+    Space::Const,
+    Space::Tex,
 ];
 
 impl Parse for VariableDeclaration {
@@ -59,12 +53,8 @@ impl Parser<'_> {
             return Err(bad_declaration(start, message));
         }
         let variables = self.commas(Self::variable)?;
-        Ok(VariableDeclaration {
-            linkage,
-            storage,
-            variables,
-            span: start.to(self.semicolon("`,` or `;`")?),
-        })
+        let span = start.to(self.semicolon("`,` or `;`")?);
+        Ok(VariableDeclaration { linkage, storage, variables, span })
     }
 
     pub(crate) fn linkage(&mut self) -> Option<Linkage> {
@@ -76,39 +66,30 @@ impl Parser<'_> {
     pub(crate) fn storage(&mut self, expected: &str) -> Result<Storage> {
         let start = self.span;
         let leading = self.qualifiers()?;
-        let space = match self.text() {
-            ".reg" => Space::Reg.into(),
-            ".param" => Space::Param.into(),
-            ".global" => Space::Global.into(),
-            ".local" => Space::Local.into(),
-            ".shared" => Space::Shared.into(),
-            ".const" => Space::Const.into(),
-            ".tex" => Space::Tex.into(),
-            word => match self.stand_in(word) {
-                Some(StandIn::Space(like)) => {
-                    StorageWord::Vendor { word: Box::new(Word::at(word, self.span)?), like }
-                }
+        let space = match self.eat_one_of(&SPACES) {
+            Some(space) => space.into(),
+            None => match self.stand_in(self.text()) {
+                Some(StandIn::Space(like)) => self.vendor_word(like)?,
                 _ => return Err(self.bad_directive(expected)),
             },
         };
-        self.bump();
         let bank = self.bank(Some(space.like()))?;
         let qualifiers = self.qualifiers()?;
-        let vector = match self.text() {
-            ".v2" => Some(VectorWidth::V2),
-            ".v4" => Some(VectorWidth::V4),
-            _ => None,
-        };
-        if vector.is_some() {
-            self.bump();
-        }
+        let vector = self.eat_one_of(&[VectorWidth::V2, VectorWidth::V4]);
         let ty = match self.stand_in(self.text()) {
-            Some(StandIn::Type(like)) => {
-                StorageWord::Vendor { word: Box::new(Word::at(self.text(), self.bump())?), like }
-            }
+            Some(StandIn::Type(like)) => self.vendor_word(like)?,
             _ => self.declared_type()?.into(),
         };
         Ok(Storage { leading, space, bank, qualifiers, vector, ty, span: self.since(start) })
+    }
+
+    fn vendor_word<T>(&mut self, like: T) -> Result<StorageWord<T>> {
+        Ok(StorageWord::Vendor { word: Box::new(Word::at(self.text(), self.bump())?), like })
+    }
+
+    /// Consumes the current token if it is the word of one of these.
+    pub(crate) fn eat_one_of<T: Modifier + Copy>(&mut self, values: &[T]) -> Option<T> {
+        values.iter().copied().find(|value| self.eat_word(value.word()))
     }
 
     /// The `[2]` of `.const[2]`, which is one token to ptxas.
@@ -120,21 +101,14 @@ impl Parser<'_> {
         let bank = self.number32("the number of a bank")?;
         let span = start.to(self.expect(Kind::CloseBracket, "`]`")?);
         if bank > 10 || self.source[span.range()] != format!("[{bank}]") {
-            return Err(Diagnostic::error(
-                Code::BadValue,
-                span,
-                "a constant bank is written [0] to [10]",
-            ));
+            let message = "a constant bank is written [0] to [10]";
+            return Err(Diagnostic::error(Code::BadValue, span, message));
         }
         Ok(Some(bank))
     }
 
     pub(crate) fn declared_type(&mut self) -> Result<Type> {
-        let word = self.text();
-        let (_, ty) =
-            TYPES.iter().find(|(known, _)| *known == word).ok_or_else(|| self.no_type())?;
-        self.bump();
-        Ok(*ty)
+        self.eat_one_of(&TYPES).ok_or_else(|| self.no_type())
     }
 
     #[cold]
@@ -149,18 +123,14 @@ impl Parser<'_> {
                 _ => error,
             };
         }
-        if word
-            .strip_prefix(".v")
-            .is_some_and(|length| length.parse().is_ok_and(|n: u8| n != 2 && n != 4))
-        {
-            return bad_declaration(
-                self.span,
-                format!("a declared vector is .v2 or .v4, not {}", clipped(word)),
-            );
+        let length = word.strip_prefix(".v").and_then(|length| length.parse::<u8>().ok());
+        if length.is_some_and(|length| length != 2 && length != 4) {
+            let message = format!("a declared vector is .v2 or .v4, not {}", clipped(word));
+            return bad_declaration(self.span, message);
         }
         let error = self.unexpected("a type such as `.b32`");
         match self.kind {
-            Kind::Directive => error.suggesting(word, &mut TYPES.iter().map(|(known, _)| *known)),
+            Kind::Directive => error.suggesting(word, &mut TYPES.iter().map(Type::word)),
             _ => error,
         }
     }
@@ -194,10 +164,8 @@ impl Parser<'_> {
         let start = self.bump();
         self.expect(Kind::OpenParen, "`(`")?;
         let attributes = self.commas(Self::attribute)?;
-        Ok(AttributeList {
-            attributes,
-            span: start.to(self.expect(Kind::CloseParen, "`,` or `)`")?),
-        })
+        let span = start.to(self.expect(Kind::CloseParen, "`,` or `)`")?);
+        Ok(AttributeList { attributes, span })
     }
 
     pub(crate) fn attribute(&mut self) -> Result<Attribute> {
@@ -222,19 +190,15 @@ impl Parser<'_> {
         let count = self.range()?;
         self.declare(&name, count.is_some());
         if count.is_some() && matches!(self.kind, Kind::OpenBracket | Kind::Assign) {
-            return Err(bad_declaration(
-                self.span,
-                "a range of names cannot be an array or have an initial value",
-            ));
+            let message = "a range of names cannot be an array or have an initial value";
+            return Err(bad_declaration(self.span, message));
         }
         let mut dimensions = Vec::new();
         while self.kind == Kind::OpenBracket {
             let (start, dimension) = (self.span, self.dimension()?);
             if dimension == Dimension::Unsized && !dimensions.is_empty() {
-                return Err(bad_declaration(
-                    self.since(start),
-                    "only the first dimension of an array can go without a size",
-                ));
+                let message = "only the first dimension of an array can go without a size";
+                return Err(bad_declaration(self.since(start), message));
             }
             dimensions.push(dimension);
         }
@@ -256,14 +220,11 @@ impl Parser<'_> {
 
     pub(crate) fn dimension(&mut self) -> Result<Dimension> {
         self.bump();
-        let dimension = match self.kind {
-            Kind::CloseBracket => Dimension::Unsized,
-            Kind::Name if self.text() == "WARP_SZ" => {
-                self.bump();
-                Dimension::WarpSize
-            }
-            _ => Dimension::Sized(self.number("the size of the array")?),
-        };
+        let dimension = match self.text() {
+"]" => Dimension::Unsized,
+"WARP_SZ" => { self.bump(); Dimension::WarpSize }
+_ => Dimension::Sized(self.number("the size of the array")?),
+};
         self.expect(Kind::CloseBracket, "`]`")?;
         Ok(dimension)
     }
@@ -285,13 +246,12 @@ impl Parser<'_> {
 
     /// Notes when a declared name, or one of the range with this prefix, hides a special register.
     pub(crate) fn declare(&mut self, name: &str, is_range: bool) {
-        self.specials_shadowed |= match is_range {
-            false => special::find(name).is_some(),
+        if !is_range {
+            self.specials_shadowed |= special::find(name).is_some();
+        } else if name == "%pm" || (name.len() > 3 && name.starts_with('%')) {
             // Every run of special registers starts at 0, and the only other number is the 64 of `%clock64`.
-            true if name == "%pm" || (name.len() > 3 && name.starts_with('%')) => ["0", "4", "64"]
-                .iter()
-                .any(|number| special::find(&format!("{name}{number}")).is_some()),
-            true => false,
-        };
+            let is_special = |number| special::find(&format!("{name}{number}")).is_some();
+            self.specials_shadowed |= [0, 4, 64].into_iter().any(is_special);
+        }
     }
 }

@@ -4,7 +4,8 @@ use super::phrases::{choices, syntax_help};
 use super::repair::{Change, Faulty, MOST_WORDS, Repair, additions};
 use crate::declaration::table::{Declaration, Line, Slot};
 use crate::diagnostic::{Code, Diagnostic, clipped, nearest};
-use crate::matcher::head::{Class, class, keep_order, missing};
+use crate::matcher::head::{Class, class, keep_order, missing, slot_of};
+use crate::order::sort_by;
 use crate::text::Span;
 
 /// The error for a head that no line takes.
@@ -20,11 +21,8 @@ pub(crate) fn head(faulty: &Faulty<'_>) -> Diagnostic {
         let guess = respelled(&repairs).or_else(|| nearest(words[0], &mut index.opcodes()));
         let start = span.range().start;
         let message = format!("unknown instruction {}", clipped(words[0]));
-        let error = Diagnostic::error(
-            Code::UnknownOpcode,
-            Span::new(start..start + words[0].len()),
-            message,
-        );
+        let opcode = Span::new(start..start + words[0].len());
+        let error = Diagnostic::error(Code::UnknownOpcode, opcode, message);
         return faulty.advise(error.meaning(guess), &repairs, true);
     };
     let diagnosis =
@@ -35,11 +33,8 @@ pub(crate) fn head(faulty: &Faulty<'_>) -> Diagnostic {
         culprit.and_then(|position| word_span(source, span, &words[..=position])).unwrap_or(span);
     let error =
         Diagnostic::error(code, span, message).with_help(syntax_help(&best.head(words), best.line));
-    faulty.advise(
-        error.meaning(unknown.and_then(|at| diagnosis.meant_by(words[at]))),
-        &repairs,
-        true,
-    )
+    let meant = unknown.and_then(|at| diagnosis.meant_by(words[at]));
+    faulty.advise(error.meaning(meant), &repairs, true)
 }
 
 fn respelled(repairs: &[Repair]) -> Option<&'static str> {
@@ -104,11 +99,7 @@ impl Attempt {
     /// The head of the line in real words: those written that fit it, and the choices for what it lacks.
     fn head(&self, words: &[&str]) -> String {
         const MOST: usize = 14;
-        let spell = |(index, slot): (usize, &Slot)| match self
-            .slots
-            .iter()
-            .position(|taken| *taken == Some(index))
-        {
+        let spell = |(index, slot): (usize, &Slot)| match self.taker(index) {
             Some(position) => words[position].to_owned(),
             None if !self.missing().any(|missing| std::ptr::eq(missing, slot)) => String::new(),
             None => match self.declaration.words_of(slot) {
@@ -116,15 +107,20 @@ impl Attempt {
                 all => {
                     let shown = all.iter().take(MOST).map(|word| &word[1..]);
                     let shown = shown.chain((all.len() > MOST).then_some("..."));
-                    format!(".{{{}}}", Vec::from_iter(shown).join(", "))
+                    format!(".{{{}}}", shown.collect::<Vec<_>>().join(", "))
                 }
             },
         };
         self.line.slots.iter().enumerate().map(spell).collect()
     }
 
+    /// The position of the word that fills this slot.
+    fn taker(&self, slot: usize) -> Option<usize> {
+        self.slots.iter().position(|taken| *taken == Some(slot))
+    }
+
     fn knows(&self, word: &str) -> bool {
-        self.line.slots.iter().any(|slot| self.declaration.words_of(slot).contains(&word))
+        slot_of(self.declaration, self.line, word).is_some()
     }
 }
 
@@ -166,9 +162,9 @@ impl Diagnosis<'_> {
             return Some((Code::ModifierConflict, Some(at), format!("{word} is given too often")));
         }
         // The nearest line has more to say about a word that it knows.
-        self.surplus_word()
-            .is_none_or(|(_, position, _)| position != Some(at) || !self.best.knows(word))
-            .then_some(())?;
+        if self.best.knows(word) && self.surplus_word().is_some_and(|fault| fault.1 == Some(at)) {
+            return None;
+        }
         let rest = [&self.words[..at], &self.words[at + 1..]].concat().concat();
         Some((Code::ModifierConflict, Some(at), format!("{rest} does not take {word}")))
     }
@@ -194,9 +190,8 @@ impl Diagnosis<'_> {
     }
 
     fn fits_a_line(&self, words: &[&str]) -> bool {
-        self.attempts
-            .iter()
-            .any(|line| Attempt::new(line.declaration, line.line, words).cost() == 0)
+        let fits = |line: &Attempt| Attempt::new(line.declaration, line.line, words).cost() == 0;
+        self.attempts.iter().any(fits)
     }
 
     /// The words that fill the name of the nearest line.
@@ -205,7 +200,7 @@ impl Diagnosis<'_> {
     }
 
     fn word_in(&self, slot: usize) -> Option<&str> {
-        Some(self.words[self.best.slots.iter().position(|taken| *taken == Some(slot))?])
+        Some(self.words[self.best.taker(slot)?])
     }
 
     fn unknown_word(&self, position: usize) -> Fault {
@@ -215,32 +210,24 @@ impl Diagnosis<'_> {
     }
 
     fn meant_by(&self, word: &str) -> Option<&'static str> {
-        // Among words that are as near, those of the nearest lines come first.
-        let mut vocabulary = Vec::new();
-        for cost in 0..=self.attempts.iter().fold(0, |most, line| most.max(line.cost())) {
-            for line in self.attempts.iter().filter(|line| line.cost() == cost) {
-                for slot in line.line.slots {
-                    vocabulary.extend_from_slice(line.declaration.words_of(slot));
-                }
-            }
-        }
         // A type that the instruction lacks is no misspelling of another type.
-        vocabulary.retain(|_| class(word).is_none());
-        respelled(self.repairs).or_else(|| nearest(word, &mut vocabulary.into_iter()))
+        let mut lines: Vec<_> = self.attempts.iter().filter(|_| class(word).is_none()).collect();
+        // Among words that are as near, those of the nearest lines come first.
+        sort_by(&mut lines, |line| (line.cost(), 0));
+        let vocabulary = lines.iter().flat_map(|each| {
+            each.line.slots.iter().flat_map(|slot| each.declaration.words_of(slot))
+        });
+        respelled(self.repairs).or_else(|| nearest(word, &mut vocabulary.copied()))
     }
 
     fn surplus_word(&self) -> Option<Fault> {
         let position = self.best.slots.iter().position(Option::is_none)?;
         let (word, name) = (self.words[position], self.name());
-        let Attempt { declaration, line, .. } = self.best;
-        let same_slot =
-            line.slots.iter().position(|slot| declaration.words_of(slot).contains(&word));
+        let same_slot = slot_of(self.best.declaration, self.best.line, word);
         let together =
             |other: &&str| self.attempts.iter().any(|line| line.knows(word) && line.knows(other));
-        let message = match (
-            same_slot.and_then(|slot| self.word_in(slot)),
-            self.words[1..].iter().find(|other| !together(other)),
-        ) {
+        let stranger = self.words[1..].iter().find(|other| !together(other));
+        let message = match (same_slot.and_then(|slot| self.word_in(slot)), stranger) {
             (Some(other), _) if other == word => format!("{word} is given too often"),
             (Some(other), _) => format!("{name} takes only one of {other} and {word}"),
             (None, Some(other)) => format!("{word} cannot be combined with {other}"),
@@ -254,9 +241,7 @@ impl Diagnosis<'_> {
         // Every line that is as near offers its own words.
         let mut words = Vec::new();
         for line in self.attempts.iter().filter(|line| line.cost() == self.best.cost()) {
-            for word in
-                line.missing().next().map_or(&[][..], |slot| line.declaration.words_of(slot))
-            {
+            for word in line.missing().take(1).flat_map(|slot| line.declaration.words_of(slot)) {
                 if !words.contains(word) {
                     words.push(*word);
                 }
@@ -286,33 +271,26 @@ impl Diagnosis<'_> {
 
     fn wrong_order(&self) -> Fault {
         let Attempt { declaration, line, slots, .. } = self.best;
+        let name = self.name();
         let slots: Vec<usize> = slots.iter().flatten().copied().collect();
         for (position, &slot) in slots.iter().enumerate() {
             let word = self.words[position];
             let mut overtaken =
                 slots[..position].iter().zip(self.words).filter(|(earlier, _)| **earlier > slot);
-            let message = if slot < line.name().len() {
-                (overtaken.next().is_some() || position >= self.unbroken).then(|| {
-                    format!(
-                        "{word} is part of the name {}, which must come first and in one piece",
-                        self.name()
-                    )
-                })
-            } else {
-                overtaken
-                    .find(|(earlier, _)| {
-                        keep_order(declaration, &line.slots[slot], &line.slots[**earlier])
-                    })
-                    .map(|(_, other)| format!("{word} must come before {other}"))
-            };
-            if let Some(message) = message {
+            let is_fixed =
+                |other: usize| keep_order(declaration, &line.slots[slot], &line.slots[other]);
+            if slot < line.name().len() {
+                if overtaken.next().is_some() || position >= self.unbroken {
+                    let message = format!(
+                        "{word} is part of the name {name}, which must come first and in one piece"
+                    );
+                    return (Code::ModifierOrder, Some(position), message);
+                }
+            } else if let Some((_, other)) = overtaken.find(|(earlier, _)| is_fixed(**earlier)) {
+                let message = format!("{word} must come before {other}");
                 return (Code::ModifierOrder, Some(position), message);
             }
         }
-        (
-            Code::ModifierOrder,
-            None,
-            format!("no form of {} has its modifiers in this order", self.name()),
-        )
+        (Code::ModifierOrder, None, format!("no form of {name} has its modifiers in this order"))
     }
 }

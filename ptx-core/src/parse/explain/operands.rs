@@ -1,5 +1,7 @@
 //! What is wrong with the operands of a known head.
 
+use std::collections::BTreeSet;
+
 use super::brief::dot_in_name;
 use super::phrases::{ranges, syntax_help};
 use super::repair::{Faulty, additions};
@@ -27,9 +29,8 @@ pub(crate) fn operands(faulty: &Faulty<'_>, args: &[Arg], span: Span) -> Diagnos
         |form: &&Form| form.args == args.len() && form.misfit(args, by_spelling).is_none();
     // The further a form gets before an operand fails, the nearer it is.
     let progress = |form: &&Form| {
-        let reached = form
-            .misfit(args, by_spelling)
-            .map(|(place, reason)| (place.position.arg, reason.is_some()));
+        let failure = form.misfit(args, by_spelling);
+        let reached = failure.map(|(place, reason)| (place.position.arg, reason.is_some()));
         (form.args == args.len(), reached)
     };
 
@@ -41,34 +42,26 @@ pub(crate) fn operands(faulty: &Faulty<'_>, args: &[Arg], span: Span) -> Diagnos
         {
             (form, misfit(form, &written, args, span, by_spelling))
         } else if let Some(form) = legal().min_by_key(|form| operand_count(form).abs_diff(found)) {
-            let most = legal().fold(0, |most, form| most.max(operand_count(form)));
-            let mut counts = Vec::new();
-            for fewer in 0..most {
-                if legal().any(|form| operand_count(form) == fewer) {
-                    counts.push(fewer.to_string());
-                }
-            }
-            counts.push(count(most, "operand"));
-            let counts = one_of(counts);
+            let mut counts: BTreeSet<usize> = legal().map(operand_count).collect();
+            let most = count(counts.pop_last().unwrap_or(0), "operand");
+            let counts = one_of(counts.iter().map(usize::to_string).chain([most]));
             let message = format!("{written} takes {counts}, found {found}");
             (form, Diagnostic::error(Code::OperandCount, span, message))
         } else {
             let form = forms.iter().find(|form| operand_count(form) == found).unwrap_or(&forms[0]);
             (form, broken_rule(form, args, span))
         };
-    let error = if error.help().is_some() {
-        error
-    } else {
-        error.with_help(syntax_help(&written, form.syntax()))
+    let error = match error.help() {
+        Some(_) => error,
+        None => error.with_help(syntax_help(&written, form.syntax())),
     };
     if error.kind() != Code::IllegalCombination {
         return error;
     }
     let repairs = faulty.repairs();
     // The rule of one line only tells that line from the others. What the head lacks says more.
-    let error = match additions(&repairs)
-        .filter(|_| form.broken.is_some_and(|rule| rule.line.is_some()))
-    {
+    let is_of_one_line = form.broken.is_some_and(|rule| rule.line.is_some());
+    let error = match additions(&repairs).filter(|_| is_of_one_line) {
         Some(wanted) => {
             Diagnostic::error(Code::IllegalCombination, span, format!("{written} needs {wanted}"))
         }
@@ -90,10 +83,8 @@ fn top_level(punctuation: impl Iterator<Item = Punctuation>) -> usize {
 }
 
 fn operand_count(form: &Form) -> usize {
-    let args = form
-        .places
-        .iter()
-        .filter(|place| place.position.element.is_none_or(|(index, _)| index == 0));
+    let starts_arg = |place: &&Place| place.position.element.is_none_or(|(index, _)| index == 0);
+    let args = form.places.iter().filter(starts_arg);
     top_level(args.map(|place| place.punctuation))
 }
 
@@ -110,11 +101,8 @@ fn misfit(form: &Form, head: &str, args: &[Arg], span: Span, by_spelling: bool) 
             }
             _ => format!("these operands of {head} are not grouped as its syntax shows"),
         };
-        return Diagnostic::error(
-            Code::OperandKind,
-            arg.map_or(span, |arg| arg.operand.span()),
-            message,
-        );
+        let span = arg.map_or(span, |arg| arg.operand.span());
+        return Diagnostic::error(Code::OperandKind, span, message);
     };
     misplaced(form, head, place, reason, operand)
 }
@@ -127,73 +115,57 @@ pub(crate) fn misplaced(
     reason: Misfit,
     operand: &Operand,
 ) -> Diagnostic {
-    let subject = match place.field().map(|field| &form.declaration.operands[usize::from(field)]) {
+    let subject = match place.declared(form.declaration) {
         Some(field) => format!("`{}` of {head}", field.label),
         None => format!("this operand of {head}"),
     };
     let text = operand.to_text();
+    if let Operand::Component(part) = operand
+        && place.piece.selectors.is_empty()
+        && part.lane().is_none()
+        && !part.register.starts_with('%')
+    {
+        return dot_in_name(&text, part.span);
+    }
     let (spec, found) = (&place.spec, clipped(&text));
-    let (code, complaint) = match reason {
-        Misfit::Kind => (Code::OperandKind, format!("must be {}, found {found}", expected(place))),
-        Misfit::FieldType => {
-            let filter = place
-                .field()
-                .and_then(|field| form.declaration.operands[usize::from(field)].filter.as_ref());
-            (
-                Code::OperandKind,
-                format!("must be {}, found {found}", filter.map_or("", |filter| filter.expected)),
-            )
-        }
+    let must_be = |what: &str| format!("must be {what}, found {found}");
+    let complaint = match reason {
+        Misfit::Kind => must_be(&expected(place)),
+        Misfit::FieldType => must_be(place.filter.map_or("", |filter| filter.expected)),
         Misfit::ConstantType => {
             let types = one_of(spec.types.iter().map(Modifier::word));
-            (
-                Code::OperandKind,
-                format!("has the type {types}, so it must be {}, found {found}", expected(place)),
-            )
+            format!("has the type {types}, so it {}", must_be(&expected(place)))
         }
-        Misfit::Range => {
-            (Code::OperandRange, format!("must be {}, found {found}", ranges(spec.ranges)))
-        }
+        Misfit::Range => must_be(&ranges(spec.ranges)),
         Misfit::Length => {
             let found = match operand {
                 Operand::Vector(vector) => vector.elements.len().to_string().into(),
                 _ => found,
             };
             let lengths = if spec.lengths.is_empty() { &[2, 4][..] } else { &spec.lengths };
-            (
-                Code::VectorLength,
-                format!("must be a vector of length {}, found {found}", one_of(lengths)),
-            )
+            format!("must be a vector of length {}, found {found}", one_of(lengths))
         }
-        Misfit::Special => (
-            Code::OperandKind,
-            format!("cannot be the special register {found}; mov it to a register first"),
-        ),
-        Misfit::Selector if place.piece.selectors.is_empty() => (
-            Code::OperandKind,
-            format!("takes no selector other than a vector's .x, .y, .z or .w, found {found}"),
-        ),
+        Misfit::Special => {
+            format!("cannot be the special register {found}; mov it to a register first")
+        }
+        Misfit::Selector if place.piece.selectors.is_empty() => {
+            format!("takes no selector other than a vector's .x, .y, .z or .w, found {found}")
+        }
         Misfit::Selector => {
-            let selectors =
-                one_of(place.piece.selectors.iter().map(|selector| format!(".{selector}")));
-            (Code::OperandKind, format!("takes the selector {selectors}, found {found}"))
+            let selectors = place.piece.selectors.iter().map(|selector| format!(".{selector}"));
+            format!("takes the selector {}, found {found}", one_of(selectors))
         }
-        Misfit::Unified => (Code::OperandKind, "cannot be .unified".to_owned()),
-        Misfit::Absolute => (
-            Code::OperandKind,
-            "needs a register or a variable; only .local has constant addresses".to_owned(),
-        ),
+        Misfit::Unified => "cannot be .unified".to_owned(),
+        Misfit::Absolute => {
+            "needs a register or a variable; only .local has constant addresses".to_owned()
+        }
     };
-    match operand {
-        Operand::Component(part)
-            if place.piece.selectors.is_empty()
-                && part.lane().is_none()
-                && !part.register.starts_with('%') =>
-        {
-            dot_in_name(&text, part.span)
-        }
-        _ => Diagnostic::error(code, operand.span(), format!("{subject} {complaint}")),
-    }
+    let code = match reason {
+        Misfit::Range => Code::OperandRange,
+        Misfit::Length => Code::VectorLength,
+        _ => Code::OperandKind,
+    };
+    Diagnostic::error(code, operand.span(), format!("{subject} {complaint}"))
 }
 
 /// What a place holds, with its article.

@@ -5,10 +5,10 @@
 use super::phrases::choices;
 use crate::declaration::Arg;
 use crate::declaration::set::Index;
-use crate::declaration::table::{Declaration, Line};
+use crate::declaration::table::Declaration;
 use crate::diagnostic::{Diagnostic, one_of, slips};
 use crate::isa::gate::Platform;
-use crate::matcher::head::{Class, HeadWords, class, match_line};
+use crate::matcher::head::{Class, HeadWords, class, match_line, slot_of};
 use crate::matcher::{Form, Outline};
 use crate::order::sort_by;
 use crate::text::Span;
@@ -113,18 +113,14 @@ impl Faulty<'_> {
         let words = &self.head.words;
         // A type that the instruction lacks is no misspelling of another type.
         let Some(at) = self.unknown_word().filter(|at| class(words[*at]).is_none()) else { return };
-        let mut known: Vec<&'static str> = match at {
-            0 => self.index.opcodes().collect(),
-            _ => {
-                let lines = self.index.lines(words[0]);
-                lines
-                    .flat_map(|(entry, _, line)| {
-                        line.slots.iter().flat_map(|slot| entry.declaration.words_of(slot))
-                    })
-                    .copied()
-                    .collect()
+        let mut known: Vec<&'static str> = Vec::new();
+        if at == 0 {
+            known.extend(self.index.opcodes());
+        } else {
+            for (entry, _, line) in self.index.lines(words[0]) {
+                known.extend(line.slots.iter().flat_map(|slot| entry.declaration.words_of(slot)));
             }
-        };
+        }
         let fewest = known.iter().filter_map(|meant| slips(words[at], meant)).min();
         known.retain(|meant| fewest.is_some() && slips(words[at], meant) == fewest);
         for meant in known {
@@ -203,11 +199,8 @@ impl Faulty<'_> {
                     && form.with_args(args, |fields| self.platform.has(form, fields))
             }
         };
-        let Some(form) =
-            Form::all(declaration, line, &values, &|_, broken| !broken).into_iter().find(is_legal)
-        else {
-            return;
-        };
+        let forms = Form::all(declaration, line, &values, &|_, broken| !broken);
+        let Some(form) = forms.into_iter().find(is_legal) else { return };
         let head = form.head();
         if found.iter().all(|known| known.head != head) {
             found.push(Repair { change, form, head });
@@ -215,17 +208,11 @@ impl Faulty<'_> {
     }
 }
 
-fn slot_of(declaration: &Declaration, line: &Line, word: &str) -> Option<usize> {
-    line.slots.iter().position(|slot| declaration.words_of(slot).contains(&word))
-}
-
 /// Whether each operand keeps its type, its state space and its layout. One may be added where none is written.
 fn keeps_meaning(old: &[&str], new: &[&str]) -> bool {
     fn of_class<'a>(words: &[&'a str], wanted: Class) -> impl Iterator<Item = Option<&'a str>> {
-        words
-            .iter()
-            .filter(move |word| class(word) == Some(wanted))
-            .map(|word| word.split("::").next())
+        let alike = words.iter().filter(move |word| class(word) == Some(wanted));
+        alike.map(|word| word.split("::").next())
     }
     [Class::Type, Class::Space, Class::Layout].into_iter().all(|class| {
         of_class(old, class).next().is_none() || of_class(old, class).eq(of_class(new, class))
@@ -240,5 +227,5 @@ pub(super) fn additions(repairs: &[Repair]) -> Option<String> {
     });
     let (_, field, declaration) = added.clone().next()?;
     let field = field.filter(|_| added.clone().all(|(_, other, _)| other == field));
-    Some(choices(declaration, field, &Vec::from_iter(added.map(|(word, ..)| word))))
+    Some(choices(declaration, field, &added.map(|(word, ..)| word).collect::<Vec<_>>()))
 }

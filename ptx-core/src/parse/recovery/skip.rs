@@ -67,11 +67,9 @@ impl Parser<'_> {
     /// Reports that the `{` at `open` has no `}`.
     #[cold]
     pub(crate) fn unclosed(&mut self, open: Span) -> Result<()> {
-        let here = Some(self.span.range().start);
-        if self
-            .recovery
-            .as_mut()
-            .is_some_and(|recovery| std::mem::replace(&mut recovery.unclosed_at, here) == here)
+        let here = self.span.range().start;
+        if let Some(recovery) = &mut self.recovery
+            && recovery.unclosed_at.replace(here) == Some(here)
         {
             return Ok(());
         }

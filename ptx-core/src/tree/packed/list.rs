@@ -1,6 +1,7 @@
 //! Compact storage for the long runs of numbers in initialisers and debug sections.
 
 use std::borrow::Cow;
+use std::convert::Infallible;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -80,14 +81,23 @@ impl<T: Pack> Packed<T> {
 
     /// Like [`Packed::iter`], without an allocation for each line of a section.
     pub(crate) fn each(&self, mut visit: impl FnMut(&T)) {
+        let Ok(()) = self.try_each(|element| {
+            visit(element);
+            Ok::<(), Infallible>(())
+        });
+    }
+
+    /// The same, up to the first error.
+    pub(crate) fn try_each<E>(&self, mut visit: impl FnMut(&T) -> Result<(), E>) -> Result<(), E> {
         let (mut reader, mut loose) = (Reader::new(&self.packed), self.loose.iter());
         for _ in 0..self.len() {
             let element = next(&mut reader, &mut loose);
-            visit(&element);
+            visit(&element)?;
             if let Cow::Owned(element) = element {
                 element.recycle(&mut reader);
             }
         }
+        Ok(())
     }
 
     pub(crate) fn clear(&mut self) {

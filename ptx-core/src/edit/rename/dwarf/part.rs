@@ -13,7 +13,7 @@ words! {
         PubTypes = ".debug_pubtypes",
         Aranges = ".debug_aranges",
     }
-    fn word;
+    pub(super) fn word;
 }
 
 /// One value for each [`Part`].

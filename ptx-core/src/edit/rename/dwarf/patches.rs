@@ -141,9 +141,8 @@ impl<'s> Patches<'s> {
         for round in 0..=CAREFUL_ROUNDS + 1 {
             let (shifts, mut is_settled) = (Shifts::new(self.growth.clone()), true);
             let least = if round < CAREFUL_ROUNDS { 1 } else { WIDEST_LEB128 };
-            for (Distance { field: (part, field), between, encoding }, width) in
-                distances.iter().zip(&mut widths)
-            {
+            for (distance, width) in distances.iter().zip(&mut widths) {
+                let Distance { field: (part, field), between, encoding } = distance;
                 if *encoding != Encoding::Leb128 {
                     continue;
                 }
@@ -206,12 +205,9 @@ impl<'s> Patches<'s> {
         let size = size(data);
         let DataValue::Integers(integers) = &mut data.value else { return *at += size };
         for integer in std::mem::take(integers).iter() {
+            let written = |&magnitude| Integer { magnitude, negative: false, ..*integer };
             match self.values.get(&(part, *at)) {
-                Some(values) => integers.extend(values.iter().map(|&magnitude| Integer {
-                    magnitude,
-                    negative: false,
-                    ..*integer
-                })),
+                Some(values) => integers.extend(values.iter().map(written)),
                 None => integers.push(integer.into_owned()),
             }
             *at += size;

@@ -29,14 +29,8 @@ pub(super) fn scan<'r>(
     functions: &FxHashMap<&str, Names<'r>>,
     module: Names<'r>,
 ) -> Option<Found<'r>> {
-    let mut scan = Scan {
-        streams,
-        functions,
-        module,
-        found: Found::default(),
-        unit: Unit::default(),
-        lists: FxHashSet::default(),
-    };
+    let (found, unit, lists) = Default::default();
+    let mut scan = Scan { streams, functions, module, found, unit, lists };
     let (mut info, mut tables) = (scan.cursor(Part::Info, 0), FxHashMap::default());
     while !info.is_done() {
         scan.unit(&mut info, &mut tables)?;
@@ -239,12 +233,8 @@ impl<'s, 'r> Scan<'s, 'r> {
             0x06 | 0x07 | 0x17
                 if tables::offset_is_list(attribute, form != 0x17 && version != 3) =>
             {
-                held.push(Held::List(self.distance(
-                    info,
-                    if form == 0x07 { 8 } else { 4 },
-                    Part::Loc,
-                    0,
-                )?));
+                let size = if form == 0x07 { 8 } else { 4 };
+                held.push(Held::List(self.distance(info, size, Part::Loc, 0)?));
             }
             // References to other entries.
             0x10 => _ = self.section_reference(info)?,
@@ -301,7 +291,7 @@ impl<'s, 'r> Scan<'s, 'r> {
                 self.argument(from, *argument, function)?;
             }
         }
-        if from.at == end { Some(()) } else { None }
+        (from.at == end).then_some(())
     }
 
     fn argument(
@@ -318,11 +308,8 @@ impl<'s, 'r> Scan<'s, 'r> {
             Argument::Register => {
                 let number = from.leb128()?.to_be_bytes();
                 let name = str::from_utf8(&number).unwrap_or_default().trim_start_matches('\0');
-                match function
-                    .unwrap_or(self.module)
-                    .lookup(name)
-                    .filter(|symbol| symbol.is_register())
-                {
+                let symbol = function.unwrap_or(self.module).lookup(name);
+                match symbol.filter(|symbol| symbol.is_register()) {
                     Some(register) => {
                         _ = self.found.registers.insert((from.part, at), (from.at, register))
                     }

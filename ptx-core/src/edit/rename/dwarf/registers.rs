@@ -14,8 +14,10 @@ use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::edit::rename::changes::{Renaming, Respelled};
 use crate::query::InstructionSet;
 use crate::resolve::{Names, Resolution, Symbol};
-use crate::text::Spanned;
+use crate::text::{Span, Spanned};
 use crate::tree::{Data, DataValue, DwarfLine, Item, Statement};
+
+const STRIP: &str = "remove the debug information first";
 
 /// Carries out the plan in the debug sections.
 pub(crate) fn respell_registers<'r, I: InstructionSet>(
@@ -26,8 +28,9 @@ pub(crate) fn respell_registers<'r, I: InstructionSet>(
     if !plan.names.keys().any(|symbol| symbol.is_register()) {
         return Ok(());
     }
-    let streams = Part::ALL.map(|part| Stream::new(&resolution.module.items, part));
-    let has_old_numbers = resolution.module.items.iter().any(|item| {
+    let module = resolution.module;
+    let streams = Part::ALL.map(|part| Stream::new(module, part));
+    let has_old_numbers = module.items.iter().any(|item| {
         matches!(item, Item::Dwarf(dwarf)
             if matches!(dwarf.line, DwarfLine::Data(Data { value: DataValue::Integers(_), .. })))
     });
@@ -35,46 +38,42 @@ pub(crate) fn respell_registers<'r, I: InstructionSet>(
     if !has_old_numbers && !streams.iter().any(Stream::has_numbers) {
         return Ok(());
     }
-    let has_unread = resolution
-        .module
-        .sections()
-        .any(|section| UNREAD.contains(&section.name.as_str()) && !section.lines.is_empty());
+    let mut filled = module.sections().filter(|section| !section.lines.is_empty());
+    let has_unread = filled.any(|section| UNREAD.contains(&section.name.as_str()));
     let found = scan(&streams, &functions_by_label(resolution), resolution.module_scope());
     let Some(found) = found.filter(|_| !has_old_numbers && !has_unread) else {
         let message =
             "the debug information may name registers, and cannot be read as DWARF 2 to 4";
-        let error =
-            Diagnostic::error(Code::BadRename, resolution.module.sections().next().span(), message);
-        return Err(error.with_help("remove the debug information first"));
+        return Err(refusal(module.sections().next().span(), message).with_help(STRIP));
     };
 
     if let Some(symbol) = renamed_among(plan, &found.homeless) {
         let message =
             format!("debug information names `{symbol}`, and does not say of which function");
-        let error = Diagnostic::error(Code::BadRename, symbol.span(), message);
-        return Err(error.with_help("remove the debug information first"));
+        return Err(refusal(symbol.span(), message).with_help(STRIP));
     }
 
     let mut patches = Patches::new(&streams);
     for (&(part, start), &(end, symbol)) in &found.registers {
         let Some(name) = new_name(plan, symbol) else { continue };
         if name.len() > 8 {
-            let message = format!(
-                "debug information names `{symbol}`, and has no room for `{}`",
-                clipped(&name)
-            );
-            let error = Diagnostic::error(Code::BadRename, symbol.span(), message);
+            let name = clipped(&name);
+            let message =
+                format!("debug information names `{symbol}`, and has no room for `{name}`");
+            let error = refusal(symbol.span(), message);
             return Err(error.with_help("choose a name of at most 8 characters"));
         }
         let number = name.bytes().fold(0, |number, byte| number << 8 | u64::from(byte));
         patches.replace(part, start..end, leb128(number, 1));
     }
-    patches.apply(&found.distances, &mut respelled.module.items, &mut respelled.edits).ok_or_else(
-        || {
-            let message = "the new names do not fit the layout of the debug information";
-            Diagnostic::error(Code::BadRename, resolution.module.span, message)
-        },
-    )
+    let Respelled { module: renamed, edits } = respelled;
+    patches.apply(&found.distances, &mut renamed.items, edits).ok_or_else(|| {
+        refusal(module.span, "the new names do not fit the layout of the debug information")
+    })
+}
+
+fn refusal(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::BadRename, span, message)
 }
 
 /// The first renamed register that has one of these names.
@@ -82,10 +81,8 @@ fn renamed_among<'r>(plan: &Renaming<'r>, names: &FxHashSet<String>) -> Option<S
     if names.is_empty() {
         return None;
     }
-    let renamed = plan
-        .names
-        .keys()
-        .filter(|symbol| symbol.is_register() && names.contains(&symbol.to_string()));
+    let registers = plan.names.keys().filter(|symbol| symbol.is_register());
+    let renamed = registers.filter(|symbol| names.contains(&symbol.to_string()));
     renamed.min_by_key(|symbol| (symbol.span().range().start, symbol.member())).copied()
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::part::Part;
-use crate::tree::{Data, DataValue, Item, SectionLine};
+use crate::tree::{Data, DataValue, Module, SectionLine};
 
 #[derive(Default)]
 pub(super) struct Stream {
@@ -18,15 +18,10 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    pub(super) fn new<I>(items: &[Item<I>], part: Part) -> Self {
+    pub(super) fn new<I>(module: &Module<I>, part: Part) -> Self {
         let mut stream = Self::default();
-        for item in items {
-            match item {
-                Item::Section(section) if Part::from_word(&section.name) == Some(part) => {
-                    section.lines.each(|line| stream.line(line));
-                }
-                _ => {}
-            }
+        for section in module.sections().filter(|section| section.name.as_str() == part.word()) {
+            section.lines.each(|line| stream.line(line));
         }
         stream
     }
