@@ -39,10 +39,8 @@ impl<'r> CallGraph<'r> {
         module: &'r Module<I>,
         resolution: &'r Resolution<'_, I>,
     ) -> Self {
-        assert!(
-            std::ptr::eq(module, resolution.module()),
-            "the resolution is that of another module"
-        );
+        let is_own = std::ptr::eq(module, resolution.module());
+        assert!(is_own, "the resolution is that of another module");
         let mut calls = DiGraph::new();
         let can_lead_on = |symbol: &Symbol<'_>| {
             use SymbolKind::*;
@@ -68,7 +66,7 @@ impl<'r> CallGraph<'r> {
         let mut this = Self { calls, nodes, groups: Vec::new(), recursive: FxHashSet::default() };
         for mut nodes in kosaraju_scc(&this.calls) {
             nodes.sort_unstable();
-            let group = Vec::from_iter(nodes.iter().filter_map(|node| this.function(*node)));
+            let group: Vec<_> = nodes.iter().filter_map(|node| this.function(*node)).collect();
             if nodes.len() > 1 || this.calls.contains_edge(nodes[0], nodes[0]) {
                 this.recursive.extend(&group);
             }
@@ -103,18 +101,13 @@ impl<'r> CallGraph<'r> {
     }
 
     fn neighbours(&self, function: Symbol<'r>, direction: Direction) -> Vec<Symbol<'r>> {
-        let near = self
-            .nodes
-            .get(&function)
-            .into_iter()
-            .flat_map(|node| self.calls.neighbors_directed(*node, direction));
+        let Some(&own) = self.nodes.get(&function) else { return Vec::new() };
+        let near = |node| self.calls.neighbors_directed(node, direction);
         let (mut found, mut between): (Vec<_>, Vec<_>) =
-            near.partition(|node| self.function(*node).is_some());
+            near(own).partition(|node| self.function(*node).is_some());
         between.sort_unstable();
         between.dedup();
-        found.extend(
-            between.into_iter().flat_map(|node| self.calls.neighbors_directed(node, direction)),
-        );
+        found.extend(between.into_iter().flat_map(near));
         found.sort_unstable();
         found.dedup();
         found.into_iter().filter_map(|node| self.function(node)).collect()

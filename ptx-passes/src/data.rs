@@ -71,22 +71,22 @@ pub fn images<'r, I: InstructionSet>(
     let outer = module.variables().map(|(_, variable)| (variable, resolution.module_scope()));
     let statements = module.functions().flat_map(|function| resolution.statements(function));
     let inner = statements.flat_map(|(statement, names)| {
-        let variables = if let Statement::Variables(declaration) = statement {
-            &declaration.variables[..]
-        } else {
-            &[]
+        let variables = match statement {
+            Statement::Variables(declaration) => &declaration.variables[..],
+            _ => &[],
         };
         variables.iter().map(move |variable| (variable, names))
     });
     // Of an `.extern` declaration and its definition, the symbol has the definition.
-    let own = outer.chain(inner).filter_map(|(variable, names)| {
-        let symbol = names
-            .declared(variable)
-            .filter(|symbol| matches!(symbol.space(), Some(Space::Global | Space::Const)))?;
-        std::ptr::eq(symbol.variable()?.1, variable)
-            .then(|| Image::new(symbol, variable.initializer.as_deref(), names))
-    });
-    let mut images = own.collect::<Result<Vec<_>, _>>()?;
+    let mut images = Vec::new();
+    for (variable, names) in outer.chain(inner) {
+        if let Some(symbol) = names.declared(variable)
+            && matches!(symbol.space(), Some(Space::Global | Space::Const))
+            && symbol.variable().is_some_and(|(_, own)| std::ptr::eq(own, variable))
+        {
+            images.push(Image::new(symbol, variable.initializer.as_deref(), names)?);
+        }
+    }
     if module.version() < Some(Version::EXPLICIT_GENERIC) {
         for relocation in images.iter_mut().flat_map(|image| &mut image.relocations) {
             relocation.generic |= relocation.target.space() == Some(Space::Global);
@@ -103,10 +103,8 @@ impl<'r> Image<'r> {
     ) -> Result<Self, Diagnostic> {
         let (size, align) = (variable.size().unwrap_or(0), variable.align().unwrap_or(1));
         let mut image = Self { variable, size, align, bytes: Vec::new(), relocations: Vec::new() };
-        if let Some((initializer, ty)) =
-            initializer.zip(variable.storage().map(|storage| storage.ty.like()))
-        {
-            image.push(initializer, ty, names)?;
+        if let Some((initializer, storage)) = initializer.zip(variable.storage()) {
+            image.push(initializer, storage.ty.like(), names)?;
             if image.bytes.len() as u64 > size {
                 let message = format!("{variable} has more initial values than it holds");
                 return Err(fault(initializer, message));
@@ -136,10 +134,7 @@ impl<'r> Image<'r> {
                     Initializer::Constant(constant) => {
                         bits(constant, Type::B64)? >> (8 * byte) & 0xFF
                     }
-                    other => {
-                        let message = "a mask takes an address or a constant".to_owned();
-                        return Err(fault(other, message));
-                    }
+                    other => return Err(fault(other, "a mask takes an address or a constant")),
                 }
             }
             _ => return Ok(()),
@@ -162,14 +157,8 @@ impl<'r> Image<'r> {
         let addend =
             address.offset.as_ref().map_or(Ok(0), |offset| bits(offset, Type::B64))? as i64;
         let width = if byte.is_some() { 1 } else { ty.bits().div_ceil(8) };
-        self.relocations.push(Relocation {
-            offset: self.bytes.len() as u64,
-            width,
-            target,
-            addend,
-            generic: address.generic,
-            byte,
-        });
+        let (offset, generic) = (self.bytes.len() as u64, address.generic);
+        self.relocations.push(Relocation { offset, width, target, addend, generic, byte });
         Ok(0)
     }
 }
@@ -180,6 +169,6 @@ fn bits(constant: &Expr, ty: Type) -> Result<u128, Diagnostic> {
     Ok(constant.to_bits(if rounds { Type::F32 } else { ty }).unwrap_or(0))
 }
 
-fn fault(node: &impl Spanned, message: String) -> Diagnostic {
+fn fault(node: &impl Spanned, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::BadInitializer, node.span(), message)
 }

@@ -25,8 +25,7 @@ pub(crate) fn is_dwarf<I>(item: &Item<I>) -> bool {
 /// The labels that the debug sections define, and the names in their data.
 pub(crate) fn names<I: InstructionSet>(module: &Module<I>) -> FxHashSet<Name> {
     let mut names = FxHashSet::default();
-    for item in module.items.iter().filter(|item| matches!(item, Item::Section(_) | Item::Dwarf(_)))
-    {
+    for item in module.items.iter().filter(|it| matches!(it, Item::Section(_) | Item::Dwarf(_))) {
         for_each_name(item, |name| _ = names.insert(name.clone()));
     }
     names

@@ -42,10 +42,11 @@ pub fn extract_with<I: InstructionSet>(
     let mut roots: Vec<_> =
         resolution.symbols().filter(|symbol| variables.keeps(*symbol)).collect();
     for name in kernels.iter().map(AsRef::as_ref) {
-        roots.push(globals.lookup(name).filter(|_| defined.contains(name)).ok_or_else(|| {
+        let Some(kernel) = globals.lookup(name).filter(|_| defined.contains(name)) else {
             let message = format!("the module defines no kernel {name}");
-            Diagnostic::error(Code::Undeclared, Span::default(), message)
-        })?);
+            return Err(Diagnostic::error(Code::Undeclared, Span::default(), message));
+        };
+        roots.push(kernel);
     }
     let reached: FxHashSet<_> =
         resolution.references().reach(roots, |_| true).into_iter().collect();

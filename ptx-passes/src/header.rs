@@ -34,8 +34,9 @@ pub enum IsaVersion {
 /// ```
 ///
 /// # Errors
-/// The text does not parse, or the set has no such target. Or these are all the errors that the check finds under the new header, and all the
-/// places that would [do something else](ptx_core::Resolution::changes_under). They have their places in `source`.
+/// The text does not parse, or the set has no such target. Or these are all the errors that the check finds under the
+/// new header, and all the places that would [do something else](ptx_core::Resolution::changes_under). They have their
+/// places in `source`.
 pub fn retarget<I: InstructionSet>(
     source: &str,
     isa: IsaVersion,

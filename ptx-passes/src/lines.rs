@@ -11,6 +11,7 @@
 //! # Ok::<(), ptx_instructions::Diagnostic>(())
 //! ```
 
+use std::borrow::Cow;
 use std::fmt;
 
 use ptx_core::tree::{DataValue, DebugAddress, DebugSymbol, SectionLine, SourcePosition};
@@ -159,19 +160,14 @@ impl<'m> Strings<'m> {
         let mut strings = Self::default();
         for section in module.sections().filter(|section| section.name.as_str() == STRINGS) {
             for line in section.lines.iter() {
-                match &line {
-                    std::borrow::Cow::Borrowed(SectionLine::Label(label)) => {
-                        _ = strings.labels.insert(&label.name, strings.bytes.len())
-                    }
-                    line => {
-                        if let SectionLine::Data(data) = &**line
-                            && let DataValue::Integers(values) = &data.value
-                        {
-                            let width = data.width.bits() as usize / 8;
-                            strings.bytes.extend(values.iter().flat_map(|value| {
-                                value.value().to_le_bytes().into_iter().take(width)
-                            }));
-                        }
+                if let Cow::Borrowed(SectionLine::Label(label)) = line {
+                    strings.labels.insert(&label.name, strings.bytes.len());
+                } else if let SectionLine::Data(data) = &*line
+                    && let DataValue::Integers(values) = &data.value
+                {
+                    let width = data.width.bits() as usize / 8;
+                    for value in values.iter() {
+                        strings.bytes.extend(&value.value().to_le_bytes()[..width]);
                     }
                 }
             }
@@ -189,9 +185,7 @@ impl<'m> Strings<'m> {
     }
 
     fn text(&self, start: usize) -> String {
-        String::from_utf8_lossy(
-            self.bytes[start..].split(|byte| *byte == 0).next().unwrap_or_default(),
-        )
-        .into_owned()
+        let bytes = self.bytes[start..].split(|byte| *byte == 0).next().unwrap_or_default();
+        String::from_utf8_lossy(bytes).into_owned()
     }
 }

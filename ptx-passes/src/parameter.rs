@@ -1,8 +1,8 @@
 //! Giving a kernel one more parameter.
 
 use ptx_core::{
-    Code, Diagnostic, Edits, Function, InstructionSet, Item, Module, Name, Parameter, Parser,
-    Space, Span, Spanned, Version,
+    Code, Diagnostic, Edits, Function, InstructionSet, Item, Module, Parameter, Parser, Space,
+    Span, Spanned, Version,
 };
 
 /// Appends a parameter to a kernel, and to its prototypes. The others keep their offsets.
@@ -41,12 +41,11 @@ pub fn add_parameter_to_text<I: InstructionSet>(
 ) -> Result<(), Diagnostic> {
     admit(module, kernel, parameter)?;
     let functions = module.functions().filter(|function| function.name == kernel);
-    let places = functions
-        .map(|function| insertion(function, edits.source(), parameter))
-        .collect::<Option<Vec<_>>>();
-    for (token, text) in places.ok_or_else(|| {
-        refusal(Span::default(), "the module was parsed from another text".to_owned())
-    })? {
+    let places = functions.map(|function| insertion(function, edits.source(), parameter));
+    let Some(places) = places.collect::<Option<Vec<_>>>() else {
+        return Err(refusal(Span::default(), "the module was parsed from another text"));
+    };
+    for (token, text) in places {
         edits.replace(&token, text);
     }
     Ok(())
@@ -59,22 +58,20 @@ fn insertion<I>(
     parameter: &Parameter,
 ) -> Option<(Span, String)> {
     let name = function.name.span().range();
-    (source.get(name.clone())? == function.name.as_str()).then_some(())?;
+    if source.get(name.clone())? != function.name.as_str() {
+        return None;
+    }
     let (end, added) = match function.params.as_deref() {
         None => (name.end, format!("({parameter})")),
-        Some([]) => (
-            name.end + Parser::new(&source[name.end..]).require("(").ok()?.range().end,
-            parameter.to_string(),
-        ),
+        Some([]) => {
+            let open = Parser::new(&source[name.end..]).require("(").ok()?;
+            (name.end + open.range().end, parameter.to_string())
+        }
         Some([.., last]) => {
-            let has_own_line = source
-                .get(name.end..last.span.range().start)?
-                .trim_end_matches([' ', '\t'])
-                .ends_with('\n');
-            (
-                last.span.range().end,
-                format!(",{}{parameter}", if has_own_line { "\n" } else { " " }),
-            )
+            let before = source.get(name.end..last.span.range().start)?;
+            let has_own_line = before.trim_end_matches([' ', '\t']).ends_with('\n');
+            let blank = if has_own_line { "\n" } else { " " };
+            (last.span.range().end, format!(",{blank}{parameter}"))
         }
     };
     let last = end.checked_sub(1)?..end;
@@ -89,23 +86,18 @@ fn admit<I: InstructionSet>(
     let Some(function) = module.kernels().find(|function| function.name == kernel) else {
         return Err(refusal(Span::default(), format!("the module defines no kernel {kernel}")));
     };
-    let Some(name) = parameter.name.as_ref().filter(|_| parameter.storage.space == Space::Param)
+    let refuse = |message: String| Err(refusal(function.name.span(), message));
+    let (Some(name), Some(Space::Param)) = (&parameter.name, parameter.storage.space.standard())
     else {
-        return Err(refusal(function.name.span(), format!("`{parameter}` is not a named .param")));
+        return refuse(format!("`{parameter}` is not a named .param"));
     };
     if module.version().is_none_or(Version::declares_parameters_in_body) {
-        let message = "before PTX ISA 1.4 a kernel has no parameter list".to_owned();
-        return Err(refusal(function.name.span(), message));
+        return refuse("before PTX ISA 1.4 a kernel has no parameter list".to_owned());
     }
-    let resolution = module.resolve();
-    let is_taken = |name: &Name| {
-        let mut seen = resolution.statements(function).filter_map(|(_, names)| names.lookup(name));
-        function.params().iter().any(|other| other.name.as_ref() == Some(name))
-            || seen.next().is_some()
-    };
-    if is_taken(name) {
-        let message = format!("{name} already means something in {kernel}");
-        return Err(refusal(function.name.span(), message));
+    if function.params().iter().any(|other| other.name.as_ref() == Some(name))
+        || module.resolve().statements(function).any(|(_, names)| names.lookup(name).is_some())
+    {
+        return refuse(format!("{name} already means something in {kernel}"));
     }
 
     let before = signature_alone(module, function, None);
@@ -113,16 +105,14 @@ fn admit<I: InstructionSet>(
     let faults = |module: &Module<I>| module.check().into_iter().filter(Diagnostic::is_error);
     let known: Vec<_> = faults(&before).map(|fault| fault.code()).collect();
     if let Some(fault) = faults(&after).find(|fault| !known.contains(&fault.code())) {
-        let message = format!("{kernel} cannot take `{parameter}`: {}", fault.message());
-        return Err(refusal(function.name.span(), message));
+        return refuse(format!("{kernel} cannot take `{parameter}`: {}", fault.message()));
     }
     let offsets = |module: &Module<I>| {
         let params = module.kernel_facts().into_iter().flat_map(|facts| facts.params);
         params.map(|each| each.offset).collect::<Vec<_>>()
     };
     if !offsets(&after).starts_with(&offsets(&before)) {
-        let message = format!("`{parameter}` would move the other parameters of {kernel}");
-        return Err(refusal(function.name.span(), message));
+        return refuse(format!("`{parameter}` would move the other parameters of {kernel}"));
     }
     Ok(())
 }
@@ -140,6 +130,6 @@ fn signature_alone<I: InstructionSet>(
     module.items.iter().filter(is_header).cloned().chain([empty.into()]).collect()
 }
 
-fn refusal(span: Span, message: String) -> Diagnostic {
+fn refusal(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::BadEdit, span, message)
 }

@@ -46,7 +46,10 @@ pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: H
             || symbol.declaration().is_some_and(|name| described.contains(name.as_str()))
     };
     // Debug sections name a function by the labels in it.
-    let is_described = |statement: &Statement<I>| matches!(statement, Statement::Label(label) if described.contains(label.name.as_str()));
+    let is_described = |statement: &Statement<I>| match statement {
+        Statement::Label(label) => described.contains(&label.name),
+        _ => false,
+    };
     let pinned = module.functions().filter(|function| {
         function.walk().any(is_described) || changed_target(module, function).is_some()
     });
@@ -67,9 +70,7 @@ pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: H
 
     // For each declaration in a body: `None` to remove it, or the highest member of a range to keep.
     let (mut fates, has_dwarf) = (Vec::new(), module.items.iter().any(debug::is_dwarf));
-    for (statement, names) in
-        module.functions().flat_map(|function| resolution.statements(function))
-    {
+    for (statement, names) in module.functions().flat_map(|each| resolution.statements(each)) {
         let fate = |symbol: Option<Symbol<'_>>| match symbol?.kind() {
             // DWARF names registers by numbers.
             SymbolKind::Register if has_dwarf => Some(u32::MAX),
@@ -98,12 +99,9 @@ pub fn strip_unused_with<I: InstructionSet>(module: &mut Module<I>, variables: H
         Statement::Variables(declaration) => {
             let mut declaration = declaration.clone();
             declaration.variables.retain_mut(|variable| {
-                next()
-                    .inspect(|highest| {
-                        variable.count =
-                            variable.count.map(|count| count.min(highest.saturating_add(1)))
-                    })
-                    .is_some()
+                let Some(highest) = next() else { return false };
+                variable.count = variable.count.map(|count| count.min(highest.saturating_add(1)));
+                true
             });
             Some((!declaration.variables.is_empty()).then_some(Statement::Variables(declaration)))
         }
@@ -124,9 +122,8 @@ fn highest_in_use<'r, I: InstructionSet>(
 ) -> FxHashMap<Symbol<'r>, u32> {
     let mut highest = FxHashMap::default();
     resolution.for_each_occurrence(|found| {
-        if let Some(register) =
-            found.symbol.filter(|each| each.is_register() && found.usage != Usage::Declared)
-        {
+        let used = found.symbol.filter(|_| found.usage != Usage::Declared);
+        if let Some(register) = used.filter(|symbol| symbol.is_register()) {
             let known = highest.entry(register.range().unwrap_or(register)).or_insert(0);
             *known = register.member().unwrap_or(0).max(*known);
         }

@@ -19,9 +19,8 @@ pub(crate) fn lost_under<I: InstructionSet>(
         return None;
     }
     let resolution = module.resolve();
-    let span = module
-        .functions()
-        .find_map(|function| waiting_branch(&Graph::new(function, &resolution)))?;
+    let mut graphs = module.functions().map(|function| Graph::new(function, &resolution));
+    let span = graphs.find_map(|graph| waiting_branch(&graph))?;
     let message =
         "this loop may wait for another thread of its warp, and before sm_70 it would never end";
     Some(Diagnostic::error(Code::ChangedMeaning, span, message))
@@ -33,19 +32,17 @@ fn waiting_branch<I: InstructionSet>(graph: &Graph<'_, I>) -> Option<Span> {
     let in_loops = graph.blocks().filter(|block| loops.innermost(*block).is_some());
     let (mut readers, mut pending) = (FxHashMap::<RegisterId, Vec<_>>::default(), Vec::new());
     for (at, instruction) in in_loops.flat_map(|block| graph.instructions(block)) {
-        registers
-            .read(at)
-            .iter()
-            .for_each(|register| readers.entry(*register).or_default().push((at, instruction)));
+        for register in registers.read(at) {
+            readers.entry(*register).or_default().push((at, instruction));
+        }
         if polls(instruction) {
             pending.extend(registers.written(at));
         }
     }
     let mut seen = FxHashSet::default();
     while let Some(register) = pending.pop() {
-        for (at, instruction) in
-            readers.remove(register).into_iter().flatten().filter(|(at, _)| seen.insert(*at))
-        {
+        let reading = readers.remove(register).into_iter().flatten();
+        for (at, instruction) in reading.filter(|(at, _)| seen.insert(*at)) {
             if !instruction.instruction.falls_through() {
                 return Some(instruction.span);
             }
@@ -56,7 +53,6 @@ fn waiting_branch<I: InstructionSet>(graph: &Graph<'_, I>) -> Option<Span> {
 }
 
 fn polls<I: InstructionSet>(instruction: &Guarded<I>) -> bool {
-    instruction
-        .memory_accesses()
-        .any(|access| access.kind == Access::Atomic || instruction.effects().is_volatile())
+    let mut accesses = instruction.memory_accesses();
+    accesses.any(|access| access.kind == Access::Atomic || instruction.effects().is_volatile())
 }

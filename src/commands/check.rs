@@ -37,11 +37,8 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
 fn check<I: Set>(input: &Input, arch: Option<&Target>, args: &Args) -> Messages {
     let text = input.text.as_str();
     if args.syntax_only {
-        return args.reporting.found(
-            input,
-            &mut items_as::<I>(text).diagnostics(),
-            Input::reports::<I>,
-        );
+        let mut found = items_as::<I>(text).diagnostics();
+        return args.reporting.found(input, &mut found, Input::reports::<I>);
     }
     let read = parse_recovering_as::<I>(text);
     let found = arch.map_or_else(|| read.check(text), |arch| read.check_for(text, arch));

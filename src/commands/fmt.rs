@@ -51,10 +51,10 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
                 failure: Some(Failure::Faults),
                 ..Messages::default()
             },
-            Ok(text) => replace(file, &input.encode(&text)).map_or_else(
-                |error| Messages::failed(Failure::Call, &unwritten(file, &error)),
-                |()| Messages::default(),
-            ),
+            Ok(text) => match replace(file, &input.encode(&text)) {
+                Ok(()) => Messages::default(),
+                Err(error) => Messages::failed(Failure::Call, &unwritten(file, &error)),
+            },
         }
     })
 }

@@ -3,36 +3,34 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
+use ptx_instructions::Function;
+
 use crate::demangle::{spellings, with_plain_name};
 use crate::report::status::{Failure, Outcome, tell};
 
 /// How many candidates are listed.
 const SHOWN: usize = 40;
 
-/// The one of these names that is `wanted`, mangled or not. Otherwise the user is told the candidates.
-pub fn choose<'m>(names: &[&'m str], wanted: &str) -> Outcome<&'m str> {
-    Chooser::new(names).choose(wanted)
-}
-
-/// For several choices among the same names.
-pub struct Chooser<'a, 'm> {
-    names: &'a [&'m str],
+/// The names to choose among.
+pub struct Chooser<'m> {
+    names: Vec<&'m str>,
     exact: HashSet<&'m str>,
     /// The [`key`] of each spelling with the position of its name, sorted.
     index: OnceCell<Vec<(String, usize)>>,
 }
 
-impl<'a, 'm> Chooser<'a, 'm> {
-    pub fn new(names: &'a [&'m str]) -> Self {
-        Self { names, exact: names.iter().copied().collect(), index: OnceCell::new() }
+impl<'m> Chooser<'m> {
+    pub fn new<I: 'm>(functions: impl IntoIterator<Item = &'m Function<I>>) -> Self {
+        let names: Vec<_> = functions.into_iter().map(|function| function.name.as_str()).collect();
+        Self { exact: names.iter().copied().collect(), names, index: OnceCell::new() }
     }
 
-    /// As [`choose`].
+    /// The one of the names that is `wanted`, mangled or not. Otherwise the user is told the candidates.
     pub fn choose(&self, wanted: &str) -> Outcome<&'m str> {
         if let Some(exact) = self.exact.get(wanted) {
             return Ok(exact);
         }
-        let (names, fitting) = (self.names, self.fitting(wanted));
+        let (names, fitting) = (&self.names[..], self.fitting(wanted));
         let (mut message, candidates) = match fitting[..] {
             [only] => return Ok(only),
             [] if names.is_empty() => {
@@ -62,11 +60,9 @@ impl<'a, 'm> Chooser<'a, 'm> {
             index
         });
         let wanted = key(wanted);
-        let positions: BTreeSet<usize> = index[index.partition_point(|(key, _)| *key < wanted)..]
-            .iter()
-            .take_while(|(key, _)| key.starts_with(&wanted))
-            .map(|(_, position)| *position)
-            .collect();
+        let later = &index[index.partition_point(|(key, _)| *key < wanted)..];
+        let fitting = later.iter().take_while(|(key, _)| key.starts_with(&wanted));
+        let positions: BTreeSet<usize> = fitting.map(|(_, position)| *position).collect();
         positions.into_iter().map(|position| self.names[position]).collect()
     }
 }

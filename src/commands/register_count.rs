@@ -10,8 +10,6 @@ pub fn pressure<I: InstructionSet>(
 ) -> (usize, usize) {
     let graph = Graph::new(function, resolution);
     let registers = Registers::new(&graph);
-    (
-        registers.all().filter_map(|each| registers.symbol(each)).count(),
-        Liveness::new(&graph, &registers).peak(),
-    )
+    let used = registers.all().filter_map(|each| registers.symbol(each)).count();
+    (used, Liveness::new(&graph, &registers).peak())
 }

@@ -30,9 +30,9 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
         word == name || instructions.is_empty() && word[1..] == *name
     };
     let directives: Vec<_> = list(&isa["directives"]).filter(means).collect();
-    let registers: Vec<_> = list(&isa["special_registers"])
-        .filter(|each| means(each) || has_member(each, name))
-        .collect();
+    let registers = list(&isa["special_registers"]);
+    let registers: Vec<_> =
+        registers.filter(|each| means(each) || has_member(each, name)).collect();
     let mut pages: Vec<_> = instructions.iter().map(page).collect();
     pages.extend(directives.iter().copied().map(directive_page));
     pages.extend(registers.iter().copied().map(register_page));
@@ -84,11 +84,10 @@ fn unknown<I: Set>(name: &str) -> String {
     };
     let text = format!(".version 9.0 .target sm_90 {text}");
     let faults = parse_recovering_as::<I>(&text).check(&text);
-    let meant = faults.first().and_then(|fault| fault.suggestion());
-    format!(
-        "unknown {kind} {name}{}",
-        meant.map_or(String::new(), |meant| format!("; did you mean {meant}?"))
-    )
+    match faults.first().and_then(|fault| fault.suggestion()) {
+        Some(meant) => format!("unknown {kind} {name}; did you mean {meant}?"),
+        None => format!("unknown {kind} {name}"),
+    }
 }
 
 /// The declarations of this name. Failing that, those whose name starts with it, or the longest that
@@ -117,11 +116,8 @@ fn page(syntax: &Syntax) -> String {
 
 fn directive_page(directive: &Value) -> String {
     let places = list(&directive["places"]).map(text).collect::<Vec<_>>().join(", ");
-    format!(
-        "// A directive\n{}\nin {places};\n{}",
-        text(&directive["syntax"]),
-        gate_lines(directive)
-    )
+    let (syntax, gates) = (text(&directive["syntax"]), gate_lines(directive));
+    format!("// A directive\n{syntax}\nin {places};\n{gates}")
 }
 
 fn register_page(register: &Value) -> String {
@@ -131,10 +127,8 @@ fn register_page(register: &Value) -> String {
     let count = register["count"].as_u64().map_or(String::new(), |count| format!("<{count}>"));
     let (name, vector, ty) =
         (text(&register["name"]), if_set("vector", ".v4"), text(&register["type"]));
-    format!(
-        "// A special register\n{divergent}{volatile}{name}{count}: {vector}{ty};\n{}",
-        gate_lines(register)
-    )
+    let gates = gate_lines(register);
+    format!("// A special register\n{divergent}{volatile}{name}{count}: {vector}{ty};\n{gates}")
 }
 
 /// The gates of something exported, in the notation.
@@ -144,11 +138,8 @@ fn gate_lines(exported: &Value) -> String {
         words.filter_map(Value::as_str).collect::<Vec<_>>().join(" ")
     };
     let line = |gate: &Value| {
-        format!(
-            "{} {};\n",
-            text(&gate["kind"]),
-            list(&gate["any"]).map(option).collect::<Vec<_>>().join(" | ")
-        )
+        let options: Vec<_> = list(&gate["any"]).map(option).collect();
+        format!("{} {};\n", text(&gate["kind"]), options.join(" | "))
     };
     list(&exported["gates"]).map(line).collect()
 }

@@ -34,9 +34,8 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
         return Err(refuse("standard input can be read only once, but `-` is given twice"));
     }
     let read = |path| {
-        Input::open(path)
-            .and_then(|input| Ok((input.parse::<I>()?, input)))
-            .map_err(|_| Failure::Call)
+        let parsed = Input::open(path).and_then(|input| Ok((input.parse::<I>()?, input)));
+        parsed.map_err(|_| Failure::Call)
     };
     let ((old, old_input), (new, new_input)) = (read(&args.old)?, read(&args.new)?);
     let hunks = hunks(&old, &new);
@@ -60,23 +59,14 @@ fn write(hunks: &[Hunk], inputs: [&Input; 2], out: &mut dyn Write) -> io::Result
     writeln!(out, "--- {}\n+++ {}", shown(&inputs[0].name), shown(&inputs[1].name))?;
     for Hunk { function, lines } in hunks {
         let extent = |side: usize, span: fn(&Line) -> Option<Span>| {
-            let first = lines
-                .iter()
-                .find_map(span)
-                .map_or(0, |span| indexes[side].line(span.range().start));
+            let first = lines.iter().find_map(span);
+            let first = first.map_or(0, |span| indexes[side].line(span.range().start));
             format!("{first},{}", lines.iter().filter_map(span).count())
         };
-        let (title, cyan) = (
-            function.as_deref().map_or(String::new(), |name| format!(" {}", with_plain_name(name))),
-            style(AnsiColor::Cyan),
-        );
-        writeln!(
-            out,
-            "{cyan}@@ -{} +{} @@{cyan:#}{}",
-            extent(0, |line| line.old),
-            extent(1, |line| line.new),
-            shown(&title)
-        )?;
+        let (old, new) = (extent(0, |line| line.old), extent(1, |line| line.new));
+        let title = function.as_deref().map(|name| format!(" {}", with_plain_name(name)));
+        let (title, cyan) = (shown(&title.unwrap_or_default()), style(AnsiColor::Cyan));
+        writeln!(out, "{cyan}@@ -{old} +{new} @@{cyan:#}{title}")?;
         for Line { change, text, .. } in lines {
             let (sign, colour) = match change {
                 Change::Kept => (' ', Style::new()),

@@ -51,31 +51,31 @@ pub enum Change {
 pub fn hunks<I: InstructionSet>(old: &Module<I>, new: &Module<I>) -> Vec<Hunk> {
     let (sides, absent) = ([listings(old), listings(new)], Listing::default());
     let mut hunks = Vec::new();
-    for name in BTreeSet::from_iter(sides.iter().flat_map(|side| side.keys())) {
+    for name in sides.iter().flat_map(|side| side.keys()).collect::<BTreeSet<_>>() {
         let lines = lines(sides.each_ref().map(|side| side.get(name).unwrap_or(&absent)));
-        let changed =
-            Vec::from_iter((0..lines.len()).filter(|at| lines[*at].change != Change::Kept));
-        hunks.extend(changed.chunk_by(|a, b| b - a <= 2 * CONTEXT + 1).map(|close| {
-            Hunk {
+        let changed: Vec<_> =
+            (0..lines.len()).filter(|at| lines[*at].change != Change::Kept).collect();
+        for close in changed.chunk_by(|a, b| b - a <= 2 * CONTEXT + 1) {
+            let start = close[0].saturating_sub(CONTEXT);
+            let end = lines.len().min(close[close.len() - 1] + CONTEXT + 1);
+            hunks.push(Hunk {
                 function: name.map(str::to_owned),
-                lines: lines[close[0].saturating_sub(CONTEXT)
-                    ..lines.len().min(close[close.len() - 1] + CONTEXT + 1)]
-                    .to_vec(),
-            }
-        }));
+                lines: lines[start..end].to_vec(),
+            });
+        }
     }
     hunks
 }
 
 fn lines(listings: [&Listing; 2]) -> Vec<Line> {
     let [old, new] =
-        listings.map(|listing| Vec::from_iter(listing.rows.iter().filter(|row| !row.is_idle)));
+        listings.map(|listing| listing.rows.iter().filter(|row| !row.is_idle).collect::<Vec<_>>());
     let mut pairing = Pairing::empty(listings);
     if old.len() == new.len() && pairing.extend(old.iter().zip(&new)) == old.len() {
         return retyped(listings, &pairing);
     }
     // A label that a changed branch has left still shows which label is which.
-    let [old, new] = listings.map(|listing| Vec::from_iter(&listing.rows));
+    let [old, new] = listings.map(|listing| listing.rows.iter().collect::<Vec<_>>());
     let mut pairing = Pairing::empty(listings);
     pairing.complete([&old, &new]);
     let mut lines = retyped(listings, &pairing);
@@ -101,15 +101,14 @@ fn retyped([old, new]: [&Listing; 2], pairing: &Pairing) -> Vec<Line> {
     let registers = pairing.pairs().filter_map(|(first, second)| {
         old.registers[first].as_ref().zip(new.registers[second].as_ref())
     });
-    let changed = registers.filter(|(old, new)| old.0 != new.0);
-    changed
-        .flat_map(|((was, name, span), (is, new_name, new_span))| {
-            [
-                removed(&format!("{was} {name};"), *span),
-                added(&format!("{is} {new_name};"), *new_span),
-            ]
-        })
-        .collect()
+    let mut lines = Vec::new();
+    for ((was, name, span), (is, new_name, new_span)) in registers {
+        if was != is {
+            lines.push(removed(&format!("{was} {name};"), *span));
+            lines.push(added(&format!("{is} {new_name};"), *new_span));
+        }
+    }
+    lines
 }
 
 fn removed(text: &str, span: Span) -> Line {

@@ -1,7 +1,6 @@
 //! A module as the lines that are compared.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fmt::Write;
 
 use ptx_instructions::text::Lexer;
 use ptx_instructions::{
@@ -28,6 +27,13 @@ pub struct Row {
     pub is_idle: bool,
 }
 
+impl Row {
+    /// One without registers or labels.
+    fn plain(text: String, span: Span) -> Self {
+        Self { shape: text.clone(), text, span, ..Self::default() }
+    }
+}
+
 /// One function, or all of a module that is no function.
 #[derive(Default)]
 pub struct Listing {
@@ -39,14 +45,12 @@ pub struct Listing {
 /// By the name of the function. The rest of the module has none.
 pub fn listings<I: InstructionSet>(module: &Module<I>) -> BTreeMap<Option<&str>, Listing> {
     let resolution = module.resolve();
-    let mut functions = Vec::from_iter(module.functions());
+    let mut functions: Vec<_> = module.functions().collect();
     functions.sort_by_key(|function| function.name.as_str());
     // Whether a definition is announced first depends on the order of the functions.
-    let defined = HashSet::<&str>::from_iter(
-        module.functions().filter(|each| each.body.is_some()).map(|each| each.name.as_str()),
-    );
-    functions
-        .retain(|function| function.body.is_some() || !defined.contains(function.name.as_str()));
+    let with_body = module.functions().filter(|function| function.body.is_some());
+    let defined: HashSet<_> = with_body.map(|function| &function.name).collect();
+    functions.retain(|function| function.body.is_some() || !defined.contains(&function.name));
 
     let (mut all, mut shared) = (BTreeMap::from([(None, rest(module))]), HashMap::new());
     for same_name in functions.chunk_by(|a, b| a.name == b.name) {
@@ -66,13 +70,7 @@ pub fn listings<I: InstructionSet>(module: &Module<I>) -> BTreeMap<Option<&str>,
 fn rest<I: InstructionSet>(module: &Module<I>) -> Listing {
     let mut rows = Vec::new();
     for (text, span) in outside(module) {
-        let row = |line: &str| Row {
-            text: line.to_owned(),
-            shape: line.to_owned(),
-            span,
-            ..Row::default()
-        };
-        rows.extend(text.lines().map(row));
+        rows.extend(text.lines().map(|line| Row::plain(line.to_owned(), span)));
     }
     Listing { rows, registers: Vec::new() }
 }
@@ -107,16 +105,13 @@ impl<'r> Lister<'r, '_> {
         function: &'r Function<I>,
         resolution: &'r Resolution<'_, I>,
     ) {
-        let linkage = function
-            .linkage
-            .or(resolution.module_scope().lookup(&function.name).and_then(Symbol::linkage));
+        let symbol = resolution.module_scope().lookup(&function.name);
+        let linkage = function.linkage.or(symbol.and_then(Symbol::linkage));
         let kind = if function.is_kernel() { ".entry" } else { ".func" };
         let attributes = function.attributes.iter().map(|each| format!(" .attribute({each})"));
         let linkage = linkage.map_or(String::new(), |linkage| format!("{} ", linkage.word()));
-        self.plain(
-            format!("{linkage}{kind} {}{}", function.name, String::from_iter(attributes)),
-            function.name.span(),
-        );
+        let title = format!("{linkage}{kind} {}{}", function.name, attributes.collect::<String>());
+        self.plain(title, function.name.span());
         function.returns().iter().for_each(|each| self.parameter("returns ", each, resolution));
         function.params().iter().for_each(|each| self.parameter("", each, resolution));
         function.directives.iter().for_each(|each| self.plain(each.to_string(), each.span));
@@ -132,13 +127,12 @@ impl<'r> Lister<'r, '_> {
         resolution: &'r Resolution<'_, I>,
     ) {
         self.plain(format!("{lead}{parameter}"), parameter.span);
-        if let Some(name) =
-            parameter.name.as_ref().filter(|_| parameter.storage.space == Space::Reg)
-        {
+        let is_register = parameter.storage.space == Space::Reg;
+        if let Some(name) = parameter.name.as_ref().filter(|_| is_register) {
             let number = resolution.symbol(name).map(|symbol| self.number(symbol));
             let row = self.listing.rows.last_mut().expect("it has just been added");
-            (row.shape, row.names) =
-                (format!("{lead}{}", parameter.storage), Vec::from_iter(number));
+            row.shape = format!("{lead}{}", parameter.storage);
+            row.names.extend(number);
         }
     }
 
@@ -150,8 +144,8 @@ impl<'r> Lister<'r, '_> {
     ) {
         self.plain("{".to_owned(), block.span);
         for statement in &block.statements {
-            let (names, span) =
-                (scopes.next().expect("both walks meet the same statements"), statement.span());
+            let names = scopes.next().expect("both walks meet the same statements");
+            let span = statement.span();
             if let (Statement::Pragma(_), Some((_, leads_pragma))) =
                 (statement, self.labels.last_mut())
             {
@@ -212,27 +206,21 @@ impl<'r> Lister<'r, '_> {
     }
 
     fn plain(&mut self, text: String, span: Span) {
-        self.listing.rows.push(Row { shape: text.clone(), text, span, ..Row::default() });
+        self.listing.rows.push(Row::plain(text, span));
     }
 
     /// Adds printed text to the shape of a row, and the registers and labels in it to its names.
     fn mask(&mut self, text: &str, names: Names<'r>, row: &mut Row) {
         for lexeme in Lexer::new(text) {
             // The name of `%v.x` ends at its dot.
-            let (word, rest) = lexeme
-                .as_str()
-                .split_at(lexeme.as_str().find('.').unwrap_or(lexeme.as_str().len()));
+            let token = lexeme.as_str();
+            let (word, rest) = token.split_at(token.find('.').unwrap_or(token.len()));
             let symbol = names.lookup(word).filter(|symbol| self.is_renamable(*symbol));
             match symbol {
                 Some(register) if register.is_register() && register.is_module_scope() => {
                     let next = self.shared.len();
-                    write!(
-                        row.shape,
-                        "\0{}{}",
-                        self.shared.entry(register).or_insert(next),
-                        storage(register).unwrap_or_default()
-                    )
-                    .expect("it is a string");
+                    let number = self.shared.entry(register).or_insert(next);
+                    row.shape += &format!("\0{number}{}", storage(register).unwrap_or_default());
                 }
                 Some(symbol) => {
                     row.shape.push('\0');
@@ -246,9 +234,8 @@ impl<'r> Lister<'r, '_> {
 
     fn number(&mut self, symbol: Symbol<'r>) -> usize {
         *self.numbers.entry(symbol).or_insert_with(|| {
-            self.listing
-                .registers
-                .push(storage(symbol).map(|storage| (storage, symbol.to_string(), symbol.span())));
+            let register = storage(symbol).map(|text| (text, symbol.to_string(), symbol.span()));
+            self.listing.registers.push(register);
             self.listing.registers.len() - 1
         })
     }

@@ -24,13 +24,10 @@ pub fn outside<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
                 registers.get_or_insert(("// registers of module scope".to_owned(), item.span()));
             }
             Item::Variables(declaration) => {
-                let space = declaration.storage.space.word();
-                let first = declaration
-                    .variables
-                    .first()
-                    .filter(|_| declaration.storage.space == Space::Global);
-                variables
-                    .push(((first.is_none(), space, first.map(|first| first.name.as_str())), item));
+                let space = &declaration.storage.space;
+                let first = declaration.variables.first().filter(|_| *space == Space::Global);
+                let name = first.map(|first| first.name.as_str());
+                variables.push(((name.is_none(), space.word(), name), item));
             }
             _ => header.push((item.to_string(), item.span())),
         }
@@ -46,13 +43,10 @@ pub fn outside<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
 /// ptxas places the shared variables of bodies in the order in which the functions are first declared. No launch has
 /// those of two kernels, so the order of kernels among themselves does not count.
 fn shared_in_bodies<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
-    let mut owners: HashMap<&str, &Function<I>> = module
-        .functions()
-        .filter(|function| declares(function, Space::Shared))
-        .map(|function| (function.name.as_str(), function))
-        .collect();
-    let mut owners: Vec<&Function<I>> =
-        module.functions().filter_map(|function| owners.remove(function.name.as_str())).collect();
+    let owners = module.functions().filter(|function| declares(function, Space::Shared));
+    let mut owners: HashMap<_, _> = owners.map(|function| (&function.name, function)).collect();
+    let mut owners: Vec<_> =
+        module.functions().filter_map(|each| owners.remove(&each.name)).collect();
     if owners.len() < 2 || owners.iter().all(|owner| owner.is_kernel()) {
         return Vec::new();
     }
@@ -73,13 +67,12 @@ fn constants_in_bodies<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
             Item::Variables(declaration) if declaration.storage.space == Space::Const => {
                 earlier += 1
             }
-            Item::Function(function) if declares(function, Space::Const) => entries.push((
-                format!(
-                    "// the .const variables of {}, after {earlier} of the module's",
-                    function.name
-                ),
-                function.name.span(),
-            )),
+            Item::Function(function) if declares(function, Space::Const) => {
+                let name = &function.name;
+                let text =
+                    format!("// the .const variables of {name}, after {earlier} of the module's");
+                entries.push((text, name.span()));
+            }
             _ => {}
         }
     }

@@ -39,15 +39,12 @@ impl Pairing {
 
     pub fn complete(&mut self, rows: Rows<'_>) {
         // Among rows that look alike, an insertion can slide. Pairs that hold from both ends are not affected.
-        let reversed = rows.map(|rows| Vec::from_iter(rows.iter().rev().copied()));
+        let reversed = rows.map(|rows| rows.iter().rev().copied().collect::<Vec<_>>());
         for _ in 0..CAREFUL_ROUNDS {
-            let (mut forwards, backwards) =
-                (self.align(rows), self.align([&reversed[0], &reversed[1]]));
-            let mut backwards = backwards
-                .iter()
-                .rev()
-                .map(|(old, new)| (rows[0].len() - 1 - old, rows[1].len() - 1 - new))
-                .peekable();
+            let mut forwards = self.align(rows);
+            let backwards = self.align([&reversed[0], &reversed[1]]).into_iter().rev();
+            let turned = |(old, new)| (rows[0].len() - 1 - old, rows[1].len() - 1 - new);
+            let mut backwards = backwards.map(turned).peekable();
             forwards.retain(|pair| {
                 while backwards.next_if(|other| other < pair).is_some() {}
                 backwards.peek() == Some(pair)
@@ -69,18 +66,14 @@ impl Pairing {
         let before = self.clone().extend(old.iter().zip(new));
         let after = self.clone().extend(old[before..].iter().rev().zip(new[before..].iter().rev()));
         let middle = [old, new].map(|rows| &rows[before..rows.len() - after]);
-        let equal = self
-            .compare(middle, [usize::MAX; 2])
-            .into_iter()
-            .filter(|op| matches!(op, DiffOp::Equal { .. }));
-        let between = equal
-            .flat_map(|op| op.old_range().zip(op.new_range()))
-            .map(|(old, new)| (before + old, before + new));
-        (0..before)
-            .map(|at| (at, at))
-            .chain(between)
-            .chain((old.len() - after..old.len()).zip(new.len() - after..))
-            .collect()
+        let mut aligned: Vec<_> = (0..before).zip(0..before).collect();
+        for op in self.compare(middle, [usize::MAX; 2]) {
+            if let DiffOp::Equal { old_index, new_index, len } = op {
+                aligned.extend((before + old_index..).zip(before + new_index..).take(len));
+            }
+        }
+        aligned.extend((old.len() - after..old.len()).zip(new.len() - after..));
+        aligned
     }
 
     /// `unpaired` stands for a name without a partner, on each side.
@@ -90,12 +83,11 @@ impl Pairing {
             let as_old = |name: &usize| {
                 self.0[side][*name].map_or(unpaired[side], |partner| [*name, partner][side])
             };
-            Vec::from_iter(rows[side].iter().map(|row| {
-                let next = keys.len();
-                *keys
-                    .entry((&row.shape, Vec::from_iter(row.names.iter().map(as_old))))
-                    .or_insert(next)
-            }))
+            let numbers = rows[side].iter().map(|row| {
+                let (names, next) = (row.names.iter().map(as_old), keys.len());
+                *keys.entry((&row.shape, names.collect::<Vec<_>>())).or_insert(next)
+            });
+            numbers.collect::<Vec<_>>()
         });
         capture_diff_slices(Algorithm::Myers, &old, &new)
     }
@@ -107,28 +99,27 @@ impl Pairing {
             rows[side].iter().flat_map(|row| &row.names).for_each(|name| mentions[*name] += 1);
             mentions
         });
-        let together = aligned
-            .iter()
-            .flat_map(|(old, new)| rows[0][*old].names.iter().zip(&rows[1][*new].names));
-        let mut votes = Vec::from_iter(
-            together
-                .map(|(old, new)| (*old, *new))
-                .filter(|(old, new)| self.0[0][*old].or(self.0[1][*new]).is_none()),
-        );
+        let names = |side: usize, row: usize| rows[side][row].names.iter().copied();
+        let together = aligned.iter().flat_map(|(old, new)| names(0, *old).zip(names(1, *new)));
+        let mut votes: Vec<_> = together.filter(|(old, new)| self.are_free(*old, *new)).collect();
         votes.sort_unstable();
         let share = |votes: usize, (old, new): (usize, usize)| {
             votes as f64 / f64::from(mentions[0][old] + mentions[1][new])
         };
-        let mut candidates = Vec::from_iter(
-            votes.chunk_by(PartialEq::eq).map(|same| (share(same.len(), same[0]), same[0])),
-        );
+        let equal = votes.chunk_by(PartialEq::eq);
+        let mut candidates: Vec<_> =
+            equal.map(|same| (share(same.len(), same[0]), same[0])).collect();
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
         candidates.iter().filter(|(_, (old, new))| self.pair(*old, *new)).count() > 0
     }
 
+    fn are_free(&self, old: usize, new: usize) -> bool {
+        self.0[0][old].or(self.0[1][new]).is_none()
+    }
+
     /// Pairs two names if both are free, and tells whether they are partners now.
     fn pair(&mut self, old: usize, new: usize) -> bool {
-        if self.0[0][old].or(self.0[1][new]).is_none() {
+        if self.are_free(old, new) {
             (self.0[0][old], self.0[1][new]) = (Some(new), Some(old));
         }
         self.0[0][old] == Some(new)

@@ -20,7 +20,7 @@ const TOTALS: [&str; 4] =
 
 pub fn write<I: Set>(modules: [&Module<I>; 2], out: &mut dyn Write) -> io::Result<()> {
     let ([old, new], absent) = (modules.map(figures), Figures::default());
-    for name in BTreeSet::from_iter(old.keys().chain(new.keys())) {
+    for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
         let (was, is) = (old.get(name), new.get(name));
         let fate = match (was, is) {
             (None, _) => ": added",
@@ -34,14 +34,11 @@ pub fn write<I: Set>(modules: [&Module<I>; 2], out: &mut dyn Write) -> io::Resul
         }
         let (was, is) = (was.unwrap_or(&absent), is.unwrap_or(&absent));
         let mut row = |label: &str, was: u64, is: u64| {
-            writeln!(
-                out,
-                "  {label:<28} {was:>7} -> {is:>7} {:>+7}",
-                i128::from(is) - i128::from(was)
-            )
+            let change = i128::from(is) - i128::from(was);
+            writeln!(out, "  {label:<28} {was:>7} -> {is:>7} {change:>+7}")
         };
         (0..TOTALS.len()).try_for_each(|at| row(TOTALS[at], was.totals[at], is.totals[at]))?;
-        for mnemonic in BTreeSet::from_iter(was.mix.keys().chain(is.mix.keys())) {
+        for mnemonic in was.mix.keys().chain(is.mix.keys()).collect::<BTreeSet<_>>() {
             let [was, is] =
                 [was, is].map(|figures| figures.mix.get(mnemonic).copied().unwrap_or(0));
             if was != is {

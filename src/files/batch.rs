@@ -42,7 +42,7 @@ pub fn run(files: &[PathBuf], work: impl Fn(&Path) -> Messages + Sync) -> Outcom
         said
     };
     let mut worst = None;
-    parallel::in_order(Vec::from_iter(files), counted, |Messages { stdout, stderr, failure }| {
+    parallel::in_order(files.iter().collect(), counted, |Messages { stdout, stderr, failure }| {
         worst = worst.max(failure);
         if !(stdout.is_empty() && stderr.as_str().is_empty()) {
             bar.suspend(|| {

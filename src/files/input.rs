@@ -45,10 +45,9 @@ impl Input {
 
 impl Unread {
     pub fn failure(&self) -> Failure {
-        if self.error.kind() == io::ErrorKind::FileTooLarge {
-            Failure::Faults
-        } else {
-            Failure::Call
+        match self.error.kind() {
+            io::ErrorKind::FileTooLarge => Failure::Faults,
+            _ => Failure::Call,
         }
     }
 }

@@ -42,9 +42,7 @@ impl Input {
         let has_lines = !diagnostics.is_empty() && self.text.contains(".loc");
         let module = has_lines.then(|| parse_recovering_as::<I>(&self.text).module);
         let lines = module.as_ref().map(SourceLines::new).unwrap_or_default();
-        diagnostics
-            .iter()
-            .map(|each| Report::of(each, self).compiled_from(lines.at(each.span())))
-            .collect()
+        let report = |each| Report::of(each, self).compiled_from(lines.at(each.span()));
+        diagnostics.iter().map(report).collect()
     }
 }

@@ -5,33 +5,29 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::report::status::{Failure, Outcome, tell};
+use crate::report::status::{Outcome, refuse, tell};
 
 /// The paths in their order, with each directory replaced by the files under it that have one of the
 /// extensions, sorted by name. Hidden entries and links to directories are passed over.
 pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Outcome<Vec<PathBuf>> {
     if paths.iter().filter(|path| *path == Path::new("-")).count() > 1 {
-        tell("error: standard input can be read only once, but `-` is given twice\n");
-        return Err(Failure::Call);
+        return Err(refuse("standard input can be read only once, but `-` is given twice"));
     }
     let mut files = Vec::new();
     for path in paths {
-        let before = files.len();
-        match path != Path::new("-") && path.is_dir() {
-            true => files.extend(under(path, extensions)),
-            false => files.push(path.clone()),
+        if path == Path::new("-") || !path.is_dir() {
+            files.push(path.clone());
+            continue;
         }
+        let before = files.len();
+        files.extend(under(path, extensions));
         if files.len() == before {
-            tell(&format!(
-                "warning: no .{} file in {}\n",
-                extensions.join(" or ."),
-                path.display()
-            ));
+            let wanted = extensions.join(" or .");
+            tell(&format!("warning: no .{wanted} file in {}\n", path.display()));
         }
     }
     if files.is_empty() {
-        tell("error: there is no file to read\n");
-        return Err(Failure::Call);
+        return Err(refuse("there is no file to read"));
     }
     Ok(files)
 }

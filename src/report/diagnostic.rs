@@ -66,7 +66,7 @@ struct Repair<'a> {
 
 impl<'a> Report<'a> {
     pub fn of(diagnostic: &'a Diagnostic, input: &'a Input) -> Self {
-        let span = diagnostic.span();
+        let (span, fix) = (diagnostic.span(), diagnostic.fix());
         Self {
             file: &input.name,
             line: diagnostic.line().unwrap_or(1),
@@ -79,9 +79,7 @@ impl<'a> Report<'a> {
             code: diagnostic.code(),
             message: diagnostic.message().into(),
             help: diagnostic.help(),
-            fix: diagnostic
-                .fix()
-                .map(|fix| Repair { span: fix.span, replacement: &fix.replacement }),
+            fix: fix.map(|fix| Repair { span: fix.span, replacement: &fix.replacement }),
             expected: diagnostic.expected(),
             suggestion: diagnostic.suggestion(),
             related: diagnostic.related().iter().map(|note| Self::of(note, input)).collect(),
@@ -106,13 +104,12 @@ impl<'a> Report<'a> {
     /// The same with the place that `.loc` gives.
     pub fn compiled_from(self, place: Option<Place<'_>>) -> Self {
         let chain = std::iter::successors(place, |place| place.caller()).take(INLINED);
+        let plain = |name: &str| demangle(name).unwrap_or_else(|| name.to_owned());
         let source = chain.map(|place| SourceLine {
             file: place.file().map(str::to_owned),
             line: place.line(),
             column: place.column(),
-            function: place
-                .inlined_function()
-                .map(|name| demangle(name).unwrap_or_else(|| name.to_owned())),
+            function: place.inlined_function().map(plain),
             text: place.to_string(),
         });
         Self { source: source.collect(), ..self }
@@ -125,9 +122,8 @@ impl<'a> Report<'a> {
 
     /// The message above its source line, with the colours of a terminal.
     pub fn drawn(&self) -> Harmless {
-        Harmless::coloured(
-            std::iter::once(self).chain(&self.related).map(Self::block).collect::<String>() + "\n",
-        )
+        let blocks: String = std::iter::once(self).chain(&self.related).map(Self::block).collect();
+        Harmless::coloured(blocks + "\n")
     }
 
     fn block(&self) -> String {
@@ -140,9 +136,8 @@ impl<'a> Report<'a> {
         let mut group =
             Group::with_title(level.primary_title(escaped(&self.message)).id(self.code));
         let mut drawn_column = self.column;
-        if let Some((line, fault)) =
-            self.place.clone().and_then(|(text, fault)| window(text, fault))
-        {
+        let place = self.place.clone();
+        if let Some((line, fault)) = place.and_then(|(text, fault)| window(text, fault)) {
             drawn_column = line[..fault.start].chars().count() + 1;
             let snippet = Snippet::source(line).path(&file).line_start(self.line);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(fault)));

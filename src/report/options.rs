@@ -16,7 +16,8 @@ pub struct Reporting {
     /// How to write the diagnostics
     #[arg(long, value_enum, value_name = "FORMAT", default_value_t = Format::Human)]
     message_format: Format,
-    /// Show at most this many errors, and as many warnings, for each file; 0 shows all [default: 50 for people, all as JSON]
+    /// Show at most this many errors, and as many warnings, for each file; 0 shows all [default: 50 for people,
+    /// all as JSON]
     #[arg(long, value_name = "N")]
     max_errors: Option<usize>,
 }
@@ -47,17 +48,15 @@ impl Reporting {
         reports: for<'a> fn(&'a Input, &'a [Diagnostic]) -> Vec<Report<'a>>,
     ) -> Messages {
         let for_people = self.is_for_people();
-        let most = self
-            .max_errors
-            .or(for_people.then_some(SHOWN))
-            .filter(|most| *most > 0)
-            .unwrap_or(usize::MAX);
+        let most = self.max_errors.or(for_people.then_some(SHOWN));
+        let most = most.filter(|most| *most > 0).unwrap_or(usize::MAX);
         let (mut errors, mut warnings) = (0, 0);
-        let shown = Vec::from_iter(diagnostics.filter(|diagnostic| {
+        let shown = diagnostics.filter(|diagnostic| {
             let seen = if diagnostic.is_error() { &mut errors } else { &mut warnings };
             *seen += 1;
             *seen <= most
-        }));
+        });
+        let shown: Vec<_> = shown.collect();
         let mut said = self.said(&reports(input, &shown), (errors > 0).then_some(Failure::Faults));
         for (seen, kind) in [(warnings, "warnings"), (errors, "errors")] {
             if seen > most && for_people {
@@ -71,18 +70,14 @@ impl Reporting {
     }
 
     fn said(&self, reports: &[Report<'_>], failure: Option<Failure>) -> Messages {
-        match self.message_format {
-            Format::Human => {
-                let mut said = Messages { failure, ..Messages::default() };
-                reports.iter().for_each(|report| said.stderr.push(report.drawn()));
-                said
+        let mut said = Messages { failure, ..Messages::default() };
+        for report in reports {
+            match self.message_format {
+                Format::Human => said.stderr.push(report.drawn()),
+                Format::Json => said.stdout.extend(report.json().bytes()),
             }
-            Format::Json => Messages {
-                stdout: String::from_iter(reports.iter().map(Report::json)).into(),
-                failure,
-                ..Messages::default()
-            },
         }
+        said
     }
 }
 

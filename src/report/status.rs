@@ -39,8 +39,7 @@ pub fn output_exactly(write: impl FnOnce(&mut Out<'_>) -> io::Result<()>) -> Out
     let mut out = Out::with_capacity(1 << 16, &mut stdout);
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            tell(&format!("error: cannot write the output: {error}\n"));
-            Err(Failure::Call)
+            Err(refuse(format_args!("cannot write the output: {error}")))
         }
         _ => Ok(()),
     }

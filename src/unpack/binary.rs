@@ -52,10 +52,8 @@ pub fn read(mut binary: impl Read + Seek) -> io::Result<Contents> {
     places.sort_by_key(|place| place.start);
     for place in places {
         if place.end > size {
-            contents.damage.push(damaged(format!(
-                "the section at byte {} goes on beyond the end of the file",
-                place.start
-            )));
+            let at = place.start;
+            contents.note(format!("the section at byte {at} goes on beyond the end of the file"));
         }
         // However the sections of a damaged file overlap, each byte is read once.
         contents.add_fatbins(&mut binary, place.start.max(end)..place.end.min(size))?;
@@ -102,13 +100,8 @@ fn fatbins<'a>(
     }
     let file =
         File::parse(data).map_err(|error| damaged(format!("its headers are damaged: {error}")))?;
-    let sections = file
-        .sections()
-        .filter(|section| section.name_bytes().is_ok_and(|name| SECTIONS.contains(&name)));
-    Ok(Some(
-        sections
-            .filter_map(|section| section.file_range())
-            .map(|(start, size)| start..start.saturating_add(size))
-            .collect(),
-    ))
+    let is_wanted = |name: &[u8]| SECTIONS.contains(&name);
+    let sections = file.sections().filter(|section| section.name_bytes().is_ok_and(is_wanted));
+    let places = sections.filter_map(|section| section.file_range());
+    Ok(Some(places.map(|(start, size)| start..start.saturating_add(size)).collect()))
 }

@@ -32,10 +32,9 @@ pub fn run(args: &Args) -> Outcome {
     damage.iter().for_each(|error| tell(&format!("error: in {name}, {error}\n")));
     let mut worst = (!damage.is_empty() || entries.is_empty()).then_some(Failure::Faults);
     if entries.is_empty() && damage.is_empty() {
-        let held = if machine_code > 0 {
-            format!("only machine code, in {machine_code} cubin(s)")
-        } else {
-            "no code for GPUs".to_owned()
+        let held = match machine_code {
+            0 => "no code for GPUs".to_owned(),
+            _ => format!("only machine code, in {machine_code} cubin(s)"),
         };
         tell(&format!("error: {name} has no PTX; it holds {held}\n"));
     }
@@ -44,21 +43,14 @@ pub fn run(args: &Args) -> Outcome {
             refuse(format_args!("cannot create {}: {error}", directory.display()))
         })?;
     }
-    let jobs = Vec::from_iter((1..).zip(entries));
-    parallel::in_order(
-        jobs,
-        |(number, entry)| unpack(args, number, entry),
-        |result| {
-            let outcome = match result {
-                Ok(line) => output(|out| out.write_all(line.as_bytes())),
-                Err((failure, message)) => {
-                    tell(&message);
-                    Err(failure)
-                }
-            };
-            worst = worst.max(outcome.err());
-        },
-    );
+    let work = |(number, entry)| unpack(args, number, entry);
+    parallel::in_order((1..).zip(entries).collect(), work, |result| match result {
+        Ok(line) => worst = worst.max(output(|out| out.write_all(line.as_bytes())).err()),
+        Err((failure, message)) => {
+            tell(&message);
+            worst = worst.max(Some(failure));
+        }
+    });
     worst.map_or(Ok(()), Err)
 }
 

@@ -100,37 +100,26 @@ impl Header<'_> {
         self.number(8..16)
     }
 
-    fn has_flag(self, flag: u64) -> bool {
-        self.number(40..48) & flag != 0
+    /// What the first of these flags that is set stands for.
+    fn flagged<T>(self, meanings: impl IntoIterator<Item = (u64, T)>) -> Option<T> {
+        let flags = self.number(40..48);
+        meanings.into_iter().find(|(flag, _)| flags & flag != 0).map(|(_, meaning)| meaning)
     }
 
     fn entry(self, payload: Arc<Payload>, part: Option<Range<u64>>) -> Entry {
-        let suffix = [(0x10_0000, "a"), (0x20_0000, "f")]
-            .into_iter()
-            .find(|(flag, _)| self.has_flag(*flag))
-            .map_or("", |(_, suffix)| suffix);
+        let suffix = self.flagged([(0x10_0000, "a"), (0x20_0000, "f")]).unwrap_or("");
+        let arch = format!("sm_{}{suffix}", self.number(28..32));
         let version = Version::new(self.number(26..28) as u32, self.number(24..26) as u32);
-        Entry {
-            arch: format!("sm_{}{suffix}", self.number(28..32)),
-            version,
-            payload,
-            part,
-            passed_limit: None,
-        }
+        Entry { arch, version, payload, part, passed_limit: None }
     }
 
     fn payload(self, binary: &mut dyn Source, at: u64) -> io::Result<Arc<Payload>> {
-        let compression = [
-            (0x2000, Compression::Lz4),
-            (0x8000, Compression::Zstd),
-            (0x1000, Compression::Unknown),
-        ]
-        .into_iter()
-        .find(|(flag, _)| self.has_flag(*flag));
+        use Compression::{Lz4, Unknown, Zstd};
+        let compression = self.flagged([(0x2000, Lz4), (0x8000, Zstd), (0x1000, Unknown)]);
         let packed =
             if compression.is_some() { self.number(16..20).min(self.size()) } else { self.size() };
         let bytes = bytes(binary, at + self.offset(), packed)?;
-        Ok(Arc::new(Payload::new(bytes, compression.map(|(_, how)| (how, self.number(56..64))))))
+        Ok(Arc::new(Payload::new(bytes, compression.map(|how| (how, self.number(56..64))))))
     }
 }
 
@@ -160,12 +149,15 @@ impl Contents {
         }
     }
 
+    pub(super) fn note(&mut self, damage: String) {
+        self.damage.push(damaged(damage));
+    }
+
     /// Notes an entry that holds neither PTX nor other entries.
     fn add_other(&mut self, kind: u64, at: u64) {
         self.machine_code += usize::from(kind == CUBIN);
         if !kind.is_power_of_two() {
-            self.damage
-                .push(damaged(format!("the entry at byte {at} has the damaged kind {kind:#x}")));
+            self.note(format!("the entry at byte {at} has the damaged kind {kind:#x}"));
         }
     }
 
@@ -180,9 +172,7 @@ impl Contents {
             let entries = start + Header(&header).number(6..8).max(FATBIN_HEADER);
             let last = entries.saturating_add(Header(&header).size());
             if last > end {
-                self.damage.push(damaged(format!(
-                    "the fatbin at byte {start} is cut short, or its size is false"
-                )));
+                self.note(format!("the fatbin at byte {start} is cut short, or its size is false"));
             }
             at = self.add_entries(binary, entries..last.min(end))?;
         }
@@ -199,16 +189,12 @@ impl Contents {
         let mut is_padding = true;
         for at in within.clone().step_by(STEP) {
             let window = bytes(binary, at, (within.end - at).min((STEP + MAGIC.len() - 1) as u64))?;
-            let found = window
-                .windows(MAGIC.len())
-                .position(|bytes| bytes == MAGIC)
-                .filter(|offset| at + *offset as u64 + FATBIN_HEADER <= within.end);
-            if is_padding
-                && window[..found.unwrap_or(window.len().min(STEP))].iter().any(|byte| *byte != 0)
-            {
+            let found = window.windows(MAGIC.len()).position(|bytes| bytes == MAGIC);
+            let found = found.filter(|offset| at + *offset as u64 + FATBIN_HEADER <= within.end);
+            let passed = &window[..found.unwrap_or(window.len().min(STEP))];
+            if is_padding && passed.iter().any(|byte| *byte != 0) {
                 is_padding = false;
-                self.damage
-                    .push(damaged(format!("the bytes from {} on are no fatbin", within.start)));
+                self.note(format!("the bytes from {} on are no fatbin", within.start));
             }
             if let Some(offset) = found {
                 return Ok(Some(at + offset as u64));
@@ -233,18 +219,15 @@ impl Contents {
                 || header.offset() < 48
                 || header.offset().saturating_add(header.size()) > end - at
             {
-                self.damage.push(damaged(format!(
-                    "the entry at byte {at} is cut short, or its size is false"
-                )));
+                self.note(format!("the entry at byte {at} is cut short, or its size is false"));
                 break;
             }
             match header.kind() {
                 PTX => self.entries.push(header.entry(header.payload(binary, at)?, None)),
-                GROUP => self.add_group(
-                    &bytes(binary, at, header.offset())?,
-                    &header.payload(binary, at)?,
-                    at,
-                ),
+                GROUP => {
+                    let outer = bytes(binary, at, header.offset())?;
+                    self.add_group(&outer, &header.payload(binary, at)?, at);
+                }
                 kind => self.add_other(kind, at),
             }
             at += header.offset() + header.size();
@@ -254,18 +237,16 @@ impl Contents {
 
     /// The inner headers differ in length. Each is known by its version, and by starting where the last one ends.
     fn add_group(&mut self, outer: &[u8], payload: &Arc<Payload>, at: u64) {
-        let count = outer
-            .get(..ENTRY_HEADER + 4)
-            .map_or(1, |bytes| Header(bytes).number(ENTRY_HEADER..ENTRY_HEADER + 4));
-        let (mut candidates, mut start) =
-            (outer.windows(ENTRY_HEADER).step_by(8).skip(1 + ENTRY_HEADER / 8).map(Header), 0);
+        let count = ENTRY_HEADER..ENTRY_HEADER + 4;
+        let count = outer.get(..count.end).map_or(1, |bytes| Header(bytes).number(count));
+        let windows = outer.windows(ENTRY_HEADER).step_by(8).skip(1 + ENTRY_HEADER / 8);
+        let (mut candidates, mut start) = (windows.map(Header), 0);
         for _ in 0..count {
-            let Some(header) =
-                candidates.find(|header| header.number(2..4) == 0x0101 && header.offset() == start)
-            else {
-                return self.damage.push(damaged(format!(
-                    "the group at byte {at} lacks some of its {count} entries"
-                )));
+            let next =
+                candidates.find(|each| each.number(2..4) == 0x0101 && each.offset() == start);
+            let Some(header) = next else {
+                return self
+                    .note(format!("the group at byte {at} lacks some of its {count} entries"));
             };
             let end = start.saturating_add(header.size());
             match header.kind() {

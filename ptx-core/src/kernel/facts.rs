@@ -100,7 +100,7 @@ impl<I: InstructionSet> Module<I> {
 
     fn facts(&self, sm: u32) -> Vec<KernelFacts<'_, I>> {
         let resolution = self.resolve();
-        let kernels = Vec::from_iter(self.kernels().map(|kernel| &kernel.name));
+        let kernels: Vec<_> = self.kernels().map(|kernel| &kernel.name).collect();
         let shared = SharedUsers::new(&resolution).shared_memory(&kernels);
         let (mut names, gpus) = (FormCache::default(), self.compiled_for());
         let facts = self.kernels().zip(shared).map(|(kernel, (static_shared, dynamic_shared))| {

@@ -139,7 +139,7 @@ impl<'r> SharedUsers<'r> {
                     let bits = std::mem::take(&mut reaches[part]);
                     Some((positions[part]?, bits))
                 });
-            visit(batch, &Vec::from_iter(reached));
+            visit(batch, &reached.collect::<Vec<_>>());
         }
     }
 
@@ -151,7 +151,7 @@ impl<'r> SharedUsers<'r> {
         ranks: &[usize],
         reaches: &mut [u64],
     ) -> Vec<usize> {
-        let mut touched = Vec::from_iter(starts);
+        let mut touched: Vec<_> = starts.collect();
         touched.iter().enumerate().for_each(|(bit, start)| reaches[*start] = 1 << bit);
         let mut pending =
             touched.iter().map(|start| (ranks[*start], *start)).collect::<BinaryHeap<_>>();
@@ -178,7 +178,7 @@ impl<'r> SharedUsers<'r> {
     fn ranks(&self) -> Vec<usize> {
         let count = self.users.len();
         let (mut ranks, mut is_seen, mut finished) = (vec![0; count], vec![false; count], 0);
-        let mut stack = Vec::from_iter((0..count).map(|part| (part, false)));
+        let mut stack: Vec<_> = (0..count).map(|part| (part, false)).collect();
         while let Some((part, has_users_ranked)) = stack.pop() {
             if has_users_ranked {
                 ranks[part] = finished;

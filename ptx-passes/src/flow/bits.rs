@@ -38,9 +38,8 @@ impl Bits {
 
     pub(super) fn clear(&mut self, bits: Range<usize>) {
         let first = self.find(bits.start).unwrap_or_else(|at| at);
-        for (number, chunk) in
-            self.0[first..].iter_mut().take_while(|(number, _)| number * CHUNK < bits.end)
-        {
+        let later = self.0[first..].iter_mut();
+        for (number, chunk) in later.take_while(|(number, _)| number * CHUNK < bits.end) {
             let start = *number * CHUNK;
             let within = bits.start.saturating_sub(start)..CHUNK.min(bits.end - start);
             if chunk.contains_any_in_range(within.clone()) {
@@ -78,9 +77,8 @@ impl Bits {
 
     pub(super) fn within(&self, bits: Range<usize>) -> impl Iterator<Item = usize> {
         let Range { start, end } = bits;
-        let chunks = self.0[self.find(start).unwrap_or_else(|at| at)..]
-            .iter()
-            .take_while(move |(number, _)| number * CHUNK < end);
+        let first = self.find(start).unwrap_or_else(|at| at);
+        let chunks = self.0[first..].iter().take_while(move |(number, _)| number * CHUNK < end);
         let all =
             chunks.flat_map(|(number, chunk)| chunk.ones().map(move |bit| number * CHUNK + bit));
         all.skip_while(move |bit| *bit < start).take_while(move |bit| *bit < end)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::Range;
 
 use ptx_core::Symbol;
 use rustc_hash::FxHashSet;
@@ -38,9 +39,13 @@ struct Reaching<'a> {
 impl Reaching<'_> {
     /// How many of the register's definitions come before this statement.
     fn before(&self, statement: StatementId, register: RegisterId) -> usize {
-        self.definitions
-            .of(register.index())
-            .partition_point(|each| *each < Definition::Statement(statement))
+        let own = self.definitions.of(register.index());
+        own.partition_point(|each| *each < Definition::Statement(statement))
+    }
+
+    /// The bits of the register's definitions.
+    fn bits(&self, register: RegisterId) -> Range<usize> {
+        self.definitions.range(register.index())
     }
 }
 
@@ -55,9 +60,9 @@ impl Problem for Reaching<'_> {
 
     fn boundary(&self) -> Bits {
         let mut bits = Bits::default();
-        self.registers.all().for_each(|register| {
-            _ = bits.set(self.definitions.range(register.index()).start, true)
-        });
+        for register in self.registers.all() {
+            bits.set(self.bits(register).start, true);
+        }
         bits
     }
 
@@ -67,15 +72,9 @@ impl Problem for Reaching<'_> {
 
     fn transfer(&mut self, block: BlockId, bits: &mut Bits) {
         for at in self.shape.statements(block) {
-            self.registers
-                .overwritten(at)
-                .iter()
-                .for_each(|register| bits.clear(self.definitions.range(register.index())));
-            for register in self.registers.written.of(at.index()) {
-                bits.set(
-                    self.definitions.range(register.index()).start + self.before(at, *register),
-                    true,
-                );
+            self.registers.overwritten(at).iter().for_each(|each| bits.clear(self.bits(*each)));
+            for &register in self.registers.written.of(at.index()) {
+                bits.set(self.bits(register).start + self.before(at, register), true);
             }
         }
     }
@@ -88,16 +87,10 @@ impl<'a> Definitions<'a> {
     }
 
     fn of(shape: &'a Shape, registers: &'a Registers<'a>) -> Self {
-        let mut all =
-            Vec::from_iter(registers.all().map(|register| (register.index(), Definition::Entry)));
+        let mut all: Vec<_> = registers.all().map(|id| (id.index(), Definition::Entry)).collect();
         for at in shape.blocks().flat_map(|block| shape.statements(block)) {
-            all.extend(
-                registers
-                    .written
-                    .of(at.index())
-                    .iter()
-                    .map(|register| (register.index(), Definition::Statement(at))),
-            );
+            let written = registers.written.of(at.index()).iter();
+            all.extend(written.map(|id| (id.index(), Definition::Statement(at))));
         }
         all.sort_unstable();
         all.dedup();
@@ -125,8 +118,7 @@ impl<'a> Definitions<'a> {
             }
         }
         if !is_overwritten {
-            let (bits, range) =
-                (self.solution.at_start(block), definitions.range(register.index()));
+            let (bits, range) = (self.solution.at_start(block), self.flow.bits(register));
             found.extend(bits.within(range.clone()).map(|bit| own[bit - range.start]));
         }
         found.sort_unstable();

@@ -42,9 +42,8 @@ impl Uniformity {
             let effects = instruction.effects();
             let is_own = uses_own_frame(instruction, *names, is_kernel);
             steps.own.push(Some(if is_own { Divergence::Divergent } else { effects.divergence() }));
-            let named = instruction
-                .divergence_sources()
-                .filter_map(|name| registers.id(names.lookup(&name)?));
+            let sources = instruction.divergence_sources();
+            let named = sources.filter_map(|name| registers.id(names.lookup(&name)?));
             let hidden = [(State::Carry, RegisterId::CARRY), (State::Stack, stack)];
             let hidden = hidden.into_iter().filter(|(state, _)| effects.reads(*state));
             steps.sources.push(named.chain(hidden.map(|(_, register)| register)));
@@ -55,20 +54,7 @@ impl Uniformity {
         if !is_kernel {
             arguments.extend(registers.all().chain([stack]));
         }
-        let dominators = Dominators::new(graph);
-        let mut order = vec![0; graph.blocks().len()];
-        graph
-            .reverse_postorder()
-            .iter()
-            .enumerate()
-            .for_each(|(number, block)| order[block.index()] = number);
-        let meetings = Meetings {
-            order,
-            loops: Loops::new(graph, &dominators),
-            dominators,
-            post: Dominators::post(graph),
-        };
-        Self::of(&graph.shape, registers, steps, arguments, &meetings)
+        Self::of(&graph.shape, registers, steps, arguments, &Meetings::new(graph))
     }
 
     /// Whether the results of an instruction can differ.
@@ -136,9 +122,8 @@ fn uses_own_frame<I: InstructionSet>(
 ) -> bool {
     let loads_passed = instruction.memory_accesses().any(|access| {
         let base = access.address.array.as_deref().or(access.address.base.as_ref());
-        let is_result = base
-            .and_then(|name| names.lookup(name))
-            .is_some_and(|base| base.kind() == SymbolKind::Variable);
+        let base = base.and_then(|name| names.lookup(name));
+        let is_result = base.is_some_and(|base| base.kind() == SymbolKind::Variable);
         matches!(access.memory, Memory::Space(space) if space.base() == Space::Param)
             && (!is_kernel || is_result)
     });
@@ -157,20 +142,24 @@ struct Meetings {
 }
 
 impl Meetings {
+    fn new<I>(graph: &Graph<'_, I>) -> Self {
+        let mut order = vec![0; graph.blocks().len()];
+        for (number, block) in graph.reverse_postorder().iter().enumerate() {
+            order[block.index()] = number;
+        }
+        let (dominators, post) = (Dominators::new(graph), Dominators::post(graph));
+        Self { loops: Loops::new(graph, &dominators), dominators, post, order }
+    }
     /// Whether threads that went apart at `branch` can come to `block` with different histories. `ways` are the
     /// blocks of the branch's region that lead there.
     fn can_meet(&self, branch: BlockId, block: BlockId, ways: &[BlockId]) -> bool {
-        let is_forked_above = self
-            .dominators
-            .immediate(block)
-            .is_none_or(|fork| self.dominators.dominates(fork, branch));
+        let Self { dominators, loops, .. } = self;
+        let fork = dominators.immediate(block);
+        let is_forked_above = fork.is_none_or(|fork| dominators.dominates(fork, branch));
         let leaves_loop = |from: &BlockId| {
-            let around = std::iter::successors(self.loops.innermost(*from), |inner| {
-                self.loops.parent(*inner)
-            });
-            around
-                .take_while(|each| !self.loops.contains(*each, block))
-                .any(|each| self.loops.contains(each, branch))
+            let around = std::iter::successors(loops.innermost(*from), |id| loops.parent(*id));
+            let mut left = around.take_while(|each| !loops.contains(*each, block));
+            left.any(|each| loops.contains(each, branch))
         };
         (ways.len() > 1 && is_forked_above) || ways.iter().any(leaves_loop)
     }
@@ -230,19 +219,17 @@ impl Spread<'_> {
             region = self.region(branch, end);
         }
         let mut written = RegisterSet::default();
-        region
-            .iter()
-            .flat_map(|block| self.shape.statements(*block))
-            .for_each(|at| self.add_results(at, &mut written));
+        for at in region.iter().flat_map(|block| self.shape.statements(*block)) {
+            self.add_results(at, &mut written);
+        }
         region.insert(branch);
-        let leaving = |from: &BlockId| {
-            let from = *from;
+        let leaving = |&from: &BlockId| {
             self.shape.successors.of(from.index()).iter().map(move |to| (*to, from))
         };
         let mut edges: Vec<_> = region.iter().flat_map(leaving).collect();
         edges.sort_unstable();
         for ways in edges.chunk_by(|a, b| a.0 == b.0) {
-            let (block, ways) = (ways[0].0, Vec::from_iter(ways.iter().map(|(_, from)| *from)));
+            let (block, ways) = (ways[0].0, ways.iter().map(|(_, from)| *from).collect::<Vec<_>>());
             if self.meetings.can_meet(branch, block, &ways) {
                 self.has_news |= self.met[block.index()].union(&written);
             }
@@ -273,23 +260,18 @@ impl Problem for Spread<'_> {
         let mut last = true;
         for at in self.shape.statements(block) {
             let Some(own) = self.steps.own[at.index()] else { continue };
+            let sources = self.steps.sources.of(at.index());
             last = match own {
                 Divergence::Uniform => false,
-                Divergence::Inherited => self
-                    .steps
-                    .sources
-                    .of(at.index())
-                    .iter()
-                    .any(|source| differing.contains(*source)),
+                Divergence::Inherited => sources.iter().any(|source| differing.contains(*source)),
                 _ => true,
             };
             if last {
                 self.add_results(at, differing);
             } else {
-                self.registers
-                    .overwritten(at)
-                    .iter()
-                    .for_each(|register| _ = differing.remove(*register));
+                for register in self.registers.overwritten(at) {
+                    differing.remove(*register);
+                }
             }
             // Under a guard, an old value that differs may stay.
             self.found.results[at.index()] = last

@@ -78,11 +78,8 @@ fn by_number(search: &Search, backwards: &Edges) -> Vec<usize> {
             dominator[below] = if forest.semi[least] < block { least } else { block };
         }
         if block > 0 {
-            for from in backwards
-                .of(search.preorder[block].index())
-                .iter()
-                .filter_map(|from| search.number[from.index()])
-            {
+            let before = backwards.of(search.preorder[block].index());
+            for from in before.iter().filter_map(|from| search.number[from.index()]) {
                 let least = forest.least_above(from, block);
                 forest.semi[block] = forest.semi[block].min(forest.semi[least]);
             }

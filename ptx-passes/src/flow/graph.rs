@@ -43,14 +43,14 @@ impl Shape {
         starts.resize(exit + 2, end);
         let block_of = |at: usize| starts.partition_point(|start| *start as usize <= at) - 1;
 
-        let next = Vec::from_iter((0..=exit).map(|block| {
+        let follower = |block: usize| {
             let own = &falls_through[starts[block] as usize..starts[block + 1] as usize];
             let goes_on = block < count && own.iter().rev().find_map(|each| *each).unwrap_or(true);
             goes_on.then(|| BlockId::new(if block + 1 < count { block + 1 } else { exit }))
-        }));
-        let mut edges = Vec::from_iter(
-            next.iter().enumerate().filter_map(|(from, to)| Some((from, (*to)?.index()))),
-        );
+        };
+        let next: Vec<_> = (0..=exit).map(follower).collect();
+        let mut edges: Vec<_> =
+            (0..=exit).filter_map(|from| Some((from, next[from]?.index()))).collect();
         edges.extend(jumps.all.iter().map(|(from, target)| match target {
             Target::Label(at) => (block_of(*from), block_of(*at)),
             Target::AnyLabel => (block_of(*from), any),
@@ -120,19 +120,17 @@ impl<'r, I: InstructionSet> Graph<'r, I> {
     /// # Panics
     /// The function is not borrowed from the module that was resolved.
     pub fn new(function: &'r Function<I>, resolution: &'r Resolution<'_, I>) -> Self {
-        let statements = Vec::from_iter(resolution.statements(function));
+        let statements: Vec<_> = resolution.statements(function).collect();
         let falls_through =
             statements.iter().map(|(each, _)| each.as_instruction().map(Guarded::falls_through));
-        let shape = Shape::new(&Vec::from_iter(falls_through), &Jumps::new(&statements));
+        let shape = Shape::new(&falls_through.collect::<Vec<_>>(), &Jumps::new(&statements));
         Self { function, statements, shape }
     }
 
     /// The text that a block covers. A nested block counts with the statements in it, and not by itself.
     pub fn span(&self, block: BlockId) -> Span {
-        let own = self
-            .statements(block)
-            .map(|at| self.statement(at))
-            .filter(|each| !matches!(each, Statement::Block(_)));
+        let all = self.statements(block).map(|at| self.statement(at));
+        let own = all.filter(|each| !matches!(each, Statement::Block(_)));
         own.map(Spanned::span).fold(Span::default(), Span::join)
     }
 }

@@ -26,11 +26,8 @@ impl Jumps {
                 _ => None,
             });
         // Many branches may share one long list, which would make the edges quadratic.
-        let mut finder = Finder {
-            labels: labels.collect(),
-            listed_left: 16 * statements.len() + 4096,
-            all: Vec::new(),
-        };
+        let listed_left = 16 * statements.len() + 4096;
+        let mut finder = Finder { labels: labels.collect(), listed_left, all: Vec::new() };
         for (at, (statement, names)) in statements.iter().enumerate() {
             let Some(instruction) = statement.as_instruction() else { continue };
             match instruction.flow() {
@@ -69,14 +66,12 @@ struct Finder<'r> {
 impl<'r> Finder<'r> {
     /// Whether the symbol is a label or a list of them.
     fn add(&mut self, from: usize, target: Symbol<'r>, names: Names<'r>) -> bool {
-        let Some(list) = target.targets().filter(|_| target.kind() == SymbolKind::BranchTargets)
-        else {
-            return self
-                .labels
-                .get(&target)
-                .map(|to| self.all.push((from, Target::Label(*to))))
-                .is_some();
-        };
+        if let Some(to) = self.labels.get(&target) {
+            self.all.push((from, Target::Label(*to)));
+            return true;
+        }
+        let list = target.targets().filter(|_| target.kind() == SymbolKind::BranchTargets);
+        let Some(list) = list else { return false };
         let names = names.at_declaration_of(target);
         for name in list.targets.iter().flat_map(ListedTarget::names) {
             let label = names.lookup(&name).and_then(|label| self.labels.get(&label));

@@ -68,11 +68,9 @@ impl<'a> Liveness<'a> {
         let Live { shape, registers } = self.flow;
         let block = shape.block_of(statement);
         let mut live = self.at_end(block).clone();
-        shape
-            .statements(block)
-            .rev()
-            .take_while(|at| *at > statement)
-            .for_each(|at| registers.step_back(at, &mut live));
+        for at in shape.statements(block).rev().take_while(|at| *at > statement) {
+            registers.step_back(at, &mut live);
+        }
         live
     }
 

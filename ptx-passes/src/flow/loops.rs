@@ -110,12 +110,8 @@ impl Loops {
         for id in (0..loops.len()).rev() {
             loops[id].depth += loops[id].parent.map_or(0, |parent| loops[parent.index()].depth);
         }
-        let members = Vec::from_iter(
-            shape
-                .blocks()
-                .filter(|block| innermost[block.index()].is_some())
-                .map(|block| (above[block.index()].index(), block)),
-        );
+        let in_loops = shape.blocks().filter(|block| innermost[block.index()].is_some());
+        let members = in_loops.map(|block| (above[block.index()].index(), block)).collect();
         let tree = Search::new(&Lists::grouped(innermost.len(), members), Shape::ENTRY);
         Self { loops, innermost, order: tree.preorder, position: tree.number }
     }
@@ -134,29 +130,28 @@ fn collapse(
     for (from, block) in search.preorder.iter().enumerate() {
         path.truncate(path.partition_point(|above| search.encloses(*above, from)));
         path.push(from);
-        for to in
-            shape.successors.of(block.index()).iter().filter_map(|to| search.number[to.index()])
-        {
-            match search.encloses(to, from) {
-                true => back.push((to, from)),
-                false => waiting.push((
-                    path[path.partition_point(|above| search.encloses(*above, to)) - 1],
-                    (from, to),
-                )),
+        let successors = shape.successors.of(block.index()).iter();
+        for to in successors.filter_map(|to| search.number[to.index()]) {
+            if search.encloses(to, from) {
+                back.push((to, from));
+            } else {
+                let common = path.partition_point(|above| search.encloses(*above, to));
+                waiting.push((path[common - 1], (from, to)));
             }
         }
     }
     let (back, waiting) = (Lists::grouped(count, back), Lists::grouped(count, waiting));
 
     // Each set is a loop found so far, and stands for its header.
-    let (mut sets, mut header_of) = (UnionFind::<usize>::new(count), Vec::from_iter(0..count));
+    let mut sets = UnionFind::<usize>::new(count);
+    let mut header_of: Vec<_> = (0..count).collect();
     let mut entering = vec![Vec::new(); count];
     for header in (0..count).rev() {
         for &(from, to) in waiting.of(header) {
             entering[header_of[sets.find_mut(to)]].push(from);
         }
         let (mut pending, mut body) = (back.of(header).to_vec(), Vec::new());
-        let latches = Vec::from_iter(pending.iter().map(|latch| search.preorder[*latch]));
+        let latches: Vec<_> = pending.iter().map(|latch| search.preorder[*latch]).collect();
         while let Some(next) = pending.pop() {
             let member = header_of[sets.find_mut(next)];
             if sets.union(header, member) {

@@ -62,9 +62,9 @@ impl<'r> Registers<'r> {
         }
 
         let mut shared = RegisterSet::default();
-        shared.extend(
-            registers.all().filter(|id| registers.symbol(*id).is_some_and(Symbol::is_module_scope)),
-        );
+        let is_shared =
+            |id: &RegisterId| registers.symbol(*id).is_some_and(Symbol::is_module_scope);
+        shared.extend(registers.all().filter(is_shared));
         for call in calls.into_iter().filter(|_| !shared.is_empty()) {
             let (read, written) = (shared.clone(), shared.clone());
             registers.unnamed.insert(call, Unnamed { read, written, ..Unnamed::default() });
@@ -141,9 +141,8 @@ impl<'r> Registers<'r> {
     pub fn written(&self, statement: StatementId) -> &[RegisterId] {
         let named = self.written.of(statement.index());
         let Some(unnamed) = self.unnamed(statement) else { return named };
-        unnamed
-            .all_written
-            .get_or_init(|| named.iter().copied().chain(unnamed.written.iter()).collect())
+        let all = || named.iter().copied().chain(unnamed.written.iter()).collect();
+        unnamed.all_written.get_or_init(all)
     }
 
     /// Those of them that surely lose their old values: none under a guard.

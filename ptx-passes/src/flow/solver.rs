@@ -104,7 +104,7 @@ impl Worklist {
         let mut rank = vec![usize::MAX; shape.blocks().len()];
         shape.reverse_postorder.iter().for_each(|block| rank[block.index()] = 0);
         let unreached = shape.blocks().filter(|block| rank[block.index()] != 0);
-        let mut order = Vec::from_iter(unreached.chain(shape.reverse_postorder.iter().copied()));
+        let mut order: Vec<_> = unreached.chain(shape.reverse_postorder.iter().copied()).collect();
         if direction == Direction::Backward {
             order.reverse();
         }

@@ -2,7 +2,7 @@
 
 use ptx_core::tree::{DebugSymbol, SectionLine};
 use ptx_core::{Diagnostic, FreshNames, InstructionSet, Item, Label, Module, Name, Statement};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbols::Winner;
 use crate::debug::{STRINGS, drop_dwarf, dwarf_dropped, function_names, is_dwarf};
@@ -14,16 +14,12 @@ pub(super) fn settle_dwarf<I: InstructionSet>(
     shared: &FxHashMap<Name, Winner>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Option<usize> {
-    let holders = Vec::from_iter(
-        (0..modules.len()).filter(|input| modules[*input].items.iter().any(is_dwarf)),
-    );
+    let has_dwarf = |input: &usize| modules[*input].items.iter().any(is_dwarf);
+    let holders: Vec<_> = (0..modules.len()).filter(has_dwarf).collect();
     let loses_a_body = |input: usize| {
         let mut bodies = modules[input].functions().filter(|function| function.body.is_some());
-        bodies.any(|function| {
-            shared
-                .get(&function.name)
-                .is_some_and(|winner| winner.input != input && function.linkage.is_some())
-        })
+        let loses = |name: &Name| shared.get(name).is_some_and(|winner| winner.input != input);
+        bodies.any(|function| function.linkage.is_some() && loses(&function.name))
     };
     let keeper = match holders[..] {
         [] => None,
@@ -38,11 +34,11 @@ pub(super) fn settle_dwarf<I: InstructionSet>(
         }
     };
     let is_alone = modules.len() == 1;
-    for (_, module) in
-        modules.iter_mut().enumerate().filter(|(input, _)| Some(*input) != keeper && !is_alone)
-    {
-        drop_dwarf(module);
-        label_strings(module);
+    for (input, module) in modules.iter_mut().enumerate() {
+        if Some(input) != keeper && !is_alone {
+            drop_dwarf(module);
+            label_strings(module);
+        }
     }
     keeper
 }
@@ -63,10 +59,8 @@ fn label_strings<I: InstructionSet>(module: &mut Module<I>) {
         [SectionLine::Label(Label::new(label.clone()))].into_iter().chain(lines).collect();
     module.walk_mut(|statement| {
         if let Statement::Loc(loc) = statement
-            && let Some(call) = loc
-                .inlined
-                .as_mut()
-                .filter(|call| matches!(call.function_name.base, DebugSymbol::Section(_)))
+            && let Some(call) = &mut loc.inlined
+            && matches!(call.function_name.base, DebugSymbol::Section(_))
         {
             call.function_name.base = DebugSymbol::Name(label.clone());
         }
@@ -75,15 +69,11 @@ fn label_strings<I: InstructionSet>(module: &mut Module<I>) {
 
 /// Gives each file one number. A module keeps its own where they are free, and `first` chooses before the others.
 pub(super) fn number_files<I>(modules: &mut [Module<I>], first: usize) {
-    let (mut known, mut taken, mut free) =
-        (FxHashMap::default(), rustc_hash::FxHashSet::default(), 1..);
+    let (mut known, mut taken, mut free) = (FxHashMap::default(), FxHashSet::default(), 1..);
     for input in [first].into_iter().chain((0..modules.len()).filter(|input| *input != first)) {
         let mut claim = |wanted: u32| {
-            [wanted]
-                .into_iter()
-                .chain(&mut free)
-                .find(|number| taken.insert(*number))
-                .expect("there are fewer files than numbers")
+            let number = [wanted].into_iter().chain(&mut free).find(|each| taken.insert(*each));
+            number.expect("there are fewer files than numbers")
         };
         let mut numbers = FxHashMap::default();
         modules[input].items.retain_mut(|item| {

@@ -22,17 +22,19 @@ impl LinkError {
         Self { error: (input, error), other: None }
     }
 
-    pub(super) fn conflict(
-        (input, span): Location,
-        message: String,
-        (other, there): Location,
-        note: &str,
-    ) -> Self {
-        let fault = |span, message| Diagnostic::error(Code::Link, span, message);
-        Self {
-            error: (input, fault(span, message)),
-            other: Some((other, fault(there, note.to_owned()).with_severity(Severity::Note))),
-        }
+    pub(super) fn at((input, span): Location, message: impl Into<String>) -> Self {
+        Self::within(input, Diagnostic::error(Code::Link, span, message))
+    }
+
+    /// A fault of all modules together.
+    pub(super) fn general(message: impl Into<String>) -> Self {
+        Self::at((0, Span::default()), message)
+    }
+
+    /// The same with the place that it conflicts with.
+    pub(super) fn noting(self, (input, span): Location, note: impl Into<String>) -> Self {
+        let note = Diagnostic::error(Code::Link, span, note).with_severity(Severity::Note);
+        Self { other: Some((input, note)), ..self }
     }
 }
 

@@ -3,8 +3,8 @@
 use ptx_core::TargetOption::{Debug, MapF64ToF32, TexmodeIndependent, TexmodeUnified};
 use ptx_core::tree::{AddressSize, TargetDirective, VersionDirective};
 use ptx_core::{
-    Code, Diagnostic, InstructionSet, Item, Module, Name, Severity, Space, Span, Spanned,
-    Statement, Target, VariableDeclaration, Version,
+    Code, Diagnostic, InstructionSet, Item, Module, Name, Space, Spanned, Statement, Target,
+    VariableDeclaration, Version,
 };
 
 use super::error::{LinkError, Location};
@@ -25,9 +25,7 @@ pub(super) fn unite<I: InstructionSet>(
     candidates.sort_by_cached_key(|arch| std::cmp::Reverse(rank::<I>(arch)));
     candidates.dedup();
     let Some(highest) = candidates.first().cloned() else {
-        let message = "there is no module with a .target to link";
-        let error = Diagnostic::error(Code::Link, Span::default(), message);
-        return Err(LinkError::within(0, error));
+        return Err(LinkError::general("there is no module with a .target to link"));
     };
     // The highest target may lack what one such as sm_90a has, and that one may still serve all.
     candidates.retain(|arch| {
@@ -54,13 +52,13 @@ pub(super) fn unite<I: InstructionSet>(
             }
             return Ok(header);
         };
-        let note = format!("this makes the header .version {version} and .target {arch}");
+        let mut refusal = LinkError::within(input, error);
         let other = origins.into_iter().flatten().find(|(other, _)| *other != input);
-        let other = other.filter(|_| is_about_header(&error));
-        let other = other.map(|(other, span)| {
-            (other, Diagnostic::error(Code::Link, span, note).with_severity(Severity::Note))
-        });
-        first_error.get_or_insert(LinkError { error: (input, error), other });
+        if let Some(other) = other.filter(|_| is_about_header(&refusal.error.1)) {
+            let note = format!("this makes the header .version {version} and .target {arch}");
+            refusal = refusal.noting(other, note);
+        }
+        first_error.get_or_insert(refusal);
     }
     Err(first_error.expect("there was a candidate"))
 }
@@ -99,22 +97,18 @@ fn agree_on_debug<I>(modules: &[Module<I>]) -> Result<(), LinkError> {
     let debug =
         with_code().find_map(|(input, module)| Some((input, option(module, Debug)?.span())));
     let optimised = with_code().find(|(_, module)| option(module, Debug).is_none());
-    let Some((debug, (other, module))) = debug.zip(optimised) else { return Ok(()) };
-    let message =
-        "the option debug would turn off the optimiser for the other module too".to_owned();
-    let note = "this module does not have it";
-    let mut conflict = LinkError::conflict(debug, message, (other, module.target().span()), note);
-    conflict.error.1 = conflict.error.1.with_help("remove it first, with `strip`");
-    Err(conflict)
+    let Some(((input, span), (other, module))) = debug.zip(optimised) else { return Ok(()) };
+    let message = "the option debug would turn off the optimiser for the other module too";
+    let error = Diagnostic::error(Code::Link, span, message);
+    let error = LinkError::within(input, error.with_help("remove it first, with `strip`"));
+    Err(error.noting((other, module.target().span()), "this module does not have it"))
 }
 
 fn agree<I: InstructionSet>(modules: &[Module<I>]) -> Result<(), LinkError> {
     let size = |module: &Module<I>| {
         let directive = module.items.iter().find(|item| matches!(item, Item::AddressSize(_)));
-        (
-            format!("{}-bit addresses", module.address_size().unwrap_or(32)),
-            directive.map_or(module.target().span(), Spanned::span),
-        )
+        let bits = module.address_size().unwrap_or(32);
+        (format!("{bits}-bit addresses"), directive.map_or(module.target().span(), Spanned::span))
     };
     let textures = |module: &Module<I>| {
         let mode = option(module, TexmodeIndependent).map_or(TexmodeUnified.word(), |name| name);
@@ -143,12 +137,8 @@ fn agree<I: InstructionSet>(modules: &[Module<I>]) -> Result<(), LinkError> {
                 let message = format!(
                     "this module has {ours}, so it cannot be linked with one that has {theirs}"
                 );
-                return Err(LinkError::conflict(
-                    (input, here),
-                    message,
-                    (0, there),
-                    &format!("this module has {theirs}"),
-                ));
+                let note = format!("this module has {theirs}");
+                return Err(LinkError::at((input, here), message).noting((0, there), note));
             }
         }
     }
@@ -162,12 +152,11 @@ fn header<I>(modules: &[Module<I>], version: Version, arch: Name) -> Vec<Item<I>
     }
     let deciding = modules.iter().find(|module| has_code(module)).or(modules.first());
     names.extend(deciding.and_then(|module| option(module, Debug)).cloned());
-    let size = modules
-        .iter()
-        .find_map(Module::address_size)
-        .map(|bits| Item::AddressSize(AddressSize::new(bits)));
-    [Item::Version(VersionDirective::new(version)), Item::Target(TargetDirective::new(names))]
-        .into_iter()
-        .chain(size)
-        .collect()
+    let mut header = vec![
+        Item::Version(VersionDirective::new(version)),
+        Item::Target(TargetDirective::new(names)),
+    ];
+    let size = modules.iter().find_map(Module::address_size);
+    header.extend(size.map(|bits| Item::AddressSize(AddressSize::new(bits))));
+    header
 }

@@ -57,10 +57,8 @@ pub(super) fn arrange<I>(
                 }
                 Item::Alias(alias) if loses(&alias.alias) => {}
                 Item::Variables(mut declaration) => {
-                    for variable in std::mem::take(&mut declaration.variables)
-                        .into_iter()
-                        .filter(|each| !loses(&each.name))
-                    {
+                    let declared = std::mem::take(&mut declaration.variables);
+                    for variable in declared.into_iter().filter(|each| !loses(&each.name)) {
                         let mut own = VariableDeclaration::clone(&declaration);
                         own.variables.push(variable);
                         variables.push(own);
@@ -72,10 +70,7 @@ pub(super) fn arrange<I>(
         }
     }
     sections.sort_by_key(|(is_later, _)| *is_later);
-    for initializer in variables.iter().filter_map(|each| each.variables[0].initializer.as_deref())
-    {
-        announced.extend(initializer.names());
-    }
+    announced.extend(variables.iter().flat_map(named_in));
 
     // A function that its own module announces keeps that prototype, since the definition may lack the linkage.
     let (mut prototypes, mut declared) = (Vec::new(), FxHashSet::default());
@@ -89,12 +84,8 @@ pub(super) fn arrange<I>(
         function.body.is_some()
     });
     let variables = in_order_of_use(variables, shared).into_iter().map(Item::from);
-    prototypes
-        .into_iter()
-        .chain(variables)
-        .chain(code)
-        .chain(sections.into_iter().map(|(_, item)| item))
-        .collect()
+    let sections = sections.into_iter().map(|(_, item)| item);
+    prototypes.into_iter().chain(variables).chain(code).chain(sections).collect()
 }
 
 fn prototype<I>(function: &Function<I>) -> Function<I> {
@@ -103,12 +94,8 @@ fn prototype<I>(function: &Function<I>) -> Function<I> {
     (prototype.returns, prototype.params) = (function.returns.clone(), function.params.clone());
     prototype.attributes = function.attributes.clone();
     let is_of_type = |kind: &DirectiveKind| {
-        matches!(
-            kind,
-            DirectiveKind::NoReturn
-                | DirectiveKind::AbiPreserve(_)
-                | DirectiveKind::AbiPreserveControl(_)
-        )
+        use DirectiveKind::{AbiPreserve, AbiPreserveControl, NoReturn};
+        matches!(kind, NoReturn | AbiPreserve(_) | AbiPreserveControl(_))
     };
     prototype.directives =
         function.directives.iter().filter(|each| is_of_type(&each.kind)).cloned().collect();
@@ -125,9 +112,8 @@ fn in_order_of_use(
     let mut positions = FxHashMap::default();
     for (position, each) in declarations.iter_mut().enumerate() {
         let name = &each.variables[0].name;
-        if let Some(winner) = shared.get(name).filter(|winner| {
-            winner.align > each.storage.align().unwrap_or(1).max(element_size(each))
-        }) {
+        let own_align = each.storage.align().unwrap_or(1).max(element_size(each));
+        if let Some(winner) = shared.get(name).filter(|winner| winner.align > own_align) {
             each.storage.leading.retain(|qualifier| !matches!(qualifier, Qualifier::Align(_)));
             each.storage.qualifiers.retain(|qualifier| !matches!(qualifier, Qualifier::Align(_)));
             each.storage.qualifiers.push(Qualifier::align(winner.align));
@@ -143,8 +129,7 @@ fn in_order_of_use(
     let (mut users, mut missing) =
         (vec![Vec::new(); declarations.len()], vec![0; declarations.len()]);
     for &user in &kept {
-        for name in declarations[user].variables[0].initializer.iter().flat_map(|each| each.names())
-        {
+        for name in named_in(&declarations[user]) {
             if let Some(&used) = positions.get(&(name, false)).filter(|used| **used != user) {
                 users[used].push(user);
                 missing[user] += 1;
@@ -173,6 +158,11 @@ fn in_order_of_use(
             }
         }
     }
+}
+
+/// The names in the initialiser of its one variable.
+fn named_in(declaration: &VariableDeclaration) -> impl Iterator<Item = Name> {
+    declaration.variables[0].initializer.iter().flat_map(|initializer| initializer.names())
 }
 
 fn element_size(declaration: &VariableDeclaration) -> u32 {

@@ -1,6 +1,6 @@
 //! The memory that ptxas sizes for a module as a whole, and that linking can therefore enlarge.
 
-use ptx_core::{Code, Diagnostic, InstructionSet, Linkage, Module, Severity, Space, Span, Symbol};
+use ptx_core::{Code, Diagnostic, InstructionSet, Linkage, Module, Space, Span, Symbol};
 
 use super::error::LinkError;
 
@@ -16,12 +16,11 @@ pub(super) struct Memory {
 
 impl Memory {
     pub(super) fn of<I: InstructionSet>(modules: &[Module<I>]) -> Self {
-        let padded = modules
-            .iter()
-            .filter(|module| module.kernel_facts().iter().any(|facts| facts.static_shared > 0));
+        let has_shared =
+            |module: &&Module<I>| module.kernel_facts().iter().any(|it| it.static_shared > 0);
         Self {
             constant_bytes: modules.iter().map(constant_bytes).max().unwrap_or(0),
-            dynamic_align: padded.map(dynamic_align).min(),
+            dynamic_align: modules.iter().filter(has_shared).map(dynamic_align).min(),
         }
     }
 
@@ -30,19 +29,22 @@ impl Memory {
         &self,
         linked: &Module<I>,
     ) -> Result<Option<Diagnostic>, LinkError> {
-        let fault = |message: String| Diagnostic::error(Code::Link, Span::default(), message);
         let bytes = constant_bytes(linked);
         if bytes > MOST_CONSTANT_BYTES.max(self.constant_bytes) {
             let message = format!(
                 "the modules have {bytes} bytes of .const data, and one module can have 65536"
             );
-            return Err(LinkError::within(0, fault(message)));
+            return Err(LinkError::general(message));
         }
         let align = dynamic_align(linked);
-        Ok(self.dynamic_align.filter(|least| align > (*least).max(16)).map(|_| {
-            let message = format!("the static shared memory of every kernel is now padded to a multiple of {align} bytes");
-            fault(message).with_severity(Severity::Warning).with_help("one module has a dynamic array of that alignment")
-        }))
+        if self.dynamic_align.is_none_or(|least| align <= least.max(16)) {
+            return Ok(None);
+        }
+        let message = format!(
+            "the static shared memory of every kernel is now padded to a multiple of {align} bytes"
+        );
+        let warning = Diagnostic::warning(Code::Link, Span::default(), message);
+        Ok(Some(warning.with_help("one module has a dynamic array of that alignment")))
     }
 }
 

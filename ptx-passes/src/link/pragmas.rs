@@ -1,8 +1,7 @@
 //! Keeping a module's pragmas away from the functions of the others.
 
 use ptx_core::{
-    Code, Diagnostic, DirectiveKind, InstructionSet, Item, Module, Pragma, Spanned, Statement,
-    StringLiteral,
+    DirectiveKind, InstructionSet, Item, Module, Pragma, Spanned, Statement, StringLiteral,
 };
 
 use super::error::LinkError;
@@ -22,8 +21,7 @@ pub(super) fn settle<I: InstructionSet>(
         for string in own[input].iter().filter(|string| !common.contains(string)) {
             if string.as_str() != "nounroll" {
                 let message = "this pragma would hold for the other modules too";
-                let error = Diagnostic::error(Code::Link, string.span(), message);
-                return Err(LinkError::within(input, error));
+                return Err(LinkError::at((input, string.span()), message));
             }
             forbid_unrolling(&mut modules[input], string);
         }

@@ -1,6 +1,6 @@
 //! The steps of linking, in order.
 
-use ptx_core::{Code, Diagnostic, InstructionSet, Item, Module, Span, Spanned};
+use ptx_core::{Diagnostic, InstructionSet, Item, Module, Spanned};
 
 use super::error::LinkError;
 use super::memory::Memory;
@@ -52,13 +52,11 @@ pub fn link<I: InstructionSet>(mut modules: Vec<Module<I>>) -> Result<Rewritten<
     crate::debug::restore_call_sites(&mut module);
     warnings.extend(memory.compare(&module)?);
     // A call that suits its own module's prototype may not suit the definition.
-    match module.check().into_iter().find(Diagnostic::is_error) {
-        None => Ok(Rewritten { module, warnings }),
-        Some(fault) => {
-            let message = format!("the modules do not fit together: {}", fault.message());
-            Err(LinkError::within(0, Diagnostic::error(Code::Link, Span::default(), message)))
-        }
+    if let Some(fault) = module.check().into_iter().find(Diagnostic::is_error) {
+        let message = format!("the modules do not fit together: {}", fault.message());
+        return Err(LinkError::general(message));
     }
+    Ok(Rewritten { module, warnings })
 }
 
 /// Its indices are what a tracing tool sees, so they cannot be changed.
@@ -66,12 +64,7 @@ fn one_metadata_section<I: InstructionSet>(modules: &[Module<I>]) -> Result<(), 
     let mut sections = modules.iter().enumerate().filter_map(|(input, module)| {
         Some((input, module.items.iter().find(|item| matches!(item, Item::Metadata(_)))?.span()))
     });
-    sections.next().zip(sections.next()).map_or(Ok(()), |(first, second)| {
-        Err(LinkError::conflict(
-            second,
-            "a module has only one .metadata_section".to_owned(),
-            first,
-            "the other is here",
-        ))
-    })
+    let Some((first, second)) = sections.next().zip(sections.next()) else { return Ok(()) };
+    let error = LinkError::at(second, "a module has only one .metadata_section");
+    Err(error.noting(first, "the other is here"))
 }

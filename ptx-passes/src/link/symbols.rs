@@ -91,10 +91,9 @@ pub(super) fn drop_unused_prototypes<I: InstructionSet>(modules: &mut [Module<I>
                 || symbol.linkage() != Some(Linkage::Extern)
                 || !is_contested(name)
                 || described.contains(name.as_str())
+                || used.contains(&Some(symbol))
         };
-        let fates = fates(module, resolution.module_scope(), &|symbol| {
-            stays(symbol) || used.contains(&Some(symbol))
-        });
+        let fates = fates(module, resolution.module_scope(), &stays);
         drop(resolution);
         retain(module, fates);
     }
@@ -104,7 +103,7 @@ pub(super) fn drop_unused_prototypes<I: InstructionSet>(modules: &mut [Module<I>
 pub(super) fn winners<I: InstructionSet>(
     modules: &[Module<I>],
 ) -> Result<FxHashMap<Name, Winner>, LinkError> {
-    let resolutions = Vec::from_iter(modules.iter().map(Module::resolve));
+    let resolutions: Vec<_> = modules.iter().map(Module::resolve).collect();
     let mut all: Vec<(&Name, Vec<Shared<'_>>)> = Vec::new();
     let mut numbers = FxHashMap::default();
     for (input, (module, resolution)) in modules.iter().zip(&resolutions).enumerate() {
@@ -171,27 +170,23 @@ fn settle(rivals: &[Shared<'_>]) -> Result<Winner, LinkError> {
     for rival in rivals.iter().filter(|rival| rival.input != winner.input) {
         let name = rival.symbol;
         let is_defined = rival.claim == Claim::Common && rival.is_initialised();
-        let (message, note) = match rival.difference(winner, &sizes) {
-            _ if rival.claim == Claim::Strong || (is_defined && winner.claim == Claim::Strong) => {
-                (format!("{name} is defined twice"), "the other definition is here")
-            }
-            _ if is_defined => (
-                format!("only the largest .common {name} may have an initial value, and only once"),
-                "the other is here",
-            ),
-            Some(what) => (
-                format!("the declarations of {name} differ in {what}"),
-                "the other declaration is here",
-            ),
-            None => continue,
+        let is_twice =
+            rival.claim == Claim::Strong || (is_defined && winner.claim == Claim::Strong);
+        let (message, other) = if is_twice {
+            (format!("{name} is defined twice"), "the other definition")
+        } else if is_defined {
+            let rule = "may have an initial value, and only once";
+            (format!("only the largest .common {name} {rule}"), "the other")
+        } else if let Some(what) = rival.difference(winner, &sizes) {
+            (format!("the declarations of {name} differ in {what}"), "the other declaration")
+        } else {
+            continue;
         };
-        return Err(LinkError::conflict(rival.location(), message, winner.location(), note));
+        let error = LinkError::at(rival.location(), message);
+        return Err(error.noting(winner.location(), format!("{other} is here")));
     }
-    Ok(Winner {
-        input: winner.input,
-        align: rivals.iter().filter_map(|each| each.symbol.align()).max().unwrap_or(1),
-        stride: winner.stride,
-    })
+    let align = rivals.iter().filter_map(|each| each.symbol.align()).max().unwrap_or(1);
+    Ok(Winner { input: winner.input, align, stride: winner.stride })
 }
 
 impl Shared<'_> {

@@ -25,11 +25,10 @@ impl<'a> TreeView<'a> {
     pub fn module<I: InstructionSet>(&mut self, module: &Module<I>) -> io::Result<()> {
         module.items.iter().try_for_each(|item| match item {
             Item::Function(function) => self.function(function),
-            Item::Section(section) => self.node(
-                item,
-                "Section",
-                format!("{}, {} lines", section.name.as_str(), section.lines.len()),
-            ),
+            Item::Section(section) => {
+                let text = format!("{}, {} lines", section.name.as_str(), section.lines.len());
+                self.node(item, "Section", text)
+            }
             _ => self.node(item, "Directive", item),
         })
     }
@@ -68,12 +67,12 @@ impl<'a> TreeView<'a> {
         let head = guarded.opcode().to_owned() + &guarded.modifiers().collect::<String>();
         let operands =
             guarded.operands().map(|each| format!("{}={each}", each.field().unwrap_or("_")));
-        self.node(guarded, name, Vec::from_iter(guard.chain([head]).chain(operands)).join(" "))
+        self.node(guarded, name, guard.chain([head]).chain(operands).collect::<Vec<_>>().join(" "))
     }
 
     fn node(&mut self, node: &dyn Spanned, kind: &str, text: impl Display) -> io::Result<()> {
         let line = self.lines.line(node.span().range().start);
-        let text = Vec::from_iter(text.to_string().lines().map(str::trim)).join(" ");
+        let text = text.to_string().lines().map(str::trim).collect::<Vec<_>>().join(" ");
         let cut = if text.chars().nth(MOST_CHARACTERS).is_some() { " ..." } else { "" };
         let (indent, blank) = (2 * self.depth, if text.is_empty() { "" } else { " " });
         writeln!(self.out, "{line:>5}  {:indent$}{kind}{blank}{text:.MOST_CHARACTERS$}{cut}", "")

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::kernel::Kernel;
 use super::symbols::Symbols;
-use crate::commands::function_name::choose;
+use crate::commands::function_name::Chooser;
 use crate::files::input::Input;
 use crate::report::options::target;
 use crate::report::status::{Outcome, output, refuse};
@@ -60,12 +60,9 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     let input = Input::open(&args.file)?;
     let mut module = input.parse::<I>()?;
     if let Some(wanted) = &args.kernel {
-        let name =
-            choose(&Vec::from_iter(module.kernels().map(|kernel| kernel.name.as_str())), wanted)?
-                .to_owned();
-        module = ptx_passes::extract(module, &[&name])
-            .map_err(|error| input.fail::<I>(&[error]))?
-            .module;
+        let name = Chooser::new(module.kernels()).choose(wanted)?.to_owned();
+        let extracted = ptx_passes::extract(module, &[&name]);
+        module = extracted.map_err(|error| input.fail::<I>(&[error]))?.module;
     }
     let facts = match arch {
         None => module.kernel_facts(),
@@ -73,11 +70,12 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     };
     let requirements = module.requirements();
     let info = Info::new(&module, &input.text, &requirements, &facts);
-    output(|out| match args.json {
-        true => serde_json::to_writer(&mut *out, &info)
-            .map_err(io::Error::from)
-            .and_then(|()| writeln!(out)),
-        false => info.write(out),
+    output(|out| {
+        if !args.json {
+            return info.write(out);
+        }
+        serde_json::to_writer(&mut *out, &info)?;
+        writeln!(out)
     })
 }
 
@@ -92,13 +90,10 @@ impl<'m> Info<'m> {
             let line = 1 + text[..feature.span().range().start].matches('\n').count();
             Cause { feature: &feature.name, line }
         };
+        let target = module.targets().flat_map(|directive| &directive.names);
         Self {
             version: module.version().map(|version| version.to_string()),
-            target: module
-                .targets()
-                .flat_map(|directive| &directive.names)
-                .map(|name| name.as_str())
-                .collect(),
+            target: target.map(|name| name.as_str()).collect(),
             address_size: module.address_size(),
             requires: Requires {
                 version: requirements.version().map(|version| version.to_string()),
@@ -113,18 +108,12 @@ impl<'m> Info<'m> {
 
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let Requires { version, version_cause, targets, target_cause } = &self.requires;
-        let because = |cause: &Option<Cause<'_>>| {
-            cause
-                .as_ref()
-                .map(|cause| format!(", for {} on line {}", cause.feature, cause.line))
-                .unwrap_or_default()
+        let because = |cause: &Option<Cause<'_>>| match cause {
+            Some(Cause { feature, line }) => format!(", for {feature} on line {line}"),
+            None => String::new(),
         };
-        writeln!(
-            out,
-            "PTX ISA {} for {}",
-            self.version.as_deref().unwrap_or_default(),
-            self.target.join(", ")
-        )?;
+        let own = self.version.as_deref().unwrap_or_default();
+        writeln!(out, "PTX ISA {own} for {}", self.target.join(", "))?;
         if let Some(version) = version {
             writeln!(out, "needs ISA {version}{}", because(version_cause))?;
         }
@@ -136,9 +125,8 @@ impl<'m> Info<'m> {
             _ => targets.join(" or "),
         };
         writeln!(out, "needs {targets}{}", because(target_cause))?;
-        let peaks = HashMap::<&str, usize>::from_iter(
-            self.symbols.functions.iter().map(|each| (each.name.as_str(), each.live_registers)),
-        );
+        let peaks = self.symbols.functions.iter().map(|each| (&*each.name, each.live_registers));
+        let peaks: HashMap<_, _> = peaks.collect();
         self.kernels.iter().try_for_each(|kernel| kernel.write(peaks[kernel.name], out))?;
         self.symbols.write(out)
     }

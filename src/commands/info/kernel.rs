@@ -60,12 +60,8 @@ impl<'m> Kernel<'m> {
     }
 
     pub fn write(&self, live_registers: usize, out: &mut impl Write) -> io::Result<()> {
-        writeln!(
-            out,
-            "\nkernel {}\n  parameters: {} bytes",
-            with_plain_name(self.name),
-            self.param_bytes
-        )?;
+        writeln!(out, "\nkernel {}", with_plain_name(self.name))?;
+        writeln!(out, "  parameters: {} bytes", self.param_bytes)?;
         if !self.params.is_empty() {
             writeln!(out, "    offset  size  align  type       name")?;
         }
@@ -73,10 +69,9 @@ impl<'m> Kernel<'m> {
             writeln!(out, "    {offset:>6} {size:>5} {align:>6}  {ty:<10} {name}")?;
         }
         if self.layout_depends_on_gpu {
-            writeln!(
-                out,
-                "    these offsets depend on the GPU that compiles the module; --arch chooses one"
-            )?;
+            let note =
+                "these offsets depend on the GPU that compiles the module; --arch chooses one";
+            writeln!(out, "    {note}")?;
         }
         let dynamic = if self.dynamic_shared { ", and dynamic" } else { "" };
         writeln!(out, "  shared memory: {} bytes static{dynamic}", self.static_shared)?;
@@ -101,7 +96,7 @@ impl<'m> Kernel<'m> {
             }
         }
 
-        let mut mix = Vec::from_iter(self.instructions);
+        let mut mix: Vec<_> = self.instructions.iter().collect();
         mix.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
         writeln!(out, "  instructions: {}", self.instructions.values().sum::<u64>())?;
         for row in mix.chunks(6) {
@@ -114,9 +109,8 @@ impl<'m> Kernel<'m> {
 }
 
 impl<'m> Param<'m> {
-    fn new(
-        &ParameterLayout { ref parameter, offset, size, align, .. }: &'m ParameterLayout,
-    ) -> Self {
+    fn new(layout: &'m ParameterLayout) -> Self {
+        let ParameterLayout { ref parameter, offset, size, align, .. } = *layout;
         let vector = parameter.storage.vector.map_or("", |vector| vector.word());
         let length =
             parameter.dimension.map(|dimension| format!("[{}]", dimension.length().unwrap_or(0)));

@@ -57,9 +57,7 @@ impl Symbols {
                 live_registers: pressure(function, &resolution).1,
             });
         }
-        let defined = HashSet::<String>::from_iter(
-            symbols.functions.iter().map(|function| function.name.clone()),
-        );
+        let defined: HashSet<_> = symbols.functions.iter().map(|each| each.name.clone()).collect();
         for symbol in resolution.symbols().filter(|symbol| symbol.is_module_scope()) {
             let (name, is_extern) = (symbol.to_string(), symbol.linkage() == Some(Linkage::Extern));
             let demangled = demangle(&name);
@@ -96,11 +94,8 @@ impl Symbols {
             (format!("{:<8} {:>10} {:>6}", each.space, each.size, each.align), &each.name)
         });
         table(out, "variables\n  space          size  align  name", variables)?;
-        table(
-            out,
-            "unresolved externs",
-            self.externs.iter().map(|each| (each.kind.to_owned(), &each.name)),
-        )
+        let externs = self.externs.iter().map(|each| (each.kind.to_owned(), &each.name));
+        table(out, "unresolved externs", externs)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use ptx_instructions::{InstructionSet, Statement};
 use ptx_passes::flow::{BlockId, Dominators, Graph, Loops, Registers, Uniformity};
 
-use crate::commands::function_name::choose;
+use crate::commands::function_name::Chooser;
 use crate::demangle::demangle;
 use crate::files::input::Input;
 use crate::files::output::Destination;
@@ -34,13 +34,9 @@ pub struct Args {
 
 pub fn run<I: Set>(args: &Args) -> Outcome {
     let module = Input::open(&args.file)?.parse::<I>()?;
-    let mut functions =
-        Vec::from_iter(module.functions().filter(|function| function.body.is_some()));
+    let mut functions: Vec<_> = module.functions().filter(|each| each.body.is_some()).collect();
     if let Some(wanted) = &args.kernel {
-        let name = choose(
-            &Vec::from_iter(functions.iter().map(|function| function.name.as_str())),
-            wanted,
-        )?;
+        let name = Chooser::new(functions.iter().copied()).choose(wanted)?;
         functions.retain(|function| function.name == name);
     }
     let resolution = module.resolve();
@@ -88,12 +84,13 @@ impl<'a, I: InstructionSet> Drawing<'a, I> {
             let kind = if self.loops.is_reducible(id) { "loop" } else { "irreducible loop" };
             lines.push(format!("// {kind}, depth {}", self.loops.depth(id)));
         }
-        lines.extend(self.graph.statements(block).filter_map(
-            |at| match self.graph.statement(at) {
-                Statement::Label(label) => Some(label.to_string()),
-                other => other.as_instruction().map(ToString::to_string),
-            },
-        ));
+        for at in self.graph.statements(block) {
+            if let each @ (Statement::Label(_) | Statement::Instruction(_)) =
+                self.graph.statement(at)
+            {
+                lines.push(each.to_string());
+            }
+        }
         lines
             .extend(self.uniformity.has_divergent_branch(block).then(|| "// divergent".to_owned()));
         let lines: Vec<String> = lines.iter().map(|line| escaped(line) + "\\l").collect();
@@ -106,16 +103,11 @@ impl<'a, I: InstructionSet> Drawing<'a, I> {
     fn edge(&self, from: BlockId, to: BlockId) -> String {
         let mut marks = Vec::new();
         let last = self.graph.instructions(from).next_back();
-        let guard = last
-            .and_then(|(_, last)| last.guard.as_ref())
-            .filter(|_| self.graph.successors(from).len() > 1);
-        if let Some(guard) = guard {
+        let guard = last.and_then(|(_, last)| last.guard.as_ref());
+        if let Some(guard) = guard.filter(|_| self.graph.successors(from).len() > 1) {
             let is_false = guard.negated != (self.graph.fall_through(from) == Some(to));
-            marks.push(format!(
-                "label=\"{}{}\"",
-                if is_false { "!" } else { "" },
-                escaped(&guard.predicate)
-            ));
+            let sign = if is_false { "!" } else { "" };
+            marks.push(format!("label=\"{sign}{}\"", escaped(&guard.predicate)));
         }
         let closes = |id| self.loops.header(id) == to && self.loops.contains(id, from);
         marks.extend(self.loops.innermost(to).is_some_and(closes).then(|| "style=bold".to_owned()));

@@ -31,10 +31,9 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     let (file, more) = args.rest.split_last().expect("the argument is required");
     let input = Input::open(file)?;
     let module = input.parse::<I>()?;
-    let names = Vec::from_iter(module.kernels().map(|kernel| kernel.name.as_str()));
     let wanted =
         args.kernel.iter().cloned().chain(more.iter().map(|name| name.display().to_string()));
-    let chooser = Chooser::new(&names);
+    let chooser = Chooser::new(module.kernels());
     let kernels =
         wanted.map(|name| chooser.choose(&name).map(str::to_owned)).collect::<Outcome<Vec<_>>>()?;
     let variables = if args.drop_variables { HostVariables::Drop } else { HostVariables::Keep };

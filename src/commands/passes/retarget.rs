@@ -31,13 +31,9 @@ fn isa(text: &str) -> Result<IsaVersion, Diagnostic> {
 }
 
 pub fn run<I: Set>(args: &Args) -> Outcome {
-    let arch = target::<I>(args.arch.as_deref())?;
+    let (isa, arch) = (args.isa.unwrap_or_default(), target::<I>(args.arch.as_deref())?);
     let input = Input::open(&args.file)?;
-    let text = ptx_passes::retarget::<I>(
-        &input.text,
-        args.isa.unwrap_or_default(),
-        arch.as_ref().map(Target::name),
-    );
+    let text = ptx_passes::retarget::<I>(&input.text, isa, arch.as_ref().map(Target::name));
     let text = text.map_err(|errors| input.fail::<I>(&errors))?;
     args.destination.write(input.encode(&text))
 }

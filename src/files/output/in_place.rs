@@ -30,10 +30,8 @@ pub fn overwrite(path: &Path, mut file: File, contents: &[u8]) -> io::Result<()>
         && fill(&mut file, &old).is_err()
     {
         let (_, kept) = copy.keep()?;
-        return Err(io::Error::other(format!(
-            "{error}; its old contents are in {}",
-            kept.display()
-        )));
+        let message = format!("{error}; its old contents are in {}", kept.display());
+        return Err(io::Error::other(message));
     }
     // Writing clears the set-user-ID bit, which only the owner can set again.
     if file.metadata()?.permissions() != permissions {

@@ -221,10 +221,13 @@ impl Parser<'_> {
     pub(crate) fn dimension(&mut self) -> Result<Dimension> {
         self.bump();
         let dimension = match self.text() {
-"]" => Dimension::Unsized,
-"WARP_SZ" => { self.bump(); Dimension::WarpSize }
-_ => Dimension::Sized(self.number("the size of the array")?),
-};
+            "]" => Dimension::Unsized,
+            "WARP_SZ" => {
+                self.bump();
+                Dimension::WarpSize
+            }
+            _ => Dimension::Sized(self.number("the size of the array")?),
+        };
         self.expect(Kind::CloseBracket, "`]`")?;
         Ok(dimension)
     }
