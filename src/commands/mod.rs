@@ -2,6 +2,7 @@
 
 pub mod asm;
 pub mod ast;
+pub mod cfg;
 pub mod check;
 pub mod completions;
 pub mod dispatch;
@@ -10,5 +11,4 @@ pub mod function_name;
 pub mod info;
 pub mod passes;
 pub mod print;
-pub mod register_count;
 pub mod syntax;

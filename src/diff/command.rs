@@ -11,8 +11,7 @@ use super::compare::{Change, Hunk, Line, hunks};
 use super::stat;
 use crate::demangle::with_plain_name;
 use crate::files::input::Input;
-use crate::report::status::{Failure, Outcome, output, output_exactly, refuse};
-use crate::report::terminal::escaped_line;
+use crate::report::status::{Failure, Outcome, escaped_line, output, output_exactly, refuse};
 use crate::set::Set;
 
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use ptx_instructions::Module;
 
-use crate::commands::register_count::pressure;
+use crate::commands::info::symbols::pressure;
 use crate::demangle::with_plain_name;
 use crate::set::Set;
 

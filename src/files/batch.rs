@@ -1,14 +1,15 @@
 //! One job on many files: in parallel, reported in order, and with a progress bar if it takes long.
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, mpsc};
+use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::parallel;
-use crate::report::status::{Failure, Outcome, output, tell};
-use crate::report::terminal::Harmless;
+use crate::report::status::{Failure, Harmless, Outcome, output, tell};
 
 /// Work that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -42,7 +43,7 @@ pub fn run(files: &[PathBuf], work: impl Fn(&Path) -> Messages + Sync) -> Outcom
         said
     };
     let mut worst = None;
-    parallel::in_order(files.iter().collect(), counted, |Messages { stdout, stderr, failure }| {
+    in_order(files.iter().collect(), counted, |Messages { stdout, stderr, failure }| {
         worst = worst.max(failure);
         if !(stdout.is_empty() && stderr.as_str().is_empty()) {
             bar.suspend(|| {
@@ -53,4 +54,35 @@ pub fn run(files: &[PathBuf], work: impl Fn(&Path) -> Messages + Sync) -> Outcom
     });
     bar.finish_and_clear();
     worst.map_or(Ok(()), Err)
+}
+
+/// Does `work` on every job, on several cores, and hands each result to `take` once all earlier ones have been.
+pub fn in_order<J: Send, R: Send>(
+    jobs: Vec<J>,
+    work: impl Fn(J) -> R + Sync,
+    mut take: impl FnMut(R),
+) {
+    if jobs.len() == 1 {
+        return jobs.into_iter().map(work).for_each(take);
+    }
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+    let (jobs, work) = (&Mutex::new(jobs.into_iter().enumerate()), &work);
+    let next = || jobs.lock().ok()?.next();
+    let (sender, results) = mpsc::channel();
+    thread::scope(|scope| {
+        for sender in vec![sender; threads] {
+            scope.spawn(move || {
+                std::iter::from_fn(next)
+                    .try_for_each(|(index, job)| sender.send((index, work(job))).ok())
+            });
+        }
+        let (mut early, mut next) = (HashMap::new(), 0);
+        for (index, result) in results {
+            early.insert(index, result);
+            while let Some(result) = early.remove(&next) {
+                take(result);
+                next += 1;
+            }
+        }
+    });
 }

@@ -3,7 +3,5 @@
 pub mod batch;
 pub mod encoding;
 pub mod input;
-pub mod open;
 pub mod output;
-pub mod parallel;
 pub mod walk;

@@ -8,8 +8,7 @@ use ptx_instructions::{Code, Diagnostic, Severity, Span, Spanned};
 use ptx_passes::lines::Place;
 use serde::Serialize;
 
-use super::status::Failure;
-use super::terminal::{Harmless, escaped, escaped_line};
+use super::status::{Failure, Harmless, escaped, escaped_line};
 use crate::demangle::demangle;
 use crate::files::input::{Input, Unread};
 

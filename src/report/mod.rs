@@ -3,4 +3,3 @@
 pub mod diagnostic;
 pub mod options;
 pub mod status;
-pub mod terminal;

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::binary::{read, read_stream};
 use super::fatbin::{Contents, Entry};
+use crate::files::batch::in_order;
 use crate::files::output::{create, replace, unwritten};
-use crate::files::parallel;
 use crate::report::status::{Failure, Outcome, output, refuse, tell};
 
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Outcome {
         })?;
     }
     let work = |(number, entry)| unpack(args, number, entry);
-    parallel::in_order((1..).zip(entries).collect(), work, |result| match result {
+    in_order((1..).zip(entries).collect(), work, |result| match result {
         Ok(line) => worst = worst.max(output(|out| out.write_all(line.as_bytes())).err()),
         Err((failure, message)) => {
             tell(&message);

@@ -5,14 +5,12 @@
 mod changed_meaning;
 pub(crate) mod checker;
 pub(crate) mod directives;
-mod fixes;
 mod follow_on_errors;
 pub(crate) mod instructions;
 mod names;
 pub(crate) mod needs;
 pub(crate) mod requirements;
 mod run;
-mod state;
 
 pub use needs::Feature;
 pub use requirements::Requirements;

@@ -3,7 +3,6 @@
 use super::checker::Checker;
 use super::directives::header::version;
 use super::directives::pragma::Reach;
-use super::fixes::keep_working_fixes;
 use super::follow_on_errors::UnparsedNames;
 use super::instructions::verdict::Plan;
 use crate::declaration::Node;
@@ -174,5 +173,34 @@ impl<'m> Checker<'m> {
         self.redeclarations(tables);
         Diagnostic::sort(&mut self.found);
         std::mem::take(&mut self.found)
+    }
+}
+
+/// Withdraws each fix after which `check` still finds an error in the statement. The parser knows no declarations, so
+/// `add.sat.u64` on 32-bit registers looks to it as if `.sat` were the fault.
+fn keep_working_fixes(
+    found: &mut [Diagnostic],
+    source: &str,
+    check: &dyn Fn(&str) -> Vec<Diagnostic>,
+) {
+    let (mut fixed, mut copied, mut tried) = (String::new(), 0, Vec::new());
+    for fault in found {
+        let Some(fix) = fault.fix() else { continue };
+        let Some(before) = source.get(copied..fix.span.range().start) else { continue };
+        fixed += before;
+        let start = fixed.len();
+        fixed += &fix.replacement;
+        copied = fix.span.range().end;
+        tried.push((start, fault));
+    }
+    let Some(rest) = source.get(copied..).filter(|_| !tried.is_empty()) else { return };
+    fixed += rest;
+    let errors = check(&fixed).into_iter().filter(Diagnostic::is_error);
+    let errors: Vec<_> = errors.map(|error| error.span().range().start).collect();
+    for (start, fault) in tried {
+        let next = errors.get(errors.partition_point(|error| *error < start));
+        if next.is_some_and(|error| !fixed[start..*error].contains(';')) {
+            fault.withdraw_fix();
+        }
     }
 }

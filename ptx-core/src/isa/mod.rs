@@ -3,15 +3,13 @@
 pub(crate) mod architecture;
 pub(crate) mod gate;
 mod modifier;
-mod shared_modifiers;
 pub(crate) mod special;
 pub(crate) mod target;
 mod ty;
 mod version;
 
-pub use modifier::Modifier;
 pub(crate) use modifier::number_in;
-pub use shared_modifiers::{Comparison, Rounding, Scope, Sem, Space, VectorWidth};
+pub use modifier::{Comparison, Modifier, Rounding, Scope, Sem, Space, VectorWidth};
 pub use target::{Target, TargetOption};
 pub use ty::Type;
 pub(crate) use ty::TypeClass;

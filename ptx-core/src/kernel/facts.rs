@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::parameters::{ParameterLayout, moves_on_any, parameters};
-use super::shared_users::SharedUsers;
+use super::shared_memory::SharedUsers;
 use crate::declaration::Node;
 use crate::diagnostic::Diagnostic;
 use crate::isa::architecture::{Arch, KNOWN};

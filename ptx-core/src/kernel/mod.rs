@@ -3,7 +3,6 @@
 mod facts;
 mod parameters;
 mod shared_memory;
-mod shared_users;
 
 pub use facts::{KernelFacts, LaunchBounds};
 pub use parameters::ParameterLayout;

@@ -5,10 +5,9 @@
 
 use std::borrow::Cow;
 
-use super::fit::Misfit;
 use super::head::holds_values;
 use super::outline::Outline;
-use super::place::{Place, Position};
+use super::place::{Misfit, Place, Position};
 use super::spec::Spec;
 use crate::declaration::matched::{NO_SOURCES, Sources};
 use crate::declaration::table::{

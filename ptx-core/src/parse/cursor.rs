@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use logos::{Lexer, Logos};
 
 use super::explain::dot_in_name;
-use super::recovery::reports::Recovery;
+use super::recovery::Recovery;
 use crate::declaration::Arg;
 use crate::declaration::directives::standard;
 use crate::declaration::set::Index;

@@ -9,9 +9,10 @@ mod instruction;
 mod literal;
 mod module;
 mod operand;
+mod other_formats;
 mod parse_trait;
 mod public_methods;
-pub(crate) mod recovery;
+mod recovery;
 mod single_nodes;
 mod statement;
 

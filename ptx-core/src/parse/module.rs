@@ -5,9 +5,9 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::cursor::Parser;
+use super::other_formats;
 use super::parse_trait::Parse;
-use super::recovery::other_formats;
-use super::recovery::reports::Recovery;
+use super::recovery::Recovery;
 use crate::InstructionSet;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::TargetOption;

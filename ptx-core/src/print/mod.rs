@@ -2,7 +2,6 @@
 
 mod debug;
 mod display;
-mod expr;
 mod function;
 mod instruction;
 mod module;

@@ -6,7 +6,6 @@ mod references;
 mod resolution;
 mod scope;
 mod symbol;
-mod walk;
 
 pub use occurrences::{Occurrence, Usage};
 pub use references::{Reference, References};

@@ -5,11 +5,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::declare::Declarer;
+use super::declare::{Declarer, Point, Walk};
 use super::occurrences::Occurrence;
 use super::scope::{Names, Tables};
 use super::symbol::Symbol;
-use super::walk::{Point, Walk};
 use crate::InstructionSet;
 use crate::text::Spanned;
 use crate::tree::{Function, Item, Module, Name, Statement};

@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
+use super::declare::Point;
 use super::symbol::{Entry, Symbol, SymbolKind};
-use super::walk::Point;
 use crate::tree::{Variable, split_number};
 
 /// The names of the module, of a function with its parameters, or of a nested block.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::walk::Point;
+use super::declare::Point;
 use crate::isa::special::SpecialRegister;
 use crate::isa::{Space, Type, VectorWidth};
 use crate::text::{Span, Spanned};

@@ -4,8 +4,6 @@
 
 mod constructors;
 pub(crate) mod directives;
-mod guarded;
-mod label;
 mod module;
 mod name;
 pub(crate) mod operands;
@@ -17,22 +15,21 @@ mod text;
 mod walk;
 mod words;
 
-pub use directives::data_width::DataWidth;
 pub use directives::debug::{
-    CodeBlock, Data, DataValue, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File, Inlined,
-    IntermediateSource, LineMarker, Section, SectionLine, SourcePosition,
+    CodeBlock, Data, DataValue, DataWidth, DebugAddress, DebugSymbol, Dwarf, DwarfLine, File,
+    Inlined, IntermediateSource, LineMarker, Section, SectionLine, SourcePosition,
 };
 pub(crate) use directives::extent::{Extent, align_up};
 pub use directives::function::{Alias, Language, Pointer};
-pub use directives::header::{AddressSize, TargetDirective, VersionDirective};
 pub use directives::initializer::{
     Field, FieldList, FieldValue, InitializerList, Masked, SymbolAddress,
 };
-pub use directives::metadata::{Metadata, MetadataSection, MetadataValue};
 pub use directives::variable::{
     Align, Attribute, AttributeKind, AttributeList, Dimension, Qualifier,
 };
-pub use directives::vendor_directive::DirectiveValue;
+pub use module::{
+    AddressSize, Metadata, MetadataSection, MetadataValue, TargetDirective, VersionDirective,
+};
 pub(crate) use name::{is_keyword, split_number};
 pub use operands::expr::{
     Binary, BinaryOp, Conditional, FloatFormat, Parenthesized, Radix, Unary, UnaryOp,
@@ -42,7 +39,7 @@ pub(crate) use operands::tokens::Piece;
 pub use operands::tokens::Tokens;
 pub use operands::value::Value;
 pub(crate) use packed::encoding::Pack;
-pub use statement::CallPrototype;
+pub use statement::{CallPrototype, DirectiveValue};
 pub(crate) use text::Mark;
 pub use text::{SectionName, SourceText, Word};
 pub(crate) use words::words;
@@ -54,17 +51,18 @@ pub(crate) mod common {
         DirectiveKind, Function, FunctionDirective, FunctionKind, Parameter,
     };
     pub use super::directives::initializer::Initializer;
-    pub use super::directives::storage_word::StorageWord;
-    pub use super::directives::variable::{Linkage, Storage, Variable, VariableDeclaration};
-    pub use super::directives::vendor_directive::VendorDirective;
-    pub use super::guarded::{Guard, Guarded};
-    pub use super::label::Label;
+    pub use super::directives::variable::{
+        Linkage, Storage, StorageWord, Variable, VariableDeclaration,
+    };
     pub use super::module::{Item, Module};
     pub use super::name::Name;
     pub use super::operands::expr::{Expr, Float, Integer};
     pub use super::operands::operand::{Address, Component, List, Offset, Operand, Vector};
     pub use super::packed::list::Packed;
-    pub use super::statement::{Block, ListedTarget, Pragma, Statement, Statements, TargetList};
+    pub use super::statement::{
+        Block, Guard, Guarded, Label, ListedTarget, Pragma, Statement, Statements, TargetList,
+        VendorDirective,
+    };
     #[cfg(feature = "serde")]
     pub use super::stored::Versioned;
     pub use super::text::StringLiteral;

@@ -2,12 +2,11 @@
 
 use ptx_macros::node;
 
-use crate::isa::Version;
+use crate::isa::{TargetOption, Type, Version};
 use crate::text::{Span, Spanned};
 use crate::tree::{
-    AddressSize, Alias, Dwarf, File, Function, IntermediateSource, LineMarker, MetadataSection,
-    Name, Pragma, Section, TargetDirective, Variable, VariableDeclaration, VendorDirective,
-    VersionDirective,
+    Alias, Dwarf, File, Function, IntermediateSource, LineMarker, Name, Pragma, Section,
+    StringLiteral, Variable, VariableDeclaration, VendorDirective,
 };
 
 /// One PTX file, whose instructions are of the set `I`.
@@ -153,4 +152,76 @@ impl<I: Spanned> FromIterator<Item<I>> for Module<I> {
         let items: Vec<_> = items.into_iter().collect();
         Self { span: items.span(), items }
     }
+}
+
+/// `.version 9.0`.
+#[node]
+pub struct VersionDirective {
+    /// The version of the ISA that the module is written in.
+    pub version: Version,
+    pub span: Span,
+}
+
+/// `.target sm_90, debug`.
+#[node]
+pub struct TargetDirective {
+    /// Architectures and options, as written. A module's first name is an architecture.
+    #[visit(AcceptWord)]
+    pub names: Vec<Name>,
+    pub span: Span,
+}
+
+impl TargetDirective {
+    /// The names that are not options: as a rule just one, such as `sm_90`.
+    pub fn architectures(&self) -> impl Iterator<Item = &Name> {
+        self.names.iter().filter(|name| TargetOption::from_word(name).is_none())
+    }
+
+    /// The name of this option, if the directive has it.
+    pub fn option(&self, option: TargetOption) -> Option<&Name> {
+        self.names.iter().find(|name| *name == option.word())
+    }
+}
+
+/// `.address_size 64`.
+#[node]
+pub struct AddressSize {
+    /// The width of an address: 32 or 64.
+    pub bits: u32,
+    pub span: Span,
+}
+
+/// `.metadata_section { .metadata_domain 1 ... }`.
+#[node]
+pub struct MetadataSection {
+    /// The number after `.metadata_domain`.
+    pub domain: Option<u32>,
+    /// The elements.
+    pub elements: Vec<Metadata>,
+    pub span: Span,
+}
+
+/// `.metadata 1 { "name", .b32 0 }`.
+#[node]
+pub struct Metadata {
+    /// The number by which instructions and other elements refer to it.
+    pub index: u32,
+    /// The first string.
+    pub name: StringLiteral,
+    /// The values after it: at least one.
+    pub values: Vec<MetadataValue>,
+    pub span: Span,
+}
+
+/// One value of a [`Metadata`] element.
+#[node]
+pub enum MetadataValue {
+    /// `"text"`.
+    String(StringLiteral),
+    /// `.b32 4`.
+    Integer(Type, u32),
+    /// `.metadata_index 1`.
+    Index(u32),
+    /// `.metadata_label "name"`.
+    Label(StringLiteral),
 }

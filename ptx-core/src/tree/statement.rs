@@ -4,8 +4,8 @@ use ptx_macros::node;
 
 use crate::text::{Span, Spanned};
 use crate::tree::{
-    Alias, Function, FunctionDirective, Guarded, Label, LineMarker, Loc, Name, Parameter,
-    StringLiteral, TargetDirective, VariableDeclaration, VendorDirective,
+    Alias, Expr, Function, FunctionDirective, LineMarker, Loc, Name, Parameter, StringLiteral,
+    TargetDirective, VariableDeclaration, Word,
 };
 
 /// Statements in braces, which are a scope for the names declared there.
@@ -167,3 +167,82 @@ pub struct CallPrototype {
 
 // With an instruction of two words, as every set of boxed variants has.
 const _: () = assert!(size_of::<Statement<[usize; 2]>>() <= 48);
+
+/// An instruction of the set `I`, with the guard before it.
+#[node]
+pub struct Guarded<I> {
+    /// The predicate that the instruction runs under.
+    pub guard: Option<Box<Guard>>,
+    /// The instruction.
+    #[visit(AcceptInstruction)]
+    pub instruction: I,
+    /// From the guard to the semicolon.
+    pub span: Span,
+}
+
+impl<I> Guarded<I> {
+    /// The instruction without a guard.
+    pub fn new(instruction: impl Into<I>) -> Self {
+        Self { guard: None, instruction: instruction.into(), span: Span::default() }
+    }
+
+    /// The same instruction under this guard.
+    #[must_use]
+    pub fn with_guard(self, guard: Guard) -> Self {
+        Self { guard: Some(Box::new(guard)), ..self }
+    }
+}
+
+/// `@p` or `@!p`.
+#[node]
+pub struct Guard {
+    /// The predicate register.
+    pub predicate: Name,
+    /// Whether the instruction runs when the predicate is false.
+    pub negated: bool,
+    pub span: Span,
+}
+
+impl Guard {
+    /// `@predicate`.
+    pub fn when(predicate: Name) -> Self {
+        Self { predicate, negated: false, span: Span::default() }
+    }
+
+    /// `@!predicate`.
+    pub fn unless(predicate: Name) -> Self {
+        Self { negated: true, ..Self::when(predicate) }
+    }
+}
+
+/// `name:`.
+#[node]
+pub struct Label {
+    /// The name.
+    pub name: Name,
+    /// The name and the colon.
+    pub span: Span,
+}
+
+/// `.acme_bank "name", 2`: a directive that a vendor's set declares. [`get`](Self::get) gives its fields.
+#[node]
+pub struct VendorDirective {
+    /// Which one it is.
+    pub word: Word,
+    /// What follows the word, with commas between.
+    pub values: Vec<DirectiveValue>,
+    pub span: Span,
+}
+
+/// One value of a [`VendorDirective`].
+#[node(Spanned)]
+pub enum DirectiveValue {
+    /// `2`, `1 << 4`.
+    Constant(Expr),
+    /// `"name"`.
+    String(StringLiteral),
+    /// A variable, a function or a label.
+    Name(Name),
+    /// `.fast`.
+    Word(Word),
+}

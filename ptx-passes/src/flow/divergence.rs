@@ -12,8 +12,7 @@ use super::edges::Lists;
 use super::graph::{Graph, Shape};
 use super::ids::{BlockId, RegisterId, StatementId};
 use super::loops::Loops;
-use super::register_set::RegisterSet;
-use super::registers::Registers;
+use super::registers::{RegisterSet, Registers};
 use super::solver::{Direction, Problem, solve_shape};
 use crate::declarations::like_space;
 

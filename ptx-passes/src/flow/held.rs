@@ -5,7 +5,7 @@ use ptx_core::{Guarded, InstructionSet};
 
 use super::graph::Shape;
 use super::ids::{BlockId, RegisterId, StatementId};
-use super::register_set::RegisterSet;
+use super::registers::RegisterSet;
 use super::solver::{Direction, Problem, solve_shape};
 
 /// The part that an instruction takes in asynchronous operations.

@@ -4,8 +4,7 @@ use std::fmt;
 
 use super::graph::{Graph, Shape};
 use super::ids::{BlockId, RegisterId, StatementId};
-use super::register_set::RegisterSet;
-use super::registers::Registers;
+use super::registers::{RegisterSet, Registers};
 use super::solver::{Direction, Problem, Solution, solve_shape};
 
 /// The live registers of a function. Its results in `.reg` are live at the exit.

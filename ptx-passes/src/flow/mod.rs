@@ -25,7 +25,6 @@ mod ids;
 mod jumps;
 mod liveness;
 mod loops;
-mod register_set;
 mod registers;
 mod solver;
 
@@ -36,6 +35,5 @@ pub use graph::Graph;
 pub use ids::{BlockId, LoopId, RegisterId, StatementId};
 pub use liveness::Liveness;
 pub use loops::Loops;
-pub use register_set::RegisterSet;
-pub use registers::Registers;
+pub use registers::{RegisterSet, Registers};
 pub use solver::{Direction, Problem, Solution, solve};

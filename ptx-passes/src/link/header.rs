@@ -7,7 +7,7 @@ use ptx_core::{
     VariableDeclaration, Version,
 };
 
-use super::error::{LinkError, Location};
+use super::run::{LinkError, Location};
 use crate::header::{architectures, errors_under, option, rank};
 
 pub(super) fn has_code<I>(module: &Module<I>) -> bool {

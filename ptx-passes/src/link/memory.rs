@@ -2,7 +2,7 @@
 
 use ptx_core::{Code, Diagnostic, InstructionSet, Linkage, Module, Space, Span, Symbol};
 
-use super::error::LinkError;
+use super::run::LinkError;
 
 /// The size of the constant bank.
 const MOST_CONSTANT_BYTES: u64 = 1 << 16;

@@ -1,7 +1,6 @@
 //! Making one module of several.
 
 mod debug;
-mod error;
 mod header;
 mod indexing;
 mod layout;
@@ -11,5 +10,4 @@ mod pragmas;
 mod run;
 mod symbols;
 
-pub use error::LinkError;
-pub use run::link;
+pub use run::{LinkError, link};

@@ -3,7 +3,7 @@
 use ptx_core::{Code, Diagnostic, InstructionSet, Module, Name, Span, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::error::LinkError;
+use super::run::LinkError;
 use crate::debug;
 use crate::declarations::is_host_variable;
 

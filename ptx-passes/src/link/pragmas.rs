@@ -4,8 +4,8 @@ use ptx_core::{
     DirectiveKind, InstructionSet, Item, Module, Pragma, Spanned, Statement, StringLiteral,
 };
 
-use super::error::LinkError;
 use super::header::has_code;
+use super::run::LinkError;
 use crate::flow::{Dominators, Graph, Loops};
 
 /// Takes the pragmas of module scope out of all modules. It gives those that all code has, and moves the others to

@@ -7,7 +7,7 @@ use ptx_core::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::error::{LinkError, Location};
+use super::run::{LinkError, Location};
 use crate::debug;
 use crate::declarations::{fates, retain};
 

@@ -2,6 +2,6 @@
 
 mod command;
 mod kernel;
-mod symbols;
+pub mod symbols;
 
 pub use command::{Args, run};

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use ptx_instructions::{Linkage, Module, Space, Symbol, SymbolKind};
+use ptx_instructions::{InstructionSet, Linkage, Module, Resolution, Space, Symbol, SymbolKind};
+use ptx_passes::flow::{Graph, Liveness, Registers};
 use serde::Serialize;
 
-use crate::commands::register_count::pressure;
 use crate::demangle::{demangle, with_plain_name};
 use crate::set::Set;
 
@@ -117,4 +117,15 @@ fn table<'a>(
         writeln!(out, "  {cells}  {}", with_plain_name(name))?;
     }
     Ok(())
+}
+
+/// How many registers a function uses, and the most that are live at one time.
+pub fn pressure<I: InstructionSet>(
+    function: &ptx_instructions::Function<I>,
+    resolution: &Resolution<'_, I>,
+) -> (usize, usize) {
+    let graph = Graph::new(function, resolution);
+    let registers = Registers::new(&graph);
+    let used = registers.all().filter_map(|each| registers.symbol(each)).count();
+    (used, Liveness::new(&graph, &registers).peak())
 }

@@ -1,14 +1,40 @@
-//! Giving a file new contents, whole or not at all.
+//! The `-o` option, and giving a file new contents, whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, NamedTempFile};
 
 use super::place::{Place, directory, open_descriptor};
 use crate::files::output::{identity, in_place};
-use crate::report::terminal::escaped;
+use crate::report::status::{Failure, Outcome, escaped, output, tell};
+
+/// The `-o` option of a subcommand that writes one text.
+#[derive(clap::Args)]
+pub struct Destination {
+    /// Write to this file, instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Destination {
+    /// Writes the text, and tells the user if that fails.
+    pub fn write(&self, text: impl AsRef<[u8]>) -> Outcome {
+        match self.output.as_deref().filter(|path| *path != Path::new("-")) {
+            None => output(|out| out.write_all(text.as_ref())),
+            Some(path) => replace(path, text.as_ref()).map_err(|error| {
+                tell(&unwritten(path, &error));
+                Failure::Call
+            }),
+        }
+    }
+}
+
+/// The message for a file that could not be written.
+pub fn unwritten(path: &Path, error: &io::Error) -> String {
+    format!("error: cannot write {}: {error}\n", path.display())
+}
 
 /// Gives a file these contents, and changes nothing else about it. A pipe, a device or an open descriptor is
 /// written to.

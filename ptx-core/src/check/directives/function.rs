@@ -4,8 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::pragma::Reach;
 use super::variable::{passed_alignment, refuse};
-use crate::check::checker::Checker;
-use crate::check::state::FunctionState;
+use crate::check::checker::{Checker, FunctionState};
 use crate::declaration::directives::table::Standing;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::gate::since;

@@ -3,9 +3,9 @@
 use super::address::is_call_parameter;
 use super::site::Site;
 use super::types::{is_float, is_integer, mixes};
+use crate::check::checker::Callees;
 use crate::check::directives::redeclaration::difference;
 use crate::check::names::describe;
-use crate::check::state::Callees;
 use crate::declaration::Role;
 use crate::declaration::table::{Keyword, Shape};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped, count};

@@ -7,7 +7,10 @@ use crate::isa::{TargetOption, Version};
 use crate::parse::cursor::Parser;
 use crate::parse::parse_trait::Parse;
 use crate::text::Kind;
-use crate::tree::{AddressSize, Alias, Item, Pragma, TargetDirective, VersionDirective};
+use crate::tree::{
+    AddressSize, Alias, Item, Metadata, MetadataSection, MetadataValue, Pragma, TargetDirective,
+    VersionDirective,
+};
 
 impl<I: InstructionSet> Parse for Item<I> {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
@@ -111,5 +114,43 @@ impl Parser<'_> {
         let start = self.bump();
         let strings = self.commas(|parser| parser.string("a string"))?;
         Ok(Pragma { strings, span: start.to(self.semicolon("`,` or `;`")?) })
+    }
+}
+
+impl Parser<'_> {
+    pub(crate) fn metadata_section(&mut self) -> Result<MetadataSection> {
+        let start = self.bump();
+        self.expect(Kind::OpenBrace, "`{`")?;
+        let has_domain = self.eat_word(".metadata_domain");
+        let domain = has_domain.then(|| self.number32("the number of a domain")).transpose()?;
+        let mut elements = Vec::new();
+        while self.text() == ".metadata" {
+            elements.push(self.metadata()?);
+        }
+        let span = start.to(self.expect(Kind::CloseBrace, "`.metadata` or `}`")?);
+        Ok(MetadataSection { domain, elements, span })
+    }
+
+    fn metadata(&mut self) -> Result<Metadata> {
+        let start = self.bump();
+        let index = self.number32("the index of the element")?;
+        self.expect(Kind::OpenBrace, "`{`")?;
+        let name = self.string("a name in quotes")?;
+        self.expect(Kind::Comma, "`,` and a value")?;
+        let values = self.commas(Self::metadata_value)?;
+        let span = start.to(self.expect(Kind::CloseBrace, "`,` or `}`")?);
+        Ok(Metadata { index, name, values, span })
+    }
+
+    fn metadata_value(&mut self) -> Result<MetadataValue> {
+        Ok(if self.eat_word(".metadata_index") {
+            MetadataValue::Index(self.number32("the index of an element")?)
+        } else if self.eat_word(".metadata_label") {
+            MetadataValue::Label(self.string("a label in quotes")?)
+        } else if self.kind == Kind::Directive {
+            MetadataValue::Integer(self.declared_type()?, self.number32("an integer")?)
+        } else {
+            MetadataValue::String(self.string("a string, or a type and an integer")?)
+        })
     }
 }

@@ -6,6 +6,5 @@ pub(crate) mod initializer;
 pub(crate) mod item;
 pub(crate) mod keyword;
 pub(crate) mod line_marker;
-pub(crate) mod metadata;
 pub(crate) mod variable;
 pub(crate) mod vendor;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::brief::dot_in_name;
-use super::phrases::{ranges, syntax_help};
+use super::head::dot_in_name;
+use super::phrases::{ranges, rule, syntax_help};
 use super::repair::{Faulty, additions};
 use crate::declaration::table::{Holds, Keyword, Shape};
 use crate::declaration::{Arg, Punctuation};
@@ -71,9 +71,8 @@ pub(crate) fn operands(faulty: &Faulty<'_>, args: &[Arg], span: Span) -> Diagnos
 }
 
 fn broken_rule(form: &Form, args: &[Arg], span: Span) -> Diagnostic {
-    let message = form.with_args(args, |fields| {
-        Some(super::rule::rule(&form.name(), form.rule_broken_by(fields)?, fields))
-    });
+    let message = form
+        .with_args(args, |fields| Some(rule(&form.name(), form.rule_broken_by(fields)?, fields)));
     Diagnostic::error(Code::IllegalCombination, span, message.unwrap_or_default())
 }
 

@@ -1,10 +1,12 @@
 //! Declarations of registers and variables.
 
+use std::fmt;
+
 use ptx_macros::node;
 
-use crate::isa::{Space, Type, VectorWidth};
+use crate::isa::{Modifier, Space, Type, VectorWidth};
 use crate::text::{Span, Spanned};
-use crate::tree::{Initializer, Name, StorageWord, split_number, words};
+use crate::tree::{Initializer, Name, Word, split_number, words};
 
 /// `.visible .global .align 4 .u32 a = 1, b[2];`: one or more variables of one type.
 #[node]
@@ -216,5 +218,64 @@ impl Dimension {
             Self::Sized(length) => Some(length),
             Self::WarpSize => Some(32),
         }
+    }
+}
+
+/// The state space or the type in a [`Storage`](super::Storage). It equals a [`Space`](crate::Space) or a
+/// [`Type`](crate::Type) only if it is that one of NVIDIA's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum StorageWord<T> {
+    /// One of NVIDIA's.
+    Standard(T),
+    /// One that a vendor's set declares.
+    Vendor {
+        /// As it is written.
+        word: Box<Word>,
+        /// Its stand-in: the one of NVIDIA's whose size and rules it has.
+        like: T,
+    },
+}
+
+impl<T: Modifier + Copy> StorageWord<T> {
+    /// The value, unless it is a vendor's.
+    pub fn standard(&self) -> Option<T> {
+        self.vendor().is_none().then(|| self.like())
+    }
+
+    /// The word, if it is a vendor's.
+    pub fn vendor(&self) -> Option<&Word> {
+        match self {
+            Self::Standard(_) => None,
+            Self::Vendor { word, .. } => Some(word),
+        }
+    }
+
+    /// The value, or the stand-in of a vendor's.
+    pub fn like(&self) -> T {
+        let (Self::Standard(like) | Self::Vendor { like, .. }) = self;
+        *like
+    }
+
+    /// The word as it is written.
+    pub fn word(&self) -> &str {
+        self.vendor().map_or(self.like().word(), |word| word)
+    }
+}
+
+impl<T> From<T> for StorageWord<T> {
+    fn from(standard: T) -> Self {
+        Self::Standard(standard)
+    }
+}
+
+impl<T: Modifier + Copy + PartialEq> PartialEq<T> for StorageWord<T> {
+    fn eq(&self, other: &T) -> bool {
+        self.standard() == Some(*other)
+    }
+}
+
+impl<T: Modifier + Copy> fmt::Display for StorageWord<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.word())
     }
 }

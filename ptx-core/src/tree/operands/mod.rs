@@ -2,6 +2,5 @@
 
 pub(crate) mod expr;
 pub(crate) mod operand;
-pub(crate) mod operand_names;
 pub(crate) mod tokens;
 pub(crate) mod value;

@@ -2,4 +2,3 @@
 
 pub(crate) mod encoding;
 pub(crate) mod list;
-pub(crate) mod literals;

@@ -1,7 +1,5 @@
 //! Keeping DWARF data true while registers are renamed.
 
-mod cursor;
-mod part;
 mod patches;
 mod read;
 mod registers;

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::part::{Part, PerPart};
-use super::stream::{Stream, size};
+use super::stream::{Part, PerPart, Stream, size};
 use crate::print::Unparse;
 use crate::text::Span;
 use crate::tree::{Data, DataValue, DebugAddress, DebugSymbol, Integer, Item, SectionLine};

@@ -2,12 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cursor::Cursor;
-use super::part::{Part, PerPart};
 use super::patches::{Distance, Encoding};
-use super::stream::Stream;
-use super::tables;
-use super::tables::{AT_LOW_PC, Argument};
+use super::stream::{Cursor, Part, PerPart, Stream};
+use super::tables::{self, AT_LOW_PC, Argument};
 use crate::resolve::{Names, Symbol};
 use crate::tree::{DataValue, DebugAddress, DebugSymbol};
 

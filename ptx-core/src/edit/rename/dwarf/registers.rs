@@ -6,10 +6,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::part::{Part, UNREAD};
 use super::patches::{Patches, leb128};
 use super::read::scan;
-use super::stream::Stream;
+use super::stream::{Part, Stream, UNREAD};
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::edit::rename::changes::{Renaming, Respelled};
 use crate::query::InstructionSet;

@@ -5,11 +5,31 @@
 
 use logos::Logos;
 
+use super::cursor::Parser;
+use super::directives::keyword::Home;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::parse::cursor::Parser;
-use crate::parse::directives::keyword::Home;
 use crate::text::{Kind, Span, Spanned, source_end};
 use crate::tree::Linkage;
+
+/// The state of a parser that goes on after errors.
+#[derive(Default)]
+pub(crate) struct Recovery {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The errors so far, those that were drained included.
+    pub(crate) errors: usize,
+    /// Set by an error after which nothing more can be read.
+    stopped: bool,
+    /// Where the last unclosed block was found to end. The blocks around it end there too.
+    unclosed_at: Option<usize>,
+    /// Whether the text has more `{` than `}`, once that was asked.
+    lacks_braces: Option<bool>,
+}
+
+impl Recovery {
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Diagnostic> {
+        self.diagnostics.drain(..)
+    }
+}
 
 /// How many errors get a search for what was meant. That takes a hundred times as long as reading a
 /// statement, and nobody reads that far.

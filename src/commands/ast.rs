@@ -1,12 +1,38 @@
-//! A tree for people: a line for each item and statement.
+//! `ptx-tools ast`. For people it shows a line for each item and statement.
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use ptx_instructions::text::LineIndex;
 use ptx_instructions::{
-    Block, Function, Guarded, InstructionSet, Item, Module, Spanned, Statement,
+    Block, Function, Guarded, InstructionSet, Item, Module, Spanned, Statement, Versioned,
 };
+
+use crate::files::input::Input;
+use crate::report::status::{Outcome, output};
+use crate::set::Set;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Write JSON with a format version, instead of an outline for people
+    #[arg(long)]
+    json: bool,
+    /// The PTX file, or - for standard input
+    file: PathBuf,
+}
+
+pub fn run<I: Set>(args: &Args) -> Outcome {
+    let input = Input::open(&args.file)?;
+    let module = input.parse::<I>()?;
+    output(|out| {
+        if args.json {
+            serde_json::to_writer(&mut *out, &Versioned::new(&module))?;
+            return writeln!(out);
+        }
+        TreeView::new(out, &input.text).module(&module)
+    })
+}
 
 /// Longer texts are cut, such as that of a large initialiser.
 const MOST_CHARACTERS: usize = 160;

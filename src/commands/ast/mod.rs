@@ -1,6 +1,0 @@
-//! `ptx-tools ast`.
-
-mod command;
-mod outline;
-
-pub use command::{Args, run};
