@@ -151,9 +151,8 @@ impl<'r> Image<'r> {
         ty: Type,
         names: Names<'r>,
     ) -> Result<u128, Diagnostic> {
-        let target = names
-            .lookup(&address.name)
-            .ok_or_else(|| fault(address, format!("undeclared name {}", address.name)))?;
+        let undeclared = || fault(address, format!("undeclared name {}", address.name));
+        let target = names.lookup(&address.name).ok_or_else(undeclared)?;
         let addend =
             address.offset.as_ref().map_or(Ok(0), |offset| bits(offset, Type::B64))? as i64;
         let width = if byte.is_some() { 1 } else { ty.bits().div_ceil(8) };

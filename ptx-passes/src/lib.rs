@@ -25,7 +25,6 @@ pub mod lines;
 mod link;
 mod parameter;
 mod strip;
-mod waiting;
 
 pub use calls::CallGraph;
 pub use declarations::{HostVariables, Rewritten};

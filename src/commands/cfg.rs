@@ -84,11 +84,9 @@ impl<'a, I: InstructionSet> Drawing<'a, I> {
             let kind = if self.loops.is_reducible(id) { "loop" } else { "irreducible loop" };
             lines.push(format!("// {kind}, depth {}", self.loops.depth(id)));
         }
-        for at in self.graph.statements(block) {
-            if let each @ (Statement::Label(_) | Statement::Instruction(_)) =
-                self.graph.statement(at)
-            {
-                lines.push(each.to_string());
+        for statement in self.graph.statements(block).map(|at| self.graph.statement(at)) {
+            if matches!(statement, Statement::Label(_) | Statement::Instruction(_)) {
+                lines.push(statement.to_string());
             }
         }
         lines

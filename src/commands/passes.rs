@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use ptx_instructions::{Diagnostic, Target, Unparse};
 use ptx_passes::{HostVariables, IsaVersion};
 
-use super::function_name::Chooser;
 use super::cfg;
+use super::function_name::Chooser;
 use crate::files::input::Input;
 use crate::files::output::Destination;
 use crate::files::walk;

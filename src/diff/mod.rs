@@ -17,7 +17,6 @@
 pub(crate) mod command;
 mod compare;
 mod listing;
-mod outside;
 mod pairing;
 mod stat;
 

@@ -110,10 +110,9 @@ impl Change {
         let initializers = declaration.variables.iter().flat_map(|each| &each.initializer);
         for name in initializers.flat_map(|initializer| initializer.names()) {
             if names.lookup(&name).and_then(Symbol::like_space) == Some(Space::Global) {
+                let (version, shown) = (Version::EXPLICIT_GENERIC, clipped(&name));
                 let message = format!(
-                    "this would be another address: before PTX ISA {} it means generic({})",
-                    Version::EXPLICIT_GENERIC,
-                    clipped(&name)
+                    "this would be another address: before PTX ISA {version} it means generic({shown})"
                 );
                 self.refuse(&name, message);
             }

@@ -38,14 +38,13 @@ impl Checker<'_> {
         let prefix = split_number(name).map_or(name, |(prefix, _)| prefix);
         if let Some(range) = names.range(prefix) {
             let prefix = clipped(prefix);
-            return error(match range.entry.count.unwrap_or(0) {
-                0 => format!("undeclared name {shown}; {prefix}<0> declares nothing"),
-                1 => format!("undeclared name {shown}; {prefix}<1> declares only {prefix}0"),
-                count => format!(
-                    "undeclared name {shown}; {prefix}<{count}> declares {prefix}0 to {prefix}{}",
-                    count - 1
-                ),
-            });
+            let count = range.entry.count.unwrap_or(0);
+            let members = match count {
+                0 => "nothing".to_owned(),
+                1 => format!("only {prefix}0"),
+                _ => format!("{prefix}0 to {prefix}{}", count - 1),
+            };
+            return error(format!("undeclared name {shown}; {prefix}<{count}> declares {members}"));
         }
         if self.is_from_the_future() && name.starts_with('%') {
             let message = format!(

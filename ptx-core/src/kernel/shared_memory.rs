@@ -33,7 +33,9 @@ pub(super) struct SharedUsers<'r> {
     dynamic_align: u32,
 }
 
-pub(super) type Variable<'r> = (Symbol<'r>, Extent);
+/// A kernel's static bytes, and whether it has dynamic shared memory.
+pub(super) type SharedMemory = (u64, bool);
+type Variable<'r> = (Symbol<'r>, Extent);
 type Reach = (usize, u64);
 
 impl<'r> SharedUsers<'r> {
@@ -187,16 +189,7 @@ impl<'r> SharedUsers<'r> {
         }
         ranks
     }
-}
 
-fn is_shared(symbol: Symbol<'_>) -> bool {
-    symbol.space() == Some(Space::Shared)
-}
-
-/// A kernel's static bytes, and whether it has dynamic shared memory.
-pub(super) type SharedMemory = (u64, bool);
-
-impl SharedUsers<'_> {
     /// The shared memory of each of these kernels.
     pub(super) fn shared_memory(&self, kernels: &[&Name]) -> Vec<SharedMemory> {
         let mut memory = vec![SharedMemory::default(); kernels.len()];
@@ -230,6 +223,10 @@ impl SharedUsers<'_> {
         let offset = align_up(end, self.align(extent));
         offset..offset.saturating_add(extent.size())
     }
+}
+
+fn is_shared(symbol: Symbol<'_>) -> bool {
+    symbol.space() == Some(Space::Shared)
 }
 
 impl<I: InstructionSet> Resolution<'_, I> {

@@ -63,13 +63,10 @@ pub(crate) fn holds_values(declaration: &Declaration, line: &Line, values: &Valu
 /// The slots that must be filled and are not. `filled` has a bit for each slot.
 pub(crate) fn missing(line: &Line, filled: u64) -> impl Iterator<Item = &'static Slot> {
     let slots = line.slots.iter().enumerate();
-    let started = slots
-        .clone()
-        .filter(|(index, _)| filled >> index & 1 != 0)
-        .fold(1_u64, |groups, (_, slot)| groups | 1 << slot.group);
-    slots
-        .filter(move |(index, slot)| filled >> index & 1 == 0 && started >> slot.group & 1 != 0)
-        .map(|(_, slot)| slot)
+    let taken = slots.clone().filter(|(index, _)| filled >> index & 1 != 0);
+    let started = taken.fold(1_u64, |groups, (_, slot)| groups | 1 << slot.group);
+    let empty = slots.filter(move |(index, _)| filled >> index & 1 == 0).map(|(_, slot)| slot);
+    empty.filter(move |slot| started >> slot.group & 1 != 0)
 }
 
 struct Search<'a> {

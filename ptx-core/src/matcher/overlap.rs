@@ -112,12 +112,11 @@ fn common_statement(a: Side, b: Side) -> Option<Overlap> {
         return None;
     }
     // A line's own order always suits it, but may not suit the other.
-    let (example, [first, second]) = search(a, b, a.line.slots, &mut Vec::new())
-        .map(|(example, _)| (example, [a, b]))
-        .or_else(|| {
-            let (example, own_order) = search(b, a, b.line.slots, &mut Vec::new())?;
-            Some((example, if own_order { [b, a] } else { [a, b] }))
-        })?;
+    let (example, is_swapped) = match search(a, b, a.line.slots, &mut Vec::new()) {
+        Some((example, _)) => (example, false),
+        None => search(b, a, b.line.slots, &mut Vec::new())?,
+    };
+    let (first, second) = if is_swapped { (b, a) } else { (a, b) };
     Some(Overlap { first: Syntax(first.declaration), second: Syntax(second.declaration), example })
 }
 

@@ -113,11 +113,11 @@ impl Place {
             }
             (Holds::Integer(_), ..) => Err(Misfit::Kind),
             (_, Shape::Address, Operand::Address(address)) => self.address(address),
-            (_, Shape::List, Operand::List(list)) => unless(
-                !self.spec.is_destination()
-                    || !list.elements.iter().any(|e| matches!(e, Operand::Constant(_))),
-                Misfit::Kind,
-            ),
+            (_, Shape::List, Operand::List(list)) if self.spec.is_destination() => {
+                let is_constant = |element: &Operand| matches!(element, Operand::Constant(_));
+                unless(!list.elements.iter().any(is_constant), Misfit::Kind)
+            }
+            (_, Shape::List, Operand::List(_)) => Ok(()),
             (_, Shape::Value, _) => self.value(operand, by_spelling),
             _ => Err(Misfit::Kind),
         }?;

@@ -122,7 +122,9 @@ impl<I: InstructionSet> Iterator for Items<'_, I> {
     fn next(&mut self) -> Option<Self::Item> {
         while self.reports.is_empty() && self.reader.stage != Stage::Done {
             let step = self.reader.step(&mut self.parser);
-            self.reports.extend(self.parser.recovery.iter_mut().flat_map(Recovery::drain));
+            if let Some(recovery) = &mut self.parser.recovery {
+                self.reports.extend(recovery.diagnostics.drain(..));
+            }
             let item = step.unwrap_or_else(|fatal| {
                 self.reader.stage = Stage::Done;
                 self.reports.push_back(fatal);

@@ -12,10 +12,8 @@ pub(crate) fn refuse(source: &str, is_blank: bool) -> Result<()> {
     let has_line = |start: &str| source.lines().any(|line| line.trim_start().starts_with(start));
     let start = &source.as_bytes()[..source.len().min(512)];
     let (message, help) = if is_blank && has(&["\r.version"]) {
-        (
-            "the lines end in CR alone, which does not end a `//` comment",
-            "save the file with LF or CRLF",
-        )
+        let message = "the lines end in CR alone, which does not end a `//` comment";
+        (message, "save the file with LF or CRLF")
     } else if is_blank {
         let message =
             if has(&["/"]) { "the file holds nothing but comments" } else { "the file is empty" };
@@ -36,10 +34,8 @@ pub(crate) fn refuse(source: &str, is_blank: bool) -> Result<()> {
     } else if source.trim_end_matches('\0').bytes().take(start.len()).any(|byte| byte == 0) {
         ("this is a binary file, not PTX", EXTRACT)
     } else if has_line("Fatbin ptx code:") || has_line("Fatbin elf code:") {
-        (
-            "this is a listing from cuobjdump, not one PTX module",
-            "`ptx-tools unpack BINARY -o DIR` writes each to a file",
-        )
+        let message = "this is a listing from cuobjdump, not one PTX module";
+        (message, "`ptx-tools unpack BINARY -o DIR` writes each to a file")
     } else if has_line(".version") {
         return Ok(());
     } else if has(&["__global__", "__device__", "#include <"]) {

@@ -25,12 +25,6 @@ pub(crate) struct Recovery {
     lacks_braces: Option<bool>,
 }
 
-impl Recovery {
-    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Diagnostic> {
-        self.diagnostics.drain(..)
-    }
-}
-
 /// How many errors get a search for what was meant. That takes a hundred times as long as reading a
 /// statement, and nobody reads that far.
 const EXPLAINED: usize = 1000;
@@ -261,12 +255,10 @@ impl Parser<'_> {
             if self.span.range().start < reached || !is_fresh || continues || !self.starts_item() {
                 continue;
             }
-            let is_local = matches!(
-                self.text(),
-                ".reg" | ".param" | ".local" | ".shared" | ".pragma" | ".align"
-            );
-            let is_outermost =
-                self.home(self.text()) == Some(Home::Module) || self.text() == ".visible";
+            let next = self.text();
+            let is_local =
+                matches!(next, ".reg" | ".param" | ".local" | ".shared" | ".pragma" | ".align");
+            let is_outermost = self.home(next) == Some(Home::Module) || next == ".visible";
             if is_outermost || (braces + parens == 0 && !(is_local && (in_body || is_function))) {
                 return Ok(false);
             }

@@ -31,11 +31,9 @@ impl Unparse for Storage {
 
 impl Unparse for Attribute {
     fn unparse(&self, out: &mut Printer) {
-        match self.kind {
-            AttributeKind::Managed => out.push(".managed"),
-            AttributeKind::Unified(upper, lower) => {
-                out.format(format_args!(".unified(0x{upper:X}, 0x{lower:X})"))
-            }
+        out.push(self.kind.word());
+        if let AttributeKind::Unified(upper, lower) = self.kind {
+            out.format(format_args!("(0x{upper:X}, 0x{lower:X})"));
         }
     }
 }

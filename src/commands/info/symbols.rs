@@ -60,11 +60,9 @@ impl Symbols {
         let defined: HashSet<_> = symbols.functions.iter().map(|each| each.name.clone()).collect();
         for symbol in resolution.symbols().filter(|symbol| symbol.is_module_scope()) {
             let (name, is_extern) = (symbol.to_string(), symbol.linkage() == Some(Linkage::Extern));
-            let demangled = demangle(&name);
+            let (demangled, is_missing) = (demangle(&name), is_extern && !defined.contains(&name));
             match (symbol.kind(), symbol.storage()) {
-                (SymbolKind::Function | SymbolKind::Kernel, _)
-                    if is_extern && !defined.contains(&name) =>
-                {
+                (SymbolKind::Function | SymbolKind::Kernel, _) if is_missing => {
                     symbols.externs.push(Extern { name, demangled, kind: "function" })
                 }
                 (SymbolKind::Variable, _) if is_extern && !is_dynamic_shared(symbol) => {

@@ -4,7 +4,6 @@ pub(crate) mod debug;
 pub(crate) mod function;
 pub(crate) mod header;
 pub(crate) mod initializer;
-pub(crate) mod metadata;
 pub(crate) mod pragma;
 pub(crate) mod redeclaration;
 pub(crate) mod target_list;

@@ -62,10 +62,8 @@ impl<'m> Checker<'m> {
         } else if new.has_body {
             (&alias.alias, format!("{new_name} has a body, so it cannot be an alias"))
         } else if let Some(linkage @ (Linkage::Extern | Linkage::Weak)) = old.linkage {
-            (
-                &alias.aliasee,
-                format!("{old_name} is {}, so it cannot have an alias", linkage.word()),
-            )
+            let linkage = linkage.word();
+            (&alias.aliasee, format!("{old_name} is {linkage}, so it cannot have an alias"))
         } else if let Some(what) = difference(old, new) {
             (&alias.alias, format!("{new_name} and {old_name} differ in {what}"))
         } else {

@@ -8,9 +8,7 @@ use crate::isa::gate::{since, until};
 use crate::isa::{Modifier, Space, Type, TypeClass, Version};
 use crate::resolve::{Names, Symbol};
 use crate::text::{Span, Spanned};
-use crate::tree::{
-    Attribute, AttributeKind, Extent, Linkage, Storage, Variable, VariableDeclaration,
-};
+use crate::tree::{Extent, Linkage, Storage, Variable, VariableDeclaration};
 
 pub(crate) fn refuse(span: Span, message: impl Into<String>) -> Result<()> {
     Err(Diagnostic::error(Code::BadDeclaration, span, message))
@@ -80,17 +78,18 @@ impl Checker<'_> {
         let VariableDeclaration { linkage, storage, .. } = declaration;
         let (name, span) = (|| clipped(&variable.name), variable.name.span());
         let is_extern = *linkage == Some(Linkage::Extern);
+        let is_unsized = Extent::of_variable(storage, variable).is_unsized();
         self.allocation(storage, !variable.dimensions.is_empty(), span)?;
         if variable.dimensions.iter().skip(1).any(|each| each.length().unwrap_or(0) == 0) {
             return refuse(span, format!("only the first dimension of {} may lack a size", name()));
         }
-        if !is_extern && Extent::of_variable(storage, variable).is_unsized() {
+        if !is_extern && is_unsized {
             let message = format!("the array {} needs a size, initial values or .extern", name());
             return refuse(span, message);
         }
         if storage.bank > Some(0) {
             self.require(since!(1, 5), "a constant bank", storage.span)?;
-            if !is_extern || !Extent::of_variable(storage, variable).is_unsized() {
+            if !is_extern || !is_unsized {
                 return refuse(span, "the banks from 1 on hold only .extern arrays without a size");
             }
         }
@@ -144,14 +143,14 @@ impl Checker<'_> {
         if storage.bank.is_some() {
             self.require(until!(2, 2), "a constant bank", span)?;
         }
-        storage.attributes().try_for_each(|each| self.directive(attribute_word(each), each.span))
+        storage.attributes().try_for_each(|each| self.directive(each.kind.word(), each.span))
     }
 
     /// Whether the state space can hold something of this type and shape.
     pub(crate) fn allocation(&self, storage: &Storage, is_array: bool, span: Span) -> Result<()> {
         let (space, ty, vector) = (storage.space.like(), storage.ty.like(), storage.vector);
         if let Some(attribute) = storage.attributes().next().filter(|_| space != Space::Global) {
-            let message = format!("only a .global variable can be {}", attribute_word(attribute));
+            let message = format!("only a .global variable can be {}", attribute.kind.word());
             return refuse(attribute.span, message);
         }
         match (space, ty) {
@@ -174,13 +173,6 @@ impl Checker<'_> {
 
     pub(crate) fn linkage(&self, linkage: Option<Linkage>, span: Span) -> Result<()> {
         linkage.map_or(Ok(()), |linkage| self.directive(linkage.word(), span))
-    }
-}
-
-fn attribute_word(attribute: &Attribute) -> &'static str {
-    match attribute.kind {
-        AttributeKind::Managed => ".managed",
-        AttributeKind::Unified(..) => ".unified",
     }
 }
 

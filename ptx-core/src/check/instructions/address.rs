@@ -87,11 +87,8 @@ impl Site<'_, '_> {
         span: Span,
     ) -> Result<()> {
         if is_call_parameter(symbol) {
-            return Err(refusal(
-                symbol,
-                "and the address of a call's parameter cannot be taken",
-                span,
-            ));
+            let fault = "and the address of a call's parameter cannot be taken";
+            return Err(refusal(symbol, fault, span));
         }
         if matches!(symbol.entry.source, Source::Parameter(_, Direction::Return)) {
             let feature = "the address of a return parameter";

@@ -115,9 +115,7 @@ impl Parser<'_> {
         let strings = self.commas(|parser| parser.string("a string"))?;
         Ok(Pragma { strings, span: start.to(self.semicolon("`,` or `;`")?) })
     }
-}
 
-impl Parser<'_> {
     pub(crate) fn metadata_section(&mut self) -> Result<MetadataSection> {
         let start = self.bump();
         self.expect(Kind::OpenBrace, "`{`")?;

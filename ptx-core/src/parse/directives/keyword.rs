@@ -51,12 +51,11 @@ impl Parser<'_> {
             |rule: &str| Diagnostic::error(Code::Misplaced, self.span, format!("`{word}` {rule}"));
         match self.home(word) {
             Some(Home::Module) if self.depth > 0 => misplaced("cannot stand in a function"),
-            Some(home @ (Home::Body | Home::Labelled | Home::Signature))
-                if home != Home::Body || self.depth == 0 =>
-            {
-                self.table(word)
-                    .map_or_else(|| self.unexpected(expected), |table| table.misplaced(self.span))
-            }
+            Some(Home::Body) if self.depth > 0 => self.unexpected(expected),
+            Some(Home::Body | Home::Labelled | Home::Signature) => match self.table(word) {
+                Some(table) => table.misplaced(self.span),
+                None => self.unexpected(expected),
+            },
             None if Type::from_word(word).is_some() || self.stand_in(word).is_some() => {
                 misplaced("needs a state space before it, such as `.reg`")
             }

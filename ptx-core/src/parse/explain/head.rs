@@ -16,10 +16,9 @@ use crate::text::Span;
 pub(crate) fn head(faulty: &Faulty<'_>) -> Diagnostic {
     let Faulty { index, head, source, span, .. } = *faulty;
     let (words, repairs) = (&head.words[..head.words.len().min(MOST_WORDS + 1)], faulty.repairs());
-    let attempts: Vec<Attempt> = index
-        .lines(words[0])
-        .map(|(entry, _, line)| Attempt::new(entry.declaration, line, words))
-        .collect();
+    let lines = index.lines(words[0]);
+    let attempts: Vec<_> =
+        lines.map(|(entry, _, line)| Attempt::new(entry.declaration, line, words)).collect();
     let Some(best) = attempts.iter().min_by_key(|attempt| attempt.cost()) else {
         let guess = respelled(&repairs).or_else(|| nearest(words[0], &mut index.opcodes()));
         let start = span.range().start;

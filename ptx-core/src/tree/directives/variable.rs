@@ -148,6 +148,15 @@ pub enum AttributeKind {
     Unified(u64, u64),
 }
 
+impl AttributeKind {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Managed => ".managed",
+            Self::Unified(..) => ".unified",
+        }
+    }
+}
+
 impl From<AttributeKind> for Attribute {
     fn from(kind: AttributeKind) -> Self {
         Self { kind, span: Span::default() }

@@ -57,11 +57,6 @@ impl Integer {
         let value = self.magnitude.cast_signed();
         if self.negative { value.wrapping_neg() } else { value }
     }
-
-    fn decimal(magnitude: u64, negative: bool) -> Self {
-        let (radix, span) = (Radix::Decimal, Span::default());
-        Self { magnitude, negative, unsigned: false, radix, span }
-    }
 }
 
 /// A floating-point literal. It keeps its exact bits.
@@ -195,29 +190,19 @@ pub struct Parenthesized {
     pub span: Span,
 }
 
-impl From<i64> for Integer {
-    fn from(value: i64) -> Self {
-        Self::decimal(value.unsigned_abs(), value < 0)
-    }
+macro_rules! integer_from {
+    ($($source:ty),*) => {$(
+        impl From<$source> for Integer {
+            #[inline]
+            fn from(value: $source) -> Self {
+                let (value, radix, span) = (i128::from(value), Radix::Decimal, Span::default());
+                Self { magnitude: value.unsigned_abs() as u64, negative: value < 0, unsigned: false, radix, span }
+            }
+        }
+    )*};
 }
 
-impl From<u64> for Integer {
-    fn from(value: u64) -> Self {
-        Self::decimal(value, false)
-    }
-}
-
-impl From<i32> for Integer {
-    fn from(value: i32) -> Self {
-        i64::from(value).into()
-    }
-}
-
-impl From<u32> for Integer {
-    fn from(value: u32) -> Self {
-        u64::from(value).into()
-    }
-}
+integer_from!(i32, u32, i64, u64);
 
 impl From<f32> for Float {
     fn from(value: f32) -> Self {

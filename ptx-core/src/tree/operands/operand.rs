@@ -122,6 +122,10 @@ impl Address {
     pub fn with_offset(self, offset: impl Into<Expr>) -> Self {
         Self { offset: Some(offset.into()), ..self }
     }
+
+    pub(crate) fn each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a Name)) {
+        self.array.as_deref().into_iter().chain(&self.base).for_each(visit);
+    }
 }
 
 /// Operands in braces.
@@ -160,51 +164,7 @@ impl Operand {
             _ => None,
         }
     }
-}
 
-macro_rules! operand_from {
-    ($($($source:ty),+ => $variant:ident;)*) => {$($(
-        impl From<$source> for Operand {
-            fn from(value: $source) -> Self {
-                Self::$variant(value.into())
-            }
-        }
-    )+)*};
-}
-
-operand_from! {
-    Name => Name;
-    Expr, Integer, i32, u32, i64, u64, Float, f32, f64 => Constant;
-    Component => Component;
-    Offset => Offset;
-    Address => Address;
-    Vector => Vector;
-    List => List;
-}
-
-impl From<&Name> for Operand {
-    fn from(name: &Name) -> Self {
-        Self::Name(name.clone())
-    }
-}
-
-impl From<&Name> for Address {
-    fn from(base: &Name) -> Self {
-        Self::new(base.clone())
-    }
-}
-
-impl From<Name> for Address {
-    fn from(base: Name) -> Self {
-        Self::new(base)
-    }
-}
-
-const _: () = assert!(size_of::<Span>() == 8);
-#[cfg(target_pointer_width = "64")]
-const _: () = assert!(size_of::<Option<Operand>>() == 32);
-
-impl Operand {
     /// The names in it, in the order written: `a` and `i` for `a[i+1]`, and `%tid` for `%tid.x`.
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         let mut names = Vec::new();
@@ -252,8 +212,44 @@ impl Operand {
     }
 }
 
-impl Address {
-    pub(crate) fn each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a Name)) {
-        self.array.as_deref().into_iter().chain(&self.base).for_each(visit);
+macro_rules! operand_from {
+    ($($($source:ty),+ => $variant:ident;)*) => {$($(
+        impl From<$source> for Operand {
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )+)*};
+}
+
+operand_from! {
+    Name => Name;
+    Expr, Integer, i32, u32, i64, u64, Float, f32, f64 => Constant;
+    Component => Component;
+    Offset => Offset;
+    Address => Address;
+    Vector => Vector;
+    List => List;
+}
+
+impl From<&Name> for Operand {
+    fn from(name: &Name) -> Self {
+        Self::Name(name.clone())
     }
 }
+
+impl From<&Name> for Address {
+    fn from(base: &Name) -> Self {
+        Self::new(base.clone())
+    }
+}
+
+impl From<Name> for Address {
+    fn from(base: Name) -> Self {
+        Self::new(base)
+    }
+}
+
+const _: () = assert!(size_of::<Span>() == 8);
+#[cfg(target_pointer_width = "64")]
+const _: () = assert!(size_of::<Option<Operand>>() == 32);

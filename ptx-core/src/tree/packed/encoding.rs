@@ -11,6 +11,12 @@ use crate::tree::{
 
 pub(crate) const LOOSE: u8 = u8::MAX;
 
+// The low two bits of a tag are a radix or a float format. An integer has no kind bit.
+const NEGATIVE: u8 = 1 << 2;
+const UNSIGNED: u8 = 1 << 3;
+const FLOAT: u8 = 1 << 4;
+const LIST: u8 = 1 << 5;
+
 /// What a `Packed` list can hold. No other crate can name this trait.
 pub trait Pack: Clone {
     /// Appends the element. If it is more than literals, appends nothing and gives `None`.
@@ -63,6 +69,22 @@ impl Writer {
         }
         Some(())
     }
+
+    fn float(&mut self, float: &Float, sign: u8) -> Option<()> {
+        // Round decimals end in zero bits, which cost nothing at the top.
+        let bits =
+            if float.format == FloatFormat::Single { float.bits } else { float.bits.swap_bytes() };
+        self.literal(FLOAT | sign | float.format as u8, bits, float.span)
+    }
+
+    fn list<T>(&mut self, tag: u8, list: &Packed<T>, span: Span) -> Option<()> {
+        let inner = list.loose.is_empty().then_some(&list.packed)?;
+        self.literal(tag, inner.count.into(), span)?;
+        self.number(self.at.wrapping_sub(inner.at).into());
+        self.number(inner.bytes.len() as u64);
+        self.bytes.extend_from_slice(&inner.bytes);
+        Some(())
+    }
 }
 
 /// A position in encoded elements.
@@ -100,33 +122,7 @@ impl<'a> Reader<'a> {
         self.at = start.wrapping_add(self.number() as u32);
         (self.number(), Span::of_token(start as usize..self.at as usize))
     }
-}
 
-// The low two bits of a tag are a radix or a float format. An integer has no kind bit.
-const NEGATIVE: u8 = 1 << 2;
-const UNSIGNED: u8 = 1 << 3;
-const FLOAT: u8 = 1 << 4;
-const LIST: u8 = 1 << 5;
-
-impl Writer {
-    fn float(&mut self, float: &Float, sign: u8) -> Option<()> {
-        // Round decimals end in zero bits, which cost nothing at the top.
-        let bits =
-            if float.format == FloatFormat::Single { float.bits } else { float.bits.swap_bytes() };
-        self.literal(FLOAT | sign | float.format as u8, bits, float.span)
-    }
-
-    fn list<T>(&mut self, tag: u8, list: &Packed<T>, span: Span) -> Option<()> {
-        let inner = list.loose.is_empty().then_some(&list.packed)?;
-        self.literal(tag, inner.count.into(), span)?;
-        self.number(self.at.wrapping_sub(inner.at).into());
-        self.number(inner.bytes.len() as u64);
-        self.bytes.extend_from_slice(&inner.bytes);
-        Some(())
-    }
-}
-
-impl Reader<'_> {
     fn list<T>(&mut self) -> (Packed<T>, Span) {
         let (count, span) = self.literal();
         let at = self.at.wrapping_sub(self.number() as u32);
