@@ -1,6 +1,7 @@
 //! The call graph.
 
-use petgraph::Direction::{self, Incoming, Outgoing};
+use petgraph::Direction;
+use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use ptx_core::{InstructionSet, Module, Reference, Resolution, Symbol, SymbolKind, Usage};
@@ -12,19 +13,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// whose address the module takes. An alias calls the function that it stands for.
 ///
 /// ```
-/// use ptx_core::{Module, ptx};
-/// use ptx_passes::CallGraph;
-///
-/// #[ptx("go f;  f: callee;  flow call;")]
-/// pub struct Go;
-///
-/// let module: Module<Go> = ".version 8.0 .target sm_80 .func f() { go f; } .entry k() { go f; }".parse()?;
+/// let module = ptx_instructions::parse(".version 8.0 .target sm_80 .func f() { call f; } .entry k() { call f; }")?;
 /// let resolution = module.resolve();
-/// let calls = CallGraph::new(&module, &resolution);
+/// let calls = ptx_passes::CallGraph::new(&module, &resolution);
 /// let [f, k] = ["f", "k"].map(|name| resolution.module_scope().lookup(name).unwrap());
 /// assert_eq!((calls.callees(k), calls.callers(f)), (vec![f], vec![f, k]));
 /// assert!(calls.is_recursive(f) && !calls.is_recursive(k));
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[derive(Debug)]
 pub struct CallGraph<'r> {
@@ -44,10 +39,8 @@ impl<'r> CallGraph<'r> {
         module: &'r Module<I>,
         resolution: &'r Resolution<'_, I>,
     ) -> Self {
-        assert!(
-            std::ptr::eq(module, resolution.module()),
-            "the resolution is that of another module"
-        );
+        let is_own = std::ptr::eq(module, resolution.module());
+        assert!(is_own, "the resolution is that of another module");
         let mut calls = DiGraph::new();
         let can_lead_on = |symbol: &Symbol<'_>| {
             use SymbolKind::*;
@@ -73,7 +66,7 @@ impl<'r> CallGraph<'r> {
         let mut this = Self { calls, nodes, groups: Vec::new(), recursive: FxHashSet::default() };
         for mut nodes in kosaraju_scc(&this.calls) {
             nodes.sort_unstable();
-            let group = Vec::from_iter(nodes.iter().filter_map(|node| this.function(*node)));
+            let group: Vec<_> = nodes.iter().filter_map(|node| this.function(*node)).collect();
             if nodes.len() > 1 || this.calls.contains_edge(nodes[0], nodes[0]) {
                 this.recursive.extend(&group);
             }
@@ -108,18 +101,13 @@ impl<'r> CallGraph<'r> {
     }
 
     fn neighbours(&self, function: Symbol<'r>, direction: Direction) -> Vec<Symbol<'r>> {
-        let near = self
-            .nodes
-            .get(&function)
-            .into_iter()
-            .flat_map(|node| self.calls.neighbors_directed(*node, direction));
+        let Some(&own) = self.nodes.get(&function) else { return Vec::new() };
+        let near = |node| self.calls.neighbors_directed(node, direction);
         let (mut found, mut between): (Vec<_>, Vec<_>) =
-            near.partition(|node| self.function(*node).is_some());
+            near(own).partition(|node| self.function(*node).is_some());
         between.sort_unstable();
         between.dedup();
-        found.extend(
-            between.into_iter().flat_map(|node| self.calls.neighbors_directed(node, direction)),
-        );
+        found.extend(between.into_iter().flat_map(near));
         found.sort_unstable();
         found.dedup();
         found.into_iter().filter_map(|node| self.function(node)).collect()

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use ptx_core::tree::{DebugAddress, DebugSymbol, Section, SectionLine, SectionName};
-use ptx_core::{Diagnostic, Item, Loc, Module, Name, Span, Statement};
+use ptx_core::visit::for_each_name;
+use ptx_core::{
+    Code, Diagnostic, InstructionSet, Item, Loc, Module, Name, Span, Statement, TargetOption,
+};
 use rustc_hash::FxHashSet;
 
 use crate::header::option;
-use ptx_core::visit::for_each_name;
-use ptx_core::{Code, InstructionSet, TargetOption};
 
 /// The section that holds the names of inlined functions.
 pub(crate) const STRINGS: &str = ".debug_str";
@@ -24,8 +25,7 @@ pub(crate) fn is_dwarf<I>(item: &Item<I>) -> bool {
 /// The labels that the debug sections define, and the names in their data.
 pub(crate) fn names<I: InstructionSet>(module: &Module<I>) -> FxHashSet<Name> {
     let mut names = FxHashSet::default();
-    for item in module.items.iter().filter(|item| matches!(item, Item::Section(_) | Item::Dwarf(_)))
-    {
+    for item in module.items.iter().filter(|it| matches!(it, Item::Section(_) | Item::Dwarf(_))) {
         for_each_name(item, |name| _ = names.insert(name.clone()));
     }
     names

@@ -1,11 +1,10 @@
 //! Some kernels of a module, with all that they reach.
 
-use ptx_core::{Diagnostic, InstructionSet, Module, Span, Spanned};
+use ptx_core::{Code, Diagnostic, InstructionSet, Module, Span, Spanned};
 use rustc_hash::FxHashSet;
 
 use crate::debug;
 use crate::declarations::{HostVariables, Rewritten, changed_target, fates, retain};
-use ptx_core::Code;
 
 /// Keeps these kernels and all that they reach, through calls, initialisers, tables, aliases and target lists.
 /// The `.global` and `.const` variables of module scope stay too, since the host can find them by name.
@@ -13,15 +12,10 @@ use ptx_core::Code;
 /// DWARF that describes anything else is dropped with a warning. Line information stays.
 ///
 /// ```
-/// use ptx_core::{Module, ptx};
-///
-/// #[ptx("touch a;  a: read;")]
-/// pub struct Touch;
-///
-/// let text = ".version 8.0 .target sm_80 .shared .u32 x, y; .entry a() { touch x; } .entry b() { touch y; }";
-/// let only_b = ptx_passes::extract(text.parse::<Module<Touch>>()?, &["b"])?.module;
-/// assert_eq!(only_b, ".version 8.0 .target sm_80 .shared .u32 y; .entry b() { touch y; }".parse()?);
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// let parse = |items| ptx_instructions::parse(&format!(".version 8.0 .target sm_80 {items}"));
+/// let both = parse(".func f() {} .func g() {} .entry a() { call f; } .entry b() { call g; }")?;
+/// assert_eq!(ptx_passes::extract(both, &["b"])?.module, parse(".func g() {} .entry b() { call g; }")?);
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 ///
 /// # Errors
@@ -48,13 +42,11 @@ pub fn extract_with<I: InstructionSet>(
     let mut roots: Vec<_> =
         resolution.symbols().filter(|symbol| variables.keeps(*symbol)).collect();
     for name in kernels.iter().map(AsRef::as_ref) {
-        roots.push(globals.lookup(name).filter(|_| defined.contains(name)).ok_or_else(|| {
-            Diagnostic::error(
-                Code::Undeclared,
-                Span::default(),
-                format!("the module defines no kernel {name}"),
-            )
-        })?);
+        let Some(kernel) = globals.lookup(name).filter(|_| defined.contains(name)) else {
+            let message = format!("the module defines no kernel {name}");
+            return Err(Diagnostic::error(Code::Undeclared, Span::default(), message));
+        };
+        roots.push(kernel);
     }
     let reached: FxHashSet<_> =
         resolution.references().reach(roots, |_| true).into_iter().collect();

@@ -1,22 +1,17 @@
 //! The source line of each instruction, for profilers and debuggers.
 //!
 //! ```
-//! use ptx_core::{Module, Spanned, ptx};
-//! use ptx_passes::lines::SourceLines;
-//!
-//! #[ptx("nop;")]
-//! pub struct Nop;
-//!
-//! let module: Module<Nop> = r#".version 8.0 .target sm_80
-//!     .entry k() { .loc 1 20 5  .loc 2 3 1, function_name F, inlined_at 1 20 5  nop; }
-//!     .file 1 "main.cu"  .file 2 "util.h"  .section .debug_str { F: .b8 102, 0 }"#.parse()?;
-//! let lines = SourceLines::new(&module);
-//! let place = lines.at(module.instructions().next().unwrap().span()).unwrap();
+//! let module = ptx_instructions::parse(r#".version 8.0 .target sm_80
+//!     .entry k() { .loc 1 20 5  .loc 2 3 1, function_name F, inlined_at 1 20 5  ret; }
+//!     .file 1 "main.cu"  .file 2 "util.h"  .section .debug_str { F: .b8 102, 0 }"#)?;
+//! let lines = ptx_passes::lines::SourceLines::new(&module);
+//! let place = lines.at(module.instructions().next().unwrap().span).unwrap();
 //! assert_eq!((place.to_string().as_str(), place.inlined_function()), ("util.h:3:1", Some("f")));
 //! assert_eq!(place.caller().unwrap().to_string(), "main.cu:20:5");
-//! # Ok::<(), ptx_core::Diagnostic>(())
+//! # Ok::<(), ptx_instructions::Diagnostic>(())
 //! ```
 
+use std::borrow::Cow;
 use std::fmt;
 
 use ptx_core::tree::{DataValue, DebugAddress, DebugSymbol, SectionLine, SourcePosition};
@@ -165,19 +160,14 @@ impl<'m> Strings<'m> {
         let mut strings = Self::default();
         for section in module.sections().filter(|section| section.name.as_str() == STRINGS) {
             for line in section.lines.iter() {
-                match &line {
-                    std::borrow::Cow::Borrowed(SectionLine::Label(label)) => {
-                        _ = strings.labels.insert(&label.name, strings.bytes.len())
-                    }
-                    line => {
-                        if let SectionLine::Data(data) = &**line
-                            && let DataValue::Integers(values) = &data.value
-                        {
-                            let width = data.width.bits() as usize / 8;
-                            strings.bytes.extend(values.iter().flat_map(|value| {
-                                value.value().to_le_bytes().into_iter().take(width)
-                            }));
-                        }
+                if let Cow::Borrowed(SectionLine::Label(label)) = line {
+                    strings.labels.insert(&label.name, strings.bytes.len());
+                } else if let SectionLine::Data(data) = &*line
+                    && let DataValue::Integers(values) = &data.value
+                {
+                    let width = data.width.bits() as usize / 8;
+                    for value in values.iter() {
+                        strings.bytes.extend(&value.value().to_le_bytes()[..width]);
                     }
                 }
             }
@@ -195,9 +185,7 @@ impl<'m> Strings<'m> {
     }
 
     fn text(&self, start: usize) -> String {
-        String::from_utf8_lossy(
-            self.bytes[start..].split(|byte| *byte == 0).next().unwrap_or_default(),
-        )
-        .into_owned()
+        let bytes = self.bytes[start..].split(|byte| *byte == 0).next().unwrap_or_default();
+        String::from_utf8_lossy(bytes).into_owned()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ptx_instructions::{items_as, parse_recovering_as};
+use ptx_instructions::{Target, items_as, parse_recovering_as};
 
 use crate::files::batch::{self, Messages};
 use crate::files::input::Input;
@@ -10,7 +10,6 @@ use crate::files::walk;
 use crate::report::options::{Reporting, target};
 use crate::report::status::Outcome;
 use crate::set::Set;
-use ptx_instructions::Target;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,11 +37,8 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
 fn check<I: Set>(input: &Input, arch: Option<&Target>, args: &Args) -> Messages {
     let text = input.text.as_str();
     if args.syntax_only {
-        return args.reporting.found(
-            input,
-            &mut items_as::<I>(text).diagnostics(),
-            Input::reports::<I>,
-        );
+        let mut found = items_as::<I>(text).diagnostics();
+        return args.reporting.found(input, &mut found, Input::reports::<I>);
     }
     let read = parse_recovering_as::<I>(text);
     let found = arch.map_or_else(|| read.check(text), |arch| read.check_for(text, arch));

@@ -1,15 +1,12 @@
 //! A module as the lines that are compared.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fmt::Write;
 
+use ptx_instructions::text::Lexer;
 use ptx_instructions::{
-    Block, Function, InstructionSet, Module, Name, Names, Parameter, Resolution, Space, Span,
+    Block, Function, InstructionSet, Item, Module, Name, Names, Parameter, Resolution, Space, Span,
     Spanned, Statement, Symbol, SymbolKind, TargetList,
 };
-
-use super::outside::outside;
-use ptx_instructions::text::Lexer;
 
 /// How many labels the ranges such as `L<9>` of a function may stand for: for each statement, and besides.
 const LISTED_A_STATEMENT: u64 = 16;
@@ -28,6 +25,13 @@ pub struct Row {
     pub is_idle: bool,
 }
 
+impl Row {
+    /// One without registers or labels.
+    fn plain(text: String, span: Span) -> Self {
+        Self { shape: text.clone(), text, span, ..Self::default() }
+    }
+}
+
 /// One function, or all of a module that is no function.
 #[derive(Default)]
 pub struct Listing {
@@ -39,14 +43,12 @@ pub struct Listing {
 /// By the name of the function. The rest of the module has none.
 pub fn listings<I: InstructionSet>(module: &Module<I>) -> BTreeMap<Option<&str>, Listing> {
     let resolution = module.resolve();
-    let mut functions = Vec::from_iter(module.functions());
+    let mut functions: Vec<_> = module.functions().collect();
     functions.sort_by_key(|function| function.name.as_str());
     // Whether a definition is announced first depends on the order of the functions.
-    let defined = HashSet::<&str>::from_iter(
-        module.functions().filter(|each| each.body.is_some()).map(|each| each.name.as_str()),
-    );
-    functions
-        .retain(|function| function.body.is_some() || !defined.contains(function.name.as_str()));
+    let with_body = module.functions().filter(|function| function.body.is_some());
+    let defined: HashSet<_> = with_body.map(|function| &function.name).collect();
+    functions.retain(|function| function.body.is_some() || !defined.contains(&function.name));
 
     let (mut all, mut shared) = (BTreeMap::from([(None, rest(module))]), HashMap::new());
     for same_name in functions.chunk_by(|a, b| a.name == b.name) {
@@ -66,13 +68,7 @@ pub fn listings<I: InstructionSet>(module: &Module<I>) -> BTreeMap<Option<&str>,
 fn rest<I: InstructionSet>(module: &Module<I>) -> Listing {
     let mut rows = Vec::new();
     for (text, span) in outside(module) {
-        let row = |line: &str| Row {
-            text: line.to_owned(),
-            shape: line.to_owned(),
-            span,
-            ..Row::default()
-        };
-        rows.extend(text.lines().map(row));
+        rows.extend(text.lines().map(|line| Row::plain(line.to_owned(), span)));
     }
     Listing { rows, registers: Vec::new() }
 }
@@ -107,16 +103,13 @@ impl<'r> Lister<'r, '_> {
         function: &'r Function<I>,
         resolution: &'r Resolution<'_, I>,
     ) {
-        let linkage = function
-            .linkage
-            .or(resolution.module_scope().lookup(&function.name).and_then(Symbol::linkage));
+        let symbol = resolution.module_scope().lookup(&function.name);
+        let linkage = function.linkage.or(symbol.and_then(Symbol::linkage));
         let kind = if function.is_kernel() { ".entry" } else { ".func" };
         let attributes = function.attributes.iter().map(|each| format!(" .attribute({each})"));
         let linkage = linkage.map_or(String::new(), |linkage| format!("{} ", linkage.word()));
-        self.plain(
-            format!("{linkage}{kind} {}{}", function.name, String::from_iter(attributes)),
-            function.name.span(),
-        );
+        let title = format!("{linkage}{kind} {}{}", function.name, attributes.collect::<String>());
+        self.plain(title, function.name.span());
         function.returns().iter().for_each(|each| self.parameter("returns ", each, resolution));
         function.params().iter().for_each(|each| self.parameter("", each, resolution));
         function.directives.iter().for_each(|each| self.plain(each.to_string(), each.span));
@@ -132,13 +125,12 @@ impl<'r> Lister<'r, '_> {
         resolution: &'r Resolution<'_, I>,
     ) {
         self.plain(format!("{lead}{parameter}"), parameter.span);
-        if let Some(name) =
-            parameter.name.as_ref().filter(|_| parameter.storage.space == Space::Reg)
-        {
+        let is_register = parameter.storage.space == Space::Reg;
+        if let Some(name) = parameter.name.as_ref().filter(|_| is_register) {
             let number = resolution.symbol(name).map(|symbol| self.number(symbol));
             let row = self.listing.rows.last_mut().expect("it has just been added");
-            (row.shape, row.names) =
-                (format!("{lead}{}", parameter.storage), Vec::from_iter(number));
+            row.shape = format!("{lead}{}", parameter.storage);
+            row.names.extend(number);
         }
     }
 
@@ -150,10 +142,10 @@ impl<'r> Lister<'r, '_> {
     ) {
         self.plain("{".to_owned(), block.span);
         for statement in &block.statements {
-            let (names, span) =
-                (scopes.next().expect("both walks meet the same statements"), statement.span());
-            if let (Statement::Pragma(_), Some((_, leads_pragma))) =
-                (statement, self.labels.last_mut())
+            let names = scopes.next().expect("both walks meet the same statements");
+            let span = statement.span();
+            if let Statement::Pragma(_) = statement
+                && let Some((_, leads_pragma)) = self.labels.last_mut()
             {
                 *leads_pragma = true;
             }
@@ -185,10 +177,10 @@ impl<'r> Lister<'r, '_> {
                     self.mask(&text, names, &mut row);
                     self.listing.rows.push(Row { text, ..row });
                 }
-                _ => statement
-                    .to_string()
-                    .lines()
-                    .for_each(|line| self.plain(line.trim().to_owned(), span)),
+                _ => {
+                    let text = statement.to_string();
+                    text.lines().for_each(|line| self.plain(line.trim().to_owned(), span));
+                }
             }
         }
         let end = block.span.range().end;
@@ -212,27 +204,21 @@ impl<'r> Lister<'r, '_> {
     }
 
     fn plain(&mut self, text: String, span: Span) {
-        self.listing.rows.push(Row { shape: text.clone(), text, span, ..Row::default() });
+        self.listing.rows.push(Row::plain(text, span));
     }
 
     /// Adds printed text to the shape of a row, and the registers and labels in it to its names.
     fn mask(&mut self, text: &str, names: Names<'r>, row: &mut Row) {
         for lexeme in Lexer::new(text) {
             // The name of `%v.x` ends at its dot.
-            let (word, rest) = lexeme
-                .as_str()
-                .split_at(lexeme.as_str().find('.').unwrap_or(lexeme.as_str().len()));
+            let token = lexeme.as_str();
+            let (word, rest) = token.split_at(token.find('.').unwrap_or(token.len()));
             let symbol = names.lookup(word).filter(|symbol| self.is_renamable(*symbol));
             match symbol {
                 Some(register) if register.is_register() && register.is_module_scope() => {
                     let next = self.shared.len();
-                    write!(
-                        row.shape,
-                        "\0{}{}",
-                        self.shared.entry(register).or_insert(next),
-                        storage(register).unwrap_or_default()
-                    )
-                    .expect("it is a string");
+                    let number = self.shared.entry(register).or_insert(next);
+                    row.shape += &format!("\0{number}{}", storage(register).unwrap_or_default());
                 }
                 Some(symbol) => {
                     row.shape.push('\0');
@@ -246,9 +232,8 @@ impl<'r> Lister<'r, '_> {
 
     fn number(&mut self, symbol: Symbol<'r>) -> usize {
         *self.numbers.entry(symbol).or_insert_with(|| {
-            self.listing
-                .registers
-                .push(storage(symbol).map(|storage| (storage, symbol.to_string(), symbol.span())));
+            let register = storage(symbol).map(|text| (text, symbol.to_string(), symbol.span()));
+            self.listing.registers.push(register);
             self.listing.registers.len() - 1
         })
     }
@@ -274,4 +259,85 @@ impl<'r> Lister<'r, '_> {
 
 fn storage(symbol: Symbol<'_>) -> Option<String> {
     symbol.storage().map(ToString::to_string)
+}
+
+/// A text, and where it stands.
+type Entry = (String, Span);
+
+/// The lines that belong to no function. The header comes first, and then the `.global` variables in the order of their
+/// names. The other variables keep their order, since ptxas packs them in that order into a space of limited size.
+fn outside<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
+    let (mut header, mut variables, mut registers) = (Vec::new(), Vec::new(), None);
+    for item in &module.items {
+        match item {
+            Item::Function(_)
+            | Item::File(_)
+            | Item::Section(_)
+            | Item::Dwarf(_)
+            | Item::IntermediateSource(_)
+            | Item::LineMarker(_) => {}
+            // One such register, even if it is unused, rules out the calling convention.
+            Item::Variables(declaration) if declaration.storage.space == Space::Reg => {
+                registers.get_or_insert(("// registers of module scope".to_owned(), item.span()));
+            }
+            Item::Variables(declaration) => {
+                let space = &declaration.storage.space;
+                let first = declaration.variables.first().filter(|_| *space == Space::Global);
+                let name = first.map(|first| first.name.as_str());
+                variables.push(((name.is_none(), space.word(), name), item));
+            }
+            _ => header.push((item.to_string(), item.span())),
+        }
+    }
+    variables.sort_by_key(|(key, _)| *key);
+    header.extend(registers);
+    header.extend(variables.into_iter().map(|(_, item)| (item.to_string(), item.span())));
+    header.extend(shared_in_bodies(module));
+    header.extend(constants_in_bodies(module));
+    header
+}
+
+/// ptxas places the shared variables of bodies in the order in which the functions are first declared. No launch has
+/// those of two kernels, so the order of kernels among themselves does not count.
+fn shared_in_bodies<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
+    let owners = module.functions().filter(|function| declares(function, Space::Shared));
+    let mut owners: HashMap<_, _> = owners.map(|function| (&function.name, function)).collect();
+    let mut owners: Vec<_> =
+        module.functions().filter_map(|each| owners.remove(&each.name)).collect();
+    if owners.len() < 2 || owners.iter().all(|owner| owner.is_kernel()) {
+        return Vec::new();
+    }
+    for kernels in owners.chunk_by_mut(|a, b| a.is_kernel() && b.is_kernel()) {
+        kernels.sort_by_key(|kernel| kernel.name.as_str());
+    }
+    let entry = |owner: &Function<I>| {
+        (format!("// the .shared variables of {}", owner.name), owner.name.span())
+    };
+    owners.into_iter().map(entry).collect()
+}
+
+/// All functions share one bank of constants with the module, so each place among the module's own counts.
+fn constants_in_bodies<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
+    let (mut entries, mut earlier) = (Vec::new(), 0);
+    for item in &module.items {
+        match item {
+            Item::Variables(declaration) if declaration.storage.space == Space::Const => {
+                earlier += 1
+            }
+            Item::Function(function) if declares(function, Space::Const) => {
+                let name = &function.name;
+                let text =
+                    format!("// the .const variables of {name}, after {earlier} of the module's");
+                entries.push((text, name.span()));
+            }
+            _ => {}
+        }
+    }
+    entries
+}
+
+fn declares<I: InstructionSet>(function: &Function<I>, space: Space) -> bool {
+    function.walk().any(|statement| {
+        matches!(statement, Statement::Variables(declaration) if declaration.storage.space == space)
+    })
 }

@@ -4,15 +4,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use ptx_instructions::{Diagnostic, Span, Spanned};
+use ptx_instructions::{Code, Diagnostic, Severity, Span, Spanned};
 use ptx_passes::lines::Place;
 use serde::Serialize;
 
-use super::status::Failure;
-use super::terminal::{Harmless, escaped, escaped_line};
+use super::status::{Failure, Harmless, escaped, escaped_line};
 use crate::demangle::demangle;
 use crate::files::input::{Input, Unread};
-use ptx_instructions::{Code, Severity};
 
 /// How many characters of a long line are shown before the fault, and from its start on.
 const BEFORE: usize = 50;
@@ -67,7 +65,7 @@ struct Repair<'a> {
 
 impl<'a> Report<'a> {
     pub fn of(diagnostic: &'a Diagnostic, input: &'a Input) -> Self {
-        let span = diagnostic.span();
+        let (span, fix) = (diagnostic.span(), diagnostic.fix());
         Self {
             file: &input.name,
             line: diagnostic.line().unwrap_or(1),
@@ -80,9 +78,7 @@ impl<'a> Report<'a> {
             code: diagnostic.code(),
             message: diagnostic.message().into(),
             help: diagnostic.help(),
-            fix: diagnostic
-                .fix()
-                .map(|fix| Repair { span: fix.span, replacement: &fix.replacement }),
+            fix: fix.map(|fix| Repair { span: fix.span, replacement: &fix.replacement }),
             expected: diagnostic.expected(),
             suggestion: diagnostic.suggestion(),
             related: diagnostic.related().iter().map(|note| Self::of(note, input)).collect(),
@@ -107,13 +103,12 @@ impl<'a> Report<'a> {
     /// The same with the place that `.loc` gives.
     pub fn compiled_from(self, place: Option<Place<'_>>) -> Self {
         let chain = std::iter::successors(place, |place| place.caller()).take(INLINED);
+        let plain = |name: &str| demangle(name).unwrap_or_else(|| name.to_owned());
         let source = chain.map(|place| SourceLine {
             file: place.file().map(str::to_owned),
             line: place.line(),
             column: place.column(),
-            function: place
-                .inlined_function()
-                .map(|name| demangle(name).unwrap_or_else(|| name.to_owned())),
+            function: place.inlined_function().map(plain),
             text: place.to_string(),
         });
         Self { source: source.collect(), ..self }
@@ -126,9 +121,8 @@ impl<'a> Report<'a> {
 
     /// The message above its source line, with the colours of a terminal.
     pub fn drawn(&self) -> Harmless {
-        Harmless::coloured(
-            std::iter::once(self).chain(&self.related).map(Self::block).collect::<String>() + "\n",
-        )
+        let blocks: String = std::iter::once(self).chain(&self.related).map(Self::block).collect();
+        Harmless::coloured(blocks + "\n")
     }
 
     fn block(&self) -> String {
@@ -141,9 +135,8 @@ impl<'a> Report<'a> {
         let mut group =
             Group::with_title(level.primary_title(escaped(&self.message)).id(self.code));
         let mut drawn_column = self.column;
-        if let Some((line, fault)) =
-            self.place.clone().and_then(|(text, fault)| window(text, fault))
-        {
+        let place = self.place.clone();
+        if let Some((line, fault)) = place.and_then(|(text, fault)| window(text, fault)) {
             drawn_column = line[..fault.start].chars().count() + 1;
             let snippet = Snippet::source(line).path(&file).line_start(self.line);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(fault)));

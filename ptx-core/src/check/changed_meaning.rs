@@ -18,15 +18,12 @@ impl<I: InstructionSet> Resolution<'_, I> {
     /// Whether the module is still legal then is a matter for [`Module::check`](crate::Module::check).
     ///
     /// ```
-    /// use ptx_core::{Module, ptx};
-    ///
-    /// #[ptx("acme.halve d;  differs before sm_80: it rounds up;")]
-    /// pub struct Halve;
-    ///
-    /// let module: Module<Halve> = ".version 8.0 .target sm_75 .entry k() { acme.halve x; }".parse()?;
-    /// assert_eq!(module.resolve().changes_under(None, Some(&"sm_90".parse()?)).len(), 1);
-    /// assert!(module.resolve().changes_under(None, Some(&"sm_70".parse()?)).is_empty());
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// let text = ".version 8.0 .target sm_90 .global .u32 x; .global .u64 p = x;";
+    /// let module = ptx_instructions::parse(text)?;
+    /// // In ISA 3.0, `p` would hold the generic address of `x`.
+    /// assert_eq!(module.resolve().changes_under(Some("3.0".parse()?), None).len(), 1);
+    /// assert!(module.resolve().changes_under(None, Some(&"sm_80".parse()?)).is_empty());
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     pub fn changes_under(
         &self,
@@ -36,11 +33,8 @@ impl<I: InstructionSet> Resolution<'_, I> {
         let named = |name: &str| Target::named(name, &I::__set().index().targets);
         let of_directive = |directive: &TargetDirective| named(directive.architectures().last()?);
         let old_version = self.module.version();
-        let mut change = Change {
-            old: (old_version, None),
-            new: (version.or(old_version), arch.cloned()),
-            found: Vec::new(),
-        };
+        let new = (version.or(old_version), arch.cloned());
+        let mut change = Change { old: (old_version, None), new, found: Vec::new() };
         for (item, names) in self.items() {
             match item {
                 Item::Target(directive) => change.note_target(of_directive(directive)),
@@ -115,12 +109,10 @@ impl Change {
         }
         let initializers = declaration.variables.iter().flat_map(|each| &each.initializer);
         for name in initializers.flat_map(|initializer| initializer.names()) {
-            if names.lookup(&name).is_some_and(|symbol| symbol.like_space() == Some(Space::Global))
-            {
+            if names.lookup(&name).and_then(Symbol::like_space) == Some(Space::Global) {
+                let (version, shown) = (Version::EXPLICIT_GENERIC, clipped(&name));
                 let message = format!(
-                    "this would be another address: before PTX ISA {} it means generic({})",
-                    Version::EXPLICIT_GENERIC,
-                    clipped(&name)
+                    "this would be another address: before PTX ISA {version} it means generic({shown})"
                 );
                 self.refuse(&name, message);
             }

@@ -55,16 +55,12 @@ impl<I: InstructionSet> Module<I> {
     /// with another fault may not be counted, so [check](Module::check) the module first.
     ///
     /// ```
-    /// use ptx_core::{Module, Version, ptx};
+    /// use ptx_instructions::{Version, parse};
     ///
-    /// #[ptx("acme.park;  since 8.0 sm_90a;")]
-    /// pub struct Park;
-    ///
-    /// let module: Module<Park> = ".version 9.0 .target sm_80 .entry k() { acme.park; }".parse()?;
-    /// let needed = module.requirements();
-    /// assert_eq!(Vec::from_iter(needed.targets()), [("sm_90a", Version::new(8, 0))]);
-    /// assert_eq!(needed.target_cause().unwrap().name, "acme.park");
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// let needed = parse(".version 9.0 .target sm_80 .entry k() { wgmma.fence.sync.aligned; }")?.requirements();
+    /// assert!(needed.targets().eq([("sm_90a", Version::new(8, 0))]));
+    /// assert_eq!(needed.target_cause().unwrap().name, "wgmma.fence");
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     pub fn requirements(&self) -> Requirements {
         let resolution = self.resolve();
@@ -91,18 +87,14 @@ impl Requirements {
                 |version| Platform { version: Some(version), target: Some(target) }.meets(need);
             bits(|version| version >= target.since() && meets(version))
         };
-        let table: Vec<Vec<u128>> = uses
-            .iter()
-            .map(|(need, _)| all.iter().map(|target| versions(*need, target)).collect())
-            .collect();
+        let row = |need: Gate| all.iter().map(|target| versions(need, target)).collect();
+        let table: Vec<Vec<u128>> = uses.iter().map(|(need, _)| row(*need)).collect();
         let lowest = |bits: u128| Version::all().nth(bits.trailing_zeros() as usize);
 
         let targets = all.iter().enumerate().filter_map(|(column, target)| {
             let own = bits(|version| version >= target.since());
-            Some((
-                target.clone(),
-                lowest(table.iter().fold(own, |common, row| common & row[column]))?,
-            ))
+            let common = table.iter().fold(own, |common, row| common & row[column]);
+            Some((target.clone(), lowest(common)?))
         });
         let targets: Vec<_> = targets.collect();
         let usable = |column: &usize| targets.iter().any(|(target, _)| *target == all[*column]);
@@ -120,11 +112,9 @@ impl Requirements {
         let target_cause =
             rows().filter(|(row, _)| ruled_out(row) > 0).max_by_key(|(row, _)| ruled_out(row));
         let feature = |(_, (_, feature)): (_, &(Gate, Feature))| feature.clone();
-        Self {
-            version_cause: version_cause.map(feature),
-            target_cause: target_cause.map(feature),
-            targets,
-        }
+        let [version_cause, target_cause] =
+            [version_cause, target_cause].map(|cause| cause.map(feature));
+        Self { targets, version_cause, target_cause }
     }
 }
 

@@ -3,7 +3,6 @@
 use super::checker::Checker;
 use super::directives::header::version;
 use super::directives::pragma::Reach;
-use super::fixes::keep_working_fixes;
 use super::follow_on_errors::UnparsedNames;
 use super::instructions::verdict::Plan;
 use crate::declaration::Node;
@@ -25,15 +24,10 @@ impl<I: InstructionSet> Module<I> {
     /// [`Diagnostic::locate`] gives them lines and columns.
     ///
     /// ```
-    /// use ptx_core::{Module, ptx};
-    ///
-    /// #[ptx("acme.inc d;  d: .u32 modify;  since sm_90;")]
-    /// pub struct Inc;
-    ///
-    /// let text = ".version 8.0 .target sm_80 .entry k() { .reg .b32 r; acme.inc r; }";
-    /// let faults = text.parse::<Module<Inc>>()?.check();
-    /// assert_eq!(faults[0].message(), "acme.inc needs sm_90 or later; this module targets sm_80");
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// let text = ".version 8.0 .target sm_80 .entry k() { griddepcontrol.wait; }";
+    /// let faults = ptx_instructions::parse(text)?.check();
+    /// assert!(faults[0].message().ends_with("needs sm_90 or later; this module targets sm_80"));
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     pub fn check(&self) -> Vec<Diagnostic> {
         let resolution = self.resolve();
@@ -63,14 +57,12 @@ impl<I: InstructionSet> Recovered<I> {
     }
 
     fn faults(&self, source: &str, arch: Option<&Target>) -> Vec<Diagnostic> {
-        let lost = if self.has_errors() {
-            UnparsedNames::new(&self.module, source)
-        } else {
-            UnparsedNames::default()
-        };
         let resolution = self.module.resolve();
-        let mut found =
-            Checker { lost, arch: arch.cloned(), ..Checker::of(&self.module) }.run(&resolution);
+        let mut checker = Checker { arch: arch.cloned(), ..Checker::of(&self.module) };
+        if self.has_errors() {
+            checker.lost = UnparsedNames::new(&self.module, source);
+        }
+        let mut found = checker.run(&resolution);
         Diagnostic::locate(&mut found, source);
         found.splice(..0, self.diagnostics.iter().cloned());
         Diagnostic::sort(&mut found);
@@ -181,5 +173,34 @@ impl<'m> Checker<'m> {
         self.redeclarations(tables);
         Diagnostic::sort(&mut self.found);
         std::mem::take(&mut self.found)
+    }
+}
+
+/// Withdraws each fix after which `check` still finds an error in the statement. The parser knows no declarations, so
+/// `add.sat.u64` on 32-bit registers looks to it as if `.sat` were the fault.
+fn keep_working_fixes(
+    found: &mut [Diagnostic],
+    source: &str,
+    check: &dyn Fn(&str) -> Vec<Diagnostic>,
+) {
+    let (mut fixed, mut copied, mut tried) = (String::new(), 0, Vec::new());
+    for fault in found {
+        let Some(fix) = fault.fix() else { continue };
+        let Some(before) = source.get(copied..fix.span.range().start) else { continue };
+        fixed += before;
+        let start = fixed.len();
+        fixed += &fix.replacement;
+        copied = fix.span.range().end;
+        tried.push((start, fault));
+    }
+    let Some(rest) = source.get(copied..).filter(|_| !tried.is_empty()) else { return };
+    fixed += rest;
+    let errors = check(&fixed).into_iter().filter(Diagnostic::is_error);
+    let errors: Vec<_> = errors.map(|error| error.span().range().start).collect();
+    for (start, fault) in tried {
+        let next = errors.get(errors.partition_point(|error| *error < start));
+        if next.is_some_and(|error| !fixed[start..*error].contains(';')) {
+            fault.withdraw_fix();
+        }
     }
 }

@@ -55,7 +55,7 @@ impl Diagnostic {
     /// An error with the code `syntax`, for a parser or a pass of your own.
     ///
     /// ```
-    /// use ptx_core::{Diagnostic, Span};
+    /// use ptx_instructions::{Diagnostic, Span};
     ///
     /// let error = Diagnostic::new(Span::new(4..6), "a tile has 4 rows").with_help("write 3");
     /// assert_eq!(error.to_string(), "a tile has 4 rows (write 3)");
@@ -116,9 +116,8 @@ impl Diagnostic {
     #[must_use]
     pub fn with_related(mut self, span: Span, message: impl Into<String>) -> Self {
         if !span.is_empty() {
-            self.0
-                .related
-                .push(Self::error(self.0.code, span, message).with_severity(Severity::Note));
+            let note = Self::error(self.0.code, span, message).with_severity(Severity::Note);
+            self.0.related.push(note);
         }
         self
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::parameters::{ParameterLayout, moves_on_any, parameters};
-use super::shared_users::SharedUsers;
+use super::shared_memory::SharedUsers;
 use crate::declaration::Node;
 use crate::diagnostic::Diagnostic;
 use crate::isa::architecture::{Arch, KNOWN};
@@ -63,26 +63,19 @@ impl<I: InstructionSet> Module<I> {
     /// The facts about each kernel that has a body, when it is compiled for the module's own target.
     ///
     /// ```
-    /// use ptx_core::{Module, ptx};
-    ///
-    /// #[ptx("nop;")]
-    /// pub struct Nop;
-    ///
-    /// let text = ".version 8.0 .target sm_80 .entry k(.param .u8 a, .param .u64 b) .reqntid 128 { nop; }";
-    /// let module: Module<Nop> = text.parse()?;
+    /// let text = ".version 8.0 .target sm_80 .entry k(.param .u8 a, .param .u64 b) .reqntid 128 { ret; }";
+    /// let module = ptx_instructions::parse(text)?;
     /// let facts = &module.kernel_facts()[0];
     /// assert_eq!((facts.params[1].offset, facts.params[1].size), (8, 8));
     /// assert_eq!(facts.bounds.required_threads, Some([128, 1, 1]));
-    /// # Ok::<(), ptx_core::Diagnostic>(())
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
     /// ```
     pub fn kernel_facts(&self) -> Vec<KernelFacts<'_, I>> {
         let names = self.targets().flat_map(|directive| directive.architectures());
         // A module may be for an architecture that is newer than this release.
-        let number = |name: &Name| {
-            Target::of::<I>(name)
-                .map(|known| known.number())
-                .ok()
-                .or(Arch::parse(name).map(|arch| arch.number))
+        let number = |name: &Name| match Target::of::<I>(name) {
+            Ok(known) => Some(known.number()),
+            Err(_) => Arch::parse(name).map(|arch| arch.number),
         };
         self.facts(names.filter_map(number).last().unwrap_or(0))
     }
@@ -99,18 +92,15 @@ impl<I: InstructionSet> Module<I> {
     /// The number of each known architecture that ptxas compiles the module for.
     fn compiled_for(&self) -> Vec<u32> {
         let names = self.targets().flat_map(|directive| directive.architectures());
-        let Some(target) =
-            names.filter_map(|name| Target::named(name, &I::__set().index().targets)).last()
-        else {
-            return Vec::new();
-        };
+        let target = names.filter_map(|name| Target::of::<I>(name).ok()).last();
+        let Some(target) = target else { return Vec::new() };
         let known = KNOWN.iter().filter_map(|(name, _)| Target::named(name, &[]));
         known.filter(|gpu| gpu.runs(&target)).map(|gpu| gpu.number()).collect()
     }
 
     fn facts(&self, sm: u32) -> Vec<KernelFacts<'_, I>> {
         let resolution = self.resolve();
-        let kernels = Vec::from_iter(self.kernels().map(|kernel| &kernel.name));
+        let kernels: Vec<_> = self.kernels().map(|kernel| &kernel.name).collect();
         let shared = SharedUsers::new(&resolution).shared_memory(&kernels);
         let (mut names, gpus) = (FormCache::default(), self.compiled_for());
         let facts = self.kernels().zip(shared).map(|(kernel, (static_shared, dynamic_shared))| {
@@ -172,9 +162,7 @@ fn mix<I: InstructionSet>(
         };
         match counts.get_mut(name) {
             Some(count) => *count += 1,
-            None => {
-                counts.insert(name.to_owned(), 1);
-            }
+            None => _ = counts.insert(name.to_owned(), 1),
         }
     }
     counts

@@ -2,11 +2,11 @@
 
 mod debug;
 mod display;
-mod expr;
 mod function;
 mod instruction;
 mod module;
 mod operand;
+mod parts;
 mod printer;
 mod statement;
 mod token;

@@ -1,12 +1,18 @@
-//! Names and operands.
+//! Names, operands and constant expressions.
 
+use super::parts::{put, syntax};
 use super::printer::{Printer, Unparse};
-use crate::tree::{Address, Component, List, Name, Offset, Operand, Vector};
+use crate::tree::{
+    Address, Component, Expr, Float, FloatFormat, Integer, List, Name, Offset, Operand, Radix,
+    Vector,
+};
 
-impl Unparse for Name {
-    fn unparse(&self, out: &mut Printer) {
-        out.push(self);
-    }
+syntax! {
+    Name |name| name.as_str();
+    Component |part| part.register, ".", part.selector;
+    Offset |sum| sum.base, "+", sum.offset;
+    Vector |vector| "{", vector.elements, "}";
+    List |list| "(", list.elements, ")";
 }
 
 impl Unparse for Operand {
@@ -17,14 +23,8 @@ impl Unparse for Operand {
             Self::Sink(_) => out.push("_"),
             Self::Component(component) => component.unparse(out),
             Self::Offset(sum) => sum.unparse(out),
-            Self::Not(negated) => {
-                out.push("!");
-                negated.operand.unparse(out);
-            }
-            Self::Minus(negated) => {
-                out.push("-");
-                negated.operand.unparse(out);
-            }
+            Self::Not(negated) => put!(out, "!", negated.operand),
+            Self::Minus(negated) => put!(out, "-", negated.operand),
             Self::Address(address) => address.unparse(out),
             Self::Vector(vector) => vector.unparse(out),
             Self::List(list) => list.unparse(out),
@@ -33,53 +33,98 @@ impl Unparse for Operand {
     }
 }
 
-impl Unparse for Component {
-    fn unparse(&self, out: &mut Printer) {
-        out.push(&self.register);
-        out.push(".");
-        out.push(&self.selector);
-    }
-}
-
-impl Unparse for Offset {
-    fn unparse(&self, out: &mut Printer) {
-        out.push(&self.base);
-        out.push("+");
-        self.offset.unparse(out);
-    }
-}
-
 impl Unparse for Address {
     fn unparse(&self, out: &mut Printer) {
-        if let Some(array) = &self.array {
-            out.push(array);
+        put!(out, self.array, "[", self.base);
+        if self.base.is_some() && self.offset.is_some() {
+            out.push("+");
         }
-        out.push("[");
-        if let Some(base) = &self.base {
-            out.push(base);
+        put!(out, self.offset, if self.unified { "].unified" } else { "]" });
+    }
+}
+
+const PREFIX: u8 = u8::MAX;
+
+impl Unparse for Integer {
+    fn unparse(&self, out: &mut Printer) {
+        if self.negative {
+            out.push("-");
         }
-        if let Some(offset) = &self.offset {
-            if self.base.is_some() {
-                out.push("+");
+        let digits = self.magnitude;
+        match self.radix {
+            Radix::Decimal => out.number(digits),
+            Radix::Hexadecimal => out.format(format_args!("0x{digits:X}")),
+            Radix::Octal => out.format(format_args!("0{digits:o}")),
+            Radix::Binary => out.format(format_args!("0b{digits:b}")),
+        }
+        if self.unsigned {
+            out.push("U");
+        }
+    }
+}
+
+impl Unparse for Float {
+    fn unparse(&self, out: &mut Printer) {
+        let value = self.value();
+        match self.format {
+            FloatFormat::Single => out.format(format_args!("0f{:08X}", self.bits)),
+            // `Debug` gives the shortest text that reads back exactly, and never a bare integer.
+            FloatFormat::Decimal if value.is_normal() || value == 0.0 => {
+                out.format(format_args!("{value:?}"))
             }
-            offset.unparse(out);
+            FloatFormat::Decimal | FloatFormat::Double => {
+                out.format(format_args!("0d{:016X}", self.bits))
+            }
         }
-        out.push(if self.unified { "].unified" } else { "]" });
     }
 }
 
-impl Unparse for Vector {
+impl Unparse for Expr {
     fn unparse(&self, out: &mut Printer) {
-        out.push("{");
-        out.list(&self.elements);
-        out.push("}");
+        match self {
+            Self::Integer(integer) => integer.unparse(out),
+            Self::Float(float) => float.unparse(out),
+            Self::WarpSize(_) => out.push("WARP_SZ"),
+            Self::Unary(unary) => {
+                out.push(unary.op.word());
+                out.binding(&unary.operand, PREFIX);
+            }
+            Self::Binary(binary) => {
+                let precedence = binary.op.precedence();
+                out.binding(&binary.left, precedence);
+                put!(out, " ", binary.op.word(), " ");
+                out.binding(&binary.right, precedence + 1);
+            }
+            Self::Conditional(choice) => {
+                out.binding(&choice.condition, 1);
+                put!(out, " ? ", choice.then, " : ", choice.otherwise);
+            }
+            Self::Parenthesized(outer) => put!(out, "(", outer.inner, ")"),
+        }
     }
 }
 
-impl Unparse for List {
-    fn unparse(&self, out: &mut Printer) {
-        out.push("(");
-        out.list(&self.elements);
-        out.push(")");
+impl Printer {
+    /// Appends an expression so that it binds at least this tightly. A parsed tree has its own
+    /// parentheses, but one changed in code may need more to keep its value.
+    pub(crate) fn binding(&mut self, expr: &Expr, needed: u8) {
+        let precedence = match expr {
+            Expr::Binary(binary) => binary.op.precedence(),
+            Expr::Conditional(_) => 0,
+            _ => PREFIX,
+        };
+        if precedence < needed { put!(self, "(", expr, ")") } else { expr.unparse(self) }
     }
 }
+
+macro_rules! integers {
+    ($($ty:ty),*) => {$(
+        impl Unparse for $ty {
+            fn unparse(&self, out: &mut Printer) {
+                Integer::from(*self).unparse(out);
+            }
+        }
+    )*};
+}
+
+integers!(i32, i64, u32, u64);

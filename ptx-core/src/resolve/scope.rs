@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
+use super::declare::Point;
 use super::symbol::{Entry, Symbol, SymbolKind};
-use super::walk::Point;
 use crate::tree::{Variable, split_number};
 
 /// The names of the module, of a function with its parameters, or of a nested block.
@@ -107,10 +107,9 @@ impl<'r> Names<'r> {
 
     /// What a variable that is declared here stands for: for `%r<4>`, the whole range.
     pub fn declared(self, variable: &Variable) -> Option<Symbol<'r>> {
-        if variable.count.is_some() {
-            self.range(&variable.name)
-        } else {
-            self.lookup(&variable.name)
+        match variable.count {
+            Some(_) => self.range(&variable.name),
+            None => self.lookup(&variable.name),
         }
     }
 

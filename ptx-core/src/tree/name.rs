@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use arrayvec::ArrayString;
 
+#[cfg(feature = "serde")]
+use super::text::Stored;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::text::{Kind, Span, Spanned, is_token};
 
@@ -16,11 +18,11 @@ use crate::text::{Kind, Span, Spanned, is_token};
 /// one identifier.
 ///
 /// ```
-/// use ptx_core::Name;
+/// use ptx_instructions::Name;
 ///
 /// assert_eq!(Name::new("%r1")?, "%r1");
 /// assert!(Name::new("%r1; exit").is_err());
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[derive(Clone, Spanned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -171,15 +173,6 @@ impl std::str::FromStr for Name {
     fn from_str(text: &str) -> Result<Self, Diagnostic> {
         Self::new(text)
     }
-}
-
-/// A name as it comes from storage, before its text is checked.
-#[cfg(feature = "serde")]
-#[derive(serde::Deserialize)]
-struct Stored {
-    text: String,
-    #[serde(default)]
-    span: Span,
 }
 
 #[cfg(feature = "serde")]

@@ -2,16 +2,11 @@
 
 use ptx_macros::node;
 
-use super::directives::debug::{LineMarker, Loc};
-use super::directives::function::{Alias, Function, FunctionDirective, Parameter};
-use super::directives::header::TargetDirective;
-use super::directives::variable::VariableDeclaration;
-use super::directives::vendor_directive::VendorDirective;
-use super::guarded::Guarded;
-use super::label::Label;
-use super::name::Name;
-use super::text::StringLiteral;
 use crate::text::{Span, Spanned};
+use crate::tree::{
+    Alias, Expr, Function, FunctionDirective, LineMarker, Loc, Name, Parameter, StringLiteral,
+    TargetDirective, VariableDeclaration, Word,
+};
 
 /// Statements in braces, which are a scope for the names declared there.
 #[node]
@@ -130,10 +125,8 @@ pub struct TargetList {
 impl TargetList {
     /// The list of these targets, named `label`.
     pub fn new(label: Name, targets: impl IntoIterator<Item = Name>) -> Self {
-        let span = Span::default();
-        let targets =
-            targets.into_iter().map(|name| ListedTarget { name, count: None, span }).collect();
-        Self { label, targets, span }
+        let targets = targets.into_iter().map(ListedTarget::new).collect();
+        Self { label, targets, span: Span::default() }
     }
 }
 
@@ -172,28 +165,84 @@ pub struct CallPrototype {
     pub span: Span,
 }
 
-impl CallPrototype {
-    /// `label: .callprototype _;`.
-    pub fn new(label: Name) -> Self {
-        Self { label, returns: None, params: None, directives: Vec::new(), span: Span::default() }
+// With an instruction of two words, as every set of boxed variants has.
+const _: () = assert!(size_of::<Statement<[usize; 2]>>() <= 48);
+
+/// An instruction of the set `I`, with the guard before it.
+#[node]
+pub struct Guarded<I> {
+    /// The predicate that the instruction runs under.
+    pub guard: Option<Box<Guard>>,
+    /// The instruction.
+    #[visit(AcceptInstruction)]
+    pub instruction: I,
+    /// From the guard to the semicolon.
+    pub span: Span,
+}
+
+impl<I> Guarded<I> {
+    /// The instruction without a guard.
+    pub fn new(instruction: impl Into<I>) -> Self {
+        Self { guard: None, instruction: instruction.into(), span: Span::default() }
+    }
+
+    /// The same instruction under this guard.
+    #[must_use]
+    pub fn with_guard(self, guard: Guard) -> Self {
+        Self { guard: Some(Box::new(guard)), ..self }
     }
 }
 
-macro_rules! statement_from {
-    ($($source:ty => $variant:ident),*) => {$(
-        impl<I> From<$source> for Statement<I> {
-            fn from(value: $source) -> Self {
-                Self::$variant(value.into())
-            }
-        }
-    )*};
+/// `@p` or `@!p`.
+#[node]
+pub struct Guard {
+    /// The predicate register.
+    pub predicate: Name,
+    /// Whether the instruction runs when the predicate is false.
+    pub negated: bool,
+    pub span: Span,
 }
 
-statement_from!(
-    Guarded<I> => Instruction, Label => Label, Block<I> => Block, VariableDeclaration => Variables,
-    Loc => Loc, Pragma => Pragma, CallPrototype => CallPrototype,
-    VendorDirective => Vendor
-);
+impl Guard {
+    /// `@predicate`.
+    pub fn when(predicate: Name) -> Self {
+        Self { predicate, negated: false, span: Span::default() }
+    }
 
-// With an instruction of two words, as every set of boxed variants has.
-const _: () = assert!(size_of::<Statement<[usize; 2]>>() <= 48);
+    /// `@!predicate`.
+    pub fn unless(predicate: Name) -> Self {
+        Self { negated: true, ..Self::when(predicate) }
+    }
+}
+
+/// `name:`.
+#[node]
+pub struct Label {
+    /// The name.
+    pub name: Name,
+    /// The name and the colon.
+    pub span: Span,
+}
+
+/// `.acme_bank "name", 2`: a directive that a vendor's set declares. [`get`](Self::get) gives its fields.
+#[node]
+pub struct VendorDirective {
+    /// Which one it is.
+    pub word: Word,
+    /// What follows the word, with commas between.
+    pub values: Vec<DirectiveValue>,
+    pub span: Span,
+}
+
+/// One value of a [`VendorDirective`].
+#[node(Spanned)]
+pub enum DirectiveValue {
+    /// `2`, `1 << 4`.
+    Constant(Expr),
+    /// `"name"`.
+    String(StringLiteral),
+    /// A variable, a function or a label.
+    Name(Name),
+    /// `.fast`.
+    Word(Word),
+}

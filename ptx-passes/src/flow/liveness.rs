@@ -4,8 +4,7 @@ use std::fmt;
 
 use super::graph::{Graph, Shape};
 use super::ids::{BlockId, RegisterId, StatementId};
-use super::register_set::RegisterSet;
-use super::registers::Registers;
+use super::registers::{RegisterSet, Registers};
 use super::solver::{Direction, Problem, Solution, solve_shape};
 
 /// The live registers of a function. Its results in `.reg` are live at the exit.
@@ -68,11 +67,9 @@ impl<'a> Liveness<'a> {
         let Live { shape, registers } = self.flow;
         let block = shape.block_of(statement);
         let mut live = self.at_end(block).clone();
-        shape
-            .statements(block)
-            .rev()
-            .take_while(|at| *at > statement)
-            .for_each(|at| registers.step_back(at, &mut live));
+        for at in shape.statements(block).rev().take_while(|at| *at > statement) {
+            registers.step_back(at, &mut live);
+        }
         live
     }
 

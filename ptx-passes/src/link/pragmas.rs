@@ -1,14 +1,12 @@
 //! Keeping a module's pragmas away from the functions of the others.
 
 use ptx_core::{
-    Diagnostic, DirectiveKind, InstructionSet, Item, Module, Pragma, Spanned, Statement,
-    StringLiteral,
+    DirectiveKind, InstructionSet, Item, Module, Pragma, Spanned, Statement, StringLiteral,
 };
 
-use super::error::LinkError;
 use super::header::has_code;
+use super::run::LinkError;
 use crate::flow::{Dominators, Graph, Loops};
-use ptx_core::Code;
 
 /// Takes the pragmas of module scope out of all modules. It gives those that all code has, and moves the others to
 /// the functions of their own modules.
@@ -23,8 +21,7 @@ pub(super) fn settle<I: InstructionSet>(
         for string in own[input].iter().filter(|string| !common.contains(string)) {
             if string.as_str() != "nounroll" {
                 let message = "this pragma would hold for the other modules too";
-                let error = Diagnostic::error(Code::Link, string.span(), message);
-                return Err(LinkError::within(input, error));
+                return Err(LinkError::at((input, string.span()), message));
             }
             forbid_unrolling(&mut modules[input], string);
         }

@@ -1,12 +1,12 @@
-//! The steps of linking, in order.
+//! The steps of linking, in order, and the error of modules that do not link.
 
-use ptx_core::{Diagnostic, InstructionSet, Item, Module, Span, Spanned};
+use std::fmt;
 
-use super::error::LinkError;
+use ptx_core::{Code, Diagnostic, InstructionSet, Item, Module, Severity, Span, Spanned};
+
 use super::memory::Memory;
 use super::{debug, header, indexing, layout, names, pragmas, symbols};
 use crate::declarations::Rewritten;
-use ptx_core::Code;
 
 /// Makes one module of several, in which every function does what it did.
 ///
@@ -17,15 +17,13 @@ use ptx_core::Code;
 /// is dropped with a warning, and line information stays.
 ///
 /// ```
-/// use ptx_core::{Module, ptx};
+/// use ptx_instructions::parse;
 ///
-/// #[ptx("touch a;  a: read;")]
-/// pub struct Touch;
-///
-/// let user: Module<Touch> = ".version 7.0 .target sm_80 .extern .global .u32 x; .entry k() { touch x; }".parse()?;
-/// let owner = ".version 8.0 .target sm_75 .visible .global .u32 x = 1;".parse()?;
+/// let kernel = ".entry k() { st.global.u32 [x], 2; }";
+/// let user = parse(&format!(".version 7.0 .target sm_80 .extern .global .u32 x; {kernel}"))?;
+/// let owner = parse(".version 8.0 .target sm_75 .visible .global .u32 x = 1;")?;
 /// let linked = ptx_passes::link(vec![user, owner])?.module;
-/// assert_eq!(linked, ".version 8.0 .target sm_80 .visible .global .u32 x = 1; .entry k() { touch x; }".parse()?);
+/// assert_eq!(linked, parse(&format!(".version 8.0 .target sm_80 .visible .global .u32 x = 1; {kernel}"))?);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
@@ -55,13 +53,11 @@ pub fn link<I: InstructionSet>(mut modules: Vec<Module<I>>) -> Result<Rewritten<
     crate::debug::restore_call_sites(&mut module);
     warnings.extend(memory.compare(&module)?);
     // A call that suits its own module's prototype may not suit the definition.
-    match module.check().into_iter().find(Diagnostic::is_error) {
-        None => Ok(Rewritten { module, warnings }),
-        Some(fault) => {
-            let message = format!("the modules do not fit together: {}", fault.message());
-            Err(LinkError::within(0, Diagnostic::error(Code::Link, Span::default(), message)))
-        }
+    if let Some(fault) = module.check().into_iter().find(Diagnostic::is_error) {
+        let message = format!("the modules do not fit together: {}", fault.message());
+        return Err(LinkError::general(message));
     }
+    Ok(Rewritten { module, warnings })
 }
 
 /// Its indices are what a tracing tool sees, so they cannot be changed.
@@ -69,12 +65,50 @@ fn one_metadata_section<I: InstructionSet>(modules: &[Module<I>]) -> Result<(), 
     let mut sections = modules.iter().enumerate().filter_map(|(input, module)| {
         Some((input, module.items.iter().find(|item| matches!(item, Item::Metadata(_)))?.span()))
     });
-    sections.next().zip(sections.next()).map_or(Ok(()), |(first, second)| {
-        Err(LinkError::conflict(
-            second,
-            "a module has only one .metadata_section".to_owned(),
-            first,
-            "the other is here",
-        ))
-    })
+    let Some((first, second)) = sections.next().zip(sections.next()) else { return Ok(()) };
+    let error = LinkError::at(second, "a module has only one .metadata_section");
+    Err(error.noting(first, "the other is here"))
 }
+
+/// Why modules do not link. Each diagnostic comes with the position of its module among the inputs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LinkError {
+    /// The fault.
+    pub error: (usize, Diagnostic),
+    /// What it conflicts with, in an earlier or a later module.
+    pub other: Option<(usize, Diagnostic)>,
+}
+
+/// The position of a module, and a span in it.
+pub(super) type Location = (usize, Span);
+
+impl LinkError {
+    pub(super) fn within(input: usize, error: Diagnostic) -> Self {
+        Self { error: (input, error), other: None }
+    }
+
+    pub(super) fn at((input, span): Location, message: impl Into<String>) -> Self {
+        Self::within(input, Diagnostic::error(Code::Link, span, message))
+    }
+
+    /// A fault of all modules together.
+    pub(super) fn general(message: impl Into<String>) -> Self {
+        Self::at((0, Span::default()), message)
+    }
+
+    /// The same with the place that it conflicts with.
+    pub(super) fn noting(self, (input, span): Location, note: impl Into<String>) -> Self {
+        let note = Diagnostic::error(Code::Link, span, note).with_severity(Severity::Note);
+        Self { other: Some((input, note)), ..self }
+    }
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "module {}: {}", self.error.0, self.error.1)?;
+        self.other.iter().try_for_each(|(input, other)| write!(f, "; module {input}: {other}"))
+    }
+}
+
+impl std::error::Error for LinkError {}

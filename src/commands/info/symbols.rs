@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use ptx_instructions::{Linkage, Module, Space, Symbol, SymbolKind};
+use ptx_instructions::{InstructionSet, Linkage, Module, Resolution, Space, Symbol, SymbolKind};
+use ptx_passes::flow::{Graph, Liveness, Registers};
 use serde::Serialize;
 
-use crate::commands::register_count::pressure;
 use crate::demangle::{demangle, with_plain_name};
 use crate::set::Set;
 
@@ -57,16 +57,12 @@ impl Symbols {
                 live_registers: pressure(function, &resolution).1,
             });
         }
-        let defined = HashSet::<String>::from_iter(
-            symbols.functions.iter().map(|function| function.name.clone()),
-        );
+        let defined: HashSet<_> = symbols.functions.iter().map(|each| each.name.clone()).collect();
         for symbol in resolution.symbols().filter(|symbol| symbol.is_module_scope()) {
             let (name, is_extern) = (symbol.to_string(), symbol.linkage() == Some(Linkage::Extern));
-            let demangled = demangle(&name);
+            let (demangled, is_missing) = (demangle(&name), is_extern && !defined.contains(&name));
             match (symbol.kind(), symbol.storage()) {
-                (SymbolKind::Function | SymbolKind::Kernel, _)
-                    if is_extern && !defined.contains(&name) =>
-                {
+                (SymbolKind::Function | SymbolKind::Kernel, _) if is_missing => {
                     symbols.externs.push(Extern { name, demangled, kind: "function" })
                 }
                 (SymbolKind::Variable, _) if is_extern && !is_dynamic_shared(symbol) => {
@@ -96,11 +92,8 @@ impl Symbols {
             (format!("{:<8} {:>10} {:>6}", each.space, each.size, each.align), &each.name)
         });
         table(out, "variables\n  space          size  align  name", variables)?;
-        table(
-            out,
-            "unresolved externs",
-            self.externs.iter().map(|each| (each.kind.to_owned(), &each.name)),
-        )
+        let externs = self.externs.iter().map(|each| (each.kind.to_owned(), &each.name));
+        table(out, "unresolved externs", externs)
     }
 }
 
@@ -122,4 +115,15 @@ fn table<'a>(
         writeln!(out, "  {cells}  {}", with_plain_name(name))?;
     }
     Ok(())
+}
+
+/// How many registers a function uses, and the most that are live at one time.
+pub fn pressure<I: InstructionSet>(
+    function: &ptx_instructions::Function<I>,
+    resolution: &Resolution<'_, I>,
+) -> (usize, usize) {
+    let graph = Graph::new(function, resolution);
+    let registers = Registers::new(&graph);
+    let used = registers.all().filter_map(|each| registers.symbol(each)).count();
+    (used, Liveness::new(&graph, &registers).peak())
 }

@@ -1,11 +1,14 @@
-//! Debug information: files, source positions and sections.
+//! What describes a module to tools: files, source positions, debug sections and the metadata section.
+
+use rustc_hash::FxHashSet;
 
 use crate::check::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::gate::since;
 use crate::text::Spanned;
 use crate::tree::{
-    DataValue, DebugSymbol, Dwarf, File, Inlined, Label, Loc, Section, SectionLine, SourcePosition,
+    DataValue, DebugSymbol, Dwarf, File, Inlined, Loc, Metadata, MetadataSection, MetadataValue,
+    Section, SectionLine, SourcePosition,
 };
 
 impl<'m> Checker<'m> {
@@ -57,28 +60,20 @@ impl<'m> Checker<'m> {
 
     pub(crate) fn section(&mut self, section: &'m Section) -> Result<()> {
         self.module.has_sections = true;
-        self.module.section_labels.extend(section.lines.symbolic().iter().filter_map(|line| {
-            match line {
-                SectionLine::Label(Label { name, .. }) => Some(name.as_str()),
-                SectionLine::Data(_) => None,
+        for line in section.lines.symbolic() {
+            if let SectionLine::Label(label) = line {
+                self.module.section_labels.insert(&label.name);
             }
-        }));
-        self.section_data(section)
-    }
-
-    fn section_data(&self, section: &Section) -> Result<()> {
+        }
         self.directive(".section", section.name.span())?;
         // Unpacking the numbers costs as much as parsing them, and a recent module may have any.
         if self.uses.is_none() && self.platform().meets(since!(7, 5)) {
             return Ok(());
         }
-        let mut verdict = Ok(());
-        section.lines.each(|line| {
+        section.lines.try_each(|line| {
             let data = match line {
-                _ if verdict.is_err() => return,
                 SectionLine::Label(label) => {
-                    return verdict =
-                        self.require(since!(7, 0), "a label in a section", label.span);
+                    return self.require(since!(7, 0), "a label in a section", label.span);
                 }
                 SectionLine::Data(data) => data,
             };
@@ -90,11 +85,10 @@ impl<'m> Checker<'m> {
                 DataValue::Integers(values) if values.iter().any(|value| value.negative) => {
                     (since!(7, 5), "a negative number in a section")
                 }
-                _ => return,
+                _ => return Ok(()),
             };
-            verdict = self.require(need, feature, data.span);
-        });
-        verdict
+            self.require(need, feature, data.span)
+        })
     }
 
     /// At the end of the module: whether it has the sections that it relies on.
@@ -110,5 +104,42 @@ impl<'m> Checker<'m> {
                 self.report(Err(Diagnostic::error(Code::Undeclared, name.span(), message)));
             }
         }
+    }
+
+    pub(crate) fn metadata(&mut self, section: &MetadataSection) -> Result<()> {
+        let fault = |code, span, message: String| Err(Diagnostic::error(code, span, message));
+        if std::mem::replace(&mut self.module.has_metadata, true) {
+            let message = "a module has only one .metadata_section".to_owned();
+            return fault(Code::Redeclared, section.span, message);
+        }
+        match section.domain {
+            Some(1) => self.require(since!(9, 5, "sm_107f"), ".metadata_domain", section.span)?,
+            Some(other) if !self.is_from_the_future() => {
+                let message = format!("the only .metadata_domain is 1, not {other}");
+                return fault(Code::BadValue, section.span, message);
+            }
+            _ => {}
+        }
+        let (mut indices, mut labels) = (FxHashSet::default(), FxHashSet::default());
+        for Metadata { index, values, span, .. } in &section.elements {
+            for value in values {
+                match value {
+                    MetadataValue::Index(other) if !indices.contains(other) => {
+                        let message = format!("no earlier .metadata has the index {other}");
+                        return fault(Code::Undeclared, *span, message);
+                    }
+                    MetadataValue::Label(label) if !labels.insert(label.as_str()) => {
+                        let message = format!("the label {} is already defined", clipped(label));
+                        return fault(Code::Redeclared, label.span(), message);
+                    }
+                    _ => {}
+                }
+            }
+            if !indices.insert(index) {
+                let message = format!("the metadata index {index} is already in use");
+                return fault(Code::Redeclared, *span, message);
+            }
+        }
+        Ok(())
     }
 }

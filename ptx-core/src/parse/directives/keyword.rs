@@ -51,30 +51,22 @@ impl Parser<'_> {
             |rule: &str| Diagnostic::error(Code::Misplaced, self.span, format!("`{word}` {rule}"));
         match self.home(word) {
             Some(Home::Module) if self.depth > 0 => misplaced("cannot stand in a function"),
-            Some(home @ (Home::Body | Home::Labelled | Home::Signature))
-                if home != Home::Body || self.depth == 0 =>
-            {
-                self.table(word)
-                    .map_or_else(|| self.unexpected(expected), |table| table.misplaced(self.span))
-            }
+            Some(Home::Body) if self.depth > 0 => self.unexpected(expected),
+            Some(Home::Body | Home::Labelled | Home::Signature) => match self.table(word) {
+                Some(table) => table.misplaced(self.span),
+                None => self.unexpected(expected),
+            },
             None if Type::from_word(word).is_some() || self.stand_in(word).is_some() => {
                 misplaced("needs a state space before it, such as `.reg`")
             }
             None if self.kind == Kind::Directive => {
-                let vendors = self.set.into_iter().flat_map(|set| {
-                    set.directives
-                        .iter()
-                        .map(|each| each.word)
-                        .chain(set.words.iter().map(|each| each.word))
-                });
-                let known =
-                    standard::STANDARD.iter().map(|directive| directive.word).chain(vendors);
-                Diagnostic::error(
-                    Code::UnknownDirective,
-                    self.span,
-                    format!("unknown directive {}", clipped(word)),
-                )
-                .meaning(nearest(word, &mut known.filter(|_| !self.is_flooded())))
+                let directives = self.set.iter().flat_map(|set| &set.directives);
+                let words = self.set.iter().flat_map(|set| &set.words).map(|each| each.word);
+                let standard = standard::STANDARD.iter().map(|directive| directive.word);
+                let known = standard.chain(directives.map(|each| each.word)).chain(words);
+                let message = format!("unknown directive {}", clipped(word));
+                Diagnostic::error(Code::UnknownDirective, self.span, message)
+                    .meaning(nearest(word, &mut known.filter(|_| !self.is_flooded())))
             }
             _ => self.unexpected(expected),
         }

@@ -2,13 +2,8 @@
 
 use ptx_macros::node;
 
-use super::data_width::DataWidth;
 use crate::text::{Span, Spanned};
-use crate::tree::label::Label;
-use crate::tree::name::Name;
-use crate::tree::operands::expr::Integer;
-use crate::tree::packed::list::Packed;
-use crate::tree::text::{SectionName, SourceText, StringLiteral};
+use crate::tree::{Integer, Label, Name, Packed, SectionName, SourceText, StringLiteral, words};
 
 /// `.file 1 "a.cu", timestamp, size`.
 #[node]
@@ -24,13 +19,6 @@ pub struct File {
     pub span: Span,
 }
 
-impl File {
-    /// `.file index "path"`.
-    pub fn new(index: u32, path: StringLiteral) -> Self {
-        Self { index, path, timestamp: None, size: None, span: Span::default() }
-    }
-}
-
 /// `.loc 1 2 3`: the source position of the instructions that follow.
 #[node]
 pub struct Loc {
@@ -44,11 +32,8 @@ pub struct Loc {
 impl Loc {
     /// `.loc file line column`.
     pub fn new(file: u32, line: u32, column: u32) -> Self {
-        Self {
-            position: SourcePosition { file, line, column },
-            inlined: None,
-            span: Span::default(),
-        }
+        let position = SourcePosition { file, line, column };
+        Self { position, inlined: None, span: Span::default() }
     }
 }
 
@@ -118,13 +103,6 @@ pub struct Section {
     pub span: Span,
 }
 
-impl Section {
-    /// An empty section.
-    pub fn new(name: SectionName) -> Self {
-        Self { name, lines: Packed::default(), span: Span::default() }
-    }
-}
-
 /// One line of a [`Section`].
 #[node(Spanned)]
 pub enum SectionLine {
@@ -142,13 +120,6 @@ pub struct Data {
     /// The values.
     pub value: DataValue,
     pub span: Span,
-}
-
-impl Data {
-    /// `.width value`.
-    pub fn new(width: DataWidth, value: DataValue) -> Self {
-        Self { width, value, span: Span::default() }
-    }
 }
 
 /// What a line of [`Data`] holds.
@@ -197,4 +168,43 @@ pub struct CodeBlock {
     /// The text.
     pub source: SourceText,
     pub span: Span,
+}
+
+words! {
+    /// The word that starts a line of [`Data`].
+    #[node(Copy)]
+    pub enum DataWidth {
+        B8 = ".b8",
+        B16 = ".b16",
+        B32 = ".b32",
+        B64 = ".b64",
+        Byte = ".byte",
+        FourByte = ".4byte",
+        Quad = ".quad",
+    }
+    /// The word, such as `.b8`.
+    pub fn word;
+}
+
+impl DataWidth {
+    /// The size of one value in bits.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::B8 | Self::Byte => 8,
+            Self::B16 => 16,
+            Self::B32 | Self::FourByte => 32,
+            Self::B64 | Self::Quad => 64,
+        }
+    }
+
+    /// Whether ptxas takes this number. It holds only bytes and half-words to their unsigned range.
+    #[inline]
+    pub(crate) fn holds(self, integer: &Integer) -> bool {
+        integer.magnitude
+            <= match (integer.negative, self.bits()) {
+                (true, bits) => 1 << (bits - 1),
+                (false, bits @ (8 | 16)) => (1 << bits) - 1,
+                (false, _) => u64::MAX,
+            }
+    }
 }

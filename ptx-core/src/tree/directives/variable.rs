@@ -1,12 +1,12 @@
 //! Declarations of registers and variables.
 
+use std::fmt;
+
 use ptx_macros::node;
 
-use super::initializer::Initializer;
-use super::storage_word::StorageWord;
-use crate::isa::{Space, Type, VectorWidth};
+use crate::isa::{Modifier, Space, Type, VectorWidth};
 use crate::text::{Span, Spanned};
-use crate::tree::name::{Name, split_number};
+use crate::tree::{Initializer, Name, Word, split_number, words};
 
 /// `.visible .global .align 4 .u32 a = 1, b[2];`: one or more variables of one type.
 #[node]
@@ -28,29 +28,21 @@ impl VariableDeclaration {
     }
 }
 
-/// How a variable or a function is seen from other modules.
-#[node(Copy)]
-pub enum Linkage {
-    /// `.extern`: defined elsewhere.
-    Extern,
-    /// `.visible`: defined here for all.
-    Visible,
-    /// `.weak`: visible, unless another module defines it.
-    Weak,
-    /// `.common`: visible, and the largest declaration wins.
-    Common,
-}
-
-impl Linkage {
-    /// The directive's word, such as `.extern`.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Extern => ".extern",
-            Self::Visible => ".visible",
-            Self::Weak => ".weak",
-            Self::Common => ".common",
-        }
+words! {
+    /// How a variable or a function is seen from other modules.
+    #[node(Copy)]
+    pub enum Linkage {
+        /// Defined elsewhere.
+        Extern = ".extern",
+        /// Defined here for all.
+        Visible = ".visible",
+        /// Visible, unless another module defines it.
+        Weak = ".weak",
+        /// Visible, and the largest declaration wins.
+        Common = ".common",
     }
+    /// The directive's word, such as `.extern`.
+    pub fn word;
 }
 
 /// `.global .align 16 .v4 .f32`: where and how a variable or a parameter is stored.
@@ -78,16 +70,9 @@ pub struct Storage {
 impl Storage {
     /// `.space .ty`.
     pub fn new(space: Space, ty: Type) -> Self {
-        let (leading, qualifiers, span) = (Vec::new(), Vec::new(), Span::default());
-        Self {
-            leading,
-            space: space.into(),
-            bank: None,
-            qualifiers,
-            vector: None,
-            ty: ty.into(),
-            span,
-        }
+        let (leading, qualifiers) = (Vec::new(), Vec::new());
+        let (space, ty, span) = (space.into(), ty.into(), Span::default());
+        Self { leading, space, bank: None, qualifiers, vector: None, ty, span }
     }
 
     /// The alignment in bytes, if one is written. Of several, the largest counts.
@@ -121,15 +106,12 @@ pub enum Qualifier {
 impl Qualifier {
     /// `.align bytes`.
     pub fn align(bytes: u32) -> Self {
-        Self::Align(Align { bytes, span: Span::default() })
+        Self::Align(Align::new(bytes))
     }
 
     /// `.attribute(attribute)`.
     pub fn attribute(attribute: impl Into<Attribute>) -> Self {
-        Self::Attributes(AttributeList {
-            attributes: vec![attribute.into()],
-            span: Span::default(),
-        })
+        Self::Attributes(AttributeList::new(vec![attribute.into()]))
     }
 }
 
@@ -164,6 +146,15 @@ pub enum AttributeKind {
     Managed,
     /// `.unified(upper, lower)`, with the halves of a UUID.
     Unified(u64, u64),
+}
+
+impl AttributeKind {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Managed => ".managed",
+            Self::Unified(..) => ".unified",
+        }
+    }
 }
 
 impl From<AttributeKind> for Attribute {
@@ -236,5 +227,64 @@ impl Dimension {
             Self::Sized(length) => Some(length),
             Self::WarpSize => Some(32),
         }
+    }
+}
+
+/// The state space or the type in a [`Storage`](super::Storage). It equals a [`Space`](crate::Space) or a
+/// [`Type`](crate::Type) only if it is that one of NVIDIA's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum StorageWord<T> {
+    /// One of NVIDIA's.
+    Standard(T),
+    /// One that a vendor's set declares.
+    Vendor {
+        /// As it is written.
+        word: Box<Word>,
+        /// Its stand-in: the one of NVIDIA's whose size and rules it has.
+        like: T,
+    },
+}
+
+impl<T: Modifier + Copy> StorageWord<T> {
+    /// The value, unless it is a vendor's.
+    pub fn standard(&self) -> Option<T> {
+        self.vendor().is_none().then(|| self.like())
+    }
+
+    /// The word, if it is a vendor's.
+    pub fn vendor(&self) -> Option<&Word> {
+        match self {
+            Self::Standard(_) => None,
+            Self::Vendor { word, .. } => Some(word),
+        }
+    }
+
+    /// The value, or the stand-in of a vendor's.
+    pub fn like(&self) -> T {
+        let (Self::Standard(like) | Self::Vendor { like, .. }) = self;
+        *like
+    }
+
+    /// The word as it is written.
+    pub fn word(&self) -> &str {
+        self.vendor().map_or(self.like().word(), |word| word)
+    }
+}
+
+impl<T> From<T> for StorageWord<T> {
+    fn from(standard: T) -> Self {
+        Self::Standard(standard)
+    }
+}
+
+impl<T: Modifier + Copy + PartialEq> PartialEq<T> for StorageWord<T> {
+    fn eq(&self, other: &T) -> bool {
+        self.standard() == Some(*other)
+    }
+}
+
+impl<T: Modifier + Copy> fmt::Display for StorageWord<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.word())
     }
 }

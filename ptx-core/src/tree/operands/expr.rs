@@ -3,6 +3,7 @@
 use ptx_macros::node;
 
 use crate::text::{Span, Spanned};
+use crate::tree::words;
 
 /// A constant expression. [`Expr::evaluate`] gives its value.
 #[node(Spanned)]
@@ -56,11 +57,6 @@ impl Integer {
         let value = self.magnitude.cast_signed();
         if self.negative { value.wrapping_neg() } else { value }
     }
-
-    fn decimal(magnitude: u64, negative: bool) -> Self {
-        let (radix, span) = (Radix::Decimal, Span::default());
-        Self { magnitude, negative, unsigned: false, radix, span }
-    }
 }
 
 /// A floating-point literal. It keeps its exact bits.
@@ -104,21 +100,18 @@ pub struct Unary {
     pub span: Span,
 }
 
-/// A prefix operator.
-#[node(Copy)]
-pub enum UnaryOp {
-    /// `+`
-    Plus,
-    /// `-`
-    Minus,
-    /// `!`
-    Not,
-    /// `~`
-    Complement,
-    /// `(.s64)`
-    ToSigned,
-    /// `(.u64)`
-    ToUnsigned,
+words! {
+    /// A prefix operator.
+    #[node(Copy)]
+    pub enum UnaryOp {
+        Plus = "+",
+        Minus = "-",
+        Not = "!",
+        Complement = "~",
+        ToSigned = "(.s64)",
+        ToUnsigned = "(.u64)",
+    }
+    pub(crate) fn word;
 }
 
 /// An operator between two expressions.
@@ -133,69 +126,46 @@ pub struct Binary {
     pub span: Span,
 }
 
-/// An infix operator.
-#[node(Copy)]
-pub enum BinaryOp {
-    /// `*`
-    Multiply,
-    /// `/`
-    Divide,
-    /// `%`
-    Remainder,
-    /// `+`
-    Add,
-    /// `-`
-    Subtract,
-    /// `<<`
-    ShiftLeft,
-    /// `>>`
-    ShiftRight,
-    /// `<`
-    Less,
-    /// `>`
-    Greater,
-    /// `<=`
-    LessEqual,
-    /// `>=`
-    GreaterEqual,
-    /// `==`
-    Equal,
-    /// `!=`
-    NotEqual,
-    /// `&`
-    BitAnd,
-    /// `^`
-    BitXor,
-    /// `|`
-    BitOr,
-    /// `&&`
-    And,
-    /// `||`
-    Or,
+words! {
+    /// An infix operator.
+    #[node(Copy)]
+    pub enum BinaryOp {
+        Multiply = "*",
+        Divide = "/",
+        Remainder = "%",
+        Add = "+",
+        Subtract = "-",
+        ShiftLeft = "<<",
+        ShiftRight = ">>",
+        Less = "<",
+        Greater = ">",
+        LessEqual = "<=",
+        GreaterEqual = ">=",
+        Equal = "==",
+        NotEqual = "!=",
+        BitAnd = "&",
+        BitXor = "^",
+        BitOr = "|",
+        And = "&&",
+        Or = "||",
+    }
+    pub(crate) fn word;
 }
 
 impl BinaryOp {
-    /// The operator's text, and its precedence: higher binds tighter, as in C.
-    pub(crate) fn syntax(self) -> (&'static str, u8) {
+    /// Higher binds tighter, as in C.
+    pub(crate) fn precedence(self) -> u8 {
         match self {
-            Self::Multiply => ("*", 10),
-            Self::Divide => ("/", 10),
-            Self::Remainder => ("%", 10),
-            Self::Add => ("+", 9),
-            Self::Subtract => ("-", 9),
-            Self::ShiftLeft => ("<<", 8),
-            Self::ShiftRight => (">>", 8),
-            Self::Less => ("<", 7),
-            Self::Greater => (">", 7),
-            Self::LessEqual => ("<=", 7),
-            Self::GreaterEqual => (">=", 7),
-            Self::Equal => ("==", 6),
-            Self::NotEqual => ("!=", 6),
-            Self::BitAnd => ("&", 5),
-            Self::BitXor => ("^", 4),
-            Self::BitOr => ("|", 3),
-            Self::And => ("&&", 2),
-            Self::Or => ("||", 1),
+            Self::Multiply | Self::Divide | Self::Remainder => 10,
+            Self::Add | Self::Subtract => 9,
+            Self::ShiftLeft | Self::ShiftRight => 8,
+            Self::Less | Self::Greater | Self::LessEqual | Self::GreaterEqual => 7,
+            Self::Equal | Self::NotEqual => 6,
+            Self::BitAnd => 5,
+            Self::BitXor => 4,
+            Self::BitOr => 3,
+            Self::And => 2,
+            Self::Or => 1,
         }
     }
 }
@@ -220,29 +190,19 @@ pub struct Parenthesized {
     pub span: Span,
 }
 
-impl From<i64> for Integer {
-    fn from(value: i64) -> Self {
-        Self::decimal(value.unsigned_abs(), value < 0)
-    }
+macro_rules! integer_from {
+    ($($source:ty),*) => {$(
+        impl From<$source> for Integer {
+            #[inline]
+            fn from(value: $source) -> Self {
+                let (value, radix, span) = (i128::from(value), Radix::Decimal, Span::default());
+                Self { magnitude: value.unsigned_abs() as u64, negative: value < 0, unsigned: false, radix, span }
+            }
+        }
+    )*};
 }
 
-impl From<u64> for Integer {
-    fn from(value: u64) -> Self {
-        Self::decimal(value, false)
-    }
-}
-
-impl From<i32> for Integer {
-    fn from(value: i32) -> Self {
-        i64::from(value).into()
-    }
-}
-
-impl From<u32> for Integer {
-    fn from(value: u32) -> Self {
-        u64::from(value).into()
-    }
-}
+integer_from!(i32, u32, i64, u64);
 
 impl From<f32> for Float {
     fn from(value: f32) -> Self {

@@ -2,20 +2,18 @@
 
 use ptx_macros::node;
 
-use super::expr::{Expr, Float, Integer};
-use super::tokens::Tokens;
 use crate::text::{Span, Spanned};
-use crate::tree::name::Name;
+use crate::tree::{Expr, Float, Integer, Name, Tokens};
 
 /// One operand, of any shape.
 ///
 /// ```
-/// use ptx_core::Operand;
+/// use ptx_instructions::Operand;
 ///
 /// let Operand::Address(address) = "[%rd1+8]".parse()? else { panic!() };
 /// assert_eq!(address.base.as_deref(), Some("%rd1"));
 /// assert_eq!(Operand::from(-1).to_string(), "-1");
-/// # Ok::<(), ptx_core::Diagnostic>(())
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[node(Spanned)]
 pub enum Operand {
@@ -55,11 +53,6 @@ pub struct Component {
 }
 
 impl Component {
-    /// `register.selector`.
-    pub fn new(register: Name, selector: Name) -> Self {
-        Self { register, selector, span: Span::default() }
-    }
-
     /// The position of the vector component: 0 for `.x` or `.r`, up to 3. `None` for a video selector.
     pub fn lane(&self) -> Option<u32> {
         match self.selector.as_str() {
@@ -129,6 +122,10 @@ impl Address {
     pub fn with_offset(self, offset: impl Into<Expr>) -> Self {
         Self { offset: Some(offset.into()), ..self }
     }
+
+    pub(crate) fn each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a Name)) {
+        self.array.as_deref().into_iter().chain(&self.base).for_each(visit);
+    }
 }
 
 /// Operands in braces.
@@ -167,34 +164,73 @@ impl Operand {
             _ => None,
         }
     }
+
+    /// The names in it, in the order written: `a` and `i` for `a[i+1]`, and `%tid` for `%tid.x`.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        let mut names = Vec::new();
+        self.each_name(&mut |name| names.push(name));
+        names.into_iter()
+    }
+
+    /// The names in it, to change them.
+    pub fn names_mut(&mut self) -> impl Iterator<Item = &mut Name> {
+        let mut names = Vec::new();
+        self.each_name_mut(&mut |name| names.push(name));
+        names.into_iter()
+    }
+
+    pub(crate) fn each_name<'a>(&'a self, visit: &mut dyn FnMut(&'a Name)) {
+        match self {
+            Self::Name(name) => visit(name),
+            Self::Constant(_) | Self::Sink(_) => {}
+            Self::Component(part) => visit(&part.register),
+            Self::Offset(sum) => visit(&sum.base),
+            Self::Not(negated) | Self::Minus(negated) => negated.operand.each_name(visit),
+            Self::Address(address) => address.each_name(visit),
+            Self::Tokens(tokens) => tokens.names().for_each(visit),
+            Self::Vector(Vector { elements, .. }) | Self::List(List { elements, .. }) => {
+                elements.iter().for_each(|element| element.each_name(visit))
+            }
+        }
+    }
+
+    pub(crate) fn each_name_mut<'a>(&'a mut self, visit: &mut dyn FnMut(&'a mut Name)) {
+        match self {
+            Self::Name(name) => visit(name),
+            Self::Constant(_) | Self::Sink(_) => {}
+            Self::Component(part) => visit(&mut part.register),
+            Self::Offset(sum) => visit(&mut sum.base),
+            Self::Tokens(tokens) => tokens.names_mut().for_each(visit),
+            Self::Not(negated) | Self::Minus(negated) => negated.operand.each_name_mut(visit),
+            Self::Address(address) => {
+                address.array.as_deref_mut().into_iter().chain(&mut address.base).for_each(visit);
+            }
+            Self::Vector(Vector { elements, .. }) | Self::List(List { elements, .. }) => {
+                elements.iter_mut().for_each(|element| element.each_name_mut(visit))
+            }
+        }
+    }
 }
 
 macro_rules! operand_from {
-    ($($source:ident => $variant:ident),*) => {$(
+    ($($($source:ty),+ => $variant:ident;)*) => {$($(
         impl From<$source> for Operand {
             fn from(value: $source) -> Self {
                 Self::$variant(value.into())
             }
         }
-    )*};
+    )+)*};
 }
 
-operand_from!(
-    Name => Name, Expr => Constant, Component => Component, Offset => Offset,
-    Address => Address, Vector => Vector, List => List
-);
-
-macro_rules! operand_from_constant {
-    ($($source:ty),*) => {$(
-        impl From<$source> for Operand {
-            fn from(value: $source) -> Self {
-                Self::Constant(value.into())
-            }
-        }
-    )*};
+operand_from! {
+    Name => Name;
+    Expr, Integer, i32, u32, i64, u64, Float, f32, f64 => Constant;
+    Component => Component;
+    Offset => Offset;
+    Address => Address;
+    Vector => Vector;
+    List => List;
 }
-
-operand_from_constant!(Integer, i32, u32, i64, u64, Float, f32, f64);
 
 impl From<&Name> for Operand {
     fn from(name: &Name) -> Self {

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::part::{Part, PerPart};
-use super::stream::{Stream, size};
+use super::stream::{Part, PerPart, Stream, size};
 use crate::print::Unparse;
 use crate::text::Span;
 use crate::tree::{Data, DataValue, DebugAddress, DebugSymbol, Integer, Item, SectionLine};
@@ -113,7 +112,7 @@ impl<'s> Patches<'s> {
         let mut offsets = PerPart::<usize>::default();
         for item in items.iter_mut().filter(|_| !self.values.is_empty()) {
             let Item::Section(section) = item else { continue };
-            let part = Part::named(&section.name);
+            let part = Part::from_word(&section.name);
             let lines = section.lines.iter().filter_map(|line| {
                 let SectionLine::Data(old) = &*line else { return Some(line.into_owned()) };
                 let mut data = old.clone();
@@ -141,9 +140,8 @@ impl<'s> Patches<'s> {
         for round in 0..=CAREFUL_ROUNDS + 1 {
             let (shifts, mut is_settled) = (Shifts::new(self.growth.clone()), true);
             let least = if round < CAREFUL_ROUNDS { 1 } else { WIDEST_LEB128 };
-            for (Distance { field: (part, field), between, encoding }, width) in
-                distances.iter().zip(&mut widths)
-            {
+            for (distance, width) in distances.iter().zip(&mut widths) {
+                let Distance { field: (part, field), between, encoding } = distance;
                 if *encoding != Encoding::Leb128 {
                     continue;
                 }
@@ -189,7 +187,7 @@ impl<'s> Patches<'s> {
     fn move_offset(&self, address: &mut DebugAddress, shifts: &Shifts) {
         let Some(offset) = &mut address.offset else { return };
         let base = match &address.base {
-            DebugSymbol::Section(name) => Part::named(name).map(|part| (part, 0)),
+            DebugSymbol::Section(name) => Part::from_word(name).map(|part| (part, 0)),
             DebugSymbol::Name(name) => Part::ALL.into_iter().find_map(|part| {
                 Some((part, *self.streams[part as usize].labels.get(name.as_str())?))
             }),
@@ -206,12 +204,9 @@ impl<'s> Patches<'s> {
         let size = size(data);
         let DataValue::Integers(integers) = &mut data.value else { return *at += size };
         for integer in std::mem::take(integers).iter() {
+            let written = |&magnitude| Integer { magnitude, negative: false, ..*integer };
             match self.values.get(&(part, *at)) {
-                Some(values) => integers.extend(values.iter().map(|&magnitude| Integer {
-                    magnitude,
-                    negative: false,
-                    ..*integer
-                })),
+                Some(values) => integers.extend(values.iter().map(written)),
                 None => integers.push(integer.into_owned()),
             }
             *at += size;

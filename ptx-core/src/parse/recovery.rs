@@ -5,10 +5,25 @@
 
 use logos::Logos;
 
+use super::cursor::Parser;
+use super::directives::keyword::Home;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::parse::cursor::Parser;
-use crate::parse::directives::keyword::Home;
 use crate::text::{Kind, Span, Spanned, source_end};
+use crate::tree::Linkage;
+
+/// The state of a parser that goes on after errors.
+#[derive(Default)]
+pub(crate) struct Recovery {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The errors so far, those that were drained included.
+    pub(crate) errors: usize,
+    /// Set by an error after which nothing more can be read.
+    stopped: bool,
+    /// Where the last unclosed block was found to end. The blocks around it end there too.
+    unclosed_at: Option<usize>,
+    /// Whether the text has more `{` than `}`, once that was asked.
+    lacks_braces: Option<bool>,
+}
 
 /// How many errors get a search for what was meant. That takes a hundred times as long as reading a
 /// statement, and nobody reads that far.
@@ -66,11 +81,9 @@ impl Parser<'_> {
     /// Reports that the `{` at `open` has no `}`.
     #[cold]
     pub(crate) fn unclosed(&mut self, open: Span) -> Result<()> {
-        let here = Some(self.span.range().start);
-        if self
-            .recovery
-            .as_mut()
-            .is_some_and(|recovery| std::mem::replace(&mut recovery.unclosed_at, here) == here)
+        let here = self.span.range().start;
+        if let Some(recovery) = &mut self.recovery
+            && recovery.unclosed_at.replace(here) == Some(here)
         {
             return Ok(());
         }
@@ -238,17 +251,14 @@ impl Parser<'_> {
             }
             let is_fresh =
                 self.starts_line() || matches!(previous, Kind::Semicolon | Kind::CloseBrace);
-            let continues =
-                matches!(word, ".visible" | ".extern" | ".weak" | ".common" | "@@DWARF");
+            let continues = Linkage::from_word(word).is_some() || word == "@@DWARF";
             if self.span.range().start < reached || !is_fresh || continues || !self.starts_item() {
                 continue;
             }
-            let is_local = matches!(
-                self.text(),
-                ".reg" | ".param" | ".local" | ".shared" | ".pragma" | ".align"
-            );
-            let is_outermost =
-                self.home(self.text()) == Some(Home::Module) || self.text() == ".visible";
+            let next = self.text();
+            let is_local =
+                matches!(next, ".reg" | ".param" | ".local" | ".shared" | ".pragma" | ".align");
+            let is_outermost = self.home(next) == Some(Home::Module) || next == ".visible";
             if is_outermost || (braces + parens == 0 && !(is_local && (in_body || is_function))) {
                 return Ok(false);
             }
