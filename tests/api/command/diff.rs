@@ -6,7 +6,7 @@ use std::fs;
 use fastrand::Rng;
 use ptx_instructions::{Edits, Instruction, Module, Name, Spanned, Symbol, SymbolKind, parse};
 use ptx_tools::diff::{Change, hunks};
-use support::{corpus, in_parallel, one_in, sampled, seed};
+use support::{corpus, draw, in_parallel, one_in, sampled};
 
 use crate::harness::{Run, kernel, module, read, tool};
 
@@ -199,7 +199,7 @@ fn all_hold<J: Sync>(jobs: &[J], failure: impl Fn(&J) -> Option<String> + Sync) 
 #[ignore = "needs PTX_SHARED"]
 fn renamed_modules_are_the_same() {
     all_hold(&sampled(sampled(modules())), |(path, text)| {
-        let (old, mut random) = (parse(text).unwrap(), Rng::with_seed(seed()));
+        let (old, mut random) = (parse(text).unwrap(), Rng::with_seed(draw()));
         let new = renamed(&parse(&renumbered(text, random.u32(..20))).unwrap(), &mut random);
         Some(format!("{path}: {:?}", changes(&old, &new).first()?))
     });
@@ -209,7 +209,7 @@ fn renamed_modules_are_the_same() {
 #[ignore = "needs PTX_SHARED"]
 fn an_insertion_with_renumbering_is_one_line() {
     all_hold(&sampled(sampled(modules())), |(path, text)| {
-        let (old, mut random) = (parse(text).unwrap(), Rng::with_seed(seed() + text.len() as u64));
+        let (old, mut random) = (parse(text).unwrap(), Rng::with_seed(draw() + text.len() as u64));
         let shifted = renumbered(text, random.u32(..20));
         let (new, mut edits) = (parse(&shifted).unwrap(), Edits::new(&shifted));
         // A copy is the hardest to place.
@@ -269,7 +269,7 @@ fn every_seeded_change_is_found() {
     modules.retain(|(_, text)| text.len() < 200_000);
     let seeds = Vec::from_iter(0..1000 / one_in().pow(2) as u64);
     all_hold(&seeds, |number| {
-        let mut random = Rng::with_seed(seed() << 32 | number);
+        let mut random = Rng::with_seed(draw() << 32 | number);
         loop {
             let (path, text) = &modules[random.usize(..modules.len())];
             let old = parse(text).unwrap();

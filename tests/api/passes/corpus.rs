@@ -21,14 +21,18 @@ fn is_debug(module: &Module<Instruction>) -> bool {
     module.targets().any(|target| target.names.iter().any(|name| name == "debug"))
 }
 
-/// Runs the test on each module, of which it must compare at least this percentage.
-fn for_each_module(percent: usize, test: impl Fn(&Sample, Module<Instruction>) -> Verdict + Sync) {
-    for_each_of(corpus(), percent, test);
+/// Runs the test on each module, of which it may leave this many uncompared. A number that holds for
+/// the whole corpus holds for every sample of it too, which a percentage would not.
+fn for_each_module(
+    most_left_out: usize,
+    test: impl Fn(&Sample, Module<Instruction>) -> Verdict + Sync,
+) {
+    for_each_of(corpus(), most_left_out, test);
 }
 
 fn for_each_of(
     mut samples: Vec<Sample>,
-    percent: usize,
+    most_left_out: usize,
     test: impl Fn(&Sample, Module<Instruction>) -> Verdict + Sync,
 ) {
     samples.retain(|sample| sample.release.as_deref() == Some("13.5"));
@@ -41,7 +45,8 @@ fn for_each_of(
     assert!(failures.is_empty(), "{} of {}: {failures:#?}", failures.len(), samples.len());
     let compared = verdicts.iter().filter(|verdict| **verdict == Ok(true)).count();
     println!("compared {compared} of {} modules", samples.len());
-    assert!(compared * 100 >= samples.len() * percent, "{compared} of {}", samples.len());
+    let left_out = samples.len() - compared;
+    assert!(compared > 0 && left_out <= most_left_out, "{left_out} modules were not compared");
 }
 
 fn code(sample: &Sample, text: &str) -> Result<BTreeMap<String, Vec<u8>>, String> {
@@ -51,7 +56,7 @@ fn code(sample: &Sample, text: &str) -> Result<BTreeMap<String, Vec<u8>>, String
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn removing_dead_code_keeps_the_machine_code() {
-    for_each_module(100, |sample, module| {
+    for_each_module(0, |sample, module| {
         let mut planted = Edits::new(&sample.text);
         for instruction in module.instructions().step_by(50) {
             planted.insert_before(
@@ -75,7 +80,7 @@ fn removing_dead_code_keeps_the_machine_code() {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn an_extracted_kernel_is_what_ptxas_makes_of_it_alone() {
-    for_each_module(50, |sample, module| {
+    for_each_module(20, |sample, module| {
         let mut names: Vec<_> = module.kernels().map(|kernel| kernel.name.to_string()).collect();
         fastrand::Rng::with_seed(support::seed()).shuffle(&mut names);
         names.truncate(if support::one_in() == 1 { usize::MAX } else { 2 });
@@ -119,7 +124,7 @@ fn is_all_reached(module: &Module<Instruction>, kernel: &str) -> bool {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn a_module_links_with_a_renamed_copy() {
-    for_each_module(85, |sample, module| {
+    for_each_module(2, |sample, module| {
         let is_exported =
             |symbol: Symbol<'_>| symbol.linkage().is_some_and(|linkage| linkage != Linkage::Extern);
         let copy = module
@@ -190,14 +195,30 @@ fn split(module: &Module<Instruction>) -> [Module<Instruction>; 3] {
     [whole, definitions, users]
 }
 
+/// The text with its `.extern` functions first, by name. ptxas gives their addresses constant slots in the
+/// order of declaration, which linking need not keep.
+fn with_sorted_externs(mut module: Module<Instruction>) -> String {
+    let declares =
+        |item: &Item<Instruction>| matches!(item, Item::Function(_) | Item::Variables(_));
+    let first = module.items.iter().position(declares).unwrap_or(module.items.len());
+    module.items[first..].sort_by_key(|item| match item {
+        Item::Function(function) if function.linkage == Some(Linkage::Extern) => {
+            (0, function.name.to_string())
+        }
+        _ => (1, String::new()),
+    });
+    module.to_string()
+}
+
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn a_split_module_links_back_to_the_same_code() {
-    for_each_module(100, |sample, module| {
+    for_each_module(0, |sample, module| {
         let [whole, definitions, users] = split(&module);
         let linked = link(vec![definitions, users]).map_err(|error| error.to_string())?.module;
         ensure(
-            code(sample, &linked.to_string())? == code(sample, &whole.to_string())?,
+            code(sample, &with_sorted_externs(linked))?
+                == code(sample, &with_sorted_externs(whole))?,
             "the machine code differs",
         )
     });
@@ -206,7 +227,7 @@ fn a_split_module_links_back_to_the_same_code() {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn stripping_keeps_the_code_of_every_kernel() {
-    for_each_module(60, |sample, mut module| {
+    for_each_module(10, |sample, mut module| {
         let kernels: Vec<_> =
             module.kernels().map(|kernel| format!(".text.{}", kernel.name)).collect();
         let was_debug = is_debug(&module);
@@ -236,8 +257,8 @@ fn stripping_keeps_the_code_of_every_kernel() {
 #[test]
 #[ignore = "needs PTX_SHARED and PTXAS"]
 fn retarget_keeps_the_code_and_refuses_where_ptxas_does() {
-    for_each_module(70, |sample, module| {
-        let mut random = fastrand::Rng::with_seed(support::seed() + sample.text.len() as u64);
+    for_each_module(10, |sample, module| {
+        let mut random = fastrand::Rng::with_seed(support::draw() + sample.text.len() as u64);
         let lowest = retarget::<Instruction>(&sample.text, IsaVersion::Lowest, None)
             .map_err(|errors| errors[0].to_string())?;
         ensure(code(sample, &lowest)? == code(sample, &sample.text)?, "the lowest differs")?;
@@ -287,7 +308,7 @@ fn initialisers_give_the_bytes_of_the_cubin() {
     samples.retain(|sample| {
         parse(&sample.text).unwrap().variables().any(|(_, each)| each.initializer.is_some())
     });
-    for_each_of(samples, 100, |sample, _| {
+    for_each_of(samples, 0, |sample, _| {
         super::data::compare(&sample.text, &sample.assemble(&sample.text)?).map(|_| true)
     });
 }

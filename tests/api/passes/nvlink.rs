@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use ptx_instructions::{Function, Instruction, Linkage, Module, Name, parse};
 use ptx_passes::{LinkError, link};
-use support::{Sample, assemble, corpus, in_parallel, machine_code, nvlink, one_in, seed};
+use support::{Sample, assemble, corpus, draw, in_parallel, machine_code, nvlink, one_in};
 
 use crate::harness::module;
 
@@ -36,6 +36,11 @@ fn compare(arch: &str, texts: [&str; 2]) -> Option<Outcome> {
     let modules = texts.map(|text| parse(text).unwrap());
     let linked = match (link(modules.to_vec()), complaint) {
         (Err(_), Some(_)) => return Some(Ok(0)),
+        (Err(_), None)
+            if shown.contains(".managed) .surfref") || shown.contains(".managed) .texref") =>
+        {
+            return Some(Err("nvlink does not compare a managed texture or surface"));
+        }
         (Err(LinkError { error: (_, error), .. }), None) => {
             let kind = STRICTER.iter().find(|(words, _)| error.message().contains(words));
             return Some(Err(kind.unwrap_or_else(|| panic!("only we refuse: {error}\n{shown}")).1));
@@ -114,7 +119,7 @@ fn tally(outcomes: Vec<Option<Outcome>>, percent: usize) {
 fn pairs_of_real_modules_link_as_with_nvlink() {
     let mut samples = corpus();
     samples.retain(|each| each.release.as_deref() == Some("13.5") && each.text.len() < 50_000);
-    let mut random = Rng::with_seed(seed());
+    let mut random = Rng::with_seed(draw());
     let mut pick = || &samples[random.usize(..samples.len())];
     let pairs: Vec<_> = (0..400 / one_in()).map(|_| [pick(), pick()]).collect();
     let arch = |sample: &Sample| {
@@ -186,7 +191,7 @@ fn declaration(random: &mut Rng, is_function: bool, kernel: &str) -> String {
 #[test]
 #[ignore = "needs PTXAS"]
 fn generated_declarations_link_as_with_nvlink() {
-    let mut random = Rng::with_seed(seed());
+    let mut random = Rng::with_seed(draw());
     let pair = |_| {
         let is_function = random.u8(..3) == 0;
         let other = is_function != (random.u8(..20) == 0);

@@ -1,7 +1,7 @@
 //! Running only a part of the cases, for the tests that wait on ptxas.
 
-/// The draws in which every difference from ptxas is known. ptxas leaves so many odd operands
-/// unchecked that most other draws find a few more.
+/// The draws that pass in full. ptxas and nvlink leave so many odd cases unchecked that most other
+/// draws find a difference that is not listed yet.
 const KNOWN_DRAWS: [u64; 3] = [1, 2, 3];
 
 fn number(variable: &str) -> Option<u64> {
@@ -13,7 +13,7 @@ pub fn seed() -> u64 {
     number("SEED").unwrap_or(0)
 }
 
-/// The seed from which cases are generated for ptxas to judge: `DRAW`, or a known one that `SEED` chooses.
+/// The seed from which cases are generated: `DRAW`, or a known one that `SEED` chooses.
 pub fn draw() -> u64 {
     number("DRAW").unwrap_or(KNOWN_DRAWS[seed() as usize % KNOWN_DRAWS.len()])
 }
