@@ -16,7 +16,7 @@ use crate::tree::{self, Qualifier, StorageWord, Word};
 pub type Migration = fn(&mut Value);
 
 /// The first leads from version 1 to 2. A change to the tree or to an instruction that old JSON does not survive
-/// appends one here, and keeps a sample of the old format in `tests/data/stored`.
+/// appends one here, and keeps a sample of the old format in `tests/data`.
 const MIGRATIONS: &[Migration] = &[];
 
 /// A module together with the version of the format that it is stored in. This is what
