@@ -10,6 +10,7 @@ pub mod diff;
 mod files;
 mod report;
 mod set;
+mod tool;
 pub mod unpack;
 
 use std::process::ExitCode;
@@ -17,9 +18,12 @@ use std::process::ExitCode;
 use ptx_instructions::InstructionSet;
 use serde::Serialize;
 
+pub use clap;
 pub use ptx_instructions::export_isa;
+pub use tool::Tool;
 
-/// Runs the subcommand that the process's arguments name, on modules of the set `I`.
+/// Runs the subcommand that the process's arguments name, on modules of the set `I`. [`Tool`] does the same under a
+/// name of your own, and with further subcommands.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -27,7 +31,5 @@ pub use ptx_instructions::export_isa;
 /// }
 /// ```
 pub fn run<I: InstructionSet + Serialize>() -> ExitCode {
-    let outcome = commands::dispatch::Command::from_arguments()
-        .and_then(commands::dispatch::Command::run::<I>);
-    outcome.map_or_else(|failure| ExitCode::from(failure as u8), |()| ExitCode::SUCCESS)
+    Tool::<I>::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")).run()
 }

@@ -3,17 +3,21 @@
 #![allow(missing_docs, missing_debug_implementations)]
 
 pub use crate::declaration::Punctuation;
-pub use crate::declaration::directives::table::{
-    DirectiveField, DirectiveTable, Standing, Unread, judge,
-};
-pub use crate::declaration::extension::Extension;
+pub use crate::declaration::directives::table::{DirectiveTable, Standing};
 pub use crate::declaration::matched::{Match, required};
-pub use crate::declaration::operand_type::Stored;
-pub use crate::declaration::set::{Contents, Set, Variant};
+pub use crate::declaration::operand_type::{Stored, kinds};
+pub use crate::declaration::sets::contents::{Contents, Many, Variant};
+pub use crate::declaration::sets::convert::{
+    Above, Below, Depth, Larger, Zero, hash_instruction, into_set, is_same_instruction,
+};
+pub use crate::declaration::sets::extension::{Added, Addition, Extension};
+pub use crate::declaration::sets::index::Set;
+#[cfg(feature = "serde")]
+pub use crate::declaration::stored::extension::{deserialize_extended, serialize_extended};
 #[cfg(feature = "serde")]
 pub use crate::declaration::stored::instruction::{deserialize, deserialize_modifier, serialize};
 #[cfg(feature = "serde")]
-pub use crate::declaration::stored::set::{Flattening, Tagged, deserialize_set};
+pub use crate::declaration::stored::set::{Flattening, deserialize_set};
 pub use crate::declaration::table::*;
 pub use crate::declaration::target_group::{count_targets, split_targets};
 pub use crate::declaration::traits::{Declared, DeclaredMut, Extends, Member, Node, NodeMut};
@@ -27,6 +31,7 @@ pub use crate::template::quoted::*;
 pub use crate::text::token_kinds::count_tokens;
 #[cfg(feature = "serde")]
 pub use crate::tree::stored::{Migration, read_migrating};
+pub use crate::vendor::directives::{DirectiveField, DirectivePart, Unread, judge, own_value};
 pub use core::option::Option::{None, Some};
 pub use ptx_macros::{
     ParseInInstructions, SpannedInInstructions, UnparseInInstructions, manual_pages,

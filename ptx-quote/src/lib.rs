@@ -14,32 +14,24 @@
 //! | Hole | Takes the variable as |
 //! |---|---|
 //! | `#x` | What can stand there: an operand, a name, a number, a parameter, statements or items |
-//! | `.#x` | A modifier, or an `Option` of one |
+//! | `.#x` | A modifier, an `Option` of one, or a `bool` that switches the flag `.x` on |
 //! | `@#x` | A `Guard` or the `Name` of a predicate, or an `Option` of one |
-//! | `#(#x),*` | A list of operands, names, numbers or parameters |
-//! | `#(#x)*` | A list of statements or items |
-//! | `#(.#x)*` | A list of modifiers |
+//! | `#(...)*`, `#(...),*` | The text within, once for each element of the lists that it names |
 //!
-//! Options stand before the text. `set = Acme,` gives nodes of a vendor's set, and `crate = path,` names
-//! `ptx-instructions` where it has been renamed. The page on templates in the manual of `ptx-instructions` has the
-//! rest.
+//! After the text, `x = expression` gives a hole its value, as in `format!`. Options stand before the text.
+//! `set = Acme,` gives nodes of a vendor's set, and `crate = path,` names `ptx-instructions` where it has been renamed.
+//! The page on templates in the manual of `ptx-instructions` has the rest.
 
 #![deny(missing_docs)]
 
-mod fault;
-mod holes;
-mod include;
-mod launch;
-mod template;
-
 use proc_macro::TokenStream;
-use ptx_instructions::template::Shape;
-use syn::parse_macro_input;
+use ptx_instructions::Instruction;
+use ptx_quote_kit::{Shape, include, template};
 
 /// One instruction: a `Result` of `Instruction`, or of `Guarded<Instruction>` if the text starts with a guard.
 #[proc_macro]
 pub fn instruction(input: TokenStream) -> TokenStream {
-    parse_macro_input!(input as template::Call).expand(Shape::Instruction).into()
+    template::<Instruction>(input, Shape::Instruction, None)
 }
 
 /// A part of a body: a `Result` of `Statements<Instruction>`.
@@ -52,31 +44,32 @@ pub fn instruction(input: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro]
 pub fn statements(input: TokenStream) -> TokenStream {
-    parse_macro_input!(input as template::Call).expand(Shape::Statements).into()
+    template::<Instruction>(input, Shape::Statements, None)
 }
 
 /// One kernel or function: a `Result` of `Function<Instruction>`.
 #[proc_macro]
 pub fn function(input: TokenStream) -> TokenStream {
-    parse_macro_input!(input as template::Call).expand(Shape::Function).into()
+    template::<Instruction>(input, Shape::Function, None)
 }
 
 /// A part of a module, after its header: a `Result` of `Vec<Item<Instruction>>`.
 #[proc_macro]
 pub fn items(input: TokenStream) -> TokenStream {
-    parse_macro_input!(input as template::Call).expand(Shape::Items).into()
+    template::<Instruction>(input, Shape::Items, None)
 }
 
 /// A whole module, which declares every name that it uses: a `Result` of `Module<Instruction>`.
 #[proc_macro]
 pub fn module(input: TokenStream) -> TokenStream {
-    parse_macro_input!(input as template::Call).expand(Shape::Module).into()
+    template::<Instruction>(input, Shape::Module, None)
 }
 
 /// Checks a PTX file, and declares its text as `PTX` and a Rust module for each kernel.
 ///
 /// The path is relative to the Rust file, as for `include_str!`, and may be built with `concat!` and `env!`. With
-/// `, arch = "sm_90"` the file is checked, and its parameters are laid out, for that architecture.
+/// `, arch = "sm_90"` the file is checked, and its parameters are laid out, for that architecture. With
+/// `, set = Acme` it may use a vendor's set.
 ///
 /// A kernel's module has its `NAME`, and a struct `Args`. Its `pointers` gives a pointer to each argument, as
 /// `cuLaunchKernel` takes them. Its `to_bytes` gives the parameter buffer; where that depends on the GPU, a call
@@ -92,6 +85,5 @@ pub fn module(input: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro]
 pub fn include_ptx(input: TokenStream) -> TokenStream {
-    let call = parse_macro_input!(input as include::Call);
-    call.expand().unwrap_or_else(syn::Error::into_compile_error).into()
+    include::<Instruction>(input, None)
 }

@@ -1,9 +1,9 @@
 //! The subcommands.
 
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 
 use super::{asm, ast, check, completions, fmt, info, passes, print, syntax};
-use crate::report::status::{Failure, Outcome, tell};
+use crate::report::status::Outcome;
 use crate::set::Set;
 use crate::{diff, unpack};
 
@@ -39,29 +39,15 @@ pub enum Command {
 }
 
 impl Command {
-    /// The call that the process's arguments make. A request for help ends the process.
-    pub fn from_arguments() -> Outcome<Self> {
-        Self::try_parse().map_err(|error| {
-            // clap quotes an argument as it is, and a pattern may have put any file's name there.
-            let mut arguments = std::env::args_os();
-            if !error.use_stderr()
-                || !arguments.any(|each| each.to_string_lossy().contains(char::is_control))
-            {
-                error.exit();
-            }
-            tell(&error.render().to_string());
-            Failure::Call
-        })
-    }
-
-    pub fn run<I: Set>(self) -> Outcome {
+    /// `whole` describes the command, for its completions.
+    pub fn run<I: Set>(self, whole: clap::Command) -> Outcome {
         match self {
             Self::Print(args) => print::run::<I>(&args),
             Self::Check(args) => check::run::<I>(&args),
             Self::Fmt(args) => fmt::run::<I>(&args),
             Self::Diff(args) => diff::command::run::<I>(&args),
             Self::Unpack(args) => unpack::command::run(&args),
-            Self::Completions(args) => completions::run(&args, Self::command()),
+            Self::Completions(args) => completions::run(&args, whole),
             Self::Ast(args) => ast::run::<I>(&args),
             Self::Info(args) => info::run::<I>(&args),
             Self::Syntax(args) => syntax::run::<I>(&args),

@@ -97,6 +97,13 @@ impl Input {
         parse_as(&self.text).map_err(|error| self.fail::<I>(&[error]))
     }
 
+    /// Parses and checks the text, and tells the user of its errors.
+    pub fn checked<I: Set>(&self) -> Outcome<Module<I>> {
+        let module = self.parse::<I>()?;
+        let errors: Vec<_> = module.check().into_iter().filter(Diagnostic::is_error).collect();
+        if errors.is_empty() { Ok(module) } else { Err(self.fail::<I>(&errors)) }
+    }
+
     /// Tells the user of these faults in the text.
     pub fn fail<I: Set>(&self, errors: &[Diagnostic]) -> Failure {
         self.tell::<I>(errors);

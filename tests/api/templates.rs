@@ -5,7 +5,7 @@ use std::ops::Range;
 use ptx_instructions::template::{Hole, Shape, Template};
 use ptx_instructions::{
     Diagnostic, Expr, Guard, Guarded, Instruction, Module, Name, Operand, Parameter, Space, Span,
-    Spanned, Statement, Statements, StringLiteral, Type, Version, parse, ptx,
+    Spanned, Statement, Statements, StringLiteral, Type, Version, isa, parse, ptx,
 };
 use ptx_quote::{function, instruction, items, module, statements};
 
@@ -229,7 +229,7 @@ fn the_results_go_into_a_set_of_a_vendor() -> Result<(), Diagnostic> {
         matches!(each.as_instruction().unwrap().instruction, Acme::Twice(_))
     };
     assert_eq!(Vec::from_iter(own.0.iter().map(is_ours)), [true, true, false]);
-    assert_eq!(statements!(set = Acme, "thrice #r;").unwrap_err().code(), "unknown-opcode");
+    assert_eq!(statements!(set = Acme, "acme.twice [#r];").unwrap_err().code(), "operand-kind");
     Ok(())
 }
 
@@ -287,4 +287,47 @@ fn an_included_kernel_gives_a_pointer_for_each_parameter() {
     let mut args = included::textured::Args { n: 1 };
     let field = (&raw mut args.n).cast();
     assert_eq!(args.pointers()[1..], [field]);
+}
+
+#[test]
+fn a_repetition_runs_its_body_for_each_element() -> Result<(), Diagnostic> {
+    let (rs, step) = ([Name::new("a")?, Name::new("b")?], 4);
+    let rows = [vec![1, 2], vec![3, 4]];
+    let body = statements!(
+        "#(add.u32 #rs, #rs, #step; st.v2.u32 [p+#at], {#(#rows + #step),*};)*",
+        at = (0..2).map(|n| 8 * n)
+    )?;
+    let expected = "add.u32 a, a, 4; st.v2.u32 [p+0], {1+4, 2+4}; add.u32 b, b, 4; st.v2.u32 [p+8], {3+4, 4+4};";
+    assert_eq!(body, expected.parse()?);
+    let kernel = function!(".entry k(#(.param .u64 #rs),*) { ret; }")?;
+    assert_eq!(kernel, ".entry k(.param .u64 a, .param .u64 b) { ret; }".parse()?);
+    let error = statements!("#(mov.u32 #rs, #n;)*", n = 0..3).unwrap_err();
+    assert_eq!(error.message(), "`#n` has 3 elements and `#rs` has 2, but they repeat together");
+    Ok(())
+}
+
+#[test]
+fn holes_take_arguments_flags_and_optional_statements() -> Result<(), Diagnostic> {
+    let add: isa::Add = "add.f32 x, y, z;".parse()?;
+    for (ftz, first, expected) in [
+        (true, Some(&add), "add.f32 x, y, z; sub.ftz.f32 y, x, 1.0;"),
+        (false, None, "sub.f32 y, x, 1.0;"),
+    ] {
+        assert_eq!(
+            statements!("#first sub.#ftz.f32 #d, #a, 1.0;", d = add.a, a = add.d)?,
+            expected.parse()?
+        );
+    }
+    assert_eq!(
+        statements!(".loc 1 2 3 #add @%p #add")?,
+        ".loc 1 2 3 add.f32 x, y, z; @%p add.f32 x, y, z;".parse()?
+    );
+    let kernel = function!(".entry k() { ret; }")?;
+    assert_eq!(
+        ptx_quote::module!(".version 8.0 .target sm_80 .address_size 64 #kernel")?
+            .kernels()
+            .count(),
+        1
+    );
+    Ok(())
 }

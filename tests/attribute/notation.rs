@@ -5,11 +5,11 @@ use ptx_instructions::{Fields, InstructionSet, Modifier, Name, Space, Type, ptx}
 use crate::{read, refusal};
 
 #[test]
-fn a_bare_word_is_a_literal_even_if_core_has_such_a_set() {
-    #[ptx("acme.op{.scope}.type d;")]
+fn the_usual_name_of_a_set_is_a_word_once_a_set_holds_it() {
+    #[ptx("acme.op{.word} d;  .word = { .scope };")]
     struct Op;
-    assert!(read::<Op>("acme.op.scope.type %r1;").scope);
-    assert!(refusal::<Op>("acme.op.gpu.type %r1;").starts_with("unknown modifier .gpu"));
+    assert_eq!(read::<Op>("acme.op.scope %r1;").word, Some(OpWord::Scope));
+    assert!(refusal::<Op>("acme.op.gpu %r1;").starts_with("unknown modifier .gpu"));
 }
 
 #[test]

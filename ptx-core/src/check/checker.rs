@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::follow_on_errors::UnparsedNames;
 use super::needs::Needs;
 use crate::declaration::directives::standard;
-use crate::declaration::set::Index;
+use crate::declaration::sets::index::Index;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::isa::gate::{Gate, Platform};
 use crate::isa::target::Target;

@@ -3,11 +3,11 @@
 mod arg;
 pub(crate) mod directives;
 mod effect;
-pub(crate) mod extension;
 pub(crate) mod fast_operands;
 pub(crate) mod matched;
 pub(crate) mod operand_type;
-pub(crate) mod set;
+pub(crate) mod sets;
+#[cfg(feature = "serde")]
 pub(crate) mod stored;
 mod syntax;
 pub(crate) mod table;
@@ -16,8 +16,9 @@ pub(crate) mod traits;
 mod unknown;
 pub(crate) mod word_check;
 
+pub use crate::isa::Role;
 pub use arg::{Arg, Punctuation};
-pub use effect::{Access, Divergence, Flow, Memory, Role, State, Threads};
+pub use effect::{Access, Divergence, Flow, Memory, State, Threads};
 pub use matched::Match;
 pub use operand_type::OperandType;
 pub use syntax::Syntax;

@@ -6,6 +6,15 @@ use super::matched::{Match, required};
 use super::table::Filter;
 use crate::tree::{Address, Expr, Integer, List, Name, Operand, Vector};
 
+/// A bit for each shape of operand, for the check that a field can hold what its line takes.
+pub mod kinds {
+    pub const NAME: u8 = 1;
+    pub const CONSTANT: u8 = 2;
+    pub const VECTOR: u8 = 4;
+    pub const ADDRESS: u8 = 8;
+    pub const LIST: u8 = 16;
+}
+
 /// A type that an operand field of a `#[ptx]` struct can have.
 ///
 /// ```
@@ -39,7 +48,7 @@ use crate::tree::{Address, Expr, Integer, List, Name, Operand, Vector};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an operand type",
     label = "this holds an operand",
-    note = "use `Operand`, `Name`, `Address`, `Expr`, `Integer` or `Vector`, or implement `OperandType`"
+    note = "use `Operand`, `Name`, `Address`, `Expr`, `Integer`, `Vector` or an integer such as `u32`, or implement `OperandType`"
 )]
 pub trait OperandType: Sized {
     /// What the type holds, for error messages: "a name", "an address".
@@ -52,8 +61,15 @@ pub trait OperandType: Sized {
     /// The operand to print and analyse.
     fn to_operand(&self) -> Cow<'_, Operand>;
 
+    /// The [`kinds`] of operand that it may hold.
     #[doc(hidden)]
-    const __OWN_SYNTAX: bool = false;
+    const __KINDS: u8 = u8::MAX;
+
+    /// The text of an operand that has a syntax of its own.
+    #[doc(hidden)]
+    fn __text(&self) -> Option<&str> {
+        None
+    }
 
     // The macro reaches a field's type only through this trait, so that rustc reports a wrong type once.
 
@@ -61,7 +77,8 @@ pub trait OperandType: Sized {
     const __FILTER: Option<Filter> = Some(Filter {
         expected: Self::EXPECTED,
         accepts: |operand| Self::from_operand(operand.clone()).is_some(),
-        own_syntax: Self::__OWN_SYNTAX,
+        own_syntax: false,
+        fault: |_| None,
     });
 
     #[doc(hidden)]
@@ -106,9 +123,10 @@ impl OperandType for Operand {
 }
 
 macro_rules! operand_types {
-    ($($ty:ty, $expected:literal, $pattern:pat => $value:expr, $held:expr;)*) => {$(
+    ($($ty:ty, $kind:ident, $expected:literal, $pattern:pat => $value:expr, $held:expr;)*) => {$(
         impl OperandType for $ty {
             const EXPECTED: &'static str = $expected;
+            const __KINDS: u8 = kinds::$kind;
 
             fn from_operand(operand: Operand) -> Option<Self> {
                 match operand {
@@ -130,13 +148,35 @@ macro_rules! operand_types {
 }
 
 operand_types! {
-    Name, "a name", Operand::Name(name) => name, |name| Held::Name(name);
-    Expr, "a constant", Operand::Constant(expr) => expr, |_| Held::Made;
-    Integer, "an integer literal", Operand::Constant(Expr::Integer(integer)) => integer, |_| Held::Made;
-    Address, "an address", Operand::Address(address) => *address, |address| Held::Address(address);
-    Vector, "a vector in braces", Operand::Vector(vector) => vector, |vector| Held::Operands(&vector.elements);
-    List, "a list in parentheses", Operand::List(list) => list, |list| Held::Operands(&list.elements);
+    Name, NAME, "a name", Operand::Name(name) => name, |name| Held::Name(name);
+    Expr, CONSTANT, "a constant", Operand::Constant(expr) => expr, |_| Held::Made;
+    Integer, CONSTANT, "an integer literal", Operand::Constant(Expr::Integer(integer)) => integer, |_| Held::Made;
+    Address, ADDRESS, "an address", Operand::Address(address) => *address, |address| Held::Address(address);
+    Vector, VECTOR, "a vector in braces", Operand::Vector(vector) => vector, |vector| Held::Operands(&vector.elements);
+    List, LIST, "a list in parentheses", Operand::List(list) => list, |list| Held::Operands(&list.elements);
 }
+
+macro_rules! integers {
+    ($($ty:ident as $wide:ty),*) => {$(
+        /// The value of a constant, without its spelling or its span.
+        impl OperandType for $ty {
+            const EXPECTED: &'static str = concat!("a constant that fits a ", stringify!($ty));
+            const __KINDS: u8 = kinds::CONSTANT;
+
+            fn from_operand(operand: Operand) -> Option<Self> {
+                (operand.as_integer()? as $wide).try_into().ok()
+            }
+
+            fn to_operand(&self) -> Cow<'_, Operand> {
+                Cow::Owned(<$wide>::from(*self).into())
+            }
+        }
+    )*};
+}
+
+integers!(
+    u8 as i64, u16 as i64, u32 as i64, u64 as u64, i8 as i64, i16 as i64, i32 as i64, i64 as i64
+);
 
 /// What an operand field holds, borrowed where [`Stored::get`] would clone.
 pub enum Held<'a> {
@@ -154,6 +194,9 @@ pub trait Stored {
 
     fn held(&self) -> Held<'_>;
 
+    /// The text of an operand that has a syntax of its own.
+    fn text(&self) -> Option<&str>;
+
     /// Replaces the operand, or else says what the field's type holds.
     fn set(&mut self, operand: Operand) -> Result<(), &'static str>;
 }
@@ -165,6 +208,10 @@ impl<T: OperandType> Stored for T {
 
     fn held(&self) -> Held<'_> {
         self.__held()
+    }
+
+    fn text(&self) -> Option<&str> {
+        self.__text()
     }
 
     fn set(&mut self, operand: Operand) -> Result<(), &'static str> {

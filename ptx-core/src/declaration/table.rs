@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::effect::{Access, Divergence, Flow, Memory, Role, State, Threads};
+use super::effect::{Access, Divergence, Flow, Memory, State, Threads};
+use crate::isa::Role;
 pub use crate::isa::gate::{Gate, GateOption};
 use crate::isa::{Modifier, Space, Type};
 use crate::tree::Operand;
@@ -33,9 +34,14 @@ pub struct Declaration {
     pub effects: &'static [EffectFact],
     pub differences: &'static [Difference],
     pub flow: Flow,
+    /// Whether the next statement can run after it.
+    pub falls_through: bool,
     /// Whether some operand is an address or has an access. Most instructions have none.
     pub may_access: bool,
     pub vendor_words: &'static [VendorWord],
+    /// Whether its struct has a field of the type `Added`.
+    pub takes_additions: bool,
+    pub extended: Option<&'static super::sets::extension::Extended>,
 }
 
 /// A vendor's type or state space.
@@ -77,6 +83,8 @@ pub struct Filter {
     pub accepts: fn(&Operand) -> bool,
     /// Whether the type alone judges the operand, which may then be any tokens.
     pub own_syntax: bool,
+    /// The type's own words for an operand that it does not accept.
+    pub fault: fn(&Operand) -> Option<crate::diagnostic::Diagnostic>,
 }
 
 /// One syntax line.

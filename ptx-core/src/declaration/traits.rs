@@ -1,12 +1,14 @@
 //! The traits that join a generated struct to the tables: filling its fields, and reading them back.
 
+use std::any::Any;
 use std::borrow::Cow;
 
 use super::arg::Arg;
-use super::extension::Extension;
 use super::matched::Match;
 use super::operand_type::Stored;
-use super::set::{Contents, Set};
+use super::sets::contents::Contents;
+use super::sets::extension::{Added, Addition};
+use super::sets::index::Set;
 use super::table::{Declaration, MAX_FIELDS, Values};
 use super::unknown::Unknown;
 use crate::diagnostic::{Code, Diagnostic, clipped};
@@ -19,7 +21,9 @@ use crate::tree::Operand;
     label = "a variant of a `#[ptx]` set holds an instruction",
     note = "declare it with `#[ptx(\"...\")]`, or use another set"
 )]
-pub trait Member: Spanned + Sized {
+pub trait Member: Spanned + Sized + 'static {
+    const __CONTENTS: &'static Contents;
+
     fn __set() -> &'static Set;
 
     /// `path` holds the variant to take in each enum on the way down to the struct.
@@ -28,9 +32,36 @@ pub trait Member: Spanned + Sized {
     fn __node(&self) -> Node<'_>;
 
     fn __node_mut(&mut self) -> NodeMut<'_>;
+
+    /// The struct within all enums and wrappers.
+    #[inline]
+    fn __into_struct(self) -> Box<dyn Any> {
+        Box::new(self)
+    }
+
+    /// The reverse, along a path as for `__build`.
+    #[inline]
+    fn __from_struct(path: &[u16], inner: Box<dyn Any>) -> Self {
+        let mut this: Self =
+            *inner.downcast().expect("the path leads to the struct of this declaration");
+        if let NodeMut::Declared(node) = this.__node_mut() {
+            node.set_added(Added::from_path(path));
+        }
+        this
+    }
 }
 
 impl<T: Member> Member for Box<T> {
+    const __CONTENTS: &'static Contents = T::__CONTENTS;
+
+    fn __into_struct(self) -> Box<dyn Any> {
+        T::__into_struct(*self)
+    }
+
+    fn __from_struct(path: &[u16], inner: Box<dyn Any>) -> Self {
+        Self::new(T::__from_struct(path, inner))
+    }
+
     fn __set() -> &'static Set {
         T::__set()
     }
@@ -71,13 +102,13 @@ pub enum NodeMut<'a> {
 
 /// A struct that adds a modifier to the instruction in it.
 pub trait Extends {
-    fn extension() -> &'static Extension;
+    fn addition(&self) -> Addition;
     fn base(&self) -> &dyn Declared;
 }
 
 impl<T: Extends> Declared for T {
     fn declaration(&self) -> &'static Declaration {
-        T::extension().applied_to(self.base().declaration())
+        self.addition().applied_to(self.base().declaration())
     }
 
     fn whole_span(&self) -> Span {
@@ -109,6 +140,8 @@ pub trait Declared {
 pub trait DeclaredMut: Declared {
     fn operand_mut(&mut self, field: u8) -> Option<&mut dyn Stored>;
     fn span_mut(&mut self) -> &mut Span;
+
+    fn set_added(&mut self, _: Added) {}
 }
 
 impl dyn Declared + '_ {
@@ -138,8 +171,10 @@ impl dyn DeclaredMut + '_ {
 }
 
 impl Member for Unknown {
+    const __CONTENTS: &'static Contents = &Contents::Unknown;
+
     fn __set() -> &'static Set {
-        static SET: Set = Set::new(Contents::Unknown);
+        static SET: Set = Set::new(Unknown::__CONTENTS);
         &SET
     }
 

@@ -22,7 +22,7 @@ pub const fn unknown_word(lists: &[Words], words: Words) -> Option<usize> {
 }
 
 /// Searches round the list from `start`, since a set mostly lists its values in the order of the enum.
-const fn position(list: Words, word: &[u8], start: usize) -> Option<usize> {
+pub(crate) const fn position(list: &[&str], word: &[u8], start: usize) -> Option<usize> {
     let (length, mut step) = (list.len(), 0);
     while step < length {
         let index = (start + step) % length;
@@ -38,4 +38,8 @@ const fn position(list: Words, word: &[u8], start: usize) -> Option<usize> {
         step += 1;
     }
     None
+}
+
+pub(crate) const fn is_same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && position(&[a], b.as_bytes(), 0).is_some()
 }

@@ -200,6 +200,10 @@ impl Diagnostic {
         if !diagnostics.is_empty() {
             Self::locate_in(diagnostics, &LineIndex::new(source));
         }
+        // A node that was built in code stands nowhere in the text.
+        for built in diagnostics.iter_mut().filter(|each| each.span() == Span::default()) {
+            built.0.position = None;
+        }
     }
 
     pub(crate) fn locate_in(diagnostics: &mut [Self], lines: &LineIndex) {
@@ -212,7 +216,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn located(mut self, source: &str) -> Self {
-        Self::locate(std::slice::from_mut(&mut self), source);
+        Self::locate_in(std::slice::from_mut(&mut self), &LineIndex::new(source));
         self
     }
 

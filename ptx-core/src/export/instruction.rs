@@ -24,6 +24,7 @@ pub(super) fn instruction(syntax: Syntax, declaration: &Declaration) -> Value {
         "effects": (!effects.is_empty()).then(|| Value::from_iter(effects.iter().map(|each| names.effect(each)))),
         "differences": Value::from_iter(declaration.differences.iter().map(|each| names.difference(each))),
         "flow": lowercase(declaration.flow),
+        "falls_through": declaration.falls_through,
     })
 }
 

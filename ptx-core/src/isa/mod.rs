@@ -3,6 +3,7 @@
 pub(crate) mod architecture;
 pub(crate) mod gate;
 mod modifier;
+mod role;
 pub(crate) mod special;
 pub(crate) mod target;
 mod ty;
@@ -10,6 +11,7 @@ mod version;
 
 pub(crate) use modifier::number_in;
 pub use modifier::{Comparison, Modifier, Rounding, Scope, Sem, Space, VectorWidth};
+pub use role::Role;
 pub use target::{Target, TargetOption};
 pub use ty::Type;
 pub(crate) use ty::TypeClass;

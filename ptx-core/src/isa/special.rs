@@ -37,6 +37,18 @@ impl SpecialRegister {
         Self { volatile: true, ..self }
     }
 
+    /// The same with one value in all threads of a warp.
+    #[must_use]
+    pub const fn uniform(self) -> Self {
+        Self { divergent: false, ..self }
+    }
+
+    /// The same with a value that never changes within a thread.
+    #[must_use]
+    pub const fn steady(self) -> Self {
+        Self { volatile: false, ..self }
+    }
+
     /// The same as a `.v4`.
     #[must_use]
     pub const fn vector(self) -> Self {

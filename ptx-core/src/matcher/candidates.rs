@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::form::Form;
 use super::head::{HeadWords, disorder};
 use super::place::Place;
-use crate::declaration::set::Index;
+use crate::declaration::sets::index::Index;
 use crate::declaration::table::{Line, Shape};
 use crate::text::words;
 

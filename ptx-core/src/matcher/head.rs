@@ -1,6 +1,6 @@
 //! Matching the words of a head to the slots of a syntax line, in any order that ptxas allows.
 
-use crate::declaration::set::{Entry, Index};
+use crate::declaration::sets::index::{Entry, Index};
 use crate::declaration::table::{Declaration, Line, MAX_FIELDS, Slot, StandIn, Values};
 use crate::isa::{Modifier, Space, Type};
 

@@ -5,7 +5,7 @@ use crate::declaration::table::{
     Declaration, Filter, Holds, Keyword, OperandField, Piece, Range, Shape,
 };
 use crate::declaration::{Arg, Memory, Punctuation};
-use crate::isa::{Space, Type, special};
+use crate::isa::{Role, Space, Type, special};
 use crate::tree::{Address, Expr, Operand, Value};
 
 /// Where an operand lies among the `Arg`s.
@@ -48,6 +48,13 @@ pub struct Place {
 }
 
 impl Place {
+    /// The place of a register within the operand, which has a role and a type of its own.
+    pub(crate) fn of_part(&self, role: Role, ty: Type) -> Self {
+        let mut spec = Spec::plain(role);
+        spec.types.push(ty);
+        Self { spec, ..*self }
+    }
+
     pub(crate) fn has_own_syntax(&self) -> bool {
         self.filter.is_some_and(|filter| filter.own_syntax)
     }

@@ -27,8 +27,6 @@ pub struct Spec {
     pub(crate) named_type: Option<Type>,
     /// The word of a vendor's type, if it has just that one. `types` holds the stand-in.
     pub(crate) vendor_type: Option<&'static str>,
-    /// A word that the facts take for a type or a state space, and that is none.
-    pub(crate) unknown_word: Option<&'static str>,
     pub(crate) held: bool,
     pub(crate) pooled: bool,
     pub(crate) partial: bool,
@@ -36,9 +34,10 @@ pub struct Spec {
 }
 
 impl Spec {
-    pub(crate) fn new(fields: &Fields<'_>, piece: &Piece) -> Self {
-        let mut spec = Self {
-            role: if piece.destination { Role::Write } else { Role::Read },
+    /// That of an operand without facts.
+    pub(super) fn plain(role: Role) -> Self {
+        Self {
+            role,
             role_stated: false,
             types: Vec::new(),
             lengths: Vec::new(),
@@ -50,12 +49,15 @@ impl Spec {
             only: None,
             named_type: None,
             vendor_type: None,
-            unknown_word: None,
             held: false,
             pooled: false,
             partial: false,
             from: None,
-        };
+        }
+    }
+
+    pub(crate) fn new(fields: &Fields<'_>, piece: &Piece) -> Self {
+        let mut spec = Self::plain(if piece.destination { Role::Write } else { Role::Read });
         if let Holds::Field(field) = piece.holds {
             for fact in fields.declaration.facts {
                 if fact.operands >> field & 1 != 0 && fields.holds(&fact.when) == Some(true) {
@@ -63,7 +65,9 @@ impl Spec {
                 }
             }
         }
-        if !spec.role_stated && spec.has(Keyword::Const) {
+        if !spec.role_stated
+            && (spec.has(Keyword::Const) || spec.access.is_some() || spec.is_reference())
+        {
             spec.role = Role::Read;
         }
         spec
@@ -81,8 +85,6 @@ impl Spec {
                     TypeSource::Same(_) => declaration.type_of(word(source)?),
                     TypeSource::Wide(_) => declaration.type_of(word(source)?)?.widened(),
                 };
-                let mut words = sources.iter().filter_map(word);
-                self.unknown_word = words.find(|word| declaration.type_of(word).is_none());
                 self.vendor_type = match sources {
                     [only @ TypeSource::Same(_)] => {
                         word(only).filter(|word| declaration.stand_in(word).is_some())
@@ -114,10 +116,7 @@ impl Spec {
                         Memory::Vendor(word)
                     }
                     (_, Some(space)) => Memory::Space(space),
-                    _ => {
-                        self.unknown_word = word;
-                        Memory::Unknown
-                    }
+                    _ => Memory::Unknown,
                 });
             }
             FactItem::Memory(memory) => self.memory = Some(memory),

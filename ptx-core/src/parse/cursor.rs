@@ -8,7 +8,7 @@ use super::explain::dot_in_name;
 use super::recovery::Recovery;
 use crate::declaration::Arg;
 use crate::declaration::directives::standard;
-use crate::declaration::set::Index;
+use crate::declaration::sets::index::Index;
 use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::isa::{Modifier, Type, Version};
@@ -65,9 +65,14 @@ pub struct Parser<'a> {
     pub(super) depth: u32,
     /// Present when the parser goes on after an error.
     pub(super) recovery: Option<Recovery>,
+    /// Present when the text is that of an operand which is in a tree already.
+    pub(super) origin: Option<Box<super::own_syntax::Origin>>,
 }
 
 impl<'a> Parser<'a> {
+    /// How the names start that stand in for the holes of a template.
+    pub(crate) const HOLE: &'static str = "__ptx_hole_";
+
     /// A parser for a template, which leaves the instructions unjudged.
     pub(crate) fn of_drafts(source: &'a str) -> Self {
         Self { keeps_drafts: true, read_as_bytes: None, ..Self::new(source) }
@@ -103,6 +108,7 @@ impl<'a> Parser<'a> {
             args: Vec::new(),
             depth: 0,
             recovery: None,
+            origin: None,
         };
         parser.bump();
         parser

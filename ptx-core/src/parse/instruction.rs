@@ -6,7 +6,7 @@ use super::explain::Faulty;
 use crate::InstructionSet;
 use crate::declaration::Match;
 use crate::declaration::matched::NO_SOURCES;
-use crate::declaration::set::Index;
+use crate::declaration::sets::index::Index;
 use crate::declaration::table::MAX_FIELDS;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::isa::gate::Platform;
@@ -75,8 +75,9 @@ impl<'a> Parser<'a> {
             _ => self.heads.look_up(index, head.text),
         };
         let (candidates, head_span) = (&self.heads.candidates[position], self.since(head.span));
-        let is_draft =
-            self.keeps_drafts && index.lines(candidates.words().words[0]).next().is_some();
+        let is_known =
+            |opcode: &str| index.lines(opcode).next().is_some() || opcode.starts_with(Self::HOLE);
+        let is_draft = self.keeps_drafts && is_known(candidates.words().words[0]);
         if !candidates.known && index.unknown.is_none() && !is_draft {
             return Err(self.unknown_head(index, position, head_span));
         }

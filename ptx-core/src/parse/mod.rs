@@ -10,6 +10,7 @@ mod literal;
 mod module;
 mod operand;
 mod other_formats;
+pub(crate) mod own_syntax;
 mod parse_trait;
 mod public_methods;
 mod recovery;

@@ -7,6 +7,10 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 /// reads one that makes up a whole text.
 ///
 /// Derive it, or implement it with the methods of [`Parser`]. The manual's page on deriving shows both.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no PTX syntax",
+    note = "derive `Parse` for it; or for a modifier such as `Type`, put `#[parse(modifier)]` on the field"
+)]
 pub trait Parse: Sized {
     /// Reads the node that starts at the parser's position. Call it through [`Parser::parse`], which
     /// adds line and column to an error.
@@ -40,8 +44,12 @@ pub fn parse_whole<T: Parse>(source: &str) -> Result<T> {
 
 impl Parser<'_> {
     /// Reads a node that is all of the text.
-    pub(crate) fn whole<T: Parse>(mut self) -> Result<T> {
-        let node = self.parse()?;
+    pub(crate) fn whole<T: Parse>(self) -> Result<T> {
+        self.all(Self::parse)
+    }
+
+    pub(super) fn all<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let node = read(&mut self)?;
         if !self.is_empty() {
             return Err(self
                 .or_further(self.unexpected("the end of the text"))

@@ -14,6 +14,20 @@ const MAX_DEPTH: u32 = 128;
 impl<'a> Parser<'a> {
     /// The tokens from here on, without consuming any.
     pub fn lookahead(&self) -> impl Iterator<Item = Token> + use<'a> {
+        // The text of one operand is short.
+        let placed = self
+            .origin
+            .as_ref()
+            .map(|_| self.tokens_ahead().map(|token| self.placed_token(token)).collect::<Vec<_>>());
+        let plain = placed.is_none().then(|| self.tokens_ahead());
+        placed.into_iter().flatten().chain(plain.into_iter().flatten())
+    }
+
+    fn placed_token(&self, token: Token) -> Token {
+        Token { span: self.placed(token.span), ..token }
+    }
+
+    fn tokens_ahead(&self) -> impl Iterator<Item = Token> + use<'a> {
         let mut lexer = Kind::lexer(self.lexer.source());
         lexer.bump(self.span.range().start);
         tokens(lexer)
@@ -38,7 +52,7 @@ impl<'a> Parser<'a> {
         let span =
             self.ahead_as(text).ok_or_else(|| self.expected(&format!("`{}`", text.trim())))?;
         self.pass(span);
-        Ok(span)
+        Ok(self.placed(span))
     }
 
     /// Consumes a word of the modifier enum `M`.
@@ -59,7 +73,9 @@ impl<'a> Parser<'a> {
         let position =
             (self.lexer.clone(), self.kind, self.span, self.last, self.hash_lines.clone());
         let declared = (self.specials_shadowed, self.version, self.target.clone());
+        let parts = self.origin.as_ref().map_or(0, |origin| origin.parts.len());
         deeper(self, read).map_err(|error| {
+            self.origin.iter_mut().for_each(|origin| origin.parts.truncate(parts));
             let error = self.or_further(error);
             (self.lexer, self.kind, self.span, self.last, self.hash_lines) = position;
             (self.specials_shadowed, self.version, self.target) = declared;
@@ -74,21 +90,23 @@ impl<'a> Parser<'a> {
 
     /// The span of the next token.
     pub fn next_span(&self) -> Span {
-        self.span
+        self.placed(self.span)
     }
 
     /// From `start` to the end of the last token that was consumed.
     pub fn span_from(&self, start: Span) -> Span {
-        Span::new(start.range().start..self.last.range().end.max(start.range().start))
+        self.placed_from(start)
     }
 
     pub(super) fn token(&mut self) -> Result<Token> {
-        let token = self.lookahead().next().filter(|token| token.kind() != TokenKind::Raw);
-        token.inspect(|token| self.pass(token.span())).ok_or_else(|| self.expected("a token"))
+        let token = self.tokens_ahead().next().filter(|token| token.kind() != TokenKind::Raw);
+        let token = token.ok_or_else(|| self.expected("a token"))?;
+        self.pass(token.span());
+        Ok(self.placed_token(token))
     }
 
     fn ahead_as(&self, text: &str) -> Option<Span> {
-        let mut ahead = self.lookahead();
+        let mut ahead = self.tokens_ahead();
         tokens(Kind::lexer(text)).try_fold(Span::default(), |span, wanted| {
             ahead.next().filter(|found| *found == wanted).map(|found| span.join(found.span()))
         })

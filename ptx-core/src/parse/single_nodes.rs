@@ -24,7 +24,8 @@ macro_rules! parse {
                 $(if $parser.text() != $word {
                     return Err($parser.unexpected(concat!("`", $word, "`")));
                 })?
-                $read
+                let node: Result<Self> = $read;
+                node.map(|node| $parser.with_places(node))
             }
         }
     )*};
@@ -48,22 +49,43 @@ parse! {
     LineMarker => |parser| parser.leading_marker()?.map(|marker| *marker).ok_or_else(|| parser.unexpected("`#`"));
     Loc, after ".loc" => |parser| parser.loc(true);
     MetadataSection, after ".metadata_section" => |parser| parser.metadata_section();
-    Name => |parser| parser.name("a name");
+    Name => |parser| parser.name_before_word().map_or_else(|| parser.name("a name"), Ok);
     Operand => |parser| parser.operand();
     Pragma, after ".pragma" => |parser| parser.pragma();
     Section, after ".section" => |parser| parser.section().map(|section| *section);
     Storage => |parser| parser.storage("a state space such as `.global`");
     StringLiteral => |parser| parser.string("a string");
     TargetDirective, after ".target" => |parser| parser.target();
-    Token => |parser| parser.token();
     Variable => |parser| parser.variable();
-    Version => |parser| parser.text().parse().inspect(|_| _ = parser.bump()).map_err(|_| parser.unexpected("a version such as 9.0"));
     VersionDirective, after ".version" => |parser| parser.version();
-    i32 => |parser| parser.integer_within();
-    i64 => |parser| parser.integer_within();
-    u32 => |parser| parser.integer_within();
-    u64 => |parser| parser.integer_within();
 }
+
+impl Parse for Token {
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        parser.token()
+    }
+}
+
+impl Parse for Version {
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        let version =
+            parser.text().parse().map_err(|_| parser.unexpected("a version such as 9.0"))?;
+        parser.bump();
+        Ok(version)
+    }
+}
+
+macro_rules! integers {
+    ($($ty:ty),*) => {$(
+        impl Parse for $ty {
+            fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+                parser.integer_within()
+            }
+        }
+    )*};
+}
+
+integers!(i32, i64, u32, u64);
 
 /// The shapes of an operand.
 macro_rules! shapes {
@@ -71,7 +93,7 @@ macro_rules! shapes {
         impl Parse for $node {
             fn parse(parser: &mut Parser<'_>) -> Result<Self> {
                 match if parser.kind == Kind::OpenParen { parser.list()? } else { parser.operand()? } {
-                    Operand::$node(node) => Ok(Self::clone(&node)),
+                    Operand::$node(node) => Ok(parser.with_places(Self::clone(&node))),
                     other => Err(Diagnostic::error(Code::Syntax, other.span(), concat!("expected ", $expected))),
                 }
             }

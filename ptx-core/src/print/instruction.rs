@@ -5,6 +5,7 @@ use crate::declaration::operand_type::{Held, Stored};
 use crate::declaration::table::{Holds, Shape};
 use crate::declaration::{Declared, Member, Node, Punctuation, Unknown};
 use crate::matcher::Form;
+use crate::matcher::Place;
 use crate::tree::{Guard, Guarded, Integer};
 
 /// Appends an instruction and its `;`. The generated `Unparse` impls call this.
@@ -46,10 +47,9 @@ impl Printer {
                 }
             }
             match place.piece.holds {
-                Holds::Field(field) => node
-                    .operand(field)
-                    .into_iter()
-                    .for_each(|stored| self.field(stored, place.piece.shape)),
+                Holds::Field(field) => {
+                    node.operand(field).into_iter().for_each(|stored| self.field(stored, place))
+                }
                 Holds::Sink => self.push("_"),
                 Holds::Integer(value) => Integer::from(value).unparse(self),
             }
@@ -62,8 +62,13 @@ impl Printer {
         }
     }
 
-    fn field(&mut self, stored: &dyn Stored, shape: Shape) {
-        match if shape == Shape::Address { stored.held() } else { Held::Made } {
+    fn field(&mut self, stored: &dyn Stored, place: &Place) {
+        if place.has_own_syntax()
+            && let Some(text) = stored.text()
+        {
+            return self.push(text);
+        }
+        match if place.piece.shape == Shape::Address { stored.held() } else { Held::Made } {
             // As an operand, it would be cloned into a box.
             Held::Address(address) => address.unparse(self),
             _ => stored.get().unparse(self),

@@ -7,8 +7,13 @@ use logos::Logos;
 use super::token::{Token, tokens};
 use crate::matcher::FormCache;
 use crate::text::Kind;
+use crate::text::{Lexer, is_in_name};
 
 /// A node that can be written as PTX. The nodes of this library also implement `Display` with it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no PTX syntax",
+    note = "derive `Unparse` for it; or for a modifier such as `Type`, put `#[parse(modifier)]` on the field"
+)]
 pub trait Unparse {
     /// Appends the node's text.
     fn unparse(&self, out: &mut Printer);
@@ -49,6 +54,15 @@ impl Printer {
             Some(';' | ':' | '{' | '}') => self.line(self.depth),
             Some(last) if !last.is_whitespace() => self.push(" "),
             _ => {}
+        }
+    }
+
+    /// Runs `write`, and puts a blank before what it appends if that would run into the last token.
+    pub fn apart(&mut self, write: impl FnOnce(&mut Self)) {
+        let seam = self.text.len();
+        write(self);
+        if runs_together(&self.text, seam) {
+            self.text.insert(seam, ' ');
         }
     }
 
@@ -95,6 +109,25 @@ impl Printer {
 
     pub(super) fn format(&mut self, text: fmt::Arguments<'_>) {
         fmt::Write::write_fmt(&mut self.text, text).expect("writing to a string cannot fail");
+    }
+}
+
+/// Whether the texts before and after a place would be read as other tokens than each has on its own.
+fn runs_together(text: &str, seam: usize) -> bool {
+    let (before, after) = text.split_at(seam);
+    let Some((last, next)) = before.chars().next_back().zip(after.chars().next()) else {
+        return false;
+    };
+    let is_in_word = |c: char| is_in_name(c) || c == '.';
+    let word = before.rsplit(|c: char| !is_in_word(c) && c != ':').next().unwrap_or_default();
+    match (last, next) {
+        // Modifiers follow each other and an opcode, as in `.global.u32`. A name or a number has to end first.
+        (_, '.') if word.starts_with('.') && !word.contains(':') => false,
+        (':', ':') => word.contains('.'),
+        (_, ':') => word.contains('.') && after.starts_with("::"),
+        ('%', _) if word == "%" => is_in_name(next),
+        _ if is_in_word(last) => is_in_word(next) || next == '%',
+        _ => !last.is_whitespace() && Lexer::new(&format!("{last}{next}")).count() == 1,
     }
 }
 

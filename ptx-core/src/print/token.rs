@@ -7,9 +7,9 @@ use crate::text::{Kind, Lexer, Span, Spanned, TokenKind, words};
 /// One token of PTX. Each word of a head such as `ld.global` is a token of its own.
 #[derive(Clone, Debug, ptx_macros::NodeEq, Spanned)]
 pub struct Token {
-    kind: TokenKind,
-    text: String,
-    span: Span,
+    pub(crate) kind: TokenKind,
+    pub(crate) text: String,
+    pub(crate) span: Span,
 }
 
 impl Token {

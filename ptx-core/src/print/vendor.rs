@@ -19,6 +19,7 @@ impl Unparse for DirectiveValue {
             Self::String(string) => string.unparse(out),
             Self::Name(name) => out.push(name),
             Self::Word(word) => out.push(word),
+            Self::Tokens(tokens) => tokens.unparse(out),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! What analyses ask of one operand of a form.
 
-use crate::declaration::table::{Bytes, Holds, Keyword, Piece, Shape};
+use crate::declaration::table::{Bytes, Holds, Keyword, Shape};
 use crate::declaration::{Access, Flow, Memory, Role};
 use crate::isa::Type;
-use crate::matcher::Spec;
+use crate::matcher::{Place, Spec};
 
 /// What is known about one operand.
 #[derive(Clone, Copy)]
@@ -30,6 +30,8 @@ pub(super) struct Facts {
     pub(super) packed: bool,
     pub(super) held: bool,
     pub(super) pooled: bool,
+    /// Whether its parts may have roles of their own.
+    pub(super) has_own_syntax: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +48,8 @@ pub(super) enum Purpose {
 }
 
 impl Facts {
-    pub(super) fn new(piece: &Piece, spec: &Spec, flow: Flow) -> Option<Self> {
+    pub(super) fn new(place: &Place, spec: &Spec, flow: Flow) -> Option<Self> {
+        let piece = place.piece;
         let Holds::Field(field) = piece.holds else { return None };
         let purpose = if spec.has(Keyword::Label) || spec.has(Keyword::Targets) {
             Purpose::Jump
@@ -101,6 +104,7 @@ impl Facts {
             packed: spec.has(Keyword::Packed) && spec.lengths.is_empty(),
             held: spec.held,
             pooled: spec.pooled,
+            has_own_syntax: place.has_own_syntax(),
         })
     }
 
@@ -129,6 +133,7 @@ impl Facts {
             packed: false,
             held: true,
             pooled: false,
+            has_own_syntax: false,
         }
     }
 }

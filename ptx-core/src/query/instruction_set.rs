@@ -170,9 +170,9 @@ pub trait InstructionSet:
         untyped::flow(self.__node())
     }
 
-    /// Whether the next statement can run after it.
+    /// Whether the next statement can run after it, as it can after a branch that is declared `or next`.
     fn falls_through(&self) -> bool {
-        !matches!(self.flow(), Flow::Branch | Flow::Return | Flow::Exit)
+        !matches!(self.__node(), Node::Declared(node) if !node.declaration().falls_through)
     }
 
     /// Where a branch or a call goes: a label, a `.branchtargets` list, a function, or a register that

@@ -45,6 +45,8 @@ fn access(node: Node<'_>, argument: &Argument<'_>) -> Option<MemoryAccess> {
     };
     // Nothing is loaded or stored under a sink, but an atomic still happens.
     let partial = argument.facts.partial || (kind != Access::Atomic && has_gap(node));
+    // Tokens may add anything to the address.
+    let partial = partial || matches!(argument.operand(), Operand::Tokens(_));
     let exact = !partial && (bytes.is_some() || size.is_some());
     let address = match (argument.facts.from, node) {
         (Some(field), Node::Declared(node)) => moved(address(&*node.get(field)?), argument),

@@ -7,7 +7,7 @@ use super::effects::Effects;
 use super::facts::Facts;
 use crate::declaration::Declared;
 use crate::declaration::table::{Condition, Fields};
-use crate::matcher::{Form, FormCache, Spec};
+use crate::matcher::{Form, FormCache, Place, Spec};
 use crate::tree::Operand;
 
 pub(super) struct Profile {
@@ -82,9 +82,10 @@ impl Profile {
 
     fn new(form: &Form, fields: &Fields<'_>) -> Self {
         let spell = |slots| form.declaration.spell(slots, &form.values);
-        let facts = |piece| Facts::new(piece, &Spec::new(fields, piece), form.declaration.flow);
-        let stated: Vec<Facts> =
-            form.places.iter().filter_map(|place| facts(place.piece)).collect();
+        let facts = |place: &Place| {
+            Facts::new(place, &Spec::new(fields, place.piece), form.declaration.flow)
+        };
+        let stated: Vec<Facts> = form.places.iter().filter_map(facts).collect();
         let mut operands = stated.clone();
         for facts in &mut operands {
             if let Some(base) = stated.iter().find(|base| facts.from == Some(base.index as u8)) {

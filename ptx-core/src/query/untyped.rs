@@ -5,7 +5,7 @@ use super::effects::Effects;
 use super::facts::{Facts, Purpose};
 use super::profile::Profile;
 use crate::declaration::operand_type::Held;
-use crate::declaration::set::Set;
+use crate::declaration::sets::index::Set;
 use crate::declaration::table::Words;
 use crate::declaration::{Flow, Node, Role};
 use crate::isa::Type;
@@ -95,6 +95,12 @@ fn each_read(node: Node<'_>, with_pooled: bool, visit: Visit<'_>) {
             && (with_pooled || !facts.pooled)
     };
     arguments_where(node, wanted).for_each(|argument| {
+        if let Operand::Tokens(tokens) = argument.operand() {
+            return tokens
+                .uses(argument.role())
+                .filter(|each| each.role.reads())
+                .for_each(|each| visit(each.name));
+        }
         if argument.role().reads() {
             return argument.each_name(&mut |name| visit(name));
         }
@@ -118,10 +124,19 @@ pub(super) fn registers_written<'r>(node: Node<'_>, names: Names<'r>) -> Vec<Sym
 }
 
 fn each_written(node: Node<'_>, visit: Visit<'_>) {
-    // A constant is read, whatever its place.
-    arguments_where(node, |facts| facts.role.writes())
-        .filter(|argument| argument.role().writes())
-        .for_each(|argument| argument.each_name(&mut |name| visit(name)));
+    for argument in arguments_where(node, |facts| facts.role.writes() || facts.has_own_syntax) {
+        match argument.operand() {
+            Operand::Tokens(tokens) => {
+                tokens
+                    .uses(argument.role())
+                    .filter(|each| each.role.writes())
+                    .for_each(|each| visit(each.name));
+            }
+            // A constant is read, whatever its place.
+            operand if argument.role().writes() => operand.each_name(&mut |name| visit(name)),
+            _ => {}
+        }
+    }
 }
 
 pub(super) fn held(node: Node<'_>) -> Vec<Name> {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::scope::{Redeclaration, Table, Tables, initial, short_prefix};
 use super::symbol::{Direction, Entry, Signature, Source, SymbolKind};
-use crate::declaration::set::Index;
+use crate::declaration::sets::index::Index;
 use crate::isa::Space;
 use crate::tree::{
     Extent, Function, Item, Linkage, Section, SectionLine, Statement, VariableDeclaration,

@@ -86,6 +86,12 @@ impl Template {
         })
     }
 
+    /// Makes an unknown instruction a fault. In a set that keeps such instructions, it does not end the check.
+    #[doc(hidden)]
+    pub fn __refuse_unknown(&mut self) {
+        self.setting.refuses_unknown = true;
+    }
+
     /// The faults, and what each hole takes.
     #[doc(hidden)]
     pub fn __fillings<I: InstructionSet>(&self) -> Result<(Vec<Diagnostic>, Vec<Filling>)> {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use crate::declaration::set::Index;
+use crate::declaration::sets::index::Index;
 use crate::declaration::table::{Declaration, Line, Values};
 use crate::matcher::head::{HeadWords, match_line};
 

@@ -4,7 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use crate::InstructionSet;
-use crate::declaration::set::Set;
+use crate::declaration::sets::contents::Contents;
+use crate::declaration::sets::index::Set;
 use crate::declaration::{Match, Member, Node, NodeMut, Unknown};
 use crate::diagnostic::Result;
 use crate::parse::cursor::Parser;
@@ -43,6 +44,8 @@ impl<I> Spanned for Draft<I> {
 }
 
 impl<I: InstructionSet> Member for Draft<I> {
+    const __CONTENTS: &'static Contents = I::__CONTENTS;
+
     fn __set() -> &'static Set {
         I::__set()
     }

@@ -48,6 +48,8 @@ pub(crate) struct Setting {
     pub(crate) version: Option<Version>,
     pub(crate) target: Option<Target>,
     pub(crate) long_addresses: bool,
+    /// Whether an instruction that no declaration knows is a fault, though the set would keep it.
+    pub(crate) refuses_unknown: bool,
 }
 
 pub(crate) struct Holes<'t> {

@@ -37,7 +37,10 @@ impl<'m> Checker<'m> {
             some if some.iter().any(|each| each.hole == Hole::Modifiers) => Written::Many,
             _ => Written::One,
         }));
-        if self.index.unknown.is_some() && !Candidates::of(self.index, draft.head()).known {
+        let keeps_unknown = self.index.unknown.is_some() && !holes.setting.refuses_unknown;
+        if holes.exactly(draft).is_some()
+            || (keeps_unknown && !Candidates::of(self.index, draft.head()).known)
+        {
             return Ok(());
         }
         // A guard that is a hole may be absent.

@@ -7,9 +7,11 @@ use super::fragment::Shape;
 use super::holes::{Hole, Holes, Opening, Setting};
 use super::placeholder::Placeholder;
 use crate::InstructionSet;
+use crate::declaration::Node;
+use crate::declaration::table::{self, Declaration, FactItem, Holds, Keyword, Line};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::isa::Space;
-use crate::text::{Span, Spanned};
+use crate::text::{Span, Spanned, words};
 use crate::tree::{Item, Module, Name, Statement, VariableDeclaration};
 
 /// What a macro must be given for a hole.
@@ -17,6 +19,8 @@ use crate::tree::{Item, Module, Name, Statement, VariableDeclaration};
 #[allow(missing_docs)]
 pub enum Filling {
     Operand,
+    /// An operand other than an address.
+    Value,
     Name,
     Constant,
     Modifier,
@@ -24,8 +28,11 @@ pub enum Filling {
     Parameter,
     String,
     Version,
+    Instruction,
     Statements,
     Items,
+    /// Any node, in a text that only a vendor's set can read.
+    Node,
 }
 
 pub(super) struct ParsedTemplate<'t, I> {
@@ -116,21 +123,49 @@ impl<'t, I: InstructionSet> ParsedTemplate<'t, I> {
             && !around(&self.directives, fault.span()).is_some_and(varies)
     }
 
+    /// The operands that an address could replace, as far as the opcode and their position tell.
+    fn places_for_addresses(&self) -> FxHashSet<Span> {
+        let (index, mut places) = (I::__set().index(), FxHashSet::default());
+        for instruction in self.module.instructions() {
+            let Node::Unknown(draft) = instruction.instruction.__node() else { continue };
+            let opcode = words(draft.head()).next().unwrap_or_default();
+            let lines: Vec<_> = index.lines(opcode).collect();
+            let first = self
+                .openings
+                .partition_point(|each| each.span.range().start < draft.span.range().start);
+            let mut own = self.openings[first..]
+                .iter()
+                .take_while(|each| each.span.range().start < draft.span.range().end);
+            let is_unsure = lines.is_empty() || own.any(|each| each.hole == Hole::List);
+            for (position, arg) in draft.args.iter().enumerate() {
+                if is_unsure
+                    || lines
+                        .iter()
+                        .any(|(entry, _, line)| takes_address(entry.declaration, line, position))
+                {
+                    places.insert(arg.operand.span());
+                }
+            }
+        }
+        places
+    }
+
     /// What each hole takes, in order.
     pub(super) fn fillings(&self, shape: Shape) -> Vec<Filling> {
         let stand_ins = self.filled.placed.iter().filter_map(|(_, stand_in)| *stand_in);
         let bodies = Vec::from_iter(
             self.module.functions().filter_map(|function| Some(function.body.as_ref()?.span)),
         );
+        let addresses = self.places_for_addresses();
         let filling = |(stand_in, &Opening { span, .. }): (Placeholder, &Opening)| {
             let directive = around(&self.directives, span)
                 .map_or("", |whole| &self.filled.text[whole.range().start..span.range().start]);
             match stand_in {
-                Placeholder::Name
-                    if around(&self.instructions, span).is_some() || directive.contains('=') =>
-                {
+                Placeholder::Name if addresses.contains(&span) || directive.contains('=') => {
                     Filling::Operand
                 }
+                Placeholder::Name if around(&self.instructions, span).is_some() => Filling::Value,
+                Placeholder::Instruction => Filling::Instruction,
                 Placeholder::Name => Filling::Name,
                 Placeholder::Number(_) if directive.starts_with(".version") => Filling::Version,
                 Placeholder::Number(_) => Filling::Constant,
@@ -148,6 +183,27 @@ impl<'t, I: InstructionSet> ParsedTemplate<'t, I> {
         };
         stand_ins.zip(&self.openings).map(filling).collect()
     }
+}
+
+fn takes_address(declaration: &Declaration, line: &Line, position: usize) -> bool {
+    line.pieces.iter().enumerate().any(|(at, piece)| {
+        let Holds::Field(field) = piece.holds else { return false };
+        // `array[1]` is an `Address` too.
+        let mut items = declaration
+            .facts
+            .iter()
+            .filter(|fact| fact.operands >> field & 1 != 0)
+            .flat_map(|fact| fact.items);
+        let is_symbol = items.any(|item| matches!(item, FactItem::Keyword(Keyword::Symbol)));
+        let is_own = declaration.operands[usize::from(field)]
+            .filter
+            .as_ref()
+            .is_some_and(|filter| filter.own_syntax);
+        let fewest_before =
+            line.pieces[..at].iter().filter(|each| each.groups == 0 && each.brace == 0).count();
+        (piece.shape == table::Shape::Address || piece.bracket != 0 || is_symbol || is_own)
+            && (fewest_before..=at).contains(&position)
+    })
 }
 
 /// The one of these ordered spans in which `inner` starts.

@@ -8,6 +8,8 @@ pub(super) enum Placeholder {
     /// A word that only the head of an instruction takes, before it is judged.
     Modifier,
     Guard,
+    /// A whole instruction, after a guard.
+    Instruction,
     Parameter,
     /// A number that every directive takes, or a float that is also a version.
     Number(&'static str),
@@ -22,10 +24,17 @@ impl Placeholder {
         use Placeholder::*;
         const INTEGER: Placeholder = Number("64");
         let follows_word = before.ends_with(crate::text::is_in_name);
-        let line = before.trim_end_matches([' ', '\t']);
-        let may_be_statement = line.is_empty() || line.ends_with(['\n', ';', ':', '{', '}']);
+        let statement = before.rsplit([';', ':', '{', '}']).next().unwrap_or_default().trim();
+        // A directive such as `.loc` needs no `;`, so a statement may follow it at once.
+        let may_be_statement = statement.is_empty()
+            || statement.starts_with('.')
+            || before.trim_end_matches([' ', '\t']).ends_with('\n');
+        let last_word = statement.split_whitespace().next_back().unwrap_or_default();
         match hole {
             Hole::Any if follows_word => &[INTEGER],
+            Hole::Any if last_word.len() > 1 && last_word.starts_with('@') && last_word != "@!" => {
+                &[Instruction]
+            }
             Hole::Any if may_be_statement => {
                 &[Name, INTEGER, Number("9.5"), String, Parameter, Nothing]
             }
@@ -54,6 +63,7 @@ impl Placeholder {
             Self::Name => name,
             Self::Modifier => format!(".{name}"),
             Self::Guard => format!("@{name}"),
+            Self::Instruction => format!("{name};"),
             Self::Parameter => format!(".param .b32 {name}"),
             Self::Number(text) | Self::Word(text) => text.to_owned(),
             Self::String => "\"nounroll\"".to_owned(),
@@ -66,5 +76,5 @@ impl Placeholder {
         format!("{}{number}_", Self::PREFIX)
     }
 
-    pub(super) const PREFIX: &str = "__ptx_hole_";
+    pub(super) const PREFIX: &str = crate::parse::Parser::HOLE;
 }

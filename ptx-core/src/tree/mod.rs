@@ -35,8 +35,8 @@ pub use operands::expr::{
     Binary, BinaryOp, Conditional, FloatFormat, Parenthesized, Radix, Unary, UnaryOp,
 };
 pub use operands::operand::Negated;
-pub(crate) use operands::tokens::Piece;
 pub use operands::tokens::Tokens;
+pub(crate) use operands::tokens::{Part, Piece};
 pub use operands::value::Value;
 pub(crate) use packed::encoding::Pack;
 pub use statement::{CallPrototype, DirectiveValue};

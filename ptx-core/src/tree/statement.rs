@@ -245,4 +245,6 @@ pub enum DirectiveValue {
     Name(Name),
     /// `.fast`.
     Word(Word),
+    /// `key = 2`, in a directive that has a syntax of its own.
+    Tokens(Box<crate::tree::Tokens>),
 }

@@ -27,6 +27,7 @@ macro_rules! text {
             ///
             /// # Errors
             /// The text would not read back as itself.
+            #[allow(dead_code, reason = "one of these nodes is private")]
             pub fn new(text: &str) -> Result<Self, Diagnostic> {
                 Self::at(text, Span::default())
             }

@@ -98,7 +98,7 @@ macro_rules! accept {
 }
 
 accept!(nothing in bool, u8, u32, u64, Version, Space, Type, VectorWidth, Linkage, FunctionKind, Dimension);
-accept!(nothing in AttributeKind, SourcePosition, DataWidth, Radix, FloatFormat, UnaryOp, BinaryOp);
+accept!(nothing in Part, AttributeKind, SourcePosition, DataWidth, Radix, FloatFormat, UnaryOp, BinaryOp);
 accept!(children of DirectiveKind, Language, Qualifier, AttributeList, FieldValue, Parenthesized, Piece, Mark);
 accept!(children of DebugSymbol, SectionLine, DataValue, DwarfLine, MetadataValue);
 accept!(elements of [T], Vec<T>, Option<T>);

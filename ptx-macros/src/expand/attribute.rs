@@ -42,9 +42,16 @@ pub(crate) fn attribute(arguments: TokenStream, item: TokenStream, root: Path) -
             directive::expand(&context, &input, &data.fields, &text)
         }
         Data::Struct(DataStruct { fields: Fields::Unnamed(fields), .. })
-            if is_extension(&text) && fields.unnamed.len() == 1 =>
+            if is_extension(&text) && matches!(fields.unnamed.len(), 1 | 2) =>
         {
-            extension::expand(&context, &input, &fields.unnamed[0].ty, &text)
+            extension::expand(&context, &input, fields, &text)
+        }
+        Data::Struct(_) if is_extension(&text) => {
+            let message = format!(
+                "`with` goes on a struct that wraps an instruction; write `struct {}(pub isa::Ld);` or the like",
+                input.ident
+            );
+            with(Error::new_spanned(&input.ident, message))
         }
         Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)) => {
             with(Error::new_spanned(

@@ -1,58 +1,155 @@
 //! A tuple struct that adds a modifier to the instruction or the set in it.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{DeriveInput, Error, Type};
+use syn::{Data, DeriveInput, Error, Fields, FieldsUnnamed, parse_quote};
 
 use super::context::Context;
-use super::instruction::item::without_examples;
+use super::instruction::item::{stand_in_traits, without_examples};
+use super::modifier;
 use super::tokens::standard_derives;
-use crate::notation::{Addition, addition};
+use crate::model::names::camel_case;
+use crate::model::usual_words::is_set_name;
+use crate::model::{Set, check_variants};
+use crate::notation::{Addition, Mistake, addition};
+
+/// The second field, which holds the value of a modifier that has several.
+struct Value {
+    ty: TokenStream,
+    /// The enum, if the notation lists its values and nothing names a type.
+    definition: Option<TokenStream>,
+}
 
 pub(super) fn expand(
     context: &Context,
     input: &DeriveInput,
-    base: &Type,
+    fields: &FieldsUnnamed,
     text: &str,
 ) -> TokenStream {
-    let (root, name) = (&context.root, &input.ident);
-    let (Addition { word, gates, examples, .. }, mistakes) = addition(text, false);
-    let errors = context.arguments.refuse(mistakes).err().map(Error::into_compile_error);
+    let (addition, mistakes) = addition(text, false);
+    let value = context.arguments.refuse(mistakes).and_then(|()| {
+        value(context, input, fields, &addition).map_err(|mistake| context.arguments.error(mistake))
+    });
+    let derives = standard_derives(&input.attrs, false);
+    let value = match value {
+        Ok(value) => value,
+        Err(error) => {
+            let (error, traits) =
+                (Error::into_compile_error(error), stand_in_traits(context, input));
+            return quote!(#error #derives #input #traits);
+        }
+    };
+    let (mut item, visibility) = (input.clone(), &input.vis);
+    if let Some(Value { ty, .. }) = value.as_ref().filter(|_| fields.unnamed.len() == 1)
+        && let Data::Struct(data) = &mut item.data
+        && let Fields::Unnamed(fields) = &mut data.fields
+    {
+        fields
+            .unnamed
+            .push(parse_quote!(#[doc = "The value of the added modifier."] #visibility #ty));
+    }
+    let definition = value.as_ref().map(|value| &value.definition);
+    let glue = glue(context, input, &fields.unnamed[0].ty, value.as_ref(), &addition, text);
+    quote!(#derives #item #definition #glue)
+}
+
+fn value(
+    context: &Context,
+    input: &DeriveInput,
+    fields: &FieldsUnnamed,
+    Addition { word, set, .. }: &Addition,
+) -> Result<Option<Value>, Mistake> {
+    if let Some(written) = fields.unnamed.get(1) {
+        return Ok(Some(Value { ty: written.ty.to_token_stream(), definition: None }));
+    }
+    let Some(set) = set else {
+        if is_set_name(word) {
+            return Err(word.mistake(format!("no set is named `{word}`, so this would add the word itself; define the values, as in `{word} = {{ .a, .b }};`")));
+        }
+        return Ok(None);
+    };
+    if let Some(path) = &set.path {
+        return Ok(Some(Value { ty: context.path(path)?, definition: None }));
+    }
+    let values = set.values.clone().unwrap_or_default();
+    check_variants(&values)?;
+    let name = format_ident!("{}{}", input.ident, camel_case(&set.names[0]));
+    let definition =
+        modifier::generated(context, input, &name, &Set::generated(&set.names[0], values));
+    Ok(Some(Value { ty: name.into_token_stream(), definition: Some(definition) }))
+}
+
+fn glue(
+    context: &Context,
+    input: &DeriveInput,
+    base: &syn::Type,
+    value: Option<&Value>,
+    addition: &Addition,
+    text: &str,
+) -> TokenStream {
+    let (root, name, Addition { word, gates, examples, set, .. }) =
+        (&context.root, &input.ident, addition);
     let options = gates.iter().flat_map(|gate| &gate.options);
     let reference = context.with_groups_spelt_out(&without_examples(text), options);
-    let (label, gates) = (name.to_string(), context.gates(&gates));
+    let (label, gates) = (name.to_string(), context.gates(gates));
     let member = quote_spanned!(base.span()=> <#base as __p::Member>);
-    let (derives, traits) =
-        (standard_derives(&input.attrs, false), context.instruction_traits(name));
+    let (words, index, second) = match value.map(|value| context.through(&value.ty, "Modifier")) {
+        Some(ty) => (
+            quote!(#ty::WORDS),
+            quote!(#ty::index(&self.1)),
+            quote!(__p::required(#ty::from_index(_index))),
+        ),
+        None => (quote!(&[#word]), quote!(0), TokenStream::new()),
+    };
+    let taken = match set.as_ref().and_then(|set| set.values.as_ref()) {
+        Some(values) => quote!(&[#(#values),*]),
+        None => words.clone(),
+    };
+    let message = format!("the enum in `{name}` lacks a value that the notation lists");
+    let check = quote_spanned!(context.arguments.span()=> ::core::assert!(__p::unknown_word(&[#words], #taken).is_none(), #message););
+    let traits = context.instruction_traits(name);
     let serde = Context::serde_traits(
         name,
         &input.attrs,
-        &quote!(__p::serde::Serialize::serialize(&self.0, serializer)),
-        &quote!(__p::serde::Deserialize::deserialize(deserializer).map(Self)),
+        &quote!(__p::serialize_extended(&self.0, __p::Extends::addition(self), serializer)),
+        &quote! {
+            <Self as __p::Member>::__set().index();
+            __p::deserialize_extended(&__EXTENSION, deserializer).map(|(base, _index)| Self(base, #second))
+        },
     );
     quote! {
-        #errors
-        #derives
-        #input
         const _: () = {
             use #root::__private as __p;
+            #check
             static __EXTENSION: __p::Extension = __p::Extension {
                 name: #label,
                 module: ::core::module_path!(),
                 notation: #reference,
                 examples: &[#(#examples),*],
-                word: &[#word],
+                words: #words,
+                taken: #taken,
                 gates: #gates,
-                applied: ::std::sync::Mutex::new(::std::vec::Vec::new()),
             };
-            impl __p::Member for #name {
+            impl<__S> __p::Depth<__S> for #name { type Of = __p::Zero; }
+
+        impl __p::Member for #name {
+                const __CONTENTS: &'static __p::Contents = &__p::Contents::Extended(&__EXTENSION, #member::__CONTENTS);
+
                 fn __set() -> &'static __p::Set {
-                    static SET: __p::Set = __p::Set::new(__p::Contents::Extended(&__EXTENSION, #member::__set));
+                    static SET: __p::Set = __p::Set::new(<#name as __p::Member>::__CONTENTS);
                     &SET
                 }
                 fn __build(path: &[u16], found: &mut __p::Match<'_>) -> Self {
-                    Self(#member::__build(path, found))
+                    let _index = path[0] as usize;
+                    Self(#member::__build(&path[1..], found), #second)
+                }
+                fn __into_struct(self) -> ::std::boxed::Box<dyn ::core::any::Any> {
+                    #member::__into_struct(self.0)
+                }
+                fn __from_struct(path: &[u16], inner: ::std::boxed::Box<dyn ::core::any::Any>) -> Self {
+                    let _index = path[0] as usize;
+                    Self(#member::__from_struct(&path[1..], inner), #second)
                 }
                 fn __node(&self) -> __p::Node<'_> {
                     match #member::__node(&self.0) {
@@ -65,8 +162,8 @@ pub(super) fn expand(
                 }
             }
             impl __p::Extends for #name {
-                fn extension() -> &'static __p::Extension {
-                    &__EXTENSION
+                fn addition(&self) -> __p::Addition {
+                    __p::Addition { extension: &__EXTENSION, index: #index }
                 }
                 fn base(&self) -> &dyn __p::Declared {
                     match #member::__node(&self.0) {

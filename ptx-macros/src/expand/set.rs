@@ -9,7 +9,7 @@ use syn::{DataEnum, DeriveInput, Error, Fields, Result, Type};
 
 use super::context::Context;
 use super::instruction::fields::argument_of;
-use super::tokens::{derives, ident, index, own_attributes, standard_derives};
+use super::tokens::{derives, ident, index, own_attributes, standard_derives, without_equality};
 use crate::model::names::variant_name;
 use crate::notation::Vendor;
 
@@ -92,7 +92,10 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
     let reads_flattened = errors.is_empty()
         && variants.iter().any(|variant| variant.flatten)
         && !has_own_serde(input, data);
-    let mut output = definition(context, input, data, reads_flattened);
+    // Two flattened sets may both hold an instruction, and it is the same one in either.
+    let has_twins = variants.iter().filter(|variant| variant.flatten).count() > 1;
+    let mut output = definition(context, input, data, reads_flattened, has_twins);
+    output.extend(has_twins.then(|| equality(context, &input.ident)));
     output.extend(implementation(
         context,
         &input.ident,
@@ -122,20 +125,19 @@ fn has_own_serde(input: &DeriveInput, data: &DataEnum) -> bool {
 
 /// A `Deserialize` that also reads the stored instructions of the flattened sets.
 fn flattening(context: &Context, name: &Ident, variants: &[Variant<'_>]) -> TokenStream {
-    let (root, text) = (&context.root, name.unraw().to_string());
+    let root = &context.root;
     let names = variants.iter().map(|variant| variant.name.unraw().to_string());
-    let arms = variants.iter().enumerate().map(|(number, Variant { name, flatten, .. })| {
-        let (number, read) = (index(number), ident(if *flatten { "flattened" } else { "own" }));
-        quote!(#number => data.#read().map(Self::#name),)
+    let arms = variants.iter().enumerate().map(|(number, Variant { name, .. })| {
+        let number = index(number);
+        quote!(#number => __p::serde::Deserialize::deserialize(from).map(Self::#name),)
     });
     quote! {
         #root::__private::if_serde! {{
             const _: () = {
                 use #root::__private as __p;
-                impl<'de> __p::Flattening<'de> for #name {
-                    const NAME: &'static str = #text;
+                impl __p::Flattening for #name {
                     const VARIANTS: &'static [&'static str] = &[#(#names),*];
-                    fn variant<__A: __p::serde::de::VariantAccess<'de>>(number: usize, data: __p::Tagged<__A>) -> ::core::result::Result<Self, __A::Error> {
+                    fn variant<'de, __D: __p::serde::Deserializer<'de>>(number: usize, from: __D) -> ::core::result::Result<Self, __D::Error> {
                         match number { #(#arms)* _ => ::core::unreachable!() }
                     }
                 }
@@ -154,6 +156,7 @@ fn definition(
     input: &DeriveInput,
     data: &DataEnum,
     reads_flattened: bool,
+    has_twins: bool,
 ) -> TokenStream {
     let (root, DeriveInput { attrs, vis, ident: name, .. }) = (&context.root, input);
     let variants =
@@ -164,9 +167,9 @@ fn definition(
             quote!(#(#attributes)* #(#[doc = #doc])* #name #fields)
         });
     let standard = standard_derives(attrs, false);
+    let attributes = if has_twins { without_equality(attrs) } else { quote!(#standard #(#attrs)*) };
     let item = quote! {
-        #standard
-        #(#attrs)*
+        #attributes
         #[allow(clippy::large_enum_variant)]
         #vis enum #name { #(#variants),* }
     };
@@ -182,6 +185,53 @@ fn definition(
             #item
         }
     }
+}
+
+fn equality(context: &Context, name: &Ident) -> TokenStream {
+    let root = &context.root;
+    quote! {
+        const _: () = {
+            use #root::__private as __p;
+            impl ::core::cmp::PartialEq for #name {
+                fn eq(&self, other: &Self) -> ::core::primitive::bool {
+                    __p::is_same_instruction(__p::Member::__node(self), __p::Member::__node(other))
+                }
+            }
+            impl ::core::cmp::Eq for #name {}
+            impl ::core::hash::Hash for #name {
+                fn hash<__H: ::core::hash::Hasher>(&self, state: &mut __H) {
+                    __p::hash_instruction(__p::Member::__node(self), state)
+                }
+            }
+        };
+    }
+}
+
+/// `From` for each variant, or for all that the set holds at any depth if it flattens others.
+fn conversions(name: &Ident, variants: &[Variant<'_>]) -> TokenStream {
+    if variants.iter().any(|variant| variant.flatten) {
+        return quote! {
+            impl<__T: __p::Member + __p::Depth<#name>> ::core::convert::From<__T> for #name
+            where
+                __T::Of: __p::Below<<#name as __p::Depth<#name>>::Of, #name>,
+            {
+                #[inline]
+                fn from(instruction: __T) -> Self {
+                    __p::into_set(instruction)
+                }
+            }
+        };
+    }
+    let (names, types) =
+        (variants.iter().map(|each| each.name), variants.iter().map(Variant::unboxed));
+    quote! {#(
+        impl ::core::convert::From<#types> for #name {
+            #[inline]
+            fn from(instruction: #types) -> Self {
+                Self::#names(::core::convert::From::from(instruction))
+            }
+        }
+    )*}
 }
 
 fn implementation(
@@ -200,7 +250,6 @@ fn implementation(
         .map(|Variant { ty, .. }| quote_spanned!(ty.span()=> <#ty as __p::Member>))
         .collect();
     let flatten = variants.iter().map(|variant| variant.flatten);
-    let indices = (0..variants.len()).map(index);
     let rest = faulty.then(|| quote!(_ => ::core::unreachable!(),));
     let targets = vendor.targets.iter().map(
         |(name, includes)| quote!(__p::VendorTarget { name: #name, includes: &[#(#includes),*] }),
@@ -211,37 +260,57 @@ fn implementation(
         ty.set_span(context.arguments.span());
         let vector = register.vector.then(|| quote!(.vector()));
         let gates = context.gates(&register.gates);
-        quote!(__p::SpecialRegister::new(#name, #root::Type::#ty, #gates) #vector #(.run(#count))*)
+        let qualities = register.qualities.iter().map(|quality| ident(quality));
+        quote!(__p::SpecialRegister::new(#name, #root::Type::#ty, #gates) #vector #(.#qualities())* #(.run(#count))*)
     });
-    let conversions = variants.iter().map(|variant| {
-        let (variant, ty) = (variant.name, variant.unboxed());
-        quote! {
-            impl ::core::convert::From<#ty> for #name {
-                #[inline]
-                fn from(instruction: #ty) -> Self {
-                    Self::#variant(::core::convert::From::from(instruction))
-                }
-            }
-        }
+    let conversions = conversions(name, variants);
+    let flattened = variants.iter().filter(|variant| variant.flatten);
+    let deepest = flattened.fold(quote!(__p::Zero), |depth, Variant { ty, .. }| quote!(<#depth as __p::Larger<<#ty as __p::Depth<__S>>::Of, __S>>::Of));
+    let unflattened = variants.iter().zip(&members).filter(|(variant, _)| !variant.flatten).map(|(variant, member)| {
+        let message = format!("the variant `{}` holds a set; write `#[ptx(flatten)]` above it", variant.name);
+        quote_spanned!(variant.name.span()=> ::core::assert!(!#member::__CONTENTS.is_set(), #message);)
     });
+    let indices: Vec<_> = (0..variants.len()).map(index).collect();
+    let label = name.unraw().to_string();
     let (traits, words) = (context.instruction_traits(name), context.vendor_words(&vendor.words));
     let texts = names.iter().map(|name| name.unraw().to_string());
     quote! {
         const _: () = {
             use #root::__private as __p;
 
-            static __SET: __p::Set = __p::Set::new(__p::Contents::Many {
-                variants: &[#(__p::Variant { name: #texts, set: #members::__set, flatten: #flatten }),*],
-                targets: &[#(#targets),*],
-                registers: &[#(#registers),*],
-                words: #words,
-                directives: &[#(<#directives as #root::vendor::Directive>::__TABLE),*],
-            });
+            #(#unflattened)*
+
+            impl<__S> __p::Depth<__S> for #name {
+                type Of = __p::Above<#deepest>;
+            }
 
             impl __p::Member for #name {
-                #[inline]
+                const __CONTENTS: &'static __p::Contents = &__p::Contents::Many(__p::Many {
+                    name: #label,
+                    module: ::core::module_path!(),
+                    variants: &[#(__p::Variant { name: #texts, contents: #members::__CONTENTS, flatten: #flatten }),*],
+                    targets: &[#(#targets),*],
+                    registers: &[#(#registers),*],
+                    words: #words,
+                    directives: &[#(<#directives as #root::vendor::Directive>::__TABLE),*],
+                });
+
                 fn __set() -> &'static __p::Set {
-                    &__SET
+                    static SET: __p::Set = __p::Set::new(<#name as __p::Member>::__CONTENTS);
+                    &SET
+                }
+
+                #[inline]
+                fn __into_struct(self) -> ::std::boxed::Box<dyn ::core::any::Any> {
+                    match self { #(Self::#names(inner) => #members::__into_struct(inner),)* #rest }
+                }
+
+                #[inline]
+                fn __from_struct(path: &[u16], inner: ::std::boxed::Box<dyn ::core::any::Any>) -> Self {
+                    match path[0] {
+                        #(#indices => Self::#names(#members::__from_struct(&path[1..], inner)),)*
+                        _ => ::core::unreachable!(),
+                    }
                 }
 
                 fn __build(path: &[u16], found: &mut __p::Match<'_>) -> Self {
@@ -270,7 +339,7 @@ fn implementation(
             }
 
             #traits
-            #(#conversions)*
+            #conversions
         };
     }
 }

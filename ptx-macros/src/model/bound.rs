@@ -11,7 +11,6 @@ pub(crate) struct Model {
     pub(crate) operands: Vec<Operand>,
     /// For each line: its slots, and how many of them are the name.
     pub(crate) heads: Vec<(Vec<Slot>, usize)>,
-    pub(crate) warnings: Vec<String>,
 }
 
 /// A modifier field.
@@ -64,7 +63,7 @@ impl Model {
         let mut model = Self { sets: resolve(&notation.sets)?, ..Self::default() };
         model.bind_operands(&notation.lines);
         model.bind_heads(notation, written)?;
-        model.warnings = model.validate(notation, written.is_some())?;
+        model.validate(notation, written.is_some())?;
         Ok(model)
     }
 

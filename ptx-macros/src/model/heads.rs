@@ -3,11 +3,12 @@
 use super::bound::{Kind, Model, Modifier, Slot, Written};
 use super::names::{field_name, listed, misspelling_of};
 use super::sets::{SHARED, Set, Source};
+use super::usual_words::{is_space, looks_like_type};
 use crate::notation::{Line, Mistake, Notation, Part, Result, Word};
 
-/// Without a blank in the line, the name ends before the first of these. The list is part of the
+/// Without a blank in the line, the name ends before the first type, state space or one of these. The list is part of the
 /// notation: adding to it would change what users' lines mean.
-const ENDS_NAME: [&str; 25] = [
+const ENDS_NAME: [&str; 19] = [
     ".aligned",
     ".approx",
     ".cc",
@@ -27,12 +28,6 @@ const ENDS_NAME: [&str; 25] = [
     ".relaxed",
     ".acquire",
     ".release",
-    ".const",
-    ".global",
-    ".local",
-    ".param",
-    ".shared",
-    ".pred",
 ];
 
 impl Model {
@@ -224,8 +219,5 @@ impl Model {
 
 fn ends_name(word: &str) -> bool {
     let base = word.split("::").next().unwrap_or(word);
-    let is_type = [".b", ".s", ".u", ".f", ".bf", ".tf", ".e", ".ue"].iter().any(|start| {
-        base.strip_prefix(start).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-    });
-    is_type || ENDS_NAME.contains(&base)
+    looks_like_type(base) || is_space(base) || ENDS_NAME.contains(&base)
 }

@@ -42,7 +42,7 @@ impl Set {
         }
     }
 
-    pub(super) fn generated(name: &Word, values: Vec<Word>) -> Self {
+    pub(crate) fn generated(name: &Word, values: Vec<Word>) -> Self {
         Self { values: Some(values), ..Self::open(name, Source::Generated(name.clone())) }
     }
 

@@ -3,20 +3,16 @@
 use std::collections::HashSet;
 
 use super::bound::{Kind, Model, Slot};
-use super::names::misspelling_of;
+use super::names::{listed, misspelling_of};
 use super::sets::{Source, check_variants};
+use super::usual_words::{is_set_name, may_name_instruction};
 use crate::notation::{Holds, Line, Mistake, Notation, Piece, Result, Word};
 
 /// The tables give each field a bit of a `u32`.
 const MAX_FIELDS: usize = u32::BITS as usize;
 
 impl Model {
-    /// Gives the warnings.
-    pub(super) fn validate(
-        &self,
-        notation: &Notation,
-        has_written_fields: bool,
-    ) -> Result<Vec<String>> {
+    pub(super) fn validate(&self, notation: &Notation, has_written_fields: bool) -> Result<()> {
         if self.modifiers.len().max(self.operands.len()) > MAX_FIELDS || notation.lines.len() > 255
         {
             return Err(Mistake::new(format!(
@@ -32,13 +28,36 @@ impl Model {
             }
         }
         self.no_misspelt_set(&notation.lines)?;
-        let pairs = (0..notation.lines.len())
+        self.no_undefined_set()?;
+        notation.lines.windows(2).try_for_each(no_sequence)?;
+        let mut pairs = (0..notation.lines.len())
             .flat_map(|second| (0..second).map(move |first| (first, second)));
-        pairs
-            .filter_map(|(first, second)| {
-                self.tell_apart(notation, first, second, has_written_fields).transpose()
-            })
-            .collect()
+        pairs.try_for_each(|(first, second)| {
+            self.tell_apart(notation, first, second, has_written_fields)
+        })
+    }
+
+    /// A line from the manual without its sets would take the word `.type` itself.
+    fn no_undefined_set(&self) -> Result<()> {
+        let mut undefined: Vec<&Word> = Vec::new();
+        let slots = self.heads.iter().flat_map(|(slots, _)| slots.iter().enumerate());
+        for (position, slot, word) in slots
+            .flat_map(|(position, slot)| slot.words.iter().map(move |word| (position, slot, word)))
+        {
+            let is_name = position == 1 && slot.group == 0 && may_name_instruction(word);
+            if is_set_name(word)
+                && !is_name
+                && !self.sets.iter().any(|set| set.holds(word))
+                && !undefined.contains(&word)
+            {
+                undefined.push(word);
+            }
+        }
+        let Some(first) = undefined.first() else { return Ok(()) };
+        Err(first.mistake(format!(
+            "no set is named {}, so the line would take the word itself; define the values, as in `{first} = {{ .a, .b }};`",
+            listed(&undefined)
+        )))
     }
 
     fn distinct_names(&self) -> Result<()> {
@@ -75,17 +94,16 @@ impl Model {
         Ok(())
     }
 
-    /// A line that is never used is only a warning, since the manual has some.
     fn tell_apart(
         &self,
         notation: &Notation,
         first: usize,
         second: usize,
         has_written_fields: bool,
-    ) -> Result<Option<String>> {
+    ) -> Result<()> {
         let (head_a, head_b) = (&self.heads[first].0, &self.heads[second].0);
         if !can_share_values(head_a, head_b) || !can_share_values(head_b, head_a) {
-            return Ok(None);
+            return Ok(());
         }
         let (a, b) = (&notation.lines[first], &notation.lines[second]);
         let fault = |reason: &str| {
@@ -118,12 +136,28 @@ impl Model {
             && !is_narrowed
             && choices_b.iter().all(|b| choices_a.iter().any(|a| alike(a, b, same_text)))
         {
-            return Ok(Some(fault(
+            return Err(opcode.mistake(fault(
                 "the first takes every statement of the second; remove one, or give them different modifiers",
             )));
         }
-        Ok(None)
+        Ok(())
     }
+}
+
+/// Two lines side by side that share neither opcode nor operand were meant to follow each other.
+fn no_sequence(pair: &[Line]) -> Result<()> {
+    let [a, b] = pair else { return Ok(()) };
+    let shares_operand =
+        a.pieces.iter().any(|piece| b.pieces.iter().any(|other| other.holds == piece.holds));
+    let has_operands = !a.pieces.is_empty() || !b.pieces.is_empty();
+    let opcode = &b.parts[0].choices[0];
+    if a.is_followed_at_once && a.parts[0].choices[0] != opcode && has_operands && !shares_operand {
+        return Err(opcode.mistake(format!(
+            "this declares one instruction that is either `{}` or `{}`; for a sequence derive `Parse`, and for a choice put each on its own line",
+            a.text, b.text
+        )));
+    }
+    Ok(())
 }
 
 /// Whether every field that `a` requires can have the same value in `b`.

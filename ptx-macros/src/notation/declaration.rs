@@ -4,13 +4,13 @@ use super::condition::{Gate, GateOption, Rule, gate, rule};
 use super::difference::{Difference, difference};
 use super::effect::Effects;
 use super::fact::Fact;
+use super::flow::{Flow, flow};
 use super::line::{Line, line};
 use super::mistake::{Mistake, Result};
 use super::operands::Piece;
 use super::scanner::{Scanner, each_statement};
 use super::set::Set;
 use super::vendor::{VendorWord, vendor_word};
-use super::word::Word;
 use super::{alternatives, effect, fact, set};
 
 /// The statements of one declaration.
@@ -24,7 +24,7 @@ pub(crate) struct Notation {
     pub(crate) effects: Vec<Effects>,
     pub(crate) differences: Vec<Difference>,
     pub(crate) words: Vec<VendorWord>,
-    pub(crate) flow: Option<Word>,
+    pub(crate) flow: Option<Flow>,
     pub(crate) examples: Vec<String>,
     /// Whether a line or a set has a mistake, so that the rest cannot be judged.
     pub(crate) is_incomplete: bool,
@@ -83,12 +83,7 @@ impl Notation {
             self.facts.extend(facts);
             self.rules.extend(rules.into_iter().map(|value| Stated { value, line: None }));
         } else if scanner.keyword("flow") {
-            let kind = scanner
-                .name()
-                .filter(|kind| matches!(kind.as_str(), "branch" | "call" | "return" | "exit"));
-            let kind =
-                kind.ok_or_else(|| scanner.fault("expected `branch`, `call`, `return` or `exit`"))?;
-            if self.flow.replace(kind).is_some() {
+            if self.flow.replace(flow(scanner)?).is_some() {
                 return Err(scanner.fault("`flow` is given twice; keep one"));
             }
         } else if scanner.keyword("example") {
@@ -122,9 +117,14 @@ impl Notation {
     }
 
     fn line(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
+        let number = self.lines.len();
         self.lines.push(line(scanner)?);
-        while self.clause(scanner, Some(self.lines.len() - 1))? {}
-        if scanner.at_line_break() && !scanner.sees(";") { Ok(()) } else { scanner.end_statement() }
+        while self.clause(scanner, Some(number))? {}
+        if !scanner.at_line_break() || scanner.sees(";") {
+            scanner.end_statement()?;
+        }
+        self.lines[number].is_followed_at_once = !scanner.at_line_break();
+        Ok(())
     }
 
     /// Reads a rule or a gate, if one follows.

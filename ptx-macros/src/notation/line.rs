@@ -15,6 +15,8 @@ pub(crate) struct Line {
     /// The number of parts before a blank, if there is one.
     pub(crate) name_length: Option<usize>,
     pub(crate) pieces: Vec<Piece>,
+    /// Whether the next statement stands beside it, with no line break between them.
+    pub(crate) is_followed_at_once: bool,
 }
 
 /// One word of the head, or a choice of several.
@@ -72,7 +74,14 @@ pub(super) fn line(scanner: &mut Scanner<'_>) -> Result<Line> {
     let head = scanner.read().len();
     let pieces = pieces(scanner)?;
     let operands = scanner.read()[head..].trim().to_owned();
-    Ok(Line { text: format!("{};", scanner.read()), operands, parts, name_length, pieces })
+    Ok(Line {
+        text: format!("{};", scanner.read()),
+        operands,
+        parts,
+        name_length,
+        pieces,
+        is_followed_at_once: false,
+    })
 }
 
 /// Whether a set follows a line that has no operands and lacks its `;`.

@@ -1,9 +1,11 @@
 //! What a vendor declares besides instructions.
 
 use super::condition::{Gate, gates};
+use super::directive::{Value, values};
 use super::mistake::{Mistake, Result};
-use super::operands::pieces;
+use super::patterns::choices;
 use super::scanner::{Scanner, each_statement, without_comments};
+use super::set::{self, Set};
 use super::word::{Word, is_word_character};
 
 /// What an instruction set says about itself.
@@ -22,6 +24,8 @@ pub(crate) struct Register {
     pub(crate) count: Option<u32>,
     pub(crate) vector: bool,
     pub(crate) ty: Word,
+    /// `uniform` and `steady`.
+    pub(crate) qualities: Vec<&'static str>,
     pub(crate) gates: Vec<Gate>,
 }
 
@@ -39,8 +43,9 @@ pub(crate) struct Addition {
     pub(crate) word: Word,
     /// The first statement.
     pub(crate) line: String,
-    /// A directive's fields, each with whether it is optional.
-    pub(crate) fields: Vec<(Word, bool)>,
+    pub(crate) values: Vec<Value>,
+    /// The values of an added modifier that has several.
+    pub(crate) set: Option<Set>,
     pub(crate) places: Vec<Word>,
     pub(crate) gates: Vec<Gate>,
     pub(crate) examples: Vec<String>,
@@ -91,7 +96,21 @@ fn register(scanner: &mut Scanner<'_>) -> Result<Register> {
     }
     scanner.expect(":")?;
     let vector = scanner.eat(".v4");
-    Ok(Register { name, count, vector, ty: scanner.dotted()?, gates: plain_gates(scanner)? })
+    let (ty, mut qualities) = (scanner.dotted()?, Vec::new());
+    if !TYPES.contains(&ty.as_str()) {
+        return Err(ty.mistake(format!(
+            "no register has the type `{ty}`; expected one of {}",
+            TYPES.join(" ")
+        )));
+    }
+    while let Some(quality) = ["uniform", "steady"].into_iter().find(|each| scanner.keyword(each)) {
+        qualities.push(quality);
+    }
+    let gates = plain_gates(scanner)?;
+    if !scanner.at_end() {
+        return Err(scanner.expected("`uniform`, `steady`, a gate or `;`"));
+    }
+    Ok(Register { name, count, vector, ty, qualities, gates })
 }
 
 /// A type or a state space, if one follows.
@@ -145,13 +164,15 @@ pub(crate) fn addition(text: &str, is_directive: bool) -> (Addition, Vec<Mistake
             addition.gates.extend(plain_gates(scanner)?);
         } else if is_directive && scanner.keyword("in") {
             addition.places.extend(scanner.list(place)?);
+        } else if !is_directive && addition.set.is_none() && set::follows(scanner) {
+            return addition.define_set(scanner);
         } else if !is_directive && scanner.keyword("example") {
             addition.examples.push(format!("{};", scanner.through_statement()));
         } else {
             return Err(scanner.expected(if is_directive {
                 "`in` or a gate"
             } else {
-                "a gate or an example"
+                "a gate, an example or the values of the modifier"
             }));
         }
         scanner.end_statement()
@@ -166,15 +187,38 @@ pub(crate) fn addition(text: &str, is_directive: bool) -> (Addition, Vec<Mistake
 
 impl Addition {
     fn first_statement(&mut self, scanner: &mut Scanner<'_>, is_directive: bool) -> Result<()> {
-        scanner.keyword("with");
-        self.word = scanner.dotted()?;
-        for piece in if is_directive { pieces(scanner)? } else { Vec::new() } {
-            let name = piece
-                .name()
-                .ok_or_else(|| scanner.fault("each value of a directive has a name"))?;
-            self.fields.push((name.clone(), piece.groups != 0));
+        if is_directive {
+            self.word = scanner.dotted()?;
+            self.values = values(scanner)?;
+        } else {
+            scanner.keyword("with");
+            let words = choices(scanner)?;
+            self.word = words[0].clone();
+            if words.len() > 1 {
+                self.set = Some(Set {
+                    names: vec![Word::implied(".value")],
+                    path: None,
+                    values: Some(words),
+                    after_lines: 0,
+                });
+            }
         }
         self.line = scanner.read();
+        self.gates = plain_gates(scanner)?;
+        Ok(())
+    }
+
+    fn define_set(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
+        let (set, gates) = set::definition(scanner, 0)?;
+        let name = &set.names[0];
+        if set.names != [self.word.clone()] {
+            return Err(name
+                .mistake(format!("the only set here is the added one; name it `{}`", self.word)));
+        }
+        if !gates.is_empty() || set.values.iter().flatten().any(|value| value == "none") {
+            return Err(name.mistake("an added modifier has plain values; for one with its own gate, write another struct"));
+        }
+        self.set = Some(set);
         Ok(())
     }
 }

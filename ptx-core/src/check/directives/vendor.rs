@@ -6,7 +6,7 @@ use crate::declaration::table::StandIn;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::resolve::Names;
 use crate::text::Spanned;
-use crate::tree::{Storage, VendorDirective};
+use crate::tree::{DirectiveValue, Name, Storage, VendorDirective};
 
 impl Checker<'_> {
     pub(crate) fn vendor_directive(
@@ -23,7 +23,17 @@ impl Checker<'_> {
         table.allows(place, word.span())?;
         (table.judge)(directive)?;
         self.gates(table.gates, word, word.span())?;
-        directive.names().try_for_each(|name| self.symbol(&name, names).map(drop))
+        // The key of `key = value` is a word of the vendor's, unless something has that name.
+        let is_key = |name: &Name| {
+            directive
+                .values
+                .iter()
+                .any(|value| matches!(value, DirectiveValue::Tokens(tokens) if tokens.is_key(name)))
+        };
+        directive
+            .names()
+            .filter(|name| !is_key(name))
+            .try_for_each(|name| self.symbol(&name, names).map(drop))
     }
 
     pub(crate) fn vendor_words(&self, storage: &Storage) -> Result<()> {

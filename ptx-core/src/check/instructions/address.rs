@@ -97,7 +97,7 @@ impl Site<'_, '_> {
         self.space(place, symbol, span)
     }
 
-    fn space(&self, place: &Place, symbol: Symbol<'_>, span: Span) -> Result<()> {
+    pub(super) fn space(&self, place: &Place, symbol: Symbol<'_>, span: Span) -> Result<()> {
         let Some(own) = symbol.like_space().map(Space::base) else { return Ok(()) };
         let is_kernel_parameter =
             matches!(symbol.entry.source, Source::Parameter(_, Direction::Kernel));

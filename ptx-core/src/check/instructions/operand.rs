@@ -13,7 +13,7 @@ use crate::isa::{Modifier, Type, TypeClass, special};
 use crate::matcher::{Place, Spec};
 use crate::resolve::{Source, Symbol, SymbolKind};
 use crate::text::{Span, Spanned};
-use crate::tree::{Component, Name, Operand, Value};
+use crate::tree::{Component, Name, Operand, Tokens, Value};
 
 /// How a name stands in its operand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,8 +27,11 @@ enum Use {
 impl Site<'_, '_> {
     pub(crate) fn operand(&self, place: &Place, operand: &Operand) -> Result<()> {
         match operand {
-            Operand::Tokens(_) => self.declared(operand),
-            _ if place.has_own_syntax() => self.declared(operand),
+            Operand::Tokens(tokens) => self.own_syntax(place, tokens),
+            Operand::Address(address) if place.has_own_syntax() && place.spec.access.is_some() => {
+                self.address(place, address)
+            }
+            Operand::Address(_) if place.has_own_syntax() => self.declared(operand),
             Operand::Name(name) if place.spec.is_reference() => self.reference(place, name),
             Operand::Name(name) => self.value(place, self.symbol(name)?, Use::Whole, name.span()),
             Operand::Component(part) => {
@@ -56,6 +59,32 @@ impl Site<'_, '_> {
 
     fn declared(&self, operand: &Operand) -> Result<()> {
         operand.names().try_for_each(|name| self.symbol(name).map(drop))
+    }
+
+    /// The facts of the place are about the main names of the operand, and the others have their own.
+    fn own_syntax(&self, place: &Place, tokens: &Tokens) -> Result<()> {
+        for used in tokens.uses(place.spec.role) {
+            let (symbol, span) = (self.symbol(used.name)?, used.name.span());
+            let how = if used.has_lane { Use::Lane } else { Use::Whole };
+            if used.role.writes() && !symbol.is_register() {
+                let message = format!(
+                    "{} is written, so it needs a register; {}",
+                    self.label(place),
+                    describe(symbol)
+                );
+                return Err(Diagnostic::error(Code::OperandType, span, message));
+            }
+            match used.ty {
+                Some(ty) => self.value(&place.of_part(used.role, ty), symbol, how, span)?,
+                None if place.spec.access.is_some() && symbol.kind() == SymbolKind::Variable => {
+                    self.space(place, symbol, span)?
+                }
+                None if !used.is_main || place.spec.access.is_some() => {}
+                None if place.spec.is_reference() => self.reference(place, used.name)?,
+                None => self.value(place, symbol, how, span)?,
+            }
+        }
+        Ok(())
     }
 
     /// The register of a component, if it has that component.

@@ -26,9 +26,7 @@ pub(crate) struct Plan {
     gates: Vec<&'static FormGate>,
     /// The modifier fields that have one value throughout a function.
     pub(crate) uniform: Vec<u8>,
-    /// A word that the facts take for a type or a state space, and that is none.
-    unknown_word: Option<&'static str>,
-    /// Whether it has none of those three, and no open rules.
+    /// Whether it has neither of those two, and no open rules.
     operands_suffice: bool,
 }
 
@@ -48,6 +46,9 @@ impl<'m> Checker<'m> {
         }
         match node {
             Node::Declared(declared) => {
+                if declared.declaration().extended.is_some() && self.index.path_of(node).is_none() {
+                    return Err(self.without_form(node));
+                }
                 let forms = forms.forms(declared, |form| self.plan(form));
                 self.declared(declared, forms, names, guard.is_some(), node.span())
                     .unwrap_or_else(|| Err(self.without_form(node)))
@@ -106,13 +107,9 @@ impl<'m> Checker<'m> {
             _ => None,
         });
         let (gates, uniform) = (gates.collect::<Vec<_>>(), uniform.collect::<Vec<_>>());
-        let unknown_word = form.places.iter().find_map(|place| place.spec.unknown_word);
-        let operands_suffice = gates.is_empty()
-            && uniform.is_empty()
-            && unknown_word.is_none()
-            && form.open_rules.is_empty();
+        let operands_suffice = gates.is_empty() && uniform.is_empty() && form.open_rules.is_empty();
         let plain = form.places.iter().map(plain).collect();
-        Plan { plain, gates, uniform, unknown_word, operands_suffice }
+        Plan { plain, gates, uniform, operands_suffice }
     }
 
     /// The first form that takes the operands counts. `None` if none has even their shape.
@@ -132,7 +129,7 @@ impl<'m> Checker<'m> {
                 return verdict;
             }
             match verdict.map(|operands| site.verdict(plan, operands)) {
-                Some(Ok(verdict)) => return Some(verdict.and_then(|()| site.unchecked(plan))),
+                Some(Ok(verdict)) => return Some(verdict),
                 Some(Err(fault)) if first_fault.is_none() && form.fits(node) => {
                     first_fault = Some(site.blame(plan, fault));
                 }
@@ -197,16 +194,6 @@ impl Site<'_, '_> {
             let message = explain::rule(&self.form.name(), rule, fields);
             Err(Diagnostic::error(Code::OperandType, self.span, message))
         })
-    }
-
-    fn unchecked(&self, plan: &Plan) -> Result<()> {
-        let Some(word) = plan.unknown_word else { return Ok(()) };
-        let (head, name) = (self.form.head(), self.form.declaration.name);
-        let message =
-            format!("{word} is no known type or state space, so {head} is not fully checked");
-        let help =
-            format!("declare it in {name}: `type {word} = .b8;` or `space {word} = .global;`");
-        Err(Diagnostic::warning(Code::Unchecked, self.span, message).with_help(help))
     }
 
     fn uniform(&self, plan: &Plan) -> Result<()> {

@@ -15,7 +15,15 @@ const fn row(
     values: &'static str,
     gates: &'static [Gate],
 ) -> DirectiveTable {
-    DirectiveTable { word, values, notation: "", places, gates, judge: |_| Ok(()) }
+    DirectiveTable {
+        word,
+        values,
+        notation: "",
+        places,
+        gates,
+        has_own_syntax: false,
+        judge: |_| Ok(()),
+    }
 }
 
 const EITHER: &[Standing] = &[Standing::Module, Standing::Body];

@@ -1,6 +1,7 @@
 //! Serde for declared structs, from their tables: a map of the fields that are present.
 //!
-//! An absent modifier or operand is left out, so a tree stored before a field was added still reads.
+//! An absent modifier or operand is left out, so a tree stored before a field was added still reads. Two further
+//! keys say which instruction it is, since two sets may give their variants the same name.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -11,17 +12,34 @@ use serde::{Deserializer, Serializer};
 
 use crate::declaration::arg::Arg;
 use crate::declaration::matched::{Match, NO_SOURCES, Sources};
+use crate::declaration::sets::extension::{Added, Addition};
 use crate::declaration::table::{Declaration, Holds, MAX_FIELDS, Shape, Values};
 use crate::declaration::traits::{Declared, Member};
 use crate::isa::Modifier;
 use crate::text::Span;
 use crate::tree::Operand;
 
+/// The key of the words that every head of its declaration has.
+pub(super) const HEAD: &str = "$head";
+/// The key of the modifiers that vendors have added.
+pub(super) const WITH: &str = "$with";
+
+fn fixed_words(declaration: &'static Declaration) -> String {
+    let slots = declaration.root().lines[0].slots.iter();
+    slots.filter(|slot| slot.field.is_none()).map(|slot| slot.words[0]).collect()
+}
+
 pub fn serialize<S: Serializer>(node: &dyn Declared, serializer: S) -> Result<S::Ok, S::Error> {
     let declaration = node.declaration();
     let (values, present) = node.key();
     let modifiers = values.iter().filter(|value| **value != 0).count();
-    let mut map = serializer.serialize_map(Some(modifiers + present.count_ones() as usize + 1))?;
+    let added: Vec<_> = declaration.additions().iter().map(|each| each.word()).collect();
+    let length = modifiers + present.count_ones() as usize + 2 + usize::from(!added.is_empty());
+    let mut map = serializer.serialize_map(Some(length))?;
+    map.serialize_entry(HEAD, &fixed_words(declaration))?;
+    if !added.is_empty() {
+        map.serialize_entry(WITH, &added)?;
+    }
     for (index, field) in (0..).zip(declaration.modifiers) {
         match declaration.word(&values, index) {
             Some(_) if field.flag => map.serialize_entry(field.name, &true)?,
@@ -41,8 +59,8 @@ pub fn serialize<S: Serializer>(node: &dyn Declared, serializer: S) -> Result<S:
 pub fn deserialize<'de, T: Member, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let mut read =
         deserializer.deserialize_map(Read::new(T::__set().index().entries[0].declaration))?;
-    let Read { values, sources, args, span, .. } = &mut *read;
-    Ok(T::__build(&[], &mut Match::new(values, sources, args, *span)))
+    let Read { values, sources, args, span, added, .. } = &mut *read;
+    Ok(T::__build(&[Added::of(added).0], &mut Match::new(values, sources, args, *span)))
 }
 
 pub fn deserialize_modifier<'de, M: Modifier, D: Deserializer<'de>>(
@@ -59,12 +77,20 @@ struct Read {
     sources: Sources,
     args: Vec<Arg>,
     span: Span,
+    added: Vec<Addition>,
 }
 
 impl Read {
     fn new(declaration: &'static Declaration) -> Self {
         let (values, sources) = ([0; MAX_FIELDS], NO_SOURCES);
-        Self { declaration, values, sources, args: Vec::new(), span: Span::default() }
+        Self {
+            declaration,
+            values,
+            sources,
+            args: Vec::new(),
+            span: Span::default(),
+            added: Vec::new(),
+        }
     }
 
     fn add_operand<E: Error>(&mut self, index: usize, operand: Operand) -> Result<(), E> {
@@ -127,6 +153,22 @@ impl<'de> Visitor<'de> for Read {
                 self.add_operand(index, map.next_value()?)?;
             } else if key == "span" {
                 self.span = map.next_value()?;
+            } else if key == HEAD {
+                let (stored, own) = (map.next_value::<String>()?, fixed_words(self.declaration));
+                if stored != own {
+                    return Err(Error::custom(format!(
+                        "the stored instruction is `{stored}`, and {name} is `{own}`"
+                    )));
+                }
+            } else if key == WITH {
+                for word in map.next_value::<Vec<String>>()? {
+                    let found = Addition::find(self.declaration, &word)
+                        .filter(|_| self.declaration.takes_additions);
+                    self.added
+                        .push(found.ok_or_else(|| {
+                            Error::custom(format!("{name} does not take {word}"))
+                        })?);
+                }
             } else {
                 return Err(Error::custom(format!("{name} has no field `{key}`")));
             }

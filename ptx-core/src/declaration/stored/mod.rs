@@ -1,6 +1,5 @@
 //! Serde for declared structs and sets.
 
-#[cfg(feature = "serde")]
+pub(crate) mod extension;
 pub(crate) mod instruction;
-#[cfg(feature = "serde")]
 pub(crate) mod set;

@@ -101,7 +101,7 @@ impl CarryFlow {
         };
         let message = "the replacement overwrites the carry flag, which a later instruction reads";
         let error = Diagnostic::error(Code::BadLowering, step.span, message);
-        Err(error.with_help("if the original sets the flag, declare `effects: writes carry`"))
+        Err(error.with_help("if the original sets the flag, declare `effects: writes(carry)`"))
     }
 
     /// For each step, whether a path from its end reads the flag before writing it.

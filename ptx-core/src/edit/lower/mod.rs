@@ -2,6 +2,6 @@
 
 pub(crate) mod carry;
 pub(crate) mod convert;
-pub(crate) mod directives;
 pub(crate) mod guarding;
+pub(crate) mod mapping;
 pub(crate) mod replace;

@@ -5,11 +5,10 @@ use std::marker::PhantomData;
 use super::carry::CarryFlow;
 use super::convert::item;
 use super::guarding::{declares, promises_uniformity, under_guard};
+use super::mapping::Mapping;
 use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::query::InstructionSet;
-use crate::tree::{
-    Block, Guarded, Module, Statement, Storage, TargetDirective, VendorDirective, Word,
-};
+use crate::tree::{Block, Guarded, Module, Statement, Storage, VendorDirective, Word};
 use crate::visit::{VisitMut, respan};
 
 impl<I: InstructionSet> Module<I> {
@@ -33,23 +32,35 @@ impl<I: InstructionSet> Module<I> {
     ///
     /// # Errors
     /// The first error of `lower`. Or a replacement needs a branch around it, and `J` declares none. Or the
-    /// module has a directive that `J` lacks: [take those out](Self::take_directives) first. Or a replacement
+    /// module has a directive that `J` lacks: [take those out](Self::take_directives) first. Or it has a target or a
+    /// special register that `J` lacks: [map those](Self::lower_with). Or a replacement
     /// declares a name that the original uses, or overwrites a carry flag that is still needed. Or the module
     /// passed [`check`](Self::check), and the result does not.
     pub fn lower<J, E>(
         self,
+        lower: impl FnMut(I) -> Result<Statement<J>, E>,
+    ) -> Result<Module<J>, E>
+    where
+        J: InstructionSet,
+        E: From<Diagnostic>,
+    {
+        self.lower_with(&Mapping::default(), lower)
+    }
+
+    /// The same, with the vendor's targets and special registers replaced as `mapping` says.
+    ///
+    /// # Errors
+    /// As for [`lower`](Self::lower).
+    pub fn lower_with<J, E>(
+        self,
+        mapping: &Mapping,
         mut lower: impl FnMut(I) -> Result<Statement<J>, E>,
     ) -> Result<Module<J>, E>
     where
         J: InstructionSet,
         E: From<Diagnostic>,
     {
-        let must_pass = !self.check().iter().any(Diagnostic::is_error)
-            && !self
-                .targets()
-                .flat_map(TargetDirective::architectures)
-                .any(|name| I::__set().index().targets.iter().any(|own| *name == own.name))
-            && I::__set().index().registers.is_empty();
+        let must_pass = !self.check().iter().any(Diagnostic::is_error);
         let mut module = Module { items: Vec::with_capacity(self.items.len()), span: self.span };
         for each in self.items {
             let mut carry = CarryFlow::new(&each);
@@ -63,6 +74,7 @@ impl<I: InstructionSet> Module<I> {
         if let Some(error) = lost.directive {
             return Err(error.into());
         }
+        mapping.apply::<I, J>(&mut module)?;
         match must_pass.then(|| module.check().into_iter().find(Diagnostic::is_error)).flatten() {
             Some(fault) => Err(fault.into()),
             None => Ok(module),

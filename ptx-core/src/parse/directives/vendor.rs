@@ -23,7 +23,14 @@ impl Parser<'_> {
             Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::End => false,
             _ => self.home(self.text()).is_none(),
         };
-        let values = if has_values { self.commas(Self::directive_value)? } else { Vec::new() };
+        let value = |parser: &mut Self| {
+            if table.has_own_syntax {
+                parser.tokens(true).map(DirectiveValue::Tokens)
+            } else {
+                parser.directive_value()
+            }
+        };
+        let values = if has_values { self.commas(value)? } else { Vec::new() };
         let word = Word::at(table.word, start)?;
         let mut directive = VendorDirective { word, values, span: self.since(start) };
         (table.judge)(&directive)?;
@@ -50,24 +57,28 @@ impl Parser<'_> {
         }
         self.args.truncate(before);
         self.seek(start.range().start);
-        let operand = self.tokens()?;
+        let operand = Operand::Tokens(self.tokens(false)?);
         self.args.push(Arg::plain(operand));
         Ok(())
     }
 
-    /// The tokens up to the end of an operand.
-    pub(crate) fn tokens(&mut self) -> Result<Operand> {
+    /// The tokens up to the end of an operand, or of the value of a directive.
+    pub(crate) fn tokens(&mut self, in_directive: bool) -> Result<Box<Tokens>> {
         let (start, mut depth, mut pieces) = (self.span, 0, Vec::new());
         while let Some(inside) = Tokens::depth_after(depth, self.text()) {
+            if in_directive
+                && depth == 0
+                && (self.kind == Kind::OpenBrace || self.home(self.text()).is_some())
+            {
+                break;
+            }
             let mut at = self.span.range().start;
             let mut piece = |text: &str| {
                 at += text.len();
                 let span = Span::new(at - text.len()..at);
                 match Name::new(text) {
                     Ok(_) => Ok(Piece::Name(Name::lexed(text, span))),
-                    Err(_) => {
-                        Mark::new(text).map(Piece::Mark).map_err(|error| error.moved_to(span))
-                    }
+                    Err(_) => Mark::at(text, span).map(Piece::Mark),
                 }
             };
             match self.kind {
@@ -81,7 +92,7 @@ impl Parser<'_> {
         }
         match (depth, pieces.len()) {
             (0, 0) => Err(self.unexpected("an operand")),
-            (0, _) => Ok(Operand::Tokens(Box::new(Tokens { pieces, span: self.since(start) }))),
+            (0, _) => Ok(Box::new(Tokens { pieces, parts: Vec::new(), span: self.since(start) })),
             _ => Err(self.unexpected("a closing bracket")),
         }
     }

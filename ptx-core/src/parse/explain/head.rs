@@ -2,7 +2,7 @@
 
 use super::phrases::{choices, syntax_help};
 use super::repair::{Change, Faulty, MOST_WORDS, Repair, additions};
-use crate::declaration::set::Index;
+use crate::declaration::sets::index::Index;
 use crate::declaration::table::{Declaration, Line, Slot};
 use crate::diagnostic::{Code, Diagnostic, clipped, nearest};
 use crate::isa::gate::GateOption;

@@ -130,7 +130,10 @@ pub(crate) fn misplaced(
     let must_be = |what: &str| format!("must be {what}, found {found}");
     let complaint = match reason {
         Misfit::Kind => must_be(&expected(place)),
-        Misfit::FieldType => must_be(place.filter.map_or("", |filter| filter.expected)),
+        Misfit::FieldType => match place.filter.and_then(|filter| (filter.fault)(operand)) {
+            Some(own) => return own,
+            None => must_be(place.filter.map_or("", |filter| filter.expected)),
+        },
         Misfit::ConstantType => {
             let types = one_of(spec.types.iter().map(Modifier::word));
             format!("has the type {types}, so it {}", must_be(&expected(place)))

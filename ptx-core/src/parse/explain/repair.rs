@@ -4,7 +4,7 @@
 
 use super::phrases::choices;
 use crate::declaration::Arg;
-use crate::declaration::set::Index;
+use crate::declaration::sets::index::Index;
 use crate::declaration::table::Declaration;
 use crate::diagnostic::{Diagnostic, one_of, slips};
 use crate::isa::gate::Platform;

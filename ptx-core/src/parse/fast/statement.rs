@@ -8,7 +8,7 @@ use super::text::Text;
 use crate::InstructionSet;
 use crate::declaration::Match;
 use crate::declaration::fast_operands::PlainOperand;
-use crate::declaration::set::Index;
+use crate::declaration::sets::index::Index;
 use crate::matcher::Outline;
 use crate::parse::cursor::Parser;
 use crate::text::{Kind, Span};

@@ -230,7 +230,7 @@ impl Dimension {
     }
 }
 
-/// The state space or the type in a [`Storage`](super::Storage). It equals a [`Space`](crate::Space) or a
+/// The state space or the type in a [`Storage`](crate::Storage). It equals a [`Space`](crate::Space) or a
 /// [`Type`](crate::Type) only if it is that one of NVIDIA's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum StorageWord<T> {

@@ -2,6 +2,7 @@
 
 use ptx_macros::node;
 
+use crate::isa::{Role, Type};
 use crate::text::Span;
 use crate::tree::{Mark, Name};
 
@@ -10,7 +11,28 @@ use crate::tree::{Mark, Name};
 pub struct Tokens {
     #[cfg_attr(feature = "serde", serde(deserialize_with = "checked_pieces"))]
     pub(crate) pieces: Vec<Piece>,
+    /// For each name, what the type of the field says of it. Empty if that says nothing.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) parts: Vec<Part>,
     pub(crate) span: Span,
+}
+
+/// What is said of a name within an operand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Part {
+    pub(crate) role: Option<Role>,
+    pub(crate) ty: Option<Type>,
+}
+
+/// A name within an operand, as its instruction uses it.
+pub(crate) struct NameUse<'a> {
+    pub(crate) name: &'a Name,
+    pub(crate) role: Role,
+    pub(crate) ty: Option<Type>,
+    /// Whether the facts of the whole operand are about it.
+    pub(crate) is_main: bool,
+    /// Whether it is followed by a component, which makes it a vector.
+    pub(crate) has_lane: bool,
 }
 
 #[node]
@@ -38,6 +60,38 @@ impl Tokens {
             ";" | "" => None,
             _ => Some(depth),
         }
+    }
+
+    /// The names, in an operand of this role. Those in square brackets are read, and the others have that role.
+    pub(crate) fn uses(&self, whole: Role) -> impl Iterator<Item = NameUse<'_>> {
+        let (mut depth, mut parts) = (0, self.parts.iter());
+        self.pieces.iter().enumerate().filter_map(move |(at, piece)| {
+            depth += i32::from(piece.text() == "[") - i32::from(piece.text() == "]");
+            let Piece::Name(name) = piece else { return None };
+            let Part { role, ty } = parts.next().copied().unwrap_or_default();
+            let next = self.pieces.get(at + 1).map_or("", Piece::text);
+            let is_main = depth == 0 && role.is_none() && ty.is_none();
+            let role = role.unwrap_or(match whole {
+                _ if depth > 0 => Role::Read,
+                // What is written to a part of a register leaves the rest as it was.
+                Role::Write if next.starts_with(['[', '.']) => Role::Modify,
+                _ => whole,
+            });
+            Some(NameUse {
+                name,
+                role,
+                ty,
+                is_main,
+                has_lane: [".x", ".y", ".z", ".w"].contains(&next),
+            })
+        })
+    }
+
+    /// Whether this name of it stands before `=`.
+    pub(crate) fn is_key(&self, name: &Name) -> bool {
+        self.pieces.windows(2).any(
+            |pair| matches!(pair, [Piece::Name(own), next] if own == name && next.text() == "="),
+        )
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {

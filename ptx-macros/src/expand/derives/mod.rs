@@ -1,5 +1,6 @@
 //! The derives.
 
+mod ambiguity;
 pub(crate) mod node;
 pub(crate) mod sequence;
 pub(crate) mod spanned;

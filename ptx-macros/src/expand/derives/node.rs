@@ -4,6 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Attribute, Data, DeriveInput, Error, Field, Fields, Ident, Type, Variant, parse_quote};
 
+use super::sequence::Options;
+
 pub(crate) fn node_eq(item: TokenStream) -> TokenStream {
     syn::parse2(item).and_then(|input| equality(&input)).unwrap_or_else(Error::into_compile_error)
 }
@@ -87,12 +89,19 @@ fn is_span(field: &Field) -> bool {
     matches!(&field.ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Span"))
 }
 
-/// `PartialEq`, `Eq` and `Hash` over all fields but those of the type `Span`.
+fn is_skipped(field: &Field) -> bool {
+    Options::of(&field.attrs).is_ok_and(|options| options.skip)
+}
+
+/// `PartialEq`, `Eq` and `Hash` over all fields but those of the type `Span`, and those with `#[parse(skip)]`.
 fn equality(input: &DeriveInput) -> syn::Result<TokenStream> {
     let shapes = shapes(input)?;
     let (mut comparisons, mut hashes) = (Vec::new(), Vec::new());
     for (path, fields) in &shapes {
-        let compared = fields.members().zip(fields.iter()).filter(|(_, field)| !is_span(field));
+        let compared = fields
+            .members()
+            .zip(fields.iter())
+            .filter(|(_, field)| !is_span(field) && !is_skipped(field));
         let members: Vec<_> = compared.map(|(member, _)| member).collect();
         let [ours, theirs] = ["ours", "theirs"].map(|side| {
             (0..members.len()).map(|number| format_ident!("__{side}{number}")).collect::<Vec<_>>()

@@ -1,12 +1,13 @@
 //! Operand facts as table entries.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use super::conditions::{WRITTEN_QUALITIES, ranges};
 use super::table::Table;
 use crate::expand::tokens::{ident, index};
 use crate::model::names::{listed, misspelling_of, variant_name};
+use crate::model::usual_words::{is_set_name, is_space, looks_like_type};
 use crate::notation::{Condition, Fact, Item, Number, Result, Word};
 
 const ROLES: [&str; 3] = ["read", "write", "modify"];
@@ -92,7 +93,7 @@ impl Table<'_> {
                 let sources = types.iter().map(|(word, wide)| {
                     let (source, word) = (
                         if *wide { quote!(Wide) } else { quote!(Same) },
-                        self.word(word, quote!(#root::Type))?,
+                        self.type_or_space(word, true)?,
                     );
                     Ok(quote!(__p::TypeSource::#source(#word)))
                 });
@@ -115,7 +116,7 @@ impl Table<'_> {
                 self.operand(operand).map(index).map(|field| quote!(BytesIn(#field)))?
             }
             Item::Space(word) => {
-                self.word(word, quote!(#root::Space)).map(|word| quote!(Space(#word)))?
+                self.type_or_space(word, false).map(|word| quote!(Space(#word)))?
             }
             Item::Memory(word) => {
                 let Some((_, memory)) = MEMORIES.iter().find(|(name, _)| word == name) else {
@@ -153,6 +154,55 @@ impl Table<'_> {
             };
             Err(word.mistake(format!("`{word}` is not an operand fact; {advice}")))
         }
+    }
+
+    /// A word, or a set of words, each of which NVIDIA or the declaration gives the meaning of a type or a space.
+    fn type_or_space(&mut self, word: &Word, is_type: bool) -> Result<TokenStream> {
+        let root = &self.context.root;
+        let (kind, ty, like) = if is_type {
+            ("type", quote!(#root::Type), ".b8")
+        } else {
+            ("space", quote!(#root::Space), ".global")
+        };
+        let own = self.notation.words.iter().filter(|own| own.is_type == is_type);
+        let own: Vec<&Word> = own.map(|own| &own.word).collect();
+        let set = self.model.set(word).map(|set| &self.model.sets[set]);
+        if set.is_none() && is_set_name(word) {
+            return Err(word.mistake(format!(
+                "no set is named `{word}`; put it on a line and define it, or write one {kind}"
+            )));
+        }
+        if let Some(open) = set.filter(|set| set.values.is_none())
+            && let Some(field) = self
+                .model
+                .field_of_set(&open.name)
+                .and_then(|field| self.fields.modifiers[field].ty.as_ref())
+        {
+            let message = format!(
+                "a value of `{word}` is not a {kind}; declare each new one, as in `{kind} .new = {like};`"
+            );
+            self.assertions.push(quote_spanned! {self.context.arguments.span()=>
+                ::core::assert!(__p::unknown_word(&[<#ty as #root::Modifier>::WORDS, &[#(#own),*]], <#field as #root::Modifier>::WORDS).is_none(), "{}", #message);
+            });
+            return self.word(word, ty);
+        }
+        for value in self
+            .model
+            .expand(std::slice::from_ref(word))
+            .iter()
+            .filter(|value| !own.contains(value))
+        {
+            let is_standard = if is_type {
+                looks_like_type(value) || value.ends_with("ref")
+            } else {
+                is_space(value) || value == ".tex"
+            };
+            if !is_standard {
+                return Err(word.mistake(format!("`{value}` is not a {kind}; if it is a new one, declare it here, as in `{kind} {value} = {like};`")));
+            }
+            self.check_word(value, vec![ty.clone()]);
+        }
+        self.word(word, ty)
     }
 
     /// A set of the declaration, or else a value of the enum `ty`.

@@ -29,6 +29,11 @@ pub(crate) struct Fields {
     /// The enums to generate, each with its set.
     pub(crate) enums: Vec<(Ident, usize)>,
     pub(crate) are_written: bool,
+    /// The written fields that are no part of the syntax.
+    pub(crate) skipped: Vec<Ident>,
+    /// Whether it has a hidden field for the modifiers that vendors add. Only a struct whose fields are generated,
+    /// and which no other crate can write as a literal, has room for that.
+    pub(crate) takes_additions: bool,
 }
 
 impl Field {
@@ -137,8 +142,14 @@ impl Fields {
         let mut errors = Vec::new();
         let mut spare: Vec<(Written, &syn::Field)> = describe(written)
             .into_iter()
-            .zip(&written.named)
+            .zip(written.named.iter().filter(|field| !is_skipped(field)))
             .filter(|(field, _)| field.name != "span")
+            .collect();
+        self.skipped = written
+            .named
+            .iter()
+            .filter(|field| is_skipped(field))
+            .flat_map(|field| field.ident.clone())
             .collect();
         let span = written.named.iter().find(|field| is_span(field));
         if let Some(span) = span.filter(|span| {
@@ -163,7 +174,7 @@ impl Fields {
                 .or((names.len() == 1).then(|| names[0].as_str()));
             let advice = match guess {
                 Some(guess) => format!("did you mean `{guess}`?"),
-                None => "remove it, or add a modifier or an operand of this name that can vary"
+                None => "mark it `#[ptx(skip)]`, or add a modifier or an operand of this name that can vary"
                     .to_owned(),
             };
             missing.retain(|field| guess.is_none_or(|guess| field.name != guess));
@@ -204,6 +215,7 @@ pub(crate) fn describe(fields: &FieldsNamed) -> Vec<Written> {
     fields
         .named
         .iter()
+        .filter(|field| !is_skipped(field))
         .map(|field| Written { name: name(field), is_bool: is_bool(&field.ty) })
         .collect()
 }
@@ -220,6 +232,23 @@ fn last_segment(ty: &Type) -> Option<&syn::PathSegment> {
         Type::Group(group) => last_segment(&group.elem),
         _ => None,
     }
+}
+
+/// Whether it has `#[ptx(skip)]`.
+pub(crate) fn is_skipped(field: &syn::Field) -> bool {
+    field.attrs.iter().any(is_skip)
+}
+
+/// The field as rustc is to see it.
+pub(crate) fn without_skip(field: &syn::Field) -> syn::Field {
+    let mut field = field.clone();
+    field.attrs.retain(|attribute| !is_skip(attribute));
+    field
+}
+
+fn is_skip(attribute: &syn::Attribute) -> bool {
+    attribute.path().is_ident("ptx")
+        && attribute.parse_args::<Ident>().is_ok_and(|word| word == "skip")
 }
 
 pub(crate) fn is_span(field: &syn::Field) -> bool {

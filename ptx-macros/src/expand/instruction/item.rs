@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{DeriveInput, Error, FieldsNamed, Result};
 
-use super::fields::{Field, Fields, describe, is_span};
+use super::fields::{Field, Fields, describe, is_skipped, is_span, without_skip};
 use super::table::Table;
 use crate::expand::context::Context;
 use crate::expand::derives::node::node_eq;
@@ -46,7 +46,7 @@ fn declared(
     // The examples have their own section of the docs.
     let reference = without_examples(&text);
     let (model, fields, table) =
-        both(unread, bound(context, name, written, &notation, &reference))?;
+        both(unread, bound(context, input, written, &notation, &reference))?;
     let docs = context.with_groups_spelt_out(&docs(&reference, &notation), notation.gate_options());
     let definition = definition(context, input, written, &fields, &docs);
     let enums = fields.enums.iter();
@@ -72,7 +72,7 @@ fn declared(
 
 fn bound(
     context: &Context,
-    name: &Ident,
+    DeriveInput { ident: name, attrs, .. }: &DeriveInput,
     written: Option<&FieldsNamed>,
     notation: &Notation,
     reference: &str,
@@ -80,6 +80,8 @@ fn bound(
     let error = |mistake| context.arguments.error(mistake);
     let model = Model::new(notation, written.map(describe).as_deref()).map_err(error)?;
     let mut fields = Fields::generated(context, name, &model).map_err(error)?;
+    fields.takes_additions =
+        written.is_none() && attrs.iter().any(|each| each.path().is_ident("non_exhaustive"));
     let adopted = written.map_or(Ok(()), |written| fields.adopt(written));
     let table =
         both(adopted, Table::new(context, &model, &fields, notation).declaration(name, reference))?;
@@ -128,9 +130,12 @@ fn definition(
     let span = (!has_span)
         .then(|| quote!(#[doc = "From the opcode to the semicolon."] pub span: #root::Span,));
     let attributes = without_equality(attrs);
-    let item = quote!(#vis struct #name { #(#written,)* #(#generated)* #span });
-    let equality = node_eq(item.clone());
-    quote!(#attributes #[doc = #docs] #item #equality)
+    let added = fields.takes_additions.then(|| quote!(__added: #root::__private::Added,));
+    let own: TokenStream = quote!(#(#generated)* #added #span);
+    let compared = written.clone().filter(|field| !is_skipped(field));
+    let equality = node_eq(quote!(struct #name { #(#compared,)* #own }));
+    let written = written.map(without_skip);
+    quote!(#attributes #[doc = #docs] #vis struct #name { #(#written,)* #own } #equality)
 }
 
 fn constructor(DeriveInput { vis, ident: name, .. }: &DeriveInput, fields: &Fields) -> TokenStream {
@@ -141,7 +146,13 @@ fn constructor(DeriveInput { vis, ident: name, .. }: &DeriveInput, fields: &Fiel
     };
     let (modifiers, modifier_types) = required(&fields.modifiers);
     let (operands, operand_types) = required(&fields.operands);
-    let absent = fields.all().filter(|field| !is_required(field)).map(|field| &field.name);
+    let absent = fields
+        .all()
+        .filter(|field| !is_required(field))
+        .map(|field| &field.name)
+        .chain(&fields.skipped);
+    let added =
+        fields.takes_additions.then(|| quote!(__added: ::core::default::Default::default(),));
     quote! {
         #[allow(dead_code, clippy::new_without_default, clippy::too_many_arguments)]
         impl #name {
@@ -153,6 +164,7 @@ fn constructor(DeriveInput { vis, ident: name, .. }: &DeriveInput, fields: &Fiel
                     #(#modifiers,)*
                     #(#operands: #operands.into(),)*
                     #(#absent: ::core::default::Default::default(),)*
+                    #added
                     span: ::core::default::Default::default(),
                 }
             }
@@ -202,15 +214,33 @@ fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> Toke
             false => required |= 1 << bit,
         }
     }
+    build.extend(
+        fields.skipped.iter().map(|name| quote!(#name: ::core::default::Default::default())),
+    );
+    let (mut declaration, mut set_added) = (quote!(&__TABLE), None);
+    if fields.takes_additions {
+        build.push(quote!(__added: __p::Added::from_path(_path)));
+        declaration = quote!(self.__added.applied_to(&__TABLE));
+        set_added = Some(quote!(
+            #[inline]
+            fn set_added(&mut self, added: __p::Added) {
+                self.__added = added;
+            }
+        ));
+    }
     quote! {
+        impl<__S> __p::Depth<__S> for #name { type Of = __p::Zero; }
+
         impl __p::Member for #name {
+            const __CONTENTS: &'static __p::Contents = &__p::Contents::One(&__TABLE);
+
             fn __set() -> &'static __p::Set {
-                static SET: __p::Set = __p::Set::new(__p::Contents::One(&__TABLE));
+                static SET: __p::Set = __p::Set::new(<#name as __p::Member>::__CONTENTS);
                 &SET
             }
 
             #[inline]
-            fn __build(_: &[u16], found: &mut __p::Match<'_>) -> Self {
+            fn __build(_path: &[u16], found: &mut __p::Match<'_>) -> Self {
                 Self { #(#build,)* span: found.span() }
             }
 
@@ -228,7 +258,7 @@ fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> Toke
         #[allow(unused_variables)]
         impl __p::Declared for #name {
             fn declaration(&self) -> &'static __p::Declaration {
-                &__TABLE
+                #declaration
             }
 
             fn whole_span(&self) -> #root::Span {
@@ -254,6 +284,7 @@ fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> Toke
             fn span_mut(&mut self) -> &mut #root::Span {
                 &mut self.span
             }
+            #set_added
         }
     }
 }
@@ -291,7 +322,10 @@ pub(crate) fn stand_in_traits(context: &Context, input: &DeriveInput) -> TokenSt
     quote! {
         const _: () = {
             use #root::__private as __p;
-            impl __p::Member for #name {
+            impl<__S> __p::Depth<__S> for #name { type Of = __p::Zero; }
+
+        impl __p::Member for #name {
+                const __CONTENTS: &'static __p::Contents = &__p::Contents::Unknown;
                 fn __set() -> &'static __p::Set { #never }
                 fn __build(_: &[u16], _: &mut __p::Match<'_>) -> Self { #never }
                 fn __node(&self) -> __p::Node<'_> { #never }

@@ -6,3 +6,4 @@ pub(crate) mod facts;
 pub(crate) mod fields;
 pub(crate) mod item;
 pub(crate) mod table;
+mod written_types;

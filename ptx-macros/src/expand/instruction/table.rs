@@ -7,7 +7,7 @@ use super::fields::{Field, Fields, last_name};
 use crate::expand::context::Context;
 use crate::expand::tokens::{ident, index, option};
 use crate::model::names::{camel_case, listed};
-use crate::model::{Kind, Model, Modifier, Slot};
+use crate::model::{Kind, Model, Modifier, Set, Slot};
 use crate::notation::{Fact, Holds, Line, Mistake, Notation, Piece, Result, Shape, Word};
 
 pub(crate) struct Table<'a> {
@@ -17,6 +17,8 @@ pub(crate) struct Table<'a> {
     pub(crate) notation: &'a Notation,
     mistakes: Vec<Mistake>,
     word_checks: Vec<WordCheck>,
+    /// What else only rustc can check.
+    pub(super) assertions: Vec<TokenStream>,
     /// The sets that selectors and conditions name.
     pub(crate) mentioned: Vec<Word>,
 }
@@ -41,8 +43,9 @@ impl<'a> Table<'a> {
             model,
             fields,
             notation,
-            mistakes: Vec::new(),
+            mistakes: model.contradictions(notation),
             word_checks: Vec::new(),
+            assertions: Vec::new(),
             mentioned: Vec::new(),
         }
     }
@@ -78,7 +81,10 @@ impl<'a> Table<'a> {
         self.context.arguments.refuse(std::mem::take(&mut self.mistakes))?;
         let words = self.context.vendor_words(&notation.words);
         let reference = self.context.with_groups_spelt_out(reference, notation.gate_options());
-        let flow = ident(&camel_case(notation.flow.as_deref().unwrap_or("next")));
+        let flow = ident(&camel_case(notation.flow.as_ref().map_or("next", |flow| &flow.kind)));
+        let falls_through = notation.flow.as_ref().is_none_or(|flow| flow.falls_through());
+        let takes_additions = self.fields.takes_additions;
+        self.check_written_types();
         let mut pieces = notation.lines.iter().flat_map(|line| &line.pieces);
         let may_access = pieces.any(|piece| matches!(piece.shape, Shape::Address))
             || notation.facts.iter().any(Fact::has_access);
@@ -99,7 +105,10 @@ impl<'a> Table<'a> {
                 effects: &[#(#effects),*],
                 differences: &[#(#differences),*],
                 flow: #root::Flow::#flow,
+                falls_through: #falls_through,
                 may_access: #may_access,
+                takes_additions: #takes_additions,
+                extended: __p::None,
             };
             #checks
             #warnings
@@ -162,7 +171,7 @@ impl<'a> Table<'a> {
             quote!(__p::Slot { field: #field, words: &[#(#words),*], group: #group })
         });
         let mut pieces = Vec::new();
-        let mut destination = true;
+        let mut destination = !self.notation.flow.as_ref().is_some_and(|flow| flow.leaves());
         for (number, piece) in line.pieces.iter().enumerate() {
             let continues = number == 0
                 || piece.piped
@@ -242,32 +251,23 @@ impl<'a> Table<'a> {
                 }
             }
         });
-        quote!(const _: () = { #(#checks)* };)
+        let assertions = &self.assertions;
+        quote!(const _: () = { #(#checks)* #(#assertions)* };)
     }
 
     /// A proc macro cannot warn on stable Rust, except by using something deprecated.
     fn warnings(&self) -> TokenStream {
         let is_used =
             |name: &Word| self.model.field_of_set(name).is_some() || self.mentioned.contains(name);
-        let unused =
-            self.model.sets.iter().filter(|set| !set.subset && !is_used(&set.name)).map(|set| {
-                (
-                    "unused_set",
-                    format!(
-                        "no line uses the set `{0}`; put `{0}` on a line, or remove the set",
-                        set.name
-                    ),
-                )
-            });
-        let lines = self.model.warnings.iter().map(|note| ("unused_line", note.clone()));
-        let warnings = unused.chain(lines).map(|(name, note)| {
-            let span = self.context.arguments.span();
-            let name = Ident::new(name, span);
-            quote_spanned! {span=>
+        let unused = self.model.sets.iter().filter(|set| !set.subset && !is_used(&set.name));
+        let warnings = unused.map(|Set { name, .. }| {
+            let note =
+                format!("no line uses the set `{name}`; put `{name}` on a line, or remove the set");
+            quote_spanned! {self.context.arguments.span()=>
                 const _: () = {
                     #[deprecated(note = #note)]
-                    const fn #name() {}
-                    #name()
+                    const fn unused_set() {}
+                    unused_set()
                 };
             }
         });

@@ -1,0 +1,6 @@
+use ptx_instructions::ptx;
+
+#[ptx("x.a.scratch [a];  a: load in .scratch;")]
+struct A;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ptx_instructions::ptx;
+
+#[ptx("x.a{.rnd}.type d, a;")]
+struct A;
+
+fn main() {}
