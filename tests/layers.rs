@@ -17,7 +17,7 @@ const LAYERS: [&[&str]; 11] = [
     &["resolve"],
     &["query"],
     &["check", "kernel", "edit", "format", "template"],
-    &["lib", "private", "semantics", "vendor", "export"],
+    &["lib", "private", "resolved", "semantics", "vendor", "export"],
 ];
 
 /// Each file below a folder, with its code without comments.

@@ -37,6 +37,24 @@ fn backward_chain(count: usize) -> Vec<String> {
     vec![format!("{HEADER}.entry k() {{ .reg .pred p; .reg .b32 r<{}>;\n{body}}}", count + 1)]
 }
 
+/// Each block feeds the next, and nothing uses the last.
+fn dead_chain(count: usize) -> Vec<String> {
+    let block = |i: usize| format!("L{i}: add.u32 r{}, r{i}, 1; @p bra L{};\n", i + 1, i + 1);
+    let body: String = (0..count).map(block).collect();
+    vec![format!(
+        "{HEADER}.entry k() {{ .reg .pred p; .reg .b32 r<{}>;\n{body}L{count}: }}",
+        count + 1
+    )]
+}
+
+#[allow(dead_code, reason = "only a program calls its `main`")]
+#[path = "../../examples/dead_code.rs"]
+mod dead_code;
+
+fn remove_dead_code(texts: &[String]) {
+    assert!(!dead_code::without_dead_code(texts[0].clone()).unwrap().contains("add"));
+}
+
 /// Every call may use every register of module scope.
 fn calls_among_registers(count: usize) -> Vec<String> {
     let body: String = (0..count).map(|i| format!("mov.u32 g{i}, 1; call f;\n")).collect();
@@ -159,6 +177,7 @@ pub fn run_all() {
     measure("extract-by-names", 30_000, named_kernels, extract_by_names);
     measure("link-label-lists", 20_000, label_lists, link);
     measure("analyse-chain", 75_000, backward_chain, analyse);
+    measure("dead-code-chain", 75_000, dead_chain, remove_dead_code);
     measure("analyse-calls", 30_000, calls_among_registers, analyse);
     measure("diff-kernels", 100, builds, diff);
     measure("analyse-blocks", 100_000, blocks, analyse);

@@ -27,6 +27,7 @@ mod print;
 mod query;
 mod resolve;
 
+pub mod resolved;
 pub mod semantics;
 pub mod template;
 pub mod text;
@@ -44,13 +45,13 @@ pub use check::{Feature, Requirements};
 pub use declaration::table::Fields;
 pub use declaration::{Access, Flow, Memory, OperandType, Role, Syntax, Unknown};
 pub use diagnostic::{Code, Diagnostic, Fix, Severity};
-pub use edit::{Anchor, Edits, FreshNames};
+pub use edit::{Anchor, Edits, FreshNames, FreshRegisters};
 #[cfg(feature = "export")]
 pub use export::export_isa;
 pub use format::format_as;
 pub use isa::{
-    Comparison, Modifier, Rounding, Scope, Sem, Space, Target, TargetOption, Type, VectorWidth,
-    Version,
+    Comparison, Modifier, Relation, Rounding, Scope, Sem, Space, Target, TargetOption, Type,
+    VectorWidth, Version,
 };
 pub use kernel::{KernelFacts, LaunchBounds, ParameterLayout};
 pub use parse::{

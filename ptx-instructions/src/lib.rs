@@ -34,6 +34,7 @@
 // Lets the macro's output name this crate from inside it.
 extern crate self as ptx_instructions;
 
+mod builder;
 mod instruction;
 pub mod isa;
 // Its snippets run from the repository, where the files that they read are.
@@ -41,6 +42,7 @@ pub mod isa;
 pub mod manual;
 mod read;
 
+pub use builder::FunctionBuilder;
 pub use instruction::Instruction;
 // The output of these macros names this crate, so that a user needs no other.
 pub use ptx_core::__private::{

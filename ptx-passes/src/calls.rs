@@ -4,7 +4,7 @@ use petgraph::Direction;
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use ptx_core::{InstructionSet, Module, Reference, Resolution, Symbol, SymbolKind, Usage};
+use ptx_core::{InstructionSet, Reference, Resolution, Symbol, SymbolKind, Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Which functions of a module can call which.
@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// ```
 /// let module = ptx_instructions::parse(".version 8.0 .target sm_80 .func f() { call f; } .entry k() { call f; }")?;
 /// let resolution = module.resolve();
-/// let calls = ptx_passes::CallGraph::new(&module, &resolution);
+/// let calls = ptx_passes::CallGraph::new(&resolution);
 /// let [f, k] = ["f", "k"].map(|name| resolution.module_scope().lookup(name).unwrap());
 /// assert_eq!((calls.callees(k), calls.callers(f)), (vec![f], vec![f, k]));
 /// assert!(calls.is_recursive(f) && !calls.is_recursive(k));
@@ -31,16 +31,8 @@ pub struct CallGraph<'r> {
 }
 
 impl<'r> CallGraph<'r> {
-    /// The graph of a module, given its resolution.
-    ///
-    /// # Panics
-    /// The resolution is that of another module.
-    pub fn new<I: InstructionSet>(
-        module: &'r Module<I>,
-        resolution: &'r Resolution<'_, I>,
-    ) -> Self {
-        let is_own = std::ptr::eq(module, resolution.module());
-        assert!(is_own, "the resolution is that of another module");
+    /// The graph of the module that was resolved.
+    pub fn new<I: InstructionSet>(resolution: &'r Resolution<'_, I>) -> Self {
         let mut calls = DiGraph::new();
         let can_lead_on = |symbol: &Symbol<'_>| {
             use SymbolKind::*;

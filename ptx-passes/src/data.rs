@@ -7,7 +7,7 @@
 //! let text = ".version 8.0 .target sm_80 .const .u16 a[1000000] = {1, 2}; .global .u64 p = generic(a)+2;";
 //! let module = ptx_instructions::parse(text)?;
 //! let resolution = module.resolve();
-//! let images = ptx_passes::data::images(&module, &resolution)?;
+//! let images = ptx_passes::data::images(&resolution)?;
 //! assert_eq!((images[0].size, &images[0].bytes[..]), (2_000_000, &[1, 0, 2, 0][..]));
 //! let pointer = &images[1].relocations[0];
 //! assert_eq!((pointer.target, pointer.addend, pointer.generic), (images[0].variable, 2, true));
@@ -16,7 +16,7 @@
 
 use ptx_core::tree::{SymbolAddress, Value};
 use ptx_core::{
-    Code, Diagnostic, Expr, Initializer, InstructionSet, Module, Names, Resolution, Space, Spanned,
+    Code, Diagnostic, Expr, Initializer, InstructionSet, Names, Resolution, Space, Spanned,
     Statement, Symbol, Type, Version,
 };
 
@@ -61,13 +61,10 @@ pub struct Relocation<'r> {
 ///
 /// # Errors
 /// An initialiser names something that is not declared, or has more values than its variable holds.
-///
-/// # Panics
-/// The resolution is that of another module.
 pub fn images<'r, I: InstructionSet>(
-    module: &'r Module<I>,
     resolution: &'r Resolution<'_, I>,
 ) -> Result<Vec<Image<'r>>, Diagnostic> {
+    let module = resolution.module();
     let outer = module.variables().map(|(_, variable)| (variable, resolution.module_scope()));
     let statements = module.functions().flat_map(|function| resolution.statements(function));
     let inner = statements.flat_map(|(statement, names)| {

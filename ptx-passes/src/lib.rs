@@ -3,6 +3,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | Get blocks, dominators, loops, liveness, definitions or uniformity | [`flow`] |
+//! | Change the statements that an analysis has found | [`TreeEdits`] |
 //! | Learn who calls whom | [`CallGraph`] |
 //! | Take a module apart, or put modules together | [`extract`], [`strip_debug`], [`strip_unused`], [`link`] |
 //! | Change the version or the target | [`retarget`] |
@@ -25,6 +26,7 @@ pub mod lines;
 mod link;
 mod parameter;
 mod strip;
+mod tree_edits;
 
 pub use calls::CallGraph;
 pub use declarations::{HostVariables, Rewritten};
@@ -33,3 +35,4 @@ pub use header::{IsaVersion, retarget};
 pub use link::{LinkError, link};
 pub use parameter::{add_parameter, add_parameter_to_text};
 pub use strip::{strip_debug, strip_unused, strip_unused_with};
+pub use tree_edits::{BodyEdits, TreeEdits};

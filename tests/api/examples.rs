@@ -4,7 +4,10 @@
 #[path = "../../examples"]
 pub mod programs {
     pub mod build_kernel;
+    pub mod count_blocks;
     pub mod dead_code;
+    pub mod fuse;
+    pub mod inline;
     pub mod liveness;
     pub mod trace_memory;
     pub mod user_struct;
@@ -118,8 +121,9 @@ fn liveness_follows_control_flow_guards_and_scopes() {
 fn build_kernel_prints_what_it_built() {
     let module = build_kernel::build().unwrap();
     let text = module.to_string();
-    assert!(
-        text.contains("@%outside bra done;") && text.contains("ld.global.f32 %value, [%pointer];"),
+    assert_eq!(
+        (text.matches(".reg").count(), text.matches("fma.rn.f32").count()),
+        (4, 16),
         "{text}"
     );
     assert_eq!(parse(&text).unwrap(), module);
@@ -136,4 +140,62 @@ fn vendor_lowers_to_standard_ptx_under_the_same_guard() {
     let guarded =
         module.instructions().filter(|each| each.guard.is_some()).map(ToString::to_string);
     assert!(guarded.eq(["@%p sub.f32 %gap, %f1, %f0;", "@%p fma.rn.f32 %f0, %f2, %gap, %f0;"]));
+}
+
+fn body(module: &ptx_instructions::Module<ptx_instructions::Instruction>) -> String {
+    let instructions = module.kernels().flat_map(|kernel| kernel.instructions());
+    instructions.map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn fuse_keeps_what_ptx_does_not_let_it_fuse() {
+    let fused = |text: &str| {
+        let source = crate::harness::kernel(&format!(".reg .f32 t, d, a, b; .reg .pred p; {text}"));
+        body(&fuse::fused(parse(&source).unwrap()).unwrap())
+    };
+    assert_eq!(
+        fused("mul.ftz.f32 t, a, b; add.ftz.sat.f32 d, 1.0, t;"),
+        "fma.rn.ftz.sat.f32 d, a, b, 1.0;"
+    );
+    assert_eq!(
+        fused("mul.f32 t, a, b; add.f32 t, t, d; st.f32 [0], t;"),
+        "fma.rn.f32 t, a, b, d; st.f32 [0], t;"
+    );
+    for kept in [
+        "mul.rn.f32 t, a, b; add.f32 d, t, a;",
+        "mul.f32 t, a, b; add.f32 d, t, t;",
+        "mul.f32 t, a, b; add.f32 d, t, a; st.f32 [0], t;",
+        "@p mul.f32 t, a, b; add.f32 d, t, a;",
+        "mul.ftz.f32 t, a, b; add.f32 d, t, a;",
+        "mul.f32 t, a, b; { .reg .f32 a; add.f32 d, t, b; }",
+        "mul.f32 t, a, b; L: add.f32 d, t, a; bra L;",
+    ] {
+        assert!(!fused(kept).contains("fma"), "{kept}");
+    }
+}
+
+#[test]
+fn inline_leaves_only_the_calls_that_it_must() {
+    let module = inline::inlined(
+        parse(&crate::harness::text_of(&crate::harness::data("passes/calls.ptx"))).unwrap(),
+    )
+    .unwrap();
+    assert!(module.check().is_empty(), "{module}");
+    let callees: Vec<_> = module
+        .kernels()
+        .flat_map(|kernel| kernel.instructions())
+        .filter(|each| each.flow() == ptx_instructions::Flow::Call)
+        .flat_map(|call| call.targets())
+        .collect();
+    assert_eq!(callees, ["factorial", "counted"]);
+}
+
+#[test]
+fn count_blocks_counts_each_block_in_a_new_parameter() {
+    let module = count_blocks::counting(parse(SAXPY).unwrap()).unwrap();
+    assert!(module.check().is_empty());
+    assert_eq!(
+        (module.kernel_facts()[0].params.len(), body(&module).matches("red.add.u64").count()),
+        (5, 3)
+    );
 }

@@ -114,3 +114,50 @@ pub enum Divergence {
     /// They do whatever the inputs are, since the program promises it.
     Uniform,
 }
+
+/// A kind of operation that finishes later. A wait is for the operations of one kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum AsyncKind {
+    /// A copy by `cp.async`.
+    CpAsync,
+    /// A bulk copy that ends in a bulk group.
+    Bulk,
+    /// An operation that reports its end to an mbarrier.
+    Mbarrier,
+    /// An access through the fabric.
+    Fabric,
+    /// A store that nothing waits for.
+    Store,
+    /// A `wgmma`.
+    Wgmma,
+    /// A product, a copy or a shift in tensor memory.
+    Tcgen05,
+    /// A load from tensor memory.
+    Tcgen05Ld,
+    /// A store to tensor memory.
+    Tcgen05St,
+    /// It may be of any kind.
+    Unknown,
+    /// A kind that a vendor's declaration names.
+    Vendor(&'static str),
+}
+
+impl AsyncKind {
+    /// The kind of this name in the notation.
+    pub(crate) fn named(name: &'static str) -> Self {
+        match name {
+            "cp_async" => Self::CpAsync,
+            "bulk" => Self::Bulk,
+            "mbarrier" => Self::Mbarrier,
+            "fabric" => Self::Fabric,
+            "store" => Self::Store,
+            "wgmma" => Self::Wgmma,
+            "tcgen05" => Self::Tcgen05,
+            "tcgen05_ld" => Self::Tcgen05Ld,
+            "tcgen05_st" => Self::Tcgen05St,
+            "unknown" => Self::Unknown,
+            _ => Self::Vendor(name),
+        }
+    }
+}

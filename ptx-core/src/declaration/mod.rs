@@ -18,7 +18,7 @@ pub(crate) mod word_check;
 
 pub use crate::isa::Role;
 pub use arg::{Arg, Punctuation};
-pub use effect::{Access, Divergence, Flow, Memory, State, Threads};
+pub use effect::{Access, AsyncKind, Divergence, Flow, Memory, State, Threads};
 pub use matched::Match;
 pub use operand_type::OperandType;
 pub use syntax::Syntax;

@@ -3,9 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Diagnostic;
+use crate::isa::{Space, Type, TypeClass};
 use crate::query::InstructionSet;
 use crate::text::Span;
-use crate::tree::{Module, Name};
+use crate::tree::{Module, Name, Variable, VariableDeclaration};
 use crate::visit::for_each_name;
 
 /// A source of names that clash with nothing in a module, in any scope, nor with each other.
@@ -56,6 +57,68 @@ impl FreshNames {
             *tried += 1;
         }
         Ok(Name::lexed(&name, Span::default()))
+    }
+}
+
+/// New registers, which are declared as one range for each type.
+///
+/// ```
+/// use ptx_instructions::{FreshNames, FreshRegisters, Type, parse};
+///
+/// let mut names = FreshNames::new(&parse(".version 8.0 .target sm_80")?);
+/// let mut registers = FreshRegisters::default();
+/// assert_eq!([Type::F32, Type::U32, Type::F32].map(|ty| registers.next(ty, &mut names)), ["%f0", "%r0", "%f1"]);
+/// assert_eq!(registers.declarations().next().unwrap().to_string(), ".reg .f32 %f<2>;");
+/// # Ok::<(), ptx_instructions::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct FreshRegisters(Vec<(Type, Name, u32)>);
+
+impl FreshRegisters {
+    /// One more. A type that no register can have, such as `.bf16`, gets untyped bits of its width.
+    pub fn next(&mut self, ty: Type, names: &mut FreshNames) -> Name {
+        let is_declarable = ty == Type::Pred
+            || (ty.bits() >= 8 && !matches!(ty.class(), TypeClass::Alternate | TypeClass::Opaque));
+        let untyped = [Type::B8, Type::B16, Type::B32, Type::B64]
+            .into_iter()
+            .find(|bits| bits.bits() >= ty.bits());
+        let ty = if is_declarable { ty } else { untyped.unwrap_or(Type::B128) };
+        let at = self.0.iter().position(|(known, ..)| *known == ty).unwrap_or_else(|| {
+            self.0.push((ty, names.name(prefix(ty)).expect("each prefix is a name"), 0));
+            self.0.len() - 1
+        });
+        let (_, prefix, count) = &mut self.0[at];
+        *count += 1;
+        Name::lexed(&format!("{prefix}{}", *count - 1), Span::default())
+    }
+
+    /// The declarations of all so far.
+    pub fn declarations(&self) -> impl Iterator<Item = VariableDeclaration> {
+        self.0.iter().map(|(ty, prefix, count)| {
+            VariableDeclaration::new(Space::Reg, *ty, Variable::range(prefix.clone(), *count))
+        })
+    }
+}
+
+/// As nvcc names them, where it has the type.
+fn prefix(ty: Type) -> &'static str {
+    match ty {
+        Type::Pred => "%p",
+        Type::U16 => "%rs",
+        Type::U32 => "%r",
+        Type::U64 => "%rd",
+        Type::S16 => "%ss",
+        Type::S32 => "%s",
+        Type::S64 => "%sd",
+        Type::B16 => "%bs",
+        Type::B32 => "%b",
+        Type::B64 => "%bd",
+        Type::B128 => "%rq",
+        Type::F16 => "%h",
+        Type::F16x2 => "%hh",
+        Type::F32 => "%f",
+        Type::F64 => "%fd",
+        _ => "%rc",
     }
 }
 

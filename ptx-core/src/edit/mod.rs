@@ -6,5 +6,5 @@ pub(crate) mod rename;
 pub(crate) mod text;
 mod validate;
 
-pub use fresh_names::FreshNames;
+pub use fresh_names::{FreshNames, FreshRegisters};
 pub use text::edits::{Anchor, Edits};

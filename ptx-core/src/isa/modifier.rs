@@ -1,6 +1,8 @@
 //! The trait of the enums whose values are dotted words, and those that recur across the ISA, apart from types. Values
 //! are only ever appended.
 
+use std::cmp::Ordering;
+
 use ptx_macros::ptx;
 
 /// An enum of dotted words, of which an instruction has one.
@@ -85,6 +87,68 @@ pub enum Rounding {}
 #[non_exhaustive]
 pub enum Comparison {}
 
+/// What a [`Comparison`] asks of two values that are both numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    /// That of `.num`.
+    Always,
+    /// That of `.nan`.
+    Never,
+}
+
+impl Comparison {
+    /// What it asks of two numbers: `Less` for `.lt`, `.lo` and `.ltu`.
+    pub const fn relation(self) -> Relation {
+        match self {
+            Self::Eq | Self::Equ => Relation::Equal,
+            Self::Ne | Self::Neu => Relation::NotEqual,
+            Self::Lt | Self::Lo | Self::Ltu => Relation::Less,
+            Self::Le | Self::Ls | Self::Leu => Relation::LessOrEqual,
+            Self::Gt | Self::Hi | Self::Gtu => Relation::Greater,
+            Self::Ge | Self::Hs | Self::Geu => Relation::GreaterOrEqual,
+            Self::Num => Relation::Always,
+            Self::Nan => Relation::Never,
+        }
+    }
+
+    /// Whether it is true when a value is NaN.
+    pub const fn is_unordered(self) -> bool {
+        matches!(
+            self,
+            Self::Equ | Self::Neu | Self::Ltu | Self::Leu | Self::Gtu | Self::Geu | Self::Nan
+        )
+    }
+
+    /// Its result for two values, given their `partial_cmp`.
+    ///
+    /// ```
+    /// use ptx_instructions::Comparison;
+    ///
+    /// let order = f32::NAN.partial_cmp(&1.0);
+    /// assert!(Comparison::Neu.holds(order) && !Comparison::Ne.holds(order));
+    /// ```
+    pub const fn holds(self, order: Option<Ordering>) -> bool {
+        let Some(order) = order else { return self.is_unordered() };
+        match self.relation() {
+            Relation::Equal => order.is_eq(),
+            Relation::NotEqual => order.is_ne(),
+            Relation::Less => order.is_lt(),
+            Relation::LessOrEqual => order.is_le(),
+            Relation::Greater => order.is_gt(),
+            Relation::GreaterOrEqual => order.is_ge(),
+            Relation::Always => true,
+            Relation::Never => false,
+        }
+    }
+}
+
 /// The number of elements of a vector.
 #[ptx("{ .v2, .v4, .v8 }")]
 #[non_exhaustive]
@@ -92,7 +156,11 @@ pub enum VectorWidth {}
 
 impl VectorWidth {
     /// The number of elements.
-    pub fn elements(self) -> u32 {
-        number_in(self.word()).unwrap_or(1)
+    pub const fn elements(self) -> u32 {
+        match self {
+            Self::V2 => 2,
+            Self::V4 => 4,
+            Self::V8 => 8,
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The predefined registers, such as `%tid`.
 
 use super::gate::{Gate, since};
+use super::special_names::Special::{self, *};
 use super::ty::Type;
 use super::ty::Type::{B32, Pred, U32, U64};
 
@@ -8,6 +9,8 @@ use super::ty::Type::{B32, Pred, U32, U64};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub struct SpecialRegister {
+    /// For a run, its first member.
+    pub which: Special,
     pub name: &'static str,
     pub ty: Type,
     /// Whether it is a `.v4` with the components `.x` to `.w`.
@@ -26,7 +29,7 @@ pub struct SpecialRegister {
 impl SpecialRegister {
     /// A scalar register, as a vendor set declares one. Nothing is known of its value.
     pub const fn new(name: &'static str, ty: Type, gates: &'static [Gate]) -> Self {
-        scalar(name, ty, gates).divergent().volatile()
+        scalar(Vendor(name, None), name, ty, gates).divergent().volatile()
     }
 
     const fn divergent(self) -> Self {
@@ -81,8 +84,14 @@ impl SpecialRegister {
     }
 }
 
-const fn scalar(name: &'static str, ty: Type, gates: &'static [Gate]) -> SpecialRegister {
+const fn scalar(
+    which: Special,
+    name: &'static str,
+    ty: Type,
+    gates: &'static [Gate],
+) -> SpecialRegister {
     SpecialRegister {
+        which,
         name,
         ty,
         vector: false,
@@ -111,68 +120,74 @@ fn search(name: &str) -> Option<&'static SpecialRegister> {
 
 /// NVIDIA's.
 pub const STANDARD: &[SpecialRegister] = &[
-    scalar("%tid", U32, &[since!(1, 0)]).vector().divergent(),
-    scalar("%ntid", U32, &[since!(1, 0)]).vector(),
-    scalar("%laneid", U32, &[since!(1, 3)]).divergent(),
-    scalar("%warpid", U32, &[since!(1, 3)]).volatile(),
-    scalar("%nwarpid", U32, &[since!(2, 0, "sm_20")]),
-    scalar("%ctaid", U32, &[since!(1, 0)]).vector(),
-    scalar("%nctaid", U32, &[since!(1, 0)]).vector(),
-    scalar("%smid", U32, &[since!(1, 3)]).volatile(),
-    scalar("%nsmid", U32, &[since!(2, 0, "sm_20")]),
-    scalar("%gridid", U64, &[since!(1, 0)]),
-    scalar("%is_explicit_cluster", Pred, &[since!(7, 8, "sm_90")]),
-    scalar("%clusterid", U32, &[since!(7, 8, "sm_90")]).vector(),
-    scalar("%nclusterid", U32, &[since!(7, 8, "sm_90")]).vector(),
-    scalar("%cluster_ctaid", U32, &[since!(7, 8, "sm_90")]).vector(),
-    scalar("%cluster_nctaid", U32, &[since!(7, 8, "sm_90")]).vector(),
-    scalar("%cluster_ctarank", U32, &[since!(7, 8, "sm_90")]),
-    scalar("%cluster_nctarank", U32, &[since!(7, 8, "sm_90")]),
-    scalar("%lanemask_eq", U32, &[since!(2, 0, "sm_20")]).divergent(),
-    scalar("%lanemask_le", U32, &[since!(2, 0, "sm_20")]).divergent(),
-    scalar("%lanemask_lt", U32, &[since!(2, 0, "sm_20")]).divergent(),
-    scalar("%lanemask_ge", U32, &[since!(2, 0, "sm_20")]).divergent(),
-    scalar("%lanemask_gt", U32, &[since!(2, 0, "sm_20")]).divergent(),
-    scalar("%clock", U32, &[since!(1, 0)]).divergent().volatile(),
-    scalar("%clock_hi", U32, &[since!(5, 0, "sm_20")]).divergent().volatile(),
-    scalar("%clock64", U64, &[since!(2, 0, "sm_20")]).divergent().volatile(),
-    scalar("%pm0", U32, &[since!(1, 3)]).divergent().volatile(),
-    scalar("%pm1", U32, &[since!(1, 3)]).divergent().volatile(),
-    scalar("%pm2", U32, &[since!(1, 3)]).divergent().volatile(),
-    scalar("%pm3", U32, &[since!(1, 3)]).divergent().volatile(),
-    scalar("%pm4", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
-    scalar("%pm5", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
-    scalar("%pm6", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
-    scalar("%pm7", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
-    scalar("%pm0_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
-    scalar("%pm1_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
-    scalar("%pm2_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
-    scalar("%pm3_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
-    scalar("%pm4_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
-    scalar("%pm5_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
-    scalar("%pm6_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
-    scalar("%pm7_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar(Tid, "%tid", U32, &[since!(1, 0)]).vector().divergent(),
+    scalar(Ntid, "%ntid", U32, &[since!(1, 0)]).vector(),
+    scalar(Laneid, "%laneid", U32, &[since!(1, 3)]).divergent(),
+    scalar(Warpid, "%warpid", U32, &[since!(1, 3)]).volatile(),
+    scalar(Nwarpid, "%nwarpid", U32, &[since!(2, 0, "sm_20")]),
+    scalar(Ctaid, "%ctaid", U32, &[since!(1, 0)]).vector(),
+    scalar(Nctaid, "%nctaid", U32, &[since!(1, 0)]).vector(),
+    scalar(Smid, "%smid", U32, &[since!(1, 3)]).volatile(),
+    scalar(Nsmid, "%nsmid", U32, &[since!(2, 0, "sm_20")]),
+    scalar(Gridid, "%gridid", U64, &[since!(1, 0)]),
+    scalar(IsExplicitCluster, "%is_explicit_cluster", Pred, &[since!(7, 8, "sm_90")]),
+    scalar(Clusterid, "%clusterid", U32, &[since!(7, 8, "sm_90")]).vector(),
+    scalar(Nclusterid, "%nclusterid", U32, &[since!(7, 8, "sm_90")]).vector(),
+    scalar(ClusterCtaid, "%cluster_ctaid", U32, &[since!(7, 8, "sm_90")]).vector(),
+    scalar(ClusterNctaid, "%cluster_nctaid", U32, &[since!(7, 8, "sm_90")]).vector(),
+    scalar(ClusterCtarank, "%cluster_ctarank", U32, &[since!(7, 8, "sm_90")]),
+    scalar(ClusterNctarank, "%cluster_nctarank", U32, &[since!(7, 8, "sm_90")]),
+    scalar(LanemaskEq, "%lanemask_eq", U32, &[since!(2, 0, "sm_20")]).divergent(),
+    scalar(LanemaskLe, "%lanemask_le", U32, &[since!(2, 0, "sm_20")]).divergent(),
+    scalar(LanemaskLt, "%lanemask_lt", U32, &[since!(2, 0, "sm_20")]).divergent(),
+    scalar(LanemaskGe, "%lanemask_ge", U32, &[since!(2, 0, "sm_20")]).divergent(),
+    scalar(LanemaskGt, "%lanemask_gt", U32, &[since!(2, 0, "sm_20")]).divergent(),
+    scalar(Clock, "%clock", U32, &[since!(1, 0)]).divergent().volatile(),
+    scalar(ClockHi, "%clock_hi", U32, &[since!(5, 0, "sm_20")]).divergent().volatile(),
+    scalar(Clock64, "%clock64", U64, &[since!(2, 0, "sm_20")]).divergent().volatile(),
+    scalar(Pm(0), "%pm0", U32, &[since!(1, 3)]).divergent().volatile(),
+    scalar(Pm(1), "%pm1", U32, &[since!(1, 3)]).divergent().volatile(),
+    scalar(Pm(2), "%pm2", U32, &[since!(1, 3)]).divergent().volatile(),
+    scalar(Pm(3), "%pm3", U32, &[since!(1, 3)]).divergent().volatile(),
+    scalar(Pm(4), "%pm4", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
+    scalar(Pm(5), "%pm5", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
+    scalar(Pm(6), "%pm6", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
+    scalar(Pm(7), "%pm7", U32, &[since!(3, 0, "sm_20")]).divergent().volatile(),
+    scalar(Pm64(0), "%pm0_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar(Pm64(1), "%pm1_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar(Pm64(2), "%pm2_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar(Pm64(3), "%pm3_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar(Pm64(4), "%pm4_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar(Pm64(5), "%pm5_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar(Pm64(6), "%pm6_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
+    scalar(Pm64(7), "%pm7_64", U64, &[since!(4, 0, "sm_50")]).divergent().volatile(),
     // The manual says 2.1, but ptxas takes it in every version.
-    scalar("%envreg", B32, &[since!(1, 0)]).run(32),
-    scalar("%globaltimer", U64, &[since!(3, 1, "sm_30")]).divergent().volatile(),
-    scalar("%globaltimer_lo", U32, &[since!(3, 1, "sm_30")]).divergent().volatile(),
-    scalar("%globaltimer_hi", U32, &[since!(3, 1, "sm_30")]).divergent().volatile(),
-    scalar("%reserved_smem_offset_begin", B32, &[since!(7, 6, "sm_80")]),
-    scalar("%reserved_smem_offset_end", B32, &[since!(7, 6, "sm_80")]),
-    scalar("%reserved_smem_offset_cap", B32, &[since!(7, 6, "sm_80")]),
-    scalar("%reserved_smem_offset_", B32, &[since!(7, 6, "sm_80")]).run(2),
-    scalar("%total_smem_size", U32, &[since!(4, 1, "sm_20")]),
-    scalar("%aggr_smem_size", U32, &[since!(8, 1, "sm_90")]),
-    scalar("%dynamic_smem_size", U32, &[since!(4, 1, "sm_20")]),
-    scalar("%current_graph_exec", U64, &[since!(8, 0, "sm_50")]),
+    scalar(Envreg(0), "%envreg", B32, &[since!(1, 0)]).run(32),
+    scalar(Globaltimer, "%globaltimer", U64, &[since!(3, 1, "sm_30")]).divergent().volatile(),
+    scalar(GlobaltimerLo, "%globaltimer_lo", U32, &[since!(3, 1, "sm_30")]).divergent().volatile(),
+    scalar(GlobaltimerHi, "%globaltimer_hi", U32, &[since!(3, 1, "sm_30")]).divergent().volatile(),
+    scalar(ReservedSmemOffsetBegin, "%reserved_smem_offset_begin", B32, &[since!(7, 6, "sm_80")]),
+    scalar(ReservedSmemOffsetEnd, "%reserved_smem_offset_end", B32, &[since!(7, 6, "sm_80")]),
+    scalar(ReservedSmemOffsetCap, "%reserved_smem_offset_cap", B32, &[since!(7, 6, "sm_80")]),
+    scalar(ReservedSmemOffset(0), "%reserved_smem_offset_", B32, &[since!(7, 6, "sm_80")]).run(2),
+    scalar(TotalSmemSize, "%total_smem_size", U32, &[since!(4, 1, "sm_20")]),
+    scalar(AggrSmemSize, "%aggr_smem_size", U32, &[since!(8, 1, "sm_90")]),
+    scalar(DynamicSmemSize, "%dynamic_smem_size", U32, &[since!(4, 1, "sm_20")]),
+    scalar(CurrentGraphExec, "%current_graph_exec", U64, &[since!(8, 0, "sm_50")]),
     SpecialRegister {
         needs_cta_memory: true,
-        ..scalar("%perctamemoryoffset", U64, &[since!(9, 4, "sm_80")])
+        ..scalar(Perctamemoryoffset, "%perctamemoryoffset", U64, &[since!(9, 4, "sm_80")])
     },
     SpecialRegister {
         needs_cta_memory: true,
-        ..scalar("%perctamemorysize", U32, &[since!(9, 4, "sm_80")])
+        ..scalar(Perctamemorysize, "%perctamemorysize", U32, &[since!(9, 4, "sm_80")])
     },
-    scalar("%locality_domain_id", U32, &[since!(9, 5, "sm_100")]).volatile(),
-    scalar("%locality_domain_supplemental_sm", U32, &[since!(9, 5, "sm_100")]).volatile(),
+    scalar(LocalityDomainId, "%locality_domain_id", U32, &[since!(9, 5, "sm_100")]).volatile(),
+    scalar(
+        LocalityDomainSupplementalSm,
+        "%locality_domain_supplemental_sm",
+        U32,
+        &[since!(9, 5, "sm_100")],
+    )
+    .volatile(),
 ];

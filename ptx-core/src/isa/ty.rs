@@ -2,8 +2,6 @@
 
 use ptx_macros::ptx;
 
-use super::modifier::{Modifier, number_in};
-
 /// A fundamental, packed, alternate or opaque type.
 #[ptx(
     "{
@@ -37,7 +35,7 @@ pub(crate) enum TypeClass {
 impl Type {
     /// The width in bits of the register or memory that holds a value. Six-bit formats are padded to
     /// eight, and an opaque type counts as its 64-bit handle.
-    pub fn bits(self) -> u32 {
+    pub const fn bits(self) -> u32 {
         use Type::*;
         match self {
             Pred | B1 => 1,
@@ -55,9 +53,15 @@ impl Type {
     }
 
     /// How many values it packs: 2 for `.f16x2`, and 1 for a scalar.
-    pub fn lanes(self) -> u32 {
-        let count = self.word().split_once('x').and_then(|(_, count)| number_in(count));
-        count.unwrap_or(1)
+    pub const fn lanes(self) -> u32 {
+        use Type::*;
+        match self {
+            U16x2 | S16x2 | F16x2 | Bf16x2 | F32x2 => 2,
+            E4m3x2 | E5m2x2 | E3m2x2 | E2m3x2 | E2m1x2 | Ue8m0x2 | Ue5m3x2 | S2f6x2 => 2,
+            U8x4 | S8x4 | E4m3x4 | E5m2x4 | E3m2x4 | E2m3x4 | E2m1x4 | E2m1p4x4 | Ue8m0x4 => 4,
+            B8x16 | B6x16P32 | B4x16P64 => 16,
+            _ => 1,
+        }
     }
 
     /// The type of one of its [`lanes`](Self::lanes): `.f16` for `.f16x2`, and itself for a scalar.
@@ -69,12 +73,56 @@ impl Type {
     /// assert_eq!((Type::S8x4.lanes(), Type::S8x4.element()), (4, Some(Type::S8)));
     /// assert!(Type::S8x4.is_signed() && Type::Bf16x2.is_float() && !Type::B32.is_integer());
     /// ```
-    pub fn element(self) -> Option<Self> {
-        match self {
-            Self::E2m1p4x4 => Some(Self::E2m1),
-            _ if self.lanes() == 1 => Some(self),
-            _ => Self::from_word(self.word().split_once('x')?.0),
-        }
+    pub const fn element(self) -> Option<Self> {
+        use Type::*;
+        Some(match self {
+            U8x4 => U8,
+            S8x4 => S8,
+            U16x2 => U16,
+            S16x2 => S16,
+            F16x2 => F16,
+            Bf16x2 => Bf16,
+            F32x2 => F32,
+            E4m3x2 | E4m3x4 => E4m3,
+            E5m2x2 | E5m2x4 => E5m2,
+            E3m2x2 | E3m2x4 => E3m2,
+            E2m3x2 | E2m3x4 => E2m3,
+            E2m1x2 | E2m1x4 | E2m1p4x4 => E2m1,
+            Ue8m0x2 | Ue8m0x4 => Ue8m0,
+            B8x16 => B8,
+            B4x16P64 => B4,
+            Ue5m3x2 | S2f6x2 | B6x16P32 => return None,
+            scalar => scalar,
+        })
+    }
+
+    /// How many bits of exponent each of its floats has: 8 for `.f32`. `None` if it holds no floats.
+    pub fn exponent_bits(self) -> Option<u32> {
+        self.float_widths().map(|(exponent, _)| exponent)
+    }
+
+    /// How many bits of mantissa each of its floats stores, without the leading one: 23 for `.f32`.
+    pub fn mantissa_bits(self) -> Option<u32> {
+        self.float_widths().map(|(_, mantissa)| mantissa)
+    }
+
+    fn float_widths(self) -> Option<(u32, u32)> {
+        use Type::*;
+        Some(match self.element().unwrap_or(self) {
+            F64 => (11, 52),
+            F32 => (8, 23),
+            Tf32 => (8, 10),
+            F16 => (5, 10),
+            Bf16 => (8, 7),
+            E5m2 => (5, 2),
+            E4m3 | Ue4m3 => (4, 3),
+            E3m2 => (3, 2),
+            E2m3 => (2, 3),
+            E2m1 => (2, 1),
+            Ue8m0 => (8, 0),
+            Ue5m3x2 => (5, 3),
+            _ => return None,
+        })
     }
 
     /// Whether its elements are signed or unsigned integers. Untyped bits are not.
@@ -89,8 +137,7 @@ impl Type {
 
     /// Whether its elements are floats, of any format. `.s2f6x2` is fixed-point, and so is not.
     pub fn is_float(self) -> bool {
-        let class = self.element().map(Self::class);
-        self == Self::Ue5m3x2 || matches!(class, Some(TypeClass::Float | TypeClass::Alternate))
+        self.float_widths().is_some()
     }
 
     pub(crate) fn class(self) -> TypeClass {

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::InstructionSet;
 use crate::isa::Space;
-use crate::resolve::{Names, Reference, Resolution, Symbol, SymbolKind, Usage};
-use crate::tree::{Extent, Name, align_up};
+use crate::resolve::{Found, Names, Reference, Resolution, Symbol, SymbolKind, Usage};
+use crate::tree::{Extent, Function, Name, align_up};
 
 /// What may bring something else in.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -230,10 +230,19 @@ fn is_shared(symbol: Symbol<'_>) -> bool {
 }
 
 impl<I: InstructionSet> Resolution<'_, I> {
-    /// For each of the module's [kernels](crate::Module::kernels), its shared variables with their offsets, as
-    /// ptxas lays them out for a whole program. Those of the functions that it can reach are among them, and
-    /// dynamic arrays come last. From sm_90 on, ptxas puts 1 KiB of its own before offset 0.
-    pub fn shared_offsets(&self) -> Vec<Vec<(Symbol<'_>, u64)>> {
+    /// The shared variables of a kernel with their offsets, as ptxas lays them out for a whole program. Those of the
+    /// functions that it can reach are among them, and dynamic arrays come last. From sm_90 on, ptxas puts 1 KiB of
+    /// its own before offset 0.
+    pub fn shared_offsets(&self, kernel: &Function<I>) -> Vec<(Symbol<'_>, u64)> {
+        let offsets = self.shared.get_or_init(|| self.all_shared_offsets()).get(&kernel.name);
+        offsets
+            .into_iter()
+            .flatten()
+            .map(|(variable, offset)| (self.symbol_at(*variable), *offset))
+            .collect()
+    }
+
+    fn all_shared_offsets(&self) -> FxHashMap<Name, Vec<(Found, u64)>> {
         let kernels: Vec<_> = self.module.kernels().map(|kernel| &kernel.name).collect();
         let mut offsets = vec![Vec::new(); kernels.len()];
         let mut ends = vec![0; kernels.len()];
@@ -242,12 +251,12 @@ impl<I: InstructionSet> Resolution<'_, I> {
             for &(kernel, bits) in reached {
                 for (variable, extent) in chosen(batch, bits) {
                     let bytes = users.place(ends[kernel], extent);
-                    offsets[kernel].push((variable, bytes.start));
+                    offsets[kernel].push((self.tables.index_of(variable), bytes.start));
                     ends[kernel] = bytes.end;
                 }
             }
         });
-        offsets
+        kernels.into_iter().cloned().zip(offsets).collect()
     }
 }
 

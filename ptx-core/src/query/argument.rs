@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 
-use super::facts::Facts;
+use super::facts::{Facts, Purpose};
 use super::profile::Profile;
-use crate::declaration::{Node, Punctuation, Role};
+use crate::declaration::{Flow, Node, Punctuation, Role};
 use crate::isa::Type;
 use crate::text::{Span, Spanned};
-use crate::tree::Operand;
+use crate::tree::{Name, Operand};
 
 /// An operand of an instruction, with what the declaration says about it. It derefs to [`Operand`].
 #[derive(Clone)]
@@ -17,6 +17,8 @@ pub struct Argument<'a> {
     operand: Cow<'a, Operand>,
     field: Option<&'static str>,
     pub(super) facts: Facts,
+    /// For a list in a call, the name that gives the signature.
+    pub(super) signature: Option<Name>,
 }
 
 impl<'a> Argument<'a> {
@@ -24,7 +26,7 @@ impl<'a> Argument<'a> {
         if !can_be_written(&operand) {
             facts.role = Role::Read;
         }
-        Self { operand, field, facts }
+        Self { operand, field, facts, signature: None }
     }
 
     /// The name of the struct's field that holds it. An [`Unknown`](crate::Unknown) has no fields.
@@ -104,6 +106,17 @@ pub(super) fn arguments(node: Node<'_>) -> impl Iterator<Item = Argument<'_>> {
     arguments_where(node, |_| true)
 }
 
+/// The one that is held in the field at this address.
+pub(super) fn argument_at(node: Node<'_>, field: *const ()) -> Option<Argument<'_>> {
+    let is_there = |facts: &Facts| match node {
+        Node::Declared(node) => {
+            node.operand(facts.index as u8).is_some_and(|own| std::ptr::addr_eq(own, field))
+        }
+        Node::Unknown(unknown) => std::ptr::addr_eq(&unknown.args[facts.index].operand, field),
+    };
+    arguments_where(node, is_there).next()
+}
+
 /// Those whose facts are wanted.
 pub(super) fn arguments_where(
     node: Node<'_>,
@@ -115,7 +128,7 @@ pub(super) fn arguments_where(
     };
     let count = declared.as_ref().map_or(unknown.len(), |(_, profile)| profile.operands.len());
     (0..count).filter_map(move |position| {
-        let Some((node, profile)) = &declared else {
+        let Some((fields, profile)) = &declared else {
             let arg = &unknown[position];
             let is_address = matches!(arg.operand, Operand::Address(_))
                 || arg.punctuation == Punctuation::OpenBracket;
@@ -123,8 +136,17 @@ pub(super) fn arguments_where(
             return wanted(&facts).then(|| Argument::new(Cow::Borrowed(&arg.operand), None, facts));
         };
         let facts = profile.operands.get(position).filter(|facts| wanted(facts))?;
-        let field = node.declaration().operands[facts.index].name;
-        Some(Argument::new(node.get(facts.index as u8)?, Some(field), *facts))
+        let field = fields.declaration().operands[facts.index].name;
+        let mut argument = Argument::new(fields.get(facts.index as u8)?, Some(field), *facts);
+        if matches!(argument.operand(), Operand::List(_)) && fields.declaration().flow == Flow::Call
+        {
+            let named = |purpose| {
+                let facts = profile.operands.iter().find(|facts| facts.purpose == purpose)?;
+                fields.get(facts.index as u8)?.as_name().cloned()
+            };
+            argument.signature = named(Purpose::Reference).or_else(|| named(Purpose::Callee));
+        }
+        Some(argument)
     })
 }
 

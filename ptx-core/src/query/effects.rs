@@ -2,7 +2,7 @@
 
 use super::facts::Facts;
 use crate::declaration::table::{EffectItem, Fields, Word};
-use crate::declaration::{Access, Divergence, Flow, Memory, State, Threads};
+use crate::declaration::{Access, AsyncKind, Divergence, Flow, Memory, State, Threads};
 use crate::isa::special::SpecialRegister;
 use crate::isa::{Modifier, Scope, Sem, Space, special};
 
@@ -127,30 +127,30 @@ impl Effects {
     /// If it finishes later, the kind of operation that it starts, such as `"wgmma"`. Until a wait for that
     /// kind, it holds all the memory that it accesses and the registers that are
     /// [`held`](crate::InstructionSet::held).
-    pub fn starts(&self) -> Option<&'static str> {
-        self.starts.map(|(kind, _)| kind)
+    pub fn starts(&self) -> Option<AsyncKind> {
+        self.starts.map(|(kind, _)| AsyncKind::named(kind))
     }
 
     /// If it finishes later, the kind of [wait for reads](Self::waits_for_reads) that frees the memory which it
     /// reads. As a rule that is the kind that it [`starts`](Self::starts).
-    pub fn starts_reads(&self) -> Option<&'static str> {
-        self.starts.map(|(_, reads)| reads)
+    pub fn starts_reads(&self) -> Option<AsyncKind> {
+        self.starts.map(|(_, reads)| AsyncKind::named(reads))
     }
 
     /// The kind of operation whose pending ones it gathers into a group, for a later wait.
-    pub fn commits(&self) -> Option<&'static str> {
-        self.commits
+    pub fn commits(&self) -> Option<AsyncKind> {
+        self.commits.map(AsyncKind::named)
     }
 
     /// The kind of operation whose end it waits for. Its operands tell which of those.
-    pub fn waits_for(&self) -> Option<&'static str> {
-        self.waits_for
+    pub fn waits_for(&self) -> Option<AsyncKind> {
+        self.waits_for.map(AsyncKind::named)
     }
 
     /// The kind of operation for which it waits only until they have read their sources. What they write is
     /// still held afterwards.
-    pub fn waits_for_reads(&self) -> Option<&'static str> {
-        self.waits_for_reads
+    pub fn waits_for_reads(&self) -> Option<AsyncKind> {
+        self.waits_for_reads.map(AsyncKind::named)
     }
 
     /// Whether each run counts: it may give another value though this thread has changed nothing, or another

@@ -13,6 +13,10 @@ pub(super) struct Facts {
     pub(super) role: Role,
     pub(super) purpose: Purpose,
     pub(super) access: Option<(Access, Memory)>,
+    /// Whether it is a place in memory, and not a value.
+    pub(super) is_address: bool,
+    /// Where an address points, even if nothing is accessed there.
+    pub(super) memory: Option<Memory>,
     pub(super) bytes: Option<Bytes>,
     /// Whether the access may leave out some of the bytes.
     pub(super) partial: bool,
@@ -93,6 +97,8 @@ impl Facts {
             role,
             purpose,
             access,
+            is_address: piece.shape == Shape::Address || spec.access.is_some(),
+            memory: spec.memory,
             bytes,
             partial: spec.partial,
             from: spec.from,
@@ -123,6 +129,8 @@ impl Facts {
             role: if is_address { Role::Read } else { Role::Modify },
             purpose: Purpose::Unstated,
             access: is_address.then_some((Access::Unknown, Memory::Unknown)),
+            is_address,
+            memory: None,
             bytes: None,
             partial: true,
             from: None,

@@ -1,11 +1,12 @@
 //! The questions of [`InstructionSet`], for an instruction with its guard.
 
 use super::argument::Argument;
+use super::call::Call;
 use super::effects::Effects;
 use super::instruction_set::InstructionSet;
 use super::memory::MemoryAccess;
 use super::untyped;
-use crate::declaration::{Flow, Syntax};
+use crate::declaration::{Flow, OperandType, Syntax};
 use crate::diagnostic::Diagnostic;
 use crate::isa::{Modifier, Type};
 use crate::resolve::{Names, Symbol};
@@ -44,6 +45,43 @@ impl<I: InstructionSet> Guarded<I> {
     /// See [`InstructionSet::modifier`].
     pub fn modifier<M: Modifier>(&self) -> Option<M> {
         self.instruction.modifier()
+    }
+
+    /// See [`InstructionSet::argument`].
+    #[track_caller]
+    pub fn argument<T: OperandType>(&self, field: &T) -> Argument<'_> {
+        self.instruction.argument(field)
+    }
+
+    /// See [`InstructionSet::call`].
+    ///
+    /// # Errors
+    /// A name is not declared, or the call does not suit its callee.
+    pub fn call<'r>(&self, names: Names<'r>) -> Result<Option<Call<'r>>, Diagnostic> {
+        self.instruction.call(names)
+    }
+
+    /// Replaces each name for which `new_name` gives `Some`, in the guard and within the operands.
+    ///
+    /// # Errors
+    /// The type of a field does not take its operand with the new name. Then nothing changes.
+    pub fn rename(
+        &mut self,
+        mut new_name: impl FnMut(&Name) -> Option<Name>,
+    ) -> Result<(), Diagnostic> {
+        let predicate = self.guard.as_ref().and_then(|guard| new_name(&guard.predicate));
+        self.replace_operands(|argument| {
+            let mut operand = argument.operand().clone();
+            let changed = operand
+                .names_mut()
+                .filter_map(|name| new_name(name).map(|new| *name = new))
+                .count();
+            (changed > 0).then_some(operand)
+        })?;
+        if let Some((guard, predicate)) = self.guard.as_mut().zip(predicate) {
+            guard.predicate = predicate;
+        }
+        Ok(())
     }
 
     /// See [`InstructionSet::replace_operands`].

@@ -3,11 +3,12 @@
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
-use super::argument::{Argument, arguments};
+use super::argument::{Argument, argument_at, arguments};
+use super::call::{Call, call};
 use super::effects::Effects;
 use super::memory::{MemoryAccess, memory_accesses};
 use super::untyped;
-use crate::declaration::{Flow, Member, Node, NodeMut, Role, Syntax, Unknown};
+use crate::declaration::{Flow, Member, Node, NodeMut, OperandType, Role, Syntax, Unknown};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::isa::{Modifier, Type};
 use crate::parse::{Parse, parse_whole};
@@ -86,6 +87,32 @@ pub trait InstructionSet:
     /// A `_` or a number that the syntax line fixes has no field, and is left out.
     fn operands(&self) -> impl Iterator<Item = Argument<'_>> {
         arguments(self.__node())
+    }
+
+    /// The operand in one of its fields, with its role and type.
+    ///
+    /// ```
+    /// use ptx_instructions::{InstructionSet, Type, isa::Mul};
+    ///
+    /// let mul: Mul = "mul.wide.u16 %r1, %rs1, 3;".parse()?;
+    /// assert_eq!(mul.argument(&mul.d).ty(), Some(Type::U32));
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
+    /// ```
+    ///
+    /// # Panics
+    /// `field` is not borrowed from this instruction.
+    #[track_caller]
+    fn argument<T: OperandType>(&self, field: &T) -> Argument<'_> {
+        argument_at(self.__node(), std::ptr::from_ref(field).cast())
+            .expect("the field is one of this instruction")
+    }
+
+    /// What it calls and passes, given the names that its statement sees. `None` if it is no call.
+    ///
+    /// # Errors
+    /// A name is not declared, or the call does not suit its callee. [`check`](crate::Module::check) finds both.
+    fn call<'r>(&self, names: Names<'r>) -> Result<Option<Call<'r>>, Diagnostic> {
+        call(self.__node(), names)
     }
 
     /// Replaces each operand for which `replace` gives `Some`. Only [`validate`](Self::validate) tells

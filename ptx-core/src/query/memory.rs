@@ -13,7 +13,8 @@ use crate::tree::{Address, Expr, Operand};
 pub struct MemoryAccess {
     /// Load, store or atomic.
     pub kind: Access,
-    /// Where the address points.
+    /// Where the address points, as far as the instruction says. A generic address that names a variable lies in
+    /// that variable's space, which [`Argument::resolve`] gives.
     pub memory: Memory,
     /// The address. For `[handle, coordinates]`, its base is the handle.
     pub address: Address,

@@ -1,6 +1,7 @@
 //! What an instruction does, from its declaration: roles, types, memory, effects and control flow.
 
 mod argument;
+pub(crate) mod call;
 mod constant;
 mod effects;
 mod facts;
@@ -8,6 +9,7 @@ mod guarded;
 mod instruction_set;
 mod memory;
 mod profile;
+pub(crate) mod resolved;
 mod untyped;
 
 pub use argument::Argument;

@@ -69,7 +69,11 @@ pub(super) struct Declarer<'m> {
 
 impl<'m> Declarer<'m> {
     pub(super) fn new(index: &'static Index) -> Self {
-        let tables = Tables { tables: vec![Table::default()], ..Tables::default() };
+        let tables = Tables {
+            tables: vec![Table::default()],
+            vendor_words: &index.words,
+            ..Tables::default()
+        };
         let mut declarer = Self {
             tables,
             numbered: FxHashMap::default(),
@@ -93,6 +97,7 @@ impl<'m> Declarer<'m> {
             }
             Item::Variables(declaration) => self.variables(declaration, at),
             Item::Function(function) => return self.function(function, at),
+            Item::Alias(alias) => _ = self.tables.aliases.insert(&alias.alias, &alias.aliasee),
             Item::Section(section) => self.section(section, at),
             _ => {}
         }
@@ -122,8 +127,11 @@ impl<'m> Declarer<'m> {
 
     /// Declares a function, and opens its scope with the parameters.
     fn enter(&mut self, signature: Signature<'m>, outside: Point) -> Point {
-        self.signature(signature, outside.time);
         let start = Point { table: self.open(outside), ..outside };
+        self.signature(
+            Signature { body: signature.has_body.then_some(start.table), ..signature },
+            outside.time,
+        );
         let is_kernel = signature.kind == SymbolKind::Kernel;
         let inputs = if is_kernel { Direction::Kernel } else { Direction::Input };
         let known = self.tables.redeclarations.len();
@@ -158,6 +166,10 @@ impl<'m> Declarer<'m> {
             Statement::Variables(declaration) => return self.variables(declaration, at),
             Statement::Prototype(function) => {
                 return self.signature(Signature::of(function), at.time);
+            }
+            Statement::Alias(alias) => {
+                self.tables.aliases.insert(&alias.alias, &alias.aliasee);
+                return;
             }
             Statement::Block(_) => {
                 self.open(at);
@@ -219,7 +231,7 @@ impl<'m> Declarer<'m> {
     }
 
     fn insert(&mut self, later: Entry<'m>) {
-        let Tables { tables, entries, redeclarations } = &mut self.tables;
+        let Tables { tables, entries, redeclarations, .. } = &mut self.tables;
         let table = &mut tables[later.at.table as usize];
         let next = entries.len() as u32;
         let first = if later.count.is_some() {

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::declare::{Declarer, Point, Walk};
+use super::definitions::Definitions;
 use super::occurrences::Occurrence;
 use super::scope::{Names, Tables};
 use super::symbol::Symbol;
@@ -20,14 +21,17 @@ pub struct Resolution<'m, I> {
     pub(crate) module: &'m Module<I>,
     pub(crate) tables: Tables<'m>,
     /// The place of each item.
-    places: Vec<Point>,
+    pub(super) places: Vec<Point>,
     /// The same for functions, by their address.
-    functions: FxHashMap<usize, Point>,
+    pub(super) functions: FxHashMap<usize, Point>,
     occurrences: OnceLock<Occurrences>,
+    pub(super) definitions: OnceLock<Definitions>,
+    /// For each kernel, its shared variables and their offsets.
+    pub(crate) shared: OnceLock<FxHashMap<Name, Vec<(Found, u64)>>>,
 }
 
 /// The number of an entry, and of a member of its range.
-type Found = (u32, Option<u32>);
+pub(crate) type Found = (u32, Option<u32>);
 
 /// The symbol of each name in the tree.
 #[derive(Default)]
@@ -84,6 +88,8 @@ impl<I: InstructionSet> Module<I> {
             functions: functions.collect(),
             places,
             occurrences: OnceLock::new(),
+            definitions: OnceLock::new(),
+            shared: OnceLock::new(),
         }
     }
 }
@@ -104,8 +110,11 @@ impl<'m, I: InstructionSet> Resolution<'m, I> {
             });
             occurrences
         });
-        let (index, member) = occurrences.find(name)?;
-        Some(Symbol { entry: &self.tables.entries[index as usize], member })
+        occurrences.find(name).map(|found| self.symbol_at(found))
+    }
+
+    pub(crate) fn symbol_at(&self, (index, member): Found) -> Symbol<'_> {
+        Symbol { entry: &self.tables.entries[index as usize], member }
     }
 
     /// The module that was resolved.

@@ -4,8 +4,9 @@ use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
 use super::declare::Point;
-use super::symbol::{Entry, Symbol, SymbolKind};
-use crate::tree::{Variable, split_number};
+use super::symbol::{Entry, Signature, Symbol, SymbolKind};
+use crate::declaration::table::VendorWord;
+use crate::tree::{Parameter, Variable, split_number};
 
 /// The names of the module, of a function with its parameters, or of a nested block.
 #[derive(Default)]
@@ -25,6 +26,9 @@ pub(crate) struct Tables<'m> {
     pub(super) tables: Vec<Table<'m>>,
     pub(crate) entries: Vec<Entry<'m>>,
     pub(crate) redeclarations: Vec<Redeclaration<'m>>,
+    /// The name that each alias stands for.
+    pub(super) aliases: FxHashMap<&'m str, &'m str>,
+    pub(super) vendor_words: &'static [&'static VendorWord],
 }
 
 /// A name that one block declares twice. Some such pairs are legal, like a prototype and its definition.
@@ -121,6 +125,32 @@ impl<'r> Names<'r> {
         let extent = array.extent().filter(|extent| extent.is_array())?;
         let is_sized = array.entry.sized_from <= self.at.time.min(u32::MAX - 1);
         Some(if is_sized { extent.ty.bits().div_ceil(8) } else { 1 })
+    }
+
+    /// The symbol of a parameter in the body of a function.
+    pub(crate) fn parameter(
+        self,
+        function: Signature<'_>,
+        parameter: &Parameter,
+    ) -> Option<Symbol<'r>> {
+        let table = &self.tables.tables[function.body? as usize];
+        self.entry(table.plain.get(parameter.name.as_deref()?))
+            .map(|entry| Symbol { entry, member: None })
+    }
+
+    /// The function that an `.alias` makes this one stand for.
+    pub(crate) fn aliasee(self, alias: Symbol<'_>) -> Option<Symbol<'r>> {
+        let name = self
+            .tables
+            .aliases
+            .get(alias.entry.name)
+            .filter(|_| alias.kind() == SymbolKind::Function)?;
+        Self { at: Point { table: 0, time: u32::MAX }, ..self }.lookup(name)
+    }
+
+    /// The set's own spelling of a vendor's type or state space.
+    pub(crate) fn vendor_word(self, word: &str) -> Option<&'static str> {
+        self.tables.vendor_words.iter().map(|known| known.word).find(|known| *known == word)
     }
 
     /// Whether the item or statement of this place is the first to declare the symbol.

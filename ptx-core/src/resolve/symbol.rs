@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use super::declare::Point;
 use crate::isa::special::SpecialRegister;
-use crate::isa::{Space, Type, VectorWidth};
+use crate::isa::{Space, Special, Type, VectorWidth};
 use crate::text::{Span, Spanned};
 use crate::tree::{
     Attribute, CallPrototype, Extent, Function, FunctionDirective, Linkage, Name, Parameter,
@@ -100,6 +100,8 @@ pub(crate) struct Signature<'m> {
     pub(crate) params: &'m [Parameter],
     pub(crate) directives: &'m [FunctionDirective],
     pub(crate) has_body: bool,
+    /// The table of its parameters and its body, once that is known.
+    pub(super) body: Option<u32>,
 }
 
 impl<'m> Signature<'m> {
@@ -113,6 +115,7 @@ impl<'m> Signature<'m> {
             params: function.params(),
             directives: &function.directives,
             has_body: function.body.is_some(),
+            body: None,
         }
     }
 
@@ -126,6 +129,7 @@ impl<'m> Signature<'m> {
             params: prototype.params.as_deref().unwrap_or_default(),
             directives: &prototype.directives,
             has_body: false,
+            body: None,
         }
     }
 }
@@ -259,6 +263,14 @@ impl<'r> Symbol<'r> {
     pub fn targets(self) -> Option<&'r TargetList> {
         match self.entry.source {
             Source::Targets(list) => Some(list),
+            _ => None,
+        }
+    }
+
+    /// Which special register it is, if it is one.
+    pub fn special(self) -> Option<Special> {
+        match self.entry.source {
+            Source::Special(register) => Some(register.which.member(self.member)),
             _ => None,
         }
     }

@@ -248,3 +248,12 @@ pub enum DirectiveValue {
     /// `key = 2`, in a directive that has a syntax of its own.
     Tokens(Box<crate::tree::Tokens>),
 }
+
+/// The guard that holds when this one does not.
+impl std::ops::Not for Guard {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self { negated: !self.negated, ..self }
+    }
+}

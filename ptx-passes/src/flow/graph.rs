@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use ptx_core::{Function, Guarded, InstructionSet, Names, Resolution, Span, Spanned, Statement};
+use ptx_core::resolved::Call;
+use ptx_core::{
+    Diagnostic, Function, Guarded, InstructionSet, Names, Resolution, Span, Spanned, Statement,
+};
 
 use super::edges::{Edges, Search};
 use super::ids::{BlockId, StatementId};
@@ -19,6 +22,8 @@ pub struct Graph<'r, I> {
     statements: Vec<(&'r Statement<I>, Names<'r>)>,
     pub(super) shape: Shape,
 }
+
+type CallSite<'r, I> = (StatementId, &'r Guarded<I>, Call<'r>);
 
 /// All that does not depend on the instruction set.
 pub(super) struct Shape {
@@ -127,6 +132,17 @@ impl<'r, I: InstructionSet> Graph<'r, I> {
         Self { function, statements, shape }
     }
 
+    /// The calls in source order, each with its operands bound to their parameters.
+    ///
+    /// # Errors
+    /// As for [`InstructionSet::call`].
+    pub fn calls(&self) -> Result<Vec<CallSite<'r, I>>, Diagnostic> {
+        let bound = |(at, each): (StatementId, &'r Guarded<I>)| {
+            Some(each.call(self.names(at)).transpose()?.map(|call| (at, each, call)))
+        };
+        self.all_instructions().filter_map(bound).collect()
+    }
+
     /// The text that a block covers. A nested block counts with the statements in it, and not by itself.
     pub fn span(&self, block: BlockId) -> Span {
         let all = self.statements(block).map(|at| self.statement(at));
@@ -190,6 +206,18 @@ impl<'r, I> Graph<'r, I> {
         block: BlockId,
     ) -> impl DoubleEndedIterator<Item = (StatementId, &'r Guarded<I>)> {
         self.statements(block).filter_map(|at| Some((at, self.statement(at).as_instruction()?)))
+    }
+
+    /// The instructions of all blocks, in source order.
+    pub fn all_instructions(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (StatementId, &'r Guarded<I>)> {
+        self.blocks().flat_map(|block| self.instructions(block))
+    }
+
+    /// The statement at this position in [`Function::walk`], as [`Resolution::statement`] gives it for a label.
+    pub fn statement_at(&self, position: usize) -> Option<StatementId> {
+        (position < self.statements.len()).then(|| StatementId::new(position))
     }
 
     /// The block that holds a statement.

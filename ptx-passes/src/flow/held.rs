@@ -1,6 +1,6 @@
 //! The registers that asynchronous operations still hold at each wait.
 
-use ptx_core::semantics::Effects;
+use ptx_core::semantics::{AsyncKind, Effects};
 use ptx_core::{Guarded, InstructionSet};
 
 use super::graph::Shape;
@@ -65,7 +65,7 @@ struct Pending {
 struct Holding<'a> {
     shape: &'a Shape,
     all: &'a [(StatementId, Asynchrony)],
-    kind: &'static str,
+    kind: AsyncKind,
     has_groups: bool,
     at_waits: Vec<Option<RegisterSet>>,
 }

@@ -219,10 +219,12 @@ fn the_shared_memory_of_kernels_with_variables_in_common_ends_at_their_last_offs
     let kernels = String::from_iter((1..80).map(kernel));
     let tree = parse(&module(&format!(".func f() {{ {body} }} {kernels}"))).unwrap();
     let resolution = tree.resolve();
-    let ends = resolution.shared_offsets().into_iter().map(|offsets| {
-        assert_eq!(offsets.len(), 151);
-        offsets[150].1 + offsets[150].0.size().unwrap()
-    });
+    let ends = resolution.module().kernels().map(|kernel| resolution.shared_offsets(kernel)).map(
+        |offsets| {
+            assert_eq!(offsets.len(), 151);
+            offsets[150].1 + offsets[150].0.size().unwrap()
+        },
+    );
     assert!(ends.eq(tree.kernel_facts().iter().map(|facts| facts.static_shared)));
 }
 

@@ -9,6 +9,7 @@ use ptx_passes::{
 use support::{Sample, assemble, corpus, in_parallel, machine_code, sampled};
 
 use crate::examples::programs::dead_code::without_dead_code;
+use crate::examples::programs::{build_kernel, count_blocks, fuse, inline};
 
 /// Whether the module was compared.
 type Verdict = Result<bool, String>;
@@ -310,5 +311,38 @@ fn initialisers_give_the_bytes_of_the_cubin() {
     });
     for_each_of(samples, 0, |sample, _| {
         super::data::compare(&sample.text, &sample.assemble(&sample.text)?).map(|_| true)
+    });
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED and PTXAS"]
+fn ptxas_takes_what_the_examples_make() {
+    let calls = parse(&crate::harness::text_of(&crate::harness::data("passes/calls.ptx"))).unwrap();
+    for module in [build_kernel::build(), inline::inlined(calls)] {
+        assemble("-arch sm_80", &module.unwrap().to_string()).unwrap();
+    }
+    for_each_module(0, |sample, module| {
+        let changed =
+            inline::inlined(module).and_then(fuse::fused).and_then(count_blocks::counting);
+        let changed = changed.map_err(|error| error.to_string())?;
+        sample.assemble(&changed.to_string())?;
+        ensure(!changed.check().iter().any(|fault| fault.is_error()), "the result fails the check")
+    });
+}
+
+#[test]
+#[ignore = "needs PTX_SHARED"]
+fn every_operand_of_the_corpus_resolves() {
+    for_each_module(0, |_, module| {
+        let resolution = module.resolve();
+        for (statement, names) in
+            module.functions().flat_map(|function| resolution.statements(function))
+        {
+            for argument in statement.as_instruction().into_iter().flat_map(|each| each.operands())
+            {
+                argument.resolve(names).map_err(|error| format!("{statement}: {error}"))?;
+            }
+        }
+        Ok(true)
     });
 }

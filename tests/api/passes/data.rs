@@ -22,7 +22,7 @@ pub fn compare(text: &str, cubin: &[u8]) -> Result<usize, String> {
     let (resolution, stored) = (tree.resolve(), variables(cubin));
     let mut compared = 0;
     for mut image in
-        images(&tree, &resolution).unwrap().into_iter().filter(|image| !image.bytes.is_empty())
+        images(&resolution).unwrap().into_iter().filter(|image| !image.bytes.is_empty())
     {
         let name = image.variable.to_string();
         // ptxas decorates the name of a function's own variable.
@@ -54,7 +54,7 @@ pub fn compare(text: &str, cubin: &[u8]) -> Result<usize, String> {
 fn relocations_name_their_targets_and_a_huge_array_stays_short() {
     let tree = read(&module(&format!("{TRAPS} .global .u32 huge[1000000000000] = {{7}};")));
     let resolution = tree.resolve();
-    let images = images(&tree, &resolution).unwrap();
+    let images = images(&resolution).unwrap();
     let relocations = images.iter().flat_map(|image| &image.relocations);
     let found = relocations.map(|each| {
         (each.offset, each.width, each.target.to_string(), each.addend, each.generic, each.byte)
@@ -101,7 +101,8 @@ fn shared_offsets_are_those_in_the_machine_code() {
         let byte_store = words.find(|word| word & 0xFFF == 0x388 && word >> 73 & 7 == 0).unwrap();
         let tree = read(&text);
         let resolution = tree.resolve();
-        let offset = resolution.shared_offsets()[0]
+        let offset = resolution
+            .shared_offsets(resolution.module().kernels().next().unwrap())
             .iter()
             .find(|(symbol, _)| symbol.to_string() == name)
             .unwrap()

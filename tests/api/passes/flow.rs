@@ -84,7 +84,7 @@ fn calls_go_through_lists_tables_prototypes_and_aliases() {
         .entry aliased() { call other; }",
     ));
     let resolution = module.resolve();
-    let calls = CallGraph::new(&module, &resolution);
+    let calls = CallGraph::new(&resolution);
     let callees = |name| {
         Vec::from_iter(
             calls

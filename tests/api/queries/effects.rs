@@ -94,12 +94,18 @@ fn what_starts_groups_and_awaits_asynchronous_work_stays_in_order() {
 fn no_effect_promises_more_than_the_manual() {
     let effects = |text: &str| read(text).effects();
     let reads_only = effects("cp.async.bulk.wait_group.read 0;");
-    assert_eq!((reads_only.waits_for(), reads_only.waits_for_reads()), (None, Some("bulk")));
+    assert_eq!(
+        (reads_only.waits_for(), reads_only.waits_for_reads()),
+        (None, Some(ptx_instructions::semantics::AsyncKind::Bulk))
+    );
     let put = effects(
         "fabric.try_put.async.shared::cta.mbarrier::complete_tx::16B.mbarrier::report::fabric.relaxed.sys.b128 [e, o], [s], n, [m];",
     );
-    assert_eq!(put.starts_reads(), Some("fabric"));
-    assert_eq!(effects("fabric.wait.sync_restrict::reads;").waits_for_reads(), Some("fabric"));
+    assert_eq!(put.starts_reads(), Some(ptx_instructions::semantics::AsyncKind::Fabric));
+    assert_eq!(
+        effects("fabric.wait.sync_restrict::reads;").waits_for_reads(),
+        Some(ptx_instructions::semantics::AsyncKind::Fabric)
+    );
     assert_eq!(effects("@p ldu.global.u32 a, [b];").divergence(), Divergence::Inherited);
     assert_eq!(effects("@p bra.uni L;").divergence(), Divergence::Uniform);
     assert!(effects("call f;").writes(State::Carry));

@@ -3,4 +3,5 @@
 pub mod analysis;
 pub mod effects;
 pub mod memory_rules;
+pub mod resolved;
 pub mod roles;

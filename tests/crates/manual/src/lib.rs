@@ -27,6 +27,7 @@ pages! {
     effects "docs/effects.md"
     control_flow "docs/control-flow.md"
     modules "docs/modules.md"
+    translating "docs/translating.md"
     templates "docs/templates.md"
     inline_asm "docs/inline-asm.md"
     isa_export "docs/isa-export.md"
