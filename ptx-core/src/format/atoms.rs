@@ -1,6 +1,8 @@
 //! A text as its tokens and comments.
 
+use super::comments::column_after;
 use super::marks::Start;
+use super::signature::join_remarked_lines;
 use crate::text::{Kind, Lexeme, Lexer, Spanned, TokenKind};
 
 /// ptxas takes it as a blank, but other programs take it as the end of the file. So it stays, as a comment does.
@@ -14,6 +16,10 @@ pub(super) struct Atom<'a> {
     pub(super) start: Option<Start>,
     /// What stands between the last piece and this one.
     pub(super) gap: Gap,
+    /// Whether it stays on the line before, where a line would start with it.
+    pub(super) is_joined: bool,
+    /// For a comment: its column in the source, and that of the next token.
+    pub(super) columns: (usize, usize),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -28,24 +34,32 @@ pub(super) struct Reader<'a> {
     source: &'a str,
     lexer: Lexer<'a>,
     pieces: Vec<Atom<'a>>,
+    /// The last byte whose column was asked for, and that column.
+    measured: (usize, usize),
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(source: &'a str, start: usize) -> Self {
         let mut lexer = Lexer::new(source);
         lexer.advance(start);
-        Self { source, lexer, pieces: Vec::new() }
+        Self { source, lexer, pieces: Vec::new(), measured: (start, 0) }
     }
 
     /// The next pieces, through the token that ends at `end`. The end of the text is an empty piece.
     pub(super) fn up_to(&mut self, end: usize, mut marks: &[(usize, Start)]) -> &[Atom<'a>] {
         self.pieces.clear();
+        let has_parameters = marks.iter().any(|(_, start)| *start == Start::Parameter);
         while self.lexer.offset() < end {
+            let comments = self.pieces.len();
             let (gap, token) = self.next_token();
             let (kind, mut text) = token.map_or((Kind::End, ""), |token| {
                 (token.token.unwrap_or(Kind::Invalid), token.as_str())
             });
             let at = self.lexer.offset() - text.len();
+            if comments < self.pieces.len() {
+                let column = self.column(at);
+                self.pieces[comments..].iter_mut().for_each(|comment| comment.columns.1 = column);
+            }
             let mut start = marks
                 .first()
                 .filter(|(from, _)| *from <= at && kind != Kind::Hash)
@@ -60,18 +74,50 @@ impl<'a> Reader<'a> {
                 self.lexer.find(|lexeme| lexeme.token.is_some());
                 (text, start) = (&self.source[at..self.lexer.offset()], Some(Start::Unbroken));
             }
-            self.pieces.push(Atom { text, kind: Some(kind), start, gap });
+            self.pieces.push(Atom {
+                text,
+                kind: Some(kind),
+                start,
+                gap,
+                is_joined: false,
+                columns: (0, 0),
+            });
             if kind == Kind::End {
                 break;
             }
         }
+        if has_parameters {
+            let is_remarked = self.is_at_trailing_comment();
+            join_remarked_lines(&mut self.pieces, is_remarked);
+        }
         &self.pieces
+    }
+
+    /// Whether the rest of the line has comments, and nothing else.
+    fn is_at_trailing_comment(&self) -> bool {
+        let mut has_comment = false;
+        for lexeme in self.lexer.clone() {
+            match lexeme.kind() {
+                TokenKind::Comment => has_comment = true,
+                TokenKind::Blank if lexeme.as_str().contains('\n') => break,
+                TokenKind::Blank => {}
+                _ => return false,
+            }
+        }
+        has_comment
+    }
+
+    /// The column of a byte that lies after all those asked about so far.
+    fn column(&mut self, at: usize) -> usize {
+        let (from, column) = self.measured;
+        self.measured = (at, column_after(&self.source[from..at], column));
+        self.measured.1
     }
 
     /// Adds the comments before the next token, and gives that with the gap before it.
     fn next_token(&mut self) -> (Gap, Option<Lexeme<'a>>) {
         let mut gap = Gap::default();
-        for lexeme in &mut self.lexer {
+        while let Some(lexeme) = self.lexer.next() {
             let text = lexeme.as_str();
             match lexeme.kind() {
                 TokenKind::Blank => {
@@ -87,8 +133,11 @@ impl<'a> Reader<'a> {
                     };
                 }
                 TokenKind::Comment => {
+                    let columns = (self.column(lexeme.span().range().start), 0);
                     self.pieces.push(Atom {
                         text,
+                        columns,
+                        is_joined: false,
                         kind: None,
                         start: None,
                         gap: Gap { is_blank: true, ..gap },

@@ -12,6 +12,8 @@ pub(super) enum Start {
     Unbroken,
     Label,
     Parameter,
+    /// The `)` of a list of parameters.
+    AfterParameters,
     /// The `{` of a block or a section, and its `}`.
     Open,
     Close,
@@ -69,7 +71,7 @@ impl Marks {
             .params()
             .last()
             .into_iter()
-            .for_each(|last| self.after(last.span, Start::Directive));
+            .for_each(|last| self.after(last.span, Start::AfterParameters));
         function.directives.iter().for_each(|each| self.at(each.span, Start::Directive));
         function.body.iter().for_each(|body| self.block(body));
     }

@@ -9,8 +9,8 @@ use crate::parse::items_as;
 use crate::text::Spanned;
 use crate::tree::Item;
 
-/// The text of a module of the set `I` in the standard layout. Every token and comment stays as it is written, and
-/// so do the line endings.
+/// The text of a module of the set `I` in the standard layout. Every token and comment stays, and so do the line
+/// endings, and the line breaks within a list of values or operands.
 ///
 /// ```
 /// use ptx_instructions::{Instruction, format_as};

@@ -15,19 +15,44 @@ pub(super) struct Spacing {
     /// The `?` and the `<` of a range that still lack their partner.
     questions: u32,
     is_in_range: bool,
+    /// Whether the last token ends a value, so that a sign after it is an operator.
+    follows_value: bool,
+    /// Whether `+`, `-` and `|` have blanks around them too.
+    is_wide: bool,
 }
 
 impl Spacing {
+    /// For these tokens. Sums are tight, as compilers write them, unless there are operators that need their blanks.
+    pub(super) fn of(pieces: &[Atom<'_>]) -> Self {
+        let mut spacing = Self::default();
+        let is_wide = pieces.iter().any(|piece| {
+            let Some(kind) = piece.kind else { return false };
+            let was_in_range = spacing.is_in_range;
+            spacing.before(kind, piece);
+            is_wide_operator(kind) && !was_in_range && !spacing.is_in_range
+        });
+        Self { is_wide, ..Self::default() }
+    }
+
+    /// For the operands, after a head.
+    pub(super) fn restart(&mut self) {
+        *self = Self { is_wide: self.is_wide, ..Self::default() };
+    }
+
     /// Moves past the token, and tells whether a blank stands before it.
     pub(super) fn before(&mut self, kind: Kind, piece: &Atom<'_>) -> bool {
-        let follows_value = self
-            .last
-            .is_some_and(|last| is_word(last) || matches!(last, CloseParen | CloseBracket));
+        let follows_value = self.follows_value;
         let (is_spaced, is_tight) = match kind {
             Comma | Semicolon | CloseParen | CloseBracket | CloseBrace => (false, false),
-            OpenParen | OpenBracket => (!follows_value || self.leads_list, true),
+            OpenParen | OpenBracket => {
+                let follows_word = follows_value || self.last == Some(Directive);
+                (!follows_word || self.leads_list, true)
+            }
             OpenBrace | At | Bang | Tilde => (true, true),
-            Plus | Minus | Pipe => (!follows_value, true),
+            // After a name or a vector it joins two destinations.
+            Pipe if matches!(self.last, Some(Name | Sink | CloseBrace)) => (false, true),
+            Plus | Minus | Pipe if follows_value => (self.is_wide, !self.is_wide),
+            Plus | Minus | Pipe => (true, true),
             Less if self.last == Some(Name) => (false, true),
             Greater if self.is_in_range => (false, false),
             Colon if self.questions > 0 => (true, false),
@@ -42,6 +67,13 @@ impl Spacing {
         let is_spaced = is_spaced && self.last.is_some() && !self.is_tight;
         *self = Self {
             last: Some(kind),
+            is_wide: self.is_wide,
+            follows_value: match kind {
+                // Neither the `.b8` that starts a line of data nor a cast is a value.
+                Directive => self.last.is_some(),
+                CloseParen => self.last != Some(Directive),
+                _ => is_word(kind) || kind == CloseBracket,
+            },
             is_tight,
             leads_list: matches!(piece.text, ".func" | ".callprototype" | "_"),
             questions: (self.questions + u32::from(kind == Question))
@@ -50,6 +82,13 @@ impl Spacing {
         };
         is_spaced
     }
+}
+
+fn is_wide_operator(kind: Kind) -> bool {
+    let is_comparison =
+        matches!(kind, Less | Greater | LessEqual | GreaterEqual | Equal | NotEqual);
+    let is_logical = matches!(kind, Ampersand | Caret | AndAnd | OrOr | Question);
+    is_comparison || is_logical || matches!(kind, Star | Slash | Percent | ShiftLeft | ShiftRight)
 }
 
 fn is_word(kind: Kind) -> bool {

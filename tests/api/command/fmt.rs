@@ -30,22 +30,38 @@ fn tokens(text: &str) -> Vec<&str> {
     all
 }
 
-/// Other white space at the start of each line that starts with a token.
+/// Other white space at the start of each line that starts with a token. Where a comment stands says what it is about,
+/// so a line with one stays, and so does the next.
 fn reindented(text: &str, random: &mut fastrand::Rng) -> String {
-    let (mut new, mut end) = (String::new(), 0);
+    let (mut new, mut end, mut follows_comment) = (String::new(), 0, false);
     for token in tokens(text) {
         let start = token.as_ptr() as usize - text.as_ptr() as usize;
+        let has_comment = || text[start..].lines().next().is_some_and(|line| line.contains('/'));
         match text[end..start].rfind('\n') {
-            Some(at) if token != "#" => {
-                new += &[&text[end..=end + at], ["", "\t", "  \t", "         "][random.usize(..4)]]
-                    .concat()
+            Some(at) if token != "#" && !follows_comment && !has_comment() => {
+                new += &text[end..=end + at];
+                new += ["", "\t", "  \t", "         "][random.usize(..4)];
             }
             _ => new += &text[end..start],
         }
         new += token;
-        end = start + token.len();
+        (end, follows_comment) = (start + token.len(), is_comment(token));
     }
     new + &text[end..]
+}
+
+fn is_comment(token: &str) -> bool {
+    token.starts_with("//") || token.starts_with("/*")
+}
+
+/// The tokens, one a line, and without the indentation within comments.
+fn content(text: &str) -> String {
+    let mut lines = Vec::new();
+    for token in tokens(text) {
+        let blanks: &[char] = if is_comment(token) { &[' ', '\t'] } else { &[] };
+        lines.extend(token.split('\n').map(|line| line.trim_start_matches(blanks)));
+    }
+    lines.join("\n")
 }
 
 fn holds(text: &str) -> Result<String, String> {
@@ -55,7 +71,7 @@ fn holds(text: &str) -> Result<String, String> {
             _ if a == b => Ok(()),
             lines => Err(format!("{otherwise}: {lines:?}")),
         };
-    same(&tokens(text).join("\n"), &tokens(&formatted).join("\n"), "a token differs")?;
+    same(&content(text), &content(&formatted), "a token differs")?;
     same(
         &formatted,
         &format(&formatted).map_err(|error| error.to_string())?,
@@ -100,6 +116,80 @@ fn the_layout() {
          L:{{ /* inner */\ntcgen05.ld.sync.aligned.32x32b.x32.b32 {{{registers}}},[r];}}\nret;}}"
     ));
     insta::assert_snapshot!(holds(&text).unwrap());
+}
+
+#[test]
+fn a_file_that_a_person_wrote() {
+    let text = text_of(&data("hand-written.ptx"));
+    let formatted = holds(&text).unwrap();
+    assert_eq!(holds(&text.replace('\n', "\r\n")).unwrap(), formatted.replace('\n', "\r\n"));
+    insta::assert_snapshot!(formatted);
+}
+
+#[test]
+fn any_mix_of_comments_and_line_breaks_comes_to_rest() {
+    let (text, mut random) = (text_of(&data("hand-written.ptx")), fastrand::Rng::with_seed(1));
+    let long = format!(" /* {} */ ", "x".repeat(70));
+    let gaps = [
+        "\n",
+        "\n\n",
+        "\n\t",
+        " /* c */ ",
+        " // c\n",
+        "\n  // c\n",
+        "\n    // c\n",
+        "\t/* c\n\t d */",
+        "\n /* c\nd */\n",
+        &long,
+    ];
+    let all = tokens(&text);
+    let starts =
+        Vec::from_iter(all.iter().map(|token| token.as_ptr() as usize - text.as_ptr() as usize));
+    // The header and the two characters of an operator stay together.
+    let is_free =
+        |at: &usize| *at > text.find(".const").unwrap() && !text[..*at].ends_with(['<', '>']);
+    let mutants = (0..300).map(|number| {
+        let mut mutant = if number % 2 == 0 { text.clone() } else { text.replace(",\n", ", ") };
+        for at in starts.iter().copied().filter(is_free).rev() {
+            if random.u8(..8) == 0 {
+                mutant.insert_str(at, gaps[random.usize(..gaps.len())]);
+            }
+        }
+        (number.to_string(), mutant)
+    });
+    all_hold(&Vec::from_iter(mutants));
+}
+
+#[test]
+#[ignore = "needs the program patch"]
+fn the_patch_of_check_applies() {
+    use std::process::Command;
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().canonicalize().unwrap();
+    let text = kernel(&format!("ret;\n{}exit; // a\rb", "    ret;\n".repeat(9)));
+    let files = [
+        ("plain.ptx", text.clone()),
+        ("a blank, a \" and a \t.ptx", text.clone()),
+        ("crlf.ptx", text.replace('\n', "\r\n")),
+        ("unended.ptx", text.trim_end().to_owned()),
+        ("marked.ptx", format!("\u{feff} {text}\0")),
+    ];
+    fs::create_dir(root.join("in")).unwrap();
+    for path in [root.join("in"), "./in".into()] {
+        files.iter().for_each(|(name, text)| fs::write(root.join("in").join(name), text).unwrap());
+        let mut check = Command::new(crate::harness::TOOL);
+        let patch = check.current_dir(&root).args(["fmt", "--check"]).arg(path).output().unwrap();
+        fs::write(root.join("patch"), patch.stdout).unwrap();
+        let run = Command::new("patch")
+            .current_dir(&root)
+            .args(["-p0", "-f", "-F0", "-i", "patch"])
+            .output()
+            .unwrap();
+        assert!(run.status.success(), "{run:?}");
+        for (name, text) in &files {
+            assert_eq!(text_of(&root.join("in").join(name)), format(text).unwrap(), "{name}");
+        }
+    }
 }
 
 #[test]
@@ -229,4 +319,16 @@ fn bytes_that_are_no_characters_stay() {
         .output()
         .unwrap();
     assert!(run.stdout.ends_with(b" // caf\xe9\n"), "{run:?}");
+}
+
+#[test]
+fn the_patch_of_a_file_that_is_compared_in_pieces_has_every_change() {
+    let lines = (0..70_000)
+        .map(|number| format!("{}// {number}\n", [" ", ""][usize::from(number % 999 > 0)]));
+    let patch = tool(
+        &["fmt", "--check", "-"],
+        module("").trim_end().to_owned() + "\n" + &String::from_iter(lines),
+    )
+    .stdout;
+    assert_eq!(["\n- //", "\n+//", "\n@@"].map(|start| patch.matches(start).count()), [71; 3]);
 }
