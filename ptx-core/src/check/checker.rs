@@ -8,7 +8,7 @@ use super::follow_on_errors::UnparsedNames;
 use super::needs::Needs;
 use crate::declaration::directives::standard;
 use crate::declaration::set::Index;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::isa::gate::{Gate, Platform};
 use crate::isa::target::Target;
 use crate::isa::{TargetOption, Version};
@@ -105,7 +105,11 @@ impl<'m> Checker<'m> {
 
     /// Holds a directive to its gates.
     pub(crate) fn directive(&self, word: &str, span: Span) -> Result<()> {
-        self.gates(standard::named(word).map_or(&[], |directive| directive.gates), word, span)
+        let gates = standard::named(word).map_or(&[][..], |directive| directive.gates);
+        self.gates(gates, word, span).map_err(|error| match standard::successor(word) {
+            Some(new) if error.kind() == Code::Removed => error.with_help(format!("write {new}")),
+            _ => error,
+        })
     }
 
     pub(crate) fn gates(&self, gates: &[Gate], feature: &str, span: Span) -> Result<()> {

@@ -2,6 +2,7 @@
 //!
 //! What it knows about an instruction comes from the instruction's declaration alone.
 
+mod advice;
 mod changed_meaning;
 pub(crate) mod checker;
 pub(crate) mod directives;

@@ -1,5 +1,6 @@
 //! The entry points, and the walk that takes each item and statement to its rules.
 
+use super::advice::keep_what_works;
 use super::checker::Checker;
 use super::directives::header::version;
 use super::directives::pragma::Reach;
@@ -50,7 +51,7 @@ impl<I: InstructionSet> Recovered<I> {
 
     fn checked(&self, source: &str, arch: Option<&Target>) -> Vec<Diagnostic> {
         let mut found = self.faults(source, arch);
-        keep_working_fixes(&mut found, source, &|fixed| {
+        keep_what_works(&mut found, source, &|fixed| {
             parse_recovering_as::<I>(fixed).faults(fixed, arch)
         });
         found
@@ -173,34 +174,5 @@ impl<'m> Checker<'m> {
         self.redeclarations(tables);
         Diagnostic::sort(&mut self.found);
         std::mem::take(&mut self.found)
-    }
-}
-
-/// Withdraws each fix after which `check` still finds an error in the statement. The parser knows no declarations, so
-/// `add.sat.u64` on 32-bit registers looks to it as if `.sat` were the fault.
-fn keep_working_fixes(
-    found: &mut [Diagnostic],
-    source: &str,
-    check: &dyn Fn(&str) -> Vec<Diagnostic>,
-) {
-    let (mut fixed, mut copied, mut tried) = (String::new(), 0, Vec::new());
-    for fault in found {
-        let Some(fix) = fault.fix() else { continue };
-        let Some(before) = source.get(copied..fix.span.range().start) else { continue };
-        fixed += before;
-        let start = fixed.len();
-        fixed += &fix.replacement;
-        copied = fix.span.range().end;
-        tried.push((start, fault));
-    }
-    let Some(rest) = source.get(copied..).filter(|_| !tried.is_empty()) else { return };
-    fixed += rest;
-    let errors = check(&fixed).into_iter().filter(Diagnostic::is_error);
-    let errors: Vec<_> = errors.map(|error| error.span().range().start).collect();
-    for (start, fault) in tried {
-        let next = errors.get(errors.partition_point(|error| *error < start));
-        if next.is_some_and(|error| !fixed[start..*error].contains(';')) {
-            fault.withdraw_fix();
-        }
     }
 }

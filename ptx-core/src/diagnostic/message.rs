@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::code::Code;
-use super::wording::{clipped, nearest};
+use super::wording::{clipped, nearest, one_of};
 use crate::text::{LineIndex, Span, Spanned};
 
 pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
@@ -46,9 +46,21 @@ struct Details {
     fix: Option<Fix>,
     /// What was expected, and what was found.
     mismatch: Option<(String, String)>,
+    /// The text of the span, if the message ends in that.
+    quote: Option<String>,
+    offer: Option<Offer>,
     suggestion: Option<String>,
     related: Vec<Diagnostic>,
     position: Option<(usize, usize)>,
+}
+
+/// The heads that the help offers in the place of a faulty one.
+#[derive(Clone)]
+struct Offer {
+    span: Span,
+    heads: Vec<String>,
+    /// The help if none of them works.
+    otherwise: Option<String>,
 }
 
 impl Diagnostic {
@@ -83,6 +95,8 @@ impl Diagnostic {
             help: None,
             fix: None,
             mismatch: None,
+            quote: None,
+            offer: None,
             suggestion: None,
             related: Vec::new(),
             position: None,
@@ -140,6 +154,53 @@ impl Diagnostic {
         self.0.fix = None;
     }
 
+    /// The same with these heads as its help, if there are any. They are for the head at this span.
+    pub(crate) fn with_heads(mut self, span: Span, heads: Vec<String>) -> Self {
+        self.0.offer = Some(Offer { span, heads, otherwise: self.0.help.take() });
+        self.retain_heads(&mut |_| true);
+        self
+    }
+
+    pub(crate) fn heads(&self) -> Option<(Span, &[String])> {
+        self.0.offer.as_ref().map(|offer| (offer.span, &offer.heads[..]))
+    }
+
+    /// Asks about each of the heads in turn, and takes the others out of the help.
+    pub(crate) fn retain_heads(&mut self, works: &mut dyn FnMut(&str) -> bool) {
+        let Some(mut offer) = self.0.offer.take() else { return };
+        offer.heads.retain(|head| works(head));
+        if offer.heads.is_empty() {
+            self.0.help = offer.otherwise;
+        } else {
+            self.0.help = Some(format!("write {}", one_of(&offer.heads)));
+            self.0.offer = Some(offer);
+        }
+    }
+
+    /// Notes how the message spells the text of its span, in case it ends in that.
+    pub(crate) fn with_quote(mut self, quote: &str) -> Self {
+        self.0.quote = Some(quote.to_owned());
+        self
+    }
+
+    /// Puts other text in the place of that quote.
+    pub(crate) fn requote(&mut self, text: &str) {
+        let Some(quote) = self.0.quote.take() else { return };
+        let found = self.0.mismatch.as_mut().map(|(_, found)| found);
+        for phrase in [Some(&mut self.0.message), found].into_iter().flatten() {
+            if let Some(before) = phrase.trim_end_matches('`').strip_suffix(&quote) {
+                phrase.replace_range(before.len()..before.len() + quote.len(), text);
+            }
+        }
+    }
+
+    /// Puts `new` for `old` in the message and the help.
+    pub(crate) fn respell(&mut self, old: &str, new: &str) {
+        for text in [Some(&mut self.0.message), self.0.help.as_mut()].into_iter().flatten() {
+            *text = text.replace(old, new);
+        }
+    }
+
     /// The same with a [suggestion](Self::suggestion), if `word` is a misspelling of one of the candidates.
     #[must_use]
     pub fn suggesting(mut self, word: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
@@ -163,7 +224,7 @@ impl Diagnostic {
     /// related places.
     #[must_use]
     pub fn moved_to(mut self, span: Span) -> Self {
-        (self.0.span, self.0.position, self.0.fix) = (span, None, None);
+        (self.0.span, self.0.position, self.0.fix, self.0.offer) = (span, None, None, None);
         self.0.related.clear();
         self
     }
@@ -174,6 +235,7 @@ impl Diagnostic {
         place: &dyn Fn(Span) -> Span,
         words: &dyn Fn(&str) -> String,
     ) -> Self {
+        self.0.offer = None;
         let Details { span, message, help, fix, mismatch, suggestion, related, position, .. } =
             &mut *self.0;
         (*span, *fix, *position) = (place(*span), None, None);

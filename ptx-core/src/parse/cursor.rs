@@ -247,7 +247,10 @@ impl<'a> Parser<'a> {
         let span = if is_invalid { Span::new(start..start + first.len_utf8()) } else { self.span };
         let bad = |message: &str| Diagnostic::error(Code::BadCharacter, span, message);
         let unterminated = |message: &str| Diagnostic::error(Code::Unterminated, span, message);
-        let found = |code, what: String| Diagnostic::mismatch(code, span, expected, &what);
+        let found = |code, what: String| {
+            let quote = clipped(self.lexer.source().get(span.range()).unwrap_or_default());
+            Diagnostic::mismatch(code, span, expected, &what).with_quote(&quote)
+        };
         match first {
             '/' | '"' if self.is_unterminated() && rest.contains('\0') => {
                 bad("a NUL byte cannot stand in a comment or a string")

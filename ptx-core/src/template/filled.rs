@@ -146,8 +146,7 @@ impl<'t> Filled<'t> {
 
     /// The fault in the author's terms.
     pub(super) fn original(&self, fault: &Diagnostic) -> Diagnostic {
-        fault
-            .clone()
+        self.requoted(fault)
             .translated(&|span| self.original_span(span), &|text| self.original_words(text))
     }
 }

@@ -175,6 +175,7 @@ impl Trial<'_, '_> {
         taken: Option<Vec<&str>>,
     ) -> Diagnostic {
         let Self { checker, holes, draft, .. } = self;
+        let nearest = self.nearest.clone();
         let candidates = Candidates::of(checker.index, draft.head());
         let fixed = written
             .iter()
@@ -204,7 +205,7 @@ impl Trial<'_, '_> {
             by_spelling: false,
             platform,
         };
-        let fault = match (self.nearest, taken) {
+        let mut fault = match (nearest, taken) {
             (Some((reached, fault)), _)
                 if reached == usize::MAX || !has_plain_operands || !self.is_fixed =>
             {
@@ -214,6 +215,10 @@ impl Trial<'_, '_> {
             (_, None) => explain::head(&faulty),
         };
         if self.is_fixed {
+            fault.retain_heads(&mut |head| {
+                let forms = &Candidates::of(checker.index, head).forms;
+                forms.iter().any(|(_, form)| matches!(self.verdict(form), Some(Ok(()))))
+            });
             return fault;
         }
         if fault.kind() == Code::MissingModifier {

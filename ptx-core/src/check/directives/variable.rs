@@ -47,6 +47,10 @@ impl Checker<'_> {
                     let message = "a .tex variable is a .u32 or a .u64 at module scope";
                     return refuse(storage.span, message);
                 }
+                let has_array = variables.iter().any(|each| !each.dimensions.is_empty());
+                if has_array || storage.vector.is_some() {
+                    return refuse(storage.span, "a .tex variable cannot be an array or a vector");
+                }
             }
             _ => {}
         }
@@ -141,7 +145,10 @@ impl Checker<'_> {
             return refuse(span, "an alignment must be a power of two");
         }
         if storage.bank.is_some() {
-            self.require(until!(2, 2), "a constant bank", span)?;
+            let help =
+                "write .const without a bank, or pass the buffer as a .param with .ptr .const";
+            self.require(until!(2, 2), "a constant bank", span)
+                .map_err(|error| error.with_help(help))?;
         }
         storage.attributes().try_for_each(|each| self.directive(each.kind.word(), each.span))
     }

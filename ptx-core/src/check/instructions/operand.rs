@@ -2,7 +2,7 @@
 
 use super::site::Site;
 use super::types::{
-    OPAQUE, as_bits, is_float, is_integer_or_bits, is_opaque, mixes, opaque_fits, takes,
+    OPAQUE, as_bits, is_float, is_handle, is_integer_or_bits, is_opaque, mixes, opaque_fits, takes,
     takes_elements,
 };
 use crate::check::names::describe;
@@ -105,6 +105,9 @@ impl Site<'_, '_> {
             // ptxas takes `variable+4` and a function's name for constants, wherever an integer may stand.
             (SymbolKind::Variable | SymbolKind::Parameter, Some(ty)) => {
                 let holds = |wanted: &Type| {
+                    if how == Use::Whole && is_handle(symbol) {
+                        return *wanted == Type::U64;
+                    }
                     is_integer_or_bits(*wanted)
                         && (ty.class() != TypeClass::Opaque || wanted.bits() == 64)
                 };

@@ -245,7 +245,14 @@ impl Site<'_, '_> {
                 (target_will_do.into(), usize::MAX - rank)
             });
             gates.into_iter().try_for_each(|gate| {
-                self.checker.require_with(gate.gate, self.span, || self.feature(gate, fields))
+                let feature = || self.feature(gate, fields);
+                self.checker.require_with(gate.gate, self.span, feature).map_err(|error| {
+                    let removed = gate.gate.removed.then_some(self.form);
+                    match removed.and_then(|form| explain::successor(form, platform)) {
+                        Some(help) => error.with_help(help),
+                        None => error,
+                    }
+                })
             })
         })
     }

@@ -8,6 +8,16 @@ pub(crate) fn named(word: &str) -> Option<&'static DirectiveTable> {
     STANDARD.iter().find(|directive| directive.word == word)
 }
 
+/// What has taken the place of a directive that was removed.
+pub(crate) fn successor(word: &str) -> Option<&'static str> {
+    const SUCCESSORS: [(&str, &str); 3] = [
+        (".tex", ".global .texref"),
+        ("@@DWARF", "the data in a .section"),
+        (".maxnctapersm", ".minnctapersm"),
+    ];
+    SUCCESSORS.iter().find(|(old, _)| *old == word).map(|(_, new)| *new)
+}
+
 /// The parser itself knows their values.
 const fn row(
     places: &'static [Standing],

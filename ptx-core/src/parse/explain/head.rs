@@ -1,14 +1,14 @@
 //! What is wrong with an opcode and its modifiers.
 
-use super::phrases::{choices, syntax_help};
+use super::meaning::is_surely_a_slip;
+use super::nearest::{Attempt, nearest_syntax};
+use super::phrases::{choices, with_syntax};
 use super::repair::{Change, Faulty, MOST_WORDS, Repair, additions};
 use crate::declaration::set::Index;
-use crate::declaration::table::{Declaration, Line, Slot};
-use crate::diagnostic::{Code, Diagnostic, clipped, nearest};
+use crate::diagnostic::{Code, Diagnostic, clipped};
 use crate::isa::gate::GateOption;
 use crate::matcher::Form;
-use crate::matcher::head::{Class, HeadWords, class, keep_order, missing, slot_of};
-use crate::order::sort_by;
+use crate::matcher::head::{HeadWords, class, keep_order, slot_of};
 use crate::text::Span;
 
 /// The error for a head that no line takes.
@@ -18,9 +18,9 @@ pub(crate) fn head(faulty: &Faulty<'_>) -> Diagnostic {
     let (words, repairs) = (&head.words[..head.words.len().min(MOST_WORDS + 1)], faulty.repairs());
     let lines = index.lines(words[0]);
     let attempts: Vec<_> =
-        lines.map(|(entry, _, line)| Attempt::new(entry.declaration, line, words)).collect();
+        lines.map(|(entry, number, _)| Attempt::new(entry.declaration, number, words)).collect();
     let Some(best) = attempts.iter().min_by_key(|attempt| attempt.cost()) else {
-        let guess = respelled(&repairs).or_else(|| nearest(words[0], &mut index.opcodes()));
+        let guess = meant(faulty, 0, &repairs);
         let start = span.range().start;
         let message = format!("unknown instruction {}", clipped(words[0]));
         let opcode = Span::new(start..start + words[0].len());
@@ -33,17 +33,25 @@ pub(crate) fn head(faulty: &Faulty<'_>) -> Diagnostic {
     let (code, culprit, message) = diagnosis.first_fault(unknown);
     let span =
         culprit.and_then(|position| word_span(source, span, &words[..=position])).unwrap_or(span);
-    let error =
-        Diagnostic::error(code, span, message).with_help(syntax_help(&best.head(words), best.line));
-    let meant = unknown.and_then(|at| diagnosis.meant_by(words[at]));
-    faulty.advise(error.meaning(meant), &repairs, true)
+    let error = Diagnostic::error(code, span, message);
+    let error = with_syntax(error, nearest_syntax(faulty, words, &attempts));
+    let guess = unknown.and_then(|at| meant(faulty, at, &repairs));
+    faulty.advise(error.meaning(guess), &repairs, true)
 }
 
-fn respelled(repairs: &[Repair]) -> Option<&'static str> {
-    match repairs.first()?.change {
-        Change::Respell(word) => Some(word),
+/// The word that the unknown one at this position stands for, if there is no doubt which.
+fn meant(faulty: &Faulty<'_>, at: usize, repairs: &[Repair]) -> Option<&'static str> {
+    let respelled = |repair: &Repair| match repair.change {
+        Change::Respell(position, word) if position == at => Some(word),
         _ => None,
+    };
+    let mut words: Vec<_> = repairs.iter().filter_map(respelled).collect();
+    if repairs.is_empty() {
+        // The statement has a second fault, or the guess is wrong: `mod d, a, b` is no `mov`.
+        words = faulty.meant_by(at);
+        words.retain(|word| is_surely_a_slip(faulty.head.words[at], word));
     }
+    words.first().copied().filter(|first| words.iter().all(|word| word == first))
 }
 
 /// The span of the last of these words, which start the head.
@@ -54,76 +62,6 @@ fn word_span(source: &str, head: Span, words: &[&str]) -> Option<Span> {
         found = start..start + word.len();
     }
     Some(Span::new(found))
-}
-
-/// The words put into a line's slots as far as they go, in any order but that of types and state spaces.
-struct Attempt {
-    declaration: &'static Declaration,
-    line: &'static Line,
-    /// The slot of each word.
-    slots: Vec<Option<usize>>,
-    filled: u64,
-}
-
-impl Attempt {
-    fn new(declaration: &'static Declaration, line: &'static Line, words: &[&str]) -> Self {
-        let mut filled = 0;
-        let mut place = |word: &&str| {
-            let is_like = |index: usize| {
-                class(word).is_some_and(|own| {
-                    own != Class::BitOperation
-                        && class(declaration.words_of(&line.slots[index])[0]) == Some(own)
-                })
-            };
-            let free = |index: &usize| {
-                filled >> index & 1 == 0
-                    && declaration.words_of(&line.slots[*index]).contains(word)
-                    && !(*index..line.slots.len())
-                        .any(|later| filled >> later & 1 != 0 && is_like(later))
-            };
-            let index = (0..line.slots.len()).find(free)?;
-            filled |= 1 << index;
-            Some(index)
-        };
-        let slots = words.iter().map(&mut place).collect();
-        Self { declaration, line, slots, filled }
-    }
-
-    fn missing(&self) -> impl Iterator<Item = &'static Slot> {
-        missing(self.line, self.filled)
-    }
-
-    /// A word that was written counts for more than one that was left out.
-    fn cost(&self) -> usize {
-        3 * self.slots.iter().filter(|slot| slot.is_none()).count() + 2 * self.missing().count()
-    }
-
-    /// The head of the line in real words: those written that fit it, and the choices for what it lacks.
-    fn head(&self, words: &[&str]) -> String {
-        const MOST: usize = 14;
-        let spell = |(index, slot): (usize, &Slot)| match self.taker(index) {
-            Some(position) => words[position].to_owned(),
-            None if !self.missing().any(|missing| std::ptr::eq(missing, slot)) => String::new(),
-            None => match self.declaration.words_of(slot) {
-                [only] => (*only).to_owned(),
-                all => {
-                    let shown = all.iter().take(MOST).map(|word| &word[1..]);
-                    let shown = shown.chain((all.len() > MOST).then_some("..."));
-                    format!(".{{{}}}", shown.collect::<Vec<_>>().join(", "))
-                }
-            },
-        };
-        self.line.slots.iter().enumerate().map(spell).collect()
-    }
-
-    /// The position of the word that fills this slot.
-    fn taker(&self, slot: usize) -> Option<usize> {
-        self.slots.iter().position(|taken| *taken == Some(slot))
-    }
-
-    fn knows(&self, word: &str) -> bool {
-        slot_of(self.declaration, self.line, word).is_some()
-    }
 }
 
 struct Diagnosis<'a> {
@@ -153,7 +91,7 @@ impl Diagnosis<'_> {
             return Some(self.needs(wanted));
         }
         let position = |repair: &Repair| match repair.change {
-            Change::Drop(position) | Change::Replace(position) => Some(position),
+            Change::Drop(position) | Change::Replace(position, _) => Some(position),
             _ => None,
         };
         // Where a line takes all the words, only their order is wrong.
@@ -192,8 +130,7 @@ impl Diagnosis<'_> {
     }
 
     fn fits_a_line(&self, words: &[&str]) -> bool {
-        let fits = |line: &Attempt| Attempt::new(line.declaration, line.line, words).cost() == 0;
-        self.attempts.iter().any(fits)
+        self.attempts.iter().any(|line| line.would_take(words))
     }
 
     /// The words that fill the name of the nearest line.
@@ -209,17 +146,6 @@ impl Diagnosis<'_> {
         let message =
             format!("unknown modifier {} for {}", clipped(self.words[position]), self.name());
         (Code::UnknownModifier, Some(position), message)
-    }
-
-    fn meant_by(&self, word: &str) -> Option<&'static str> {
-        // A type that the instruction lacks is no misspelling of another type.
-        let mut lines: Vec<_> = self.attempts.iter().filter(|_| class(word).is_none()).collect();
-        // Among words that are as near, those of the nearest lines come first.
-        sort_by(&mut lines, |line| (line.cost(), 0));
-        let vocabulary = lines.iter().flat_map(|each| {
-            each.line.slots.iter().flat_map(|slot| each.declaration.words_of(slot))
-        });
-        respelled(self.repairs).or_else(|| nearest(word, &mut vocabulary.copied()))
     }
 
     fn surplus_word(&self) -> Option<Fault> {

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::head::dot_in_name;
-use super::phrases::{ranges, rule, syntax_help};
+use super::phrases::{ranges, rule, syntax, with_syntax};
 use super::repair::{Faulty, additions};
+use super::successor::is_removed;
 use crate::declaration::table::{Holds, Keyword, Shape};
 use crate::declaration::{Arg, Punctuation};
 use crate::diagnostic::{Code, Diagnostic, clipped, count, one_of};
@@ -51,14 +52,17 @@ pub(crate) fn operands(faulty: &Faulty<'_>, args: &[Arg], span: Span) -> Diagnos
             let form = forms.iter().find(|form| operand_count(form) == found).unwrap_or(&forms[0]);
             (form, broken_rule(form, args, span))
         };
-    let error = match error.help() {
-        Some(_) => error,
-        None => error.with_help(syntax_help(&written, form.syntax())),
-    };
+    // A head that is itself wrong is no example.
+    let is_example = |form: &Form| form.broken.is_none() && !is_removed(form, faulty.platform);
+    let example = std::iter::once(form).chain(&forms).find(|form| is_example(form));
+    let error = with_syntax(error, example.map(|form| syntax(&written, form.syntax())));
+    let mut repairs = faulty.repairs();
     if error.kind() != Code::IllegalCombination {
-        return error;
+        if example.is_some() {
+            repairs.retain(|repair| faulty.only_regroups(repair.change));
+        }
+        return faulty.advise(error, &repairs, false);
     }
-    let repairs = faulty.repairs();
     // The rule of one line only tells that line from the others. What the head lacks says more.
     let is_of_one_line = form.broken.is_some_and(|rule| rule.line.is_some());
     let error = match additions(&repairs).filter(|_| is_of_one_line) {
@@ -164,7 +168,8 @@ pub(crate) fn misplaced(
         Misfit::Length => Code::VectorLength,
         _ => Code::OperandKind,
     };
-    Diagnostic::error(code, operand.span(), format!("{subject} {complaint}"))
+    let error = Diagnostic::error(code, operand.span(), format!("{subject} {complaint}"));
+    error.with_quote(&clipped(&text))
 }
 
 /// What a place holds, with its article.

@@ -3,12 +3,20 @@
 use crate::declaration::table::{
     Condition, Declaration, Fields, Line, Quality, Range, Rule, Slot, Test,
 };
-use crate::diagnostic::one_of;
+use crate::diagnostic::{Diagnostic, one_of};
 
-/// The help that shows a line, with this head in the place of its sets.
-pub(super) fn syntax_help(head: &str, line: &Line) -> String {
+/// A line, with this head in the place of its sets.
+pub(super) fn syntax(head: &str, line: &Line) -> String {
     let blank = if line.operands.is_empty() { "" } else { " " };
-    format!("nearest syntax: {head}{blank}{};", line.operands)
+    format!("{head}{blank}{};", line.operands)
+}
+
+/// The error with this syntax as its help, unless it has some.
+pub(super) fn with_syntax(error: Diagnostic, syntax: Option<String>) -> Diagnostic {
+    match syntax.filter(|_| error.help().is_none()) {
+        Some(syntax) => error.with_help(format!("nearest syntax: {syntax}")),
+        None => error,
+    }
 }
 
 /// `a scope: .cta or .cluster`, or just the words where the field's name says nothing to a reader.
