@@ -19,14 +19,15 @@ const EM_CUDA: [u8; 2] = 190_u16.to_le_bytes();
 /// Enough to tell the kind of a binary.
 const FIRST_BYTES: u64 = 4096;
 
-/// Finds the PTX in a binary. It reads only the headers and the packed PTX.
+/// Finds the PTX in a binary: in the sections that nvcc writes, and in fatbins that stand anywhere else as plain data.
+/// It keeps only the packed PTX in memory.
 ///
 /// # Errors
 /// The file cannot be read, or is no binary of a known kind. Damage further in is listed in the result.
 pub fn read(mut binary: impl Read + Seek) -> io::Result<Contents> {
     let size = binary.seek(SeekFrom::End(0))?;
     let (cache, mut contents) = (ReadCache::new(binary), Contents::default());
-    let mut places = Vec::new();
+    let mut sections = Vec::new();
     if FileKind::parse(&cache) == Ok(FileKind::Archive) {
         let archive = ArchiveFile::parse(&cache).map_err(damaged)?;
         if archive.is_thin() {
@@ -42,23 +43,25 @@ pub fn read(mut binary: impl Read + Seek) -> io::Result<Contents> {
                     start.saturating_add(place.start)..start.saturating_add(place.end)
                 }))
             });
-            found.map_or_else(|error| contents.damage.push(error), |found| places.extend(found));
+            found.map_or_else(|error| contents.damage.push(error), |found| sections.extend(found));
         }
     } else {
-        places = fatbins(&cache, size, &mut contents)?
+        sections = fatbins(&cache, size, &mut contents)?
             .ok_or_else(|| damaged("it is no fatbin, ELF file, PE file or static archive"))?;
     }
     let (mut binary, mut end) = (cache.into_inner(), 0);
-    places.sort_by_key(|place| place.start);
-    for place in places {
-        if place.end > size {
-            let at = place.start;
+    sections.sort_by_key(|section| section.start);
+    for section in sections {
+        if section.end > size {
+            let at = section.start;
             contents.note(format!("the section at byte {at} goes on beyond the end of the file"));
         }
         // However the sections of a damaged file overlap, each byte is read once.
-        contents.add_fatbins(&mut binary, place.start.max(end)..place.end.min(size))?;
-        end = end.max(place.end);
+        contents.add_embedded(&mut binary, end..section.start.min(size))?;
+        contents.add_fatbins(&mut binary, section.start.max(end)..section.end.min(size))?;
+        end = end.max(section.end);
     }
+    contents.add_embedded(&mut binary, end..size)?;
     contents.limit_total(size);
     Ok(contents)
 }
@@ -81,7 +84,7 @@ pub fn read_stream(mut stream: impl Read) -> io::Result<Contents> {
     read(Cursor::new(bytes))
 }
 
-/// `None` if it is of no known kind.
+/// The parts that hold nothing but fatbins. `None` if it is of no known kind.
 fn fatbins<'a>(
     data: impl ReadRef<'a>,
     size: u64,
@@ -96,6 +99,8 @@ fn fatbins<'a>(
             contents.machine_code += 1;
             return Ok(Some(Vec::new()));
         }
+        // A member of a Windows library that only names a function of some DLL.
+        Ok(FileKind::CoffImport) => return Ok(Some(Vec::new())),
         Ok(_) => {}
     }
     let file =

@@ -25,16 +25,25 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let name = args.binary.display();
-    let Contents { entries, machine_code, damage } = open(&args.binary).map_err(|error| {
-        tell(&format!("error: cannot unpack {name}: {error}\n"));
-        if error.kind() == io::ErrorKind::InvalidData { Failure::Faults } else { Failure::Call }
-    })?;
+    let Contents { entries, machine_code, nvvm_ir, other_code, damage } = open(&args.binary)
+        .map_err(|error| {
+            tell(&format!("error: cannot unpack {name}: {error}\n"));
+            if error.kind() == io::ErrorKind::InvalidData { Failure::Faults } else { Failure::Call }
+        })?;
     damage.iter().for_each(|error| tell(&format!("error: in {name}, {error}\n")));
     let mut worst = (!damage.is_empty() || entries.is_empty()).then_some(Failure::Faults);
     if entries.is_empty() && damage.is_empty() {
-        let held = match machine_code {
-            0 => "no code for GPUs".to_owned(),
-            _ => format!("only machine code, in {machine_code} cubin(s)"),
+        let kinds = [
+            (machine_code, "machine code", "cubin(s)"),
+            (nvvm_ir, "NVVM IR for link-time optimisation", "module(s)"),
+            (other_code, "code of an unknown kind", "module(s)"),
+        ];
+        let present = kinds.iter().filter(|(count, ..)| *count > 0);
+        let held: Vec<_> =
+            present.map(|(count, kind, unit)| format!("{kind}, in {count} {unit}")).collect();
+        let held = match held[..] {
+            [] => "no code for GPUs in a fatbin".to_owned(),
+            _ => format!("only {}", held.join(", and ")),
         };
         tell(&format!("error: {name} has no PTX; it holds {held}\n"));
     }

@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use memchr::memmem::Finder;
 use ptx_instructions::Version;
 
 use super::payload::{Compression, Payload, damaged};
@@ -14,9 +15,14 @@ pub const MAGIC: [u8; 4] = 0xBA55_ED50_u32.to_le_bytes();
 const FATBIN_HEADER: u64 = 16;
 const ENTRY_HEADER: usize = 64;
 
+/// The first bytes of a fatbin: the magic number, the version 1, and the size of its header.
+const SIGNATURE: [u8; 8] = 0x0010_0001_BA55_ED50_u64.to_le_bytes();
+const ENTRY_VERSION: u64 = 0x0101;
+
 // The kinds of entry, each one bit. A group holds several others in one payload, and their headers in its own.
 const PTX: u64 = 1;
 const CUBIN: u64 = 2;
+const NVVM_IR: u64 = 8;
 const GROUP: u64 = 0x100;
 
 /// All the PTX of a binary may unpack to this many times the binary's size, but within these bounds.
@@ -31,6 +37,10 @@ pub struct Contents {
     pub entries: Vec<Entry>,
     /// How many cubins there are.
     pub machine_code: usize,
+    /// How many modules of NVVM IR there are, as link-time optimisation uses them.
+    pub nvvm_ir: usize,
+    /// How many entries of yet other kinds there are.
+    pub other_code: usize,
     /// What could not be read, so that entries may be missing.
     pub damage: Vec<io::Error>,
 }
@@ -88,6 +98,10 @@ impl Header<'_> {
 
     fn kind(self) -> u64 {
         self.number(0..2)
+    }
+
+    fn is_of_an_entry(self) -> bool {
+        self.number(2..4) == ENTRY_VERSION
     }
 
     /// Where the payload starts: from the start of this header, or in a group from that of the group's payload.
@@ -155,9 +169,11 @@ impl Contents {
 
     /// Notes an entry that holds neither PTX nor other entries.
     fn add_other(&mut self, kind: u64, at: u64) {
-        self.machine_code += usize::from(kind == CUBIN);
-        if !kind.is_power_of_two() {
-            self.note(format!("the entry at byte {at} has the damaged kind {kind:#x}"));
+        match kind {
+            CUBIN => self.machine_code += 1,
+            NVVM_IR => self.nvvm_ir += 1,
+            _ if kind.is_power_of_two() => self.other_code += 1,
+            _ => self.note(format!("the entry at byte {at} has the damaged kind {kind:#x}")),
         }
     }
 
@@ -168,15 +184,49 @@ impl Contents {
         Range { start: mut at, end }: Range<u64>,
     ) -> io::Result<()> {
         while let Some(start) = self.next_fatbin(binary, at..end)? {
-            let header = bytes(binary, start, FATBIN_HEADER)?;
-            let entries = start + Header(&header).number(6..8).max(FATBIN_HEADER);
-            let last = entries.saturating_add(Header(&header).size());
-            if last > end {
-                self.note(format!("the fatbin at byte {start} is cut short, or its size is false"));
-            }
-            at = self.add_entries(binary, entries..last.min(end))?;
+            at = self.add_fatbin(binary, start..end)?;
         }
         Ok(())
+    }
+
+    /// Reads the fatbins that stand among other data. Code that handles fatbins has their signature too, so one
+    /// counts only if an entry follows.
+    pub(super) fn add_embedded(
+        &mut self,
+        binary: &mut dyn Source,
+        Range { start: mut at, end }: Range<u64>,
+    ) -> io::Result<()> {
+        const STEP: u64 = 64 << 10;
+        // As much as tells a fatbin: its header, and the kind and version of its first entry.
+        const TELLING: usize = FATBIN_HEADER as usize + 4;
+        let finder = Finder::new(&SIGNATURE);
+        while at < end {
+            let (from, window) = (at, bytes(binary, at, (end - at).min(STEP + TELLING as u64))?);
+            for offset in finder.find_iter(&window) {
+                let (start, first) = (from + offset as u64, window.get(offset..offset + TELLING));
+                let entry = first.map(|first| Header(&first[FATBIN_HEADER as usize..]));
+                if start >= at && entry.is_some_and(Header::is_of_an_entry) {
+                    at = self.add_fatbin(binary, start..end)?;
+                }
+            }
+            at = at.max(from + STEP);
+        }
+        Ok(())
+    }
+
+    /// Reads the fatbin that starts these bytes, and gives the byte up to which it has read.
+    fn add_fatbin(
+        &mut self,
+        binary: &mut dyn Source,
+        Range { start, end }: Range<u64>,
+    ) -> io::Result<u64> {
+        let header = bytes(binary, start, FATBIN_HEADER)?;
+        let entries = start + Header(&header).number(6..8).max(FATBIN_HEADER);
+        let last = entries.saturating_add(Header(&header).size());
+        if last > end {
+            self.note(format!("the fatbin at byte {start} is cut short, or its size is false"));
+        }
+        self.add_entries(binary, entries..last.min(end))
     }
 
     /// Only zeros stand between two fatbins.
@@ -242,8 +292,7 @@ impl Contents {
         let windows = outer.windows(ENTRY_HEADER).step_by(8).skip(1 + ENTRY_HEADER / 8);
         let (mut candidates, mut start) = (windows.map(Header), 0);
         for _ in 0..count {
-            let next =
-                candidates.find(|each| each.number(2..4) == 0x0101 && each.offset() == start);
+            let next = candidates.find(|each| each.is_of_an_entry() && each.offset() == start);
             let Some(header) = next else {
                 return self
                     .note(format!("the group at byte {at} lacks some of its {count} entries"));

@@ -117,6 +117,35 @@ fn every_container_gives_every_module() {
 }
 
 #[test]
+fn fatbins_are_found_among_plain_data() {
+    let [first, rest] = [fatbin(&three()[..1]), fatbin(&three()[1..])];
+    // A program that handles fatbins has the signature without one.
+    let decoy = [&fatbin(&[])[..8], b"and some other constants"].concat();
+    // The search goes on in steps of 64 KiB, so a header may lie across two.
+    for before in [1, 8].into_iter().chain((65_400..65_540).step_by(7)) {
+        let data = [&vec![7; before][..], &first, &decoy, &rest, &decoy[..10]].concat();
+        let elf = object(BinaryFormat::Elf, ".data", &data);
+        for binary in [object(BinaryFormat::Coff, ".rdata", &data), archive(&[data]), elf] {
+            assert_eq!(unpacked(&binary), texts(), "{before}");
+        }
+    }
+    let in_both = [
+        object(BinaryFormat::Elf, ".rodata", &first),
+        object(BinaryFormat::Elf, ".nv_fatbin", &rest),
+    ];
+    assert_eq!(unpacked(&archive(&in_both)), texts());
+}
+
+#[test]
+fn a_windows_library_may_have_imports() {
+    let names = b"cuInit\0nvcuda.dll\0";
+    let header = [0, 0xffff, 0, 0x8664, 0, 0, names.len() as u16, 0, 0, 4];
+    let import = [header.map(u16::to_le_bytes).as_flattened(), names].concat();
+    let code = object(BinaryFormat::Coff, ".nv_fatb", &fatbin(&three()));
+    assert_eq!(unpacked(&archive(&[import, code])), texts());
+}
+
+#[test]
 fn the_other_entries_survive_a_false_size() {
     for (damaged, size, reason) in [
         (1, 5, "damaged"),
@@ -239,8 +268,11 @@ fn no_damage_panics_or_gives_more_than_was_there() {
 fn a_binary_without_ptx_says_what_it_has() {
     let mut cubin = entry("", PLAIN);
     cubin[0] = 2;
+    let mut intermediate = entry("", PLAIN);
+    intermediate[0] = 8;
     let cases = [
         (fatbin(&[cubin]), "only machine code"),
+        (object(BinaryFormat::Elf, "__nv_relfatbin", &fatbin(&[intermediate])), "only NVVM IR"),
         (object(BinaryFormat::Elf, ".rodata", b"text"), "no code for GPUs"),
         (kernel("ret;").into(), "no fatbin, ELF file"),
     ];
