@@ -1,5 +1,7 @@
 //! The call graph.
 
+use std::collections::HashMap;
+
 use petgraph::Direction;
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::algo::kosaraju_scc;
@@ -93,6 +95,27 @@ impl<'r> CallGraph<'r> {
     /// Every kernel and function, callees before their callers. Those that can call each other form one group.
     pub fn bottom_up(&self) -> impl DoubleEndedIterator<Item = &[Symbol<'r>]> {
         self.groups.iter().map(Vec::as_slice)
+    }
+
+    /// For each kernel and function, the largest sum of weights along a chain of calls that starts with it, such as
+    /// the depth of its stack. One that can reach a recursion with a weight in it has no largest, and is left out.
+    pub fn heaviest_chains(&self, weight: impl Fn(Symbol<'r>) -> u64) -> HashMap<Symbol<'r>, u64> {
+        let mut sums = vec![Some(0); self.calls.node_count()];
+        // Callees come first.
+        for group in kosaraju_scc(&self.calls) {
+            let own = group.iter().filter_map(|node| self.function(*node)).map(&weight).max();
+            let is_cycle = group.len() > 1 || self.calls.contains_edge(group[0], group[0]);
+            let mut callees = group.iter().flat_map(|node| self.calls.neighbors(*node));
+            let below =
+                callees.try_fold(0_u64, |most, callee| Some(most.max(sums[callee.index()]?)));
+            let sum = match own.unwrap_or(0) {
+                1.. if is_cycle => None,
+                own => below.map(|below| below.saturating_add(own)),
+            };
+            group.iter().for_each(|node| sums[node.index()] = sum);
+        }
+        let nodes = self.calls.node_indices();
+        nodes.filter_map(|node| Some((self.function(node)?, sums[node.index()]?))).collect()
     }
 
     fn function(&self, node: NodeIndex) -> Option<Symbol<'r>> {

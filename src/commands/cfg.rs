@@ -1,9 +1,11 @@
 //! `ptx-tools cfg`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use ptx_instructions::{InstructionSet, Statement};
 use ptx_passes::flow::{BlockId, Dominators, Graph, Loops, Registers, Uniformity};
+use ptx_passes::lines::{Place, SourceLines};
 
 use crate::commands::function_name::Chooser;
 use crate::demangle::demangle;
@@ -18,14 +20,18 @@ const SHADES: [&str; 4] = ["white", "#e3efff", "#c6deff", "#a9cdff"];
 /// Graphviz refuses a string of more than 16 KiB, and a box that is wider than 65,535 points.
 const LINE_LENGTH: usize = 1000;
 
+/// How many characters of a source file's name are shown, and how many inlined calls are followed outwards.
+const FILE_NAME: usize = 120;
+const INLINED: usize = 64;
+
 /// Ends a string, and starts another that Graphviz appends to it.
 const JOINT: &str = "\"\n      + \"";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Draw only this kernel or function, by its mangled or its demangled name
+    /// Draw only this kernel or function, by its mangled or its demangled name, or a pattern with * and ?
     #[arg(long, value_name = "NAME")]
-    kernel: Option<String>,
+    kernel: Vec<String>,
     /// The PTX file, or - for standard input
     file: PathBuf,
     #[command(flatten)]
@@ -35,17 +41,18 @@ pub struct Args {
 pub fn run<I: Set>(args: &Args) -> Outcome {
     let module = Input::open(&args.file)?.parse::<I>()?;
     let mut functions: Vec<_> = module.functions().filter(|each| each.body.is_some()).collect();
-    if let Some(wanted) = &args.kernel {
-        let name = Chooser::new(functions.iter().copied()).choose(wanted)?;
-        functions.retain(|function| function.name == name);
+    if !args.kernel.is_empty() {
+        let names = Chooser::new(functions.iter().copied()).choose(&args.kernel)?;
+        let names: HashSet<_> = names.iter().map(String::as_str).collect();
+        functions.retain(|function| names.contains(function.name.as_str()));
     }
-    let resolution = module.resolve();
+    let (resolution, source) = (module.resolve(), SourceLines::new(&module));
     let mut dot =
         "digraph ptx {\n  node [shape=box, style=filled, fontname=monospace];\n".to_owned();
     for (number, function) in functions.into_iter().enumerate() {
         let title = escaped(&demangle(&function.name).unwrap_or_else(|| function.name.to_string()));
         dot += &format!("  subgraph cluster_{number} {{\n    label=\"{title}\";\n");
-        dot += &Drawing::new(number, &Graph::new(function, &resolution)).blocks();
+        dot += &Drawing::new(number, &Graph::new(function, &resolution), &source).blocks();
         dot += "  }\n";
     }
     args.destination.write(dot + "}\n")
@@ -54,14 +61,21 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
 struct Drawing<'a, I> {
     number: usize,
     graph: &'a Graph<'a, I>,
+    source: &'a SourceLines<'a>,
     loops: Loops,
     uniformity: Uniformity,
 }
 
 impl<'a, I: InstructionSet> Drawing<'a, I> {
-    fn new(number: usize, graph: &'a Graph<'a, I>) -> Self {
+    fn new(number: usize, graph: &'a Graph<'a, I>, source: &'a SourceLines<'a>) -> Self {
         let loops = Loops::new(graph, &Dominators::new(graph));
-        Self { number, graph, loops, uniformity: Uniformity::new(graph, &Registers::new(graph)) }
+        Self {
+            number,
+            graph,
+            source,
+            loops,
+            uniformity: Uniformity::new(graph, &Registers::new(graph)),
+        }
     }
 
     fn blocks(&self) -> String {
@@ -84,7 +98,15 @@ impl<'a, I: InstructionSet> Drawing<'a, I> {
             let kind = if self.loops.is_reducible(id) { "loop" } else { "irreducible loop" };
             lines.push(format!("// {kind}, depth {}", self.loops.depth(id)));
         }
+        let mut shown = None;
         for statement in self.graph.statements(block).map(|at| self.graph.statement(at)) {
+            if let Statement::Instruction(guarded) = statement
+                && let Some(line) = self.source.at(guarded.span).and_then(source_line)
+                && shown.as_ref() != Some(&line)
+            {
+                lines.push(format!("// {line}"));
+                shown = Some(line);
+            }
             if matches!(statement, Statement::Label(_) | Statement::Instruction(_)) {
                 lines.push(statement.to_string());
             }
@@ -112,6 +134,18 @@ impl<'a, I: InstructionSet> Drawing<'a, I> {
         marks.extend(self.uniformity.has_divergent_branch(from).then(|| "color=red".to_owned()));
         format!("    {} -> {} [{}];\n", self.id(from), self.id(to), marks.join(", "))
     }
+}
+
+/// `util.h:3, inlined at main.cu:20`, where the second place is the outermost. Compilers give line 0 to code that has
+/// none.
+fn source_line(place: Place<'_>) -> Option<String> {
+    let short = |place: Place<'_>| {
+        let name = place.file().and_then(|path| path.rsplit(['/', '\\']).next());
+        format!("{:.FILE_NAME$}:{}", name.unwrap_or("?"), place.line())
+    };
+    let callers = std::iter::successors(place.caller(), |place| place.caller());
+    let call = callers.take(INLINED).last().map(|call| format!(", inlined at {}", short(call)));
+    (place.line() > 0).then(|| short(place) + &call.unwrap_or_default())
 }
 
 /// The text for a label, in which Graphviz reads `\N` as the name of the node and `&lt;` as a character. A long one

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use ptx_instructions::format_as;
-use similar::TextDiff;
 
+use crate::diff::patch;
 use crate::files::batch::{self, Messages};
 use crate::files::encoding::Encoding;
 use crate::files::input::Input;
@@ -47,7 +47,7 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
             }
             Ok(text) if text == input.text => Messages::default(),
             Ok(text) if args.check => Messages {
-                stdout: difference(&input, &text),
+                stdout: difference(file, &input, &text),
                 failure: Some(Failure::Faults),
                 ..Messages::default()
             },
@@ -60,20 +60,9 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
 }
 
 /// A patch for the file's own bytes. One for UTF-16 is only for reading, since `patch` cannot apply any.
-fn difference(input: &Input, formatted: &str) -> Vec<u8> {
-    let patch = |name: &str, old: &str, new: &str| {
-        // For `patch`, as for ptxas, a lone CR ends no line.
-        let [old, new]: [Vec<&str>; 2] =
-            [old, new].map(|text| text.split_inclusive('\n').collect());
-        let difference = TextDiff::configure().newline_terminated(true).diff_slices(&old, &new);
-        difference.unified_diff().header(name, name).to_string()
-    };
-    if input.encoding.as_ref().is_none_or(Encoding::is_utf16) {
-        return patch(&input.name, &input.text, formatted).into();
+fn difference(file: &Path, input: &Input, formatted: &str) -> Vec<u8> {
+    if input.encoding.as_ref().is_some_and(Encoding::is_utf16) {
+        return patch(file, input.text.as_bytes(), formatted.as_bytes());
     }
-    // Each byte passes as the character of its number.
-    let [name, old, new]: [String; 3] =
-        [input.name.as_bytes().into(), input.encode(&input.text), input.encode(formatted)]
-            .map(|bytes| bytes.iter().copied().map(char::from).collect());
-    patch(&name, &old, &new).chars().map(|c| c as u8).collect()
+    patch(file, &input.encode(&input.text), &input.encode(formatted))
 }

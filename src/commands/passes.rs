@@ -44,7 +44,7 @@ impl Command {
 #[derive(clap::Args)]
 #[command(override_usage = "ptx-tools extract [OPTIONS] --kernel <NAME>... <FILE>")]
 pub struct ExtractArgs {
-    /// A kernel to keep, by its mangled or its demangled name
+    /// A kernel to keep, by its mangled or its demangled name, or a pattern with * and ?
     #[arg(long, required = true, value_name = "NAME")]
     kernel: Vec<String>,
     /// Remove the .global and .const variables that they do not reach, although the host could ask for them by name
@@ -63,9 +63,7 @@ fn extract<I: Set>(args: &ExtractArgs) -> Outcome {
     let module = input.parse::<I>()?;
     let wanted =
         args.kernel.iter().cloned().chain(more.iter().map(|name| name.display().to_string()));
-    let chooser = Chooser::new(module.kernels());
-    let kernels =
-        wanted.map(|name| chooser.choose(&name).map(str::to_owned)).collect::<Outcome<Vec<_>>>()?;
+    let kernels = Chooser::new(module.kernels()).choose(&wanted.collect::<Vec<_>>())?;
     let variables = if args.drop_variables { HostVariables::Drop } else { HostVariables::Keep };
     let extracted = ptx_passes::extract_with(module, &kernels, variables)
         .map_err(|error| input.fail::<I>(&[error]))?;

@@ -1,14 +1,18 @@
 //! `ptx-tools diff`.
 
+use std::collections::{HashMap, HashSet};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::builder::styling::{AnsiColor, Style};
-use ptx_instructions::Span;
 use ptx_instructions::text::LineIndex;
+use ptx_instructions::{Module, Span};
+use ptx_passes::{HostVariables, extract_with};
 
-use super::compare::{Change, Hunk, Line, hunks};
+use super::compare::{Change, Hunk, Line, hunks_with};
 use super::stat;
+use super::unit_names::UnitNames;
+use crate::commands::function_name::Chooser;
 use crate::demangle::with_plain_name;
 use crate::files::input::Input;
 use crate::report::status::{Failure, Outcome, escaped_line, output, output_exactly, refuse};
@@ -19,9 +23,12 @@ use crate::set::Set;
     after_help = "Exit status: 0 if the modules are the same, 1 if they differ, 2 for trouble."
 )]
 pub struct Args {
-    /// Show how each kernel's instruction mix, registers and shared memory have changed
+    /// Show how each function's instructions, registers and memory have changed, with totals
     #[arg(long)]
     stat: bool,
+    /// Compare only this kernel and what it reaches; the name may be demangled, or a pattern with * and ?
+    #[arg(long, value_name = "NAME")]
+    kernel: Vec<String>,
     /// The old PTX file, or - for standard input
     old: PathBuf,
     /// The new one
@@ -36,17 +43,43 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
         let parsed = Input::open(path).and_then(|input| Ok((input.parse::<I>()?, input)));
         parsed.map_err(|_| Failure::Call)
     };
-    let ((old, old_input), (new, new_input)) = (read(&args.old)?, read(&args.new)?);
-    let hunks = hunks(&old, &new);
+    let ((mut old, old_input), (mut new, new_input)) = (read(&args.old)?, read(&args.new)?);
+    let names = UnitNames::new([&old, &new]);
+    if !args.kernel.is_empty() {
+        let keys = chosen([&old, &new], &args.kernel, &names)?;
+        let part = |module: Module<I>, input: &Input| {
+            let kernels = module.kernels().filter(|kernel| keys.contains(names.key(&kernel.name)));
+            let kernels: Vec<_> = kernels.map(|kernel| kernel.name.to_string()).collect();
+            let part = extract_with(module, &kernels, HostVariables::Drop);
+            part.map(|part| part.module)
+                .map_err(|error| input.fail::<I>(&[error]).max(Failure::Call))
+        };
+        (old, new) = (part(old, &old_input)?, part(new, &new_input)?);
+    }
+    let hunks = hunks_with(&old, &new, &names);
     if hunks.is_empty() {
         return Ok(());
     }
     if args.stat {
-        output(|out| stat::write([&old, &new], out))?;
+        output(|out| stat::write([&old, &new], &hunks, &names, out))?;
     } else {
         output_exactly(|out| write(&hunks, [&old_input, &new_input], out))?;
     }
     Err(Failure::Faults)
+}
+
+/// The keys of the kernels that the user means. One that both modules have is one candidate, under either name.
+fn chosen<I: Set>(
+    [old, new]: [&Module<I>; 2],
+    wanted: &[String],
+    names: &UnitNames,
+) -> Outcome<HashSet<String>> {
+    let newer: HashMap<_, _> =
+        new.kernels().map(|kernel| (names.key(&kernel.name), kernel.name.as_str())).collect();
+    let removed = old.kernels().filter(|kernel| !newer.contains_key(names.key(&kernel.name)));
+    let wanted = wanted.iter().map(|name| newer.get(names.key(name)).copied().unwrap_or(name));
+    let chosen = Chooser::new(new.kernels().chain(removed)).choose(&wanted.collect::<Vec<_>>())?;
+    Ok(chosen.iter().map(|name| names.key(name).to_owned()).collect())
 }
 
 fn write(hunks: &[Hunk], inputs: [&Input; 2], out: &mut dyn Write) -> io::Result<()> {

@@ -3,19 +3,19 @@
 use std::collections::BTreeSet;
 
 use ptx_instructions::{InstructionSet, Module, Span};
-use similar::DiffOp;
 
 use super::listing::{Listing, Row, listings};
 use super::pairing::Pairing;
+use super::unit_names::UnitNames;
 
 /// How many lines are shown on each side of a change.
-const CONTEXT: usize = 3;
+pub const CONTEXT: usize = 3;
 
 /// Changes that stand close together, with the lines around them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Hunk {
-    /// `None` for the header and the variables of the module.
+    /// Its name in the new module, if that has it. `None` for the header and the variables of the module.
     pub function: Option<String>,
     /// In order.
     pub lines: Vec<Line>,
@@ -47,19 +47,28 @@ pub enum Change {
 }
 
 /// The differences, function by function in the order of their names. There are none just if one consistent renaming of
-/// registers and labels makes the modules equal.
+/// registers and labels, and of the ids that nvcc gives a source file, makes the modules equal.
 pub fn hunks<I: InstructionSet>(old: &Module<I>, new: &Module<I>) -> Vec<Hunk> {
-    let (sides, absent) = ([listings(old), listings(new)], Listing::default());
+    hunks_with(old, new, &UnitNames::new([old, new]))
+}
+
+pub(super) fn hunks_with<I: InstructionSet>(
+    old: &Module<I>,
+    new: &Module<I>,
+    names: &UnitNames,
+) -> Vec<Hunk> {
+    let (sides, absent) = ([listings(old, names), listings(new, names)], Listing::default());
     let mut hunks = Vec::new();
-    for name in sides.iter().flat_map(|side| side.keys()).collect::<BTreeSet<_>>() {
-        let lines = lines(sides.each_ref().map(|side| side.get(name).unwrap_or(&absent)));
+    for key in sides.iter().flat_map(|side| side.keys()).collect::<BTreeSet<_>>() {
+        let lines = lines(sides.each_ref().map(|side| side.get(key).unwrap_or(&absent)));
+        let listing = sides[1].get(key).unwrap_or_else(|| &sides[0][key]);
         let changed: Vec<_> =
             (0..lines.len()).filter(|at| lines[*at].change != Change::Kept).collect();
         for close in changed.chunk_by(|a, b| b - a <= 2 * CONTEXT + 1) {
             let start = close[0].saturating_sub(CONTEXT);
             let end = lines.len().min(close[close.len() - 1] + CONTEXT + 1);
             hunks.push(Hunk {
-                function: name.map(str::to_owned),
+                function: listing.function.clone(),
                 lines: lines[start..end].to_vec(),
             });
         }
@@ -79,9 +88,9 @@ fn lines(listings: [&Listing; 2]) -> Vec<Line> {
     let mut pairing = Pairing::empty(listings);
     pairing.complete([&old, &new]);
     let mut lines = retyped(listings, &pairing);
-    for op in pairing.difference([&old, &new]) {
-        let (old, new) = (old[op.old_range()].iter(), new[op.new_range()].iter());
-        if matches!(op, DiffOp::Equal { .. }) {
+    for stretch in pairing.difference([&old, &new]) {
+        let (old, new) = (old[stretch.old].iter(), new[stretch.new].iter());
+        if stretch.is_same {
             lines.extend(old.zip(new).map(|(old, new)| Line {
                 change: Change::Kept,
                 old: Some(old.span),

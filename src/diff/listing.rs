@@ -1,5 +1,6 @@
 //! A module as the lines that are compared.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use ptx_instructions::text::Lexer;
@@ -7,6 +8,8 @@ use ptx_instructions::{
     Block, Function, InstructionSet, Item, Module, Name, Names, Parameter, Resolution, Space, Span,
     Spanned, Statement, Symbol, SymbolKind, TargetList,
 };
+
+use super::unit_names::UnitNames;
 
 /// How many labels the ranges such as `L<9>` of a function may stand for: for each statement, and besides.
 const LISTED_A_STATEMENT: u64 = 16;
@@ -35,42 +38,54 @@ impl Row {
 /// One function, or all of a module that is no function.
 #[derive(Default)]
 pub struct Listing {
+    pub function: Option<String>,
     pub rows: Vec<Row>,
     /// For each number: the declaration of a register without its name, that name, and its span.
     pub registers: Vec<Option<(String, String, Span)>>,
 }
 
-/// By the name of the function. The rest of the module has none.
-pub fn listings<I: InstructionSet>(module: &Module<I>) -> BTreeMap<Option<&str>, Listing> {
+/// By the key of the function's name. The rest of the module has none.
+pub fn listings<'a, I: InstructionSet>(
+    module: &'a Module<I>,
+    names: &'a UnitNames,
+) -> BTreeMap<Option<&'a str>, Listing> {
     let resolution = module.resolve();
     let mut functions: Vec<_> = module.functions().collect();
-    functions.sort_by_key(|function| function.name.as_str());
+    functions.sort_by_key(|function| names.key(&function.name));
     // Whether a definition is announced first depends on the order of the functions.
     let with_body = module.functions().filter(|function| function.body.is_some());
     let defined: HashSet<_> = with_body.map(|function| &function.name).collect();
     functions.retain(|function| function.body.is_some() || !defined.contains(&function.name));
 
-    let (mut all, mut shared) = (BTreeMap::from([(None, rest(module))]), HashMap::new());
+    let (mut all, mut shared) = (BTreeMap::from([(None, rest(module, names))]), HashMap::new());
     for same_name in functions.chunk_by(|a, b| a.name == b.name) {
         let mut lister = Lister {
-            listing: Listing::default(),
+            listing: Listing {
+                function: Some(same_name[0].name.to_string()),
+                ..Listing::default()
+            },
             numbers: HashMap::new(),
             shared: &mut shared,
             labels: Vec::new(),
             renames_labels: same_name.iter().all(|function| has_short_ranges(function)),
         };
         same_name.iter().for_each(|function| lister.function(function, &resolution));
-        all.insert(Some(same_name[0].name.as_str()), lister.finish());
+        all.insert(Some(names.key(&same_name[0].name)), lister.finish());
+    }
+    for row in all.values_mut().flat_map(|listing| &mut listing.rows) {
+        if let Cow::Owned(shape) = names.keys_in(&row.shape) {
+            row.shape = shape;
+        }
     }
     all
 }
 
-fn rest<I: InstructionSet>(module: &Module<I>) -> Listing {
+fn rest<I: InstructionSet>(module: &Module<I>, names: &UnitNames) -> Listing {
     let mut rows = Vec::new();
-    for (text, span) in outside(module) {
+    for (text, span) in outside(module, names) {
         rows.extend(text.lines().map(|line| Row::plain(line.to_owned(), span)));
     }
-    Listing { rows, registers: Vec::new() }
+    Listing { rows, ..Listing::default() }
 }
 
 /// Whether writing out its ranges of labels takes linear time.
@@ -266,7 +281,7 @@ type Entry = (String, Span);
 
 /// The lines that belong to no function. The header comes first, and then the `.global` variables in the order of their
 /// names. The other variables keep their order, since ptxas packs them in that order into a space of limited size.
-fn outside<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
+fn outside<I: InstructionSet>(module: &Module<I>, names: &UnitNames) -> Vec<Entry> {
     let (mut header, mut variables, mut registers) = (Vec::new(), Vec::new(), None);
     for item in &module.items {
         match item {
@@ -283,7 +298,7 @@ fn outside<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
             Item::Variables(declaration) => {
                 let space = &declaration.storage.space;
                 let first = declaration.variables.first().filter(|_| *space == Space::Global);
-                let name = first.map(|first| first.name.as_str());
+                let name = first.map(|first| names.key(&first.name));
                 variables.push(((name.is_none(), space.word(), name), item));
             }
             _ => header.push((item.to_string(), item.span())),
@@ -292,14 +307,14 @@ fn outside<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
     variables.sort_by_key(|(key, _)| *key);
     header.extend(registers);
     header.extend(variables.into_iter().map(|(_, item)| (item.to_string(), item.span())));
-    header.extend(shared_in_bodies(module));
+    header.extend(shared_in_bodies(module, names));
     header.extend(constants_in_bodies(module));
     header
 }
 
 /// ptxas places the shared variables of bodies in the order in which the functions are first declared. No launch has
 /// those of two kernels, so the order of kernels among themselves does not count.
-fn shared_in_bodies<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
+fn shared_in_bodies<I: InstructionSet>(module: &Module<I>, names: &UnitNames) -> Vec<Entry> {
     let owners = module.functions().filter(|function| declares(function, Space::Shared));
     let mut owners: HashMap<_, _> = owners.map(|function| (&function.name, function)).collect();
     let mut owners: Vec<_> =
@@ -308,7 +323,7 @@ fn shared_in_bodies<I: InstructionSet>(module: &Module<I>) -> Vec<Entry> {
         return Vec::new();
     }
     for kernels in owners.chunk_by_mut(|a, b| a.is_kernel() && b.is_kernel()) {
-        kernels.sort_by_key(|kernel| kernel.name.as_str());
+        kernels.sort_by_key(|kernel| names.key(&kernel.name));
     }
     let entry = |owner: &Function<I>| {
         (format!("// the .shared variables of {}", owner.name), owner.name.span())

@@ -1,5 +1,5 @@
 //! What differs between two modules, apart from layout, comments, debug information, the order of modifiers, the
-//! names of registers and labels, and any order of functions and variables that does not decide a size.
+//! names of registers and labels, nvcc's hash of the source's path, and any order of functions and variables that does not decide a size.
 //!
 //! ```
 //! use ptx_instructions::parse;
@@ -18,6 +18,10 @@ pub(crate) mod command;
 mod compare;
 mod listing;
 mod pairing;
+mod patch;
+mod sequence;
 mod stat;
+mod unit_names;
 
 pub use compare::{Change, Hunk, Line, hunks};
+pub(crate) use patch::patch;

@@ -3,11 +3,8 @@
 //! Rows are aligned by their shapes, and each aligned pair votes for pairing its names. Names that are paired make the
 //! next alignment sharper.
 
-use std::collections::HashMap;
-
-use similar::{Algorithm, DiffOp, capture_diff_slices};
-
 use super::listing::{Listing, Row};
+use super::sequence::{Stretch, stretches};
 
 /// How often names are paired with care, before the rest are paired as they come.
 const CAREFUL_ROUNDS: usize = 4;
@@ -57,7 +54,7 @@ impl Pairing {
     }
 
     /// The difference, in which a name without a partner equals nothing.
-    pub fn difference(&self, rows: Rows<'_>) -> Vec<DiffOp> {
+    pub fn difference(&self, rows: Rows<'_>) -> Vec<Stretch> {
         self.compare(rows, [usize::MAX, usize::MAX - 1])
     }
 
@@ -67,9 +64,9 @@ impl Pairing {
         let after = self.clone().extend(old[before..].iter().rev().zip(new[before..].iter().rev()));
         let middle = [old, new].map(|rows| &rows[before..rows.len() - after]);
         let mut aligned: Vec<_> = (0..before).zip(0..before).collect();
-        for op in self.compare(middle, [usize::MAX; 2]) {
-            if let DiffOp::Equal { old_index, new_index, len } = op {
-                aligned.extend((before + old_index..).zip(before + new_index..).take(len));
+        for Stretch { old, new, is_same } in self.compare(middle, [usize::MAX; 2]) {
+            if is_same {
+                aligned.extend(old.zip(new).map(|(old, new)| (before + old, before + new)));
             }
         }
         aligned.extend((old.len() - after..old.len()).zip(new.len() - after..));
@@ -77,19 +74,14 @@ impl Pairing {
     }
 
     /// `unpaired` stands for a name without a partner, on each side.
-    fn compare(&self, rows: Rows<'_>, unpaired: [usize; 2]) -> Vec<DiffOp> {
-        let mut keys = HashMap::new();
-        let [old, new] = [0, 1].map(|side| {
-            let as_old = |name: &usize| {
+    fn compare(&self, rows: Rows<'_>, unpaired: [usize; 2]) -> Vec<Stretch> {
+        stretches([0, 1].map(|side| {
+            let as_old = move |name: &usize| {
                 self.0[side][*name].map_or(unpaired[side], |partner| [*name, partner][side])
             };
-            let numbers = rows[side].iter().map(|row| {
-                let (names, next) = (row.names.iter().map(as_old), keys.len());
-                *keys.entry((&row.shape, names.collect::<Vec<_>>())).or_insert(next)
-            });
-            numbers.collect::<Vec<_>>()
-        });
-        capture_diff_slices(Algorithm::Myers, &old, &new)
+            let rows = rows[side].iter();
+            rows.map(move |row| (&row.shape, row.names.iter().map(as_old).collect::<Vec<_>>()))
+        }))
     }
 
     /// Tells whether that paired any names. Those go first that stand together most often, for how often they stand.

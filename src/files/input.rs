@@ -1,6 +1,7 @@
 //! Files to text and to a module, with their faults told to the user, and text back to bytes.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -103,11 +104,25 @@ impl Input {
         Failure::Faults
     }
 
-    /// Shows the user these diagnostics.
+    /// Shows the user these diagnostics. One that says the same in many places is shown at the first, with its count.
     pub fn tell<I: Set>(&self, diagnostics: &[Diagnostic]) {
         let mut diagnostics = diagnostics.to_vec();
         Diagnostic::locate(&mut diagnostics, &self.text);
-        self.reports::<I>(&diagnostics).iter().for_each(|report| tell(&report.drawn()));
+        let (mut firsts, mut numbers, mut repeats) = (Vec::new(), HashMap::new(), Vec::new());
+        for each in &diagnostics {
+            let number = *numbers.entry((each.code(), each.message())).or_insert(firsts.len());
+            if number == firsts.len() {
+                firsts.push(each.clone());
+                repeats.push((0, 0));
+            }
+            repeats[number] = (repeats[number].0 + 1, each.line().unwrap_or(1));
+        }
+        for (report, (count, last)) in self.reports::<I>(&firsts).iter().zip(repeats) {
+            tell(&report.drawn());
+            if count > 1 {
+                tell(&format!("note: this is so in {count} places, the last on line {last}\n\n"));
+            }
+        }
     }
 
     /// A report for each diagnostic, with the line of the source that the PTX was compiled from.

@@ -20,12 +20,15 @@ pub struct Args {
     /// Write JSON, instead of a summary for people
     #[arg(long)]
     json: bool,
+    /// Write one line for each kernel
+    #[arg(long, conflicts_with = "json")]
+    brief: bool,
     /// The architecture to lay parameters out for [default: the module's target]
     #[arg(long, value_name = "sm_XX")]
     arch: Option<String>,
-    /// Show only this kernel and what it reaches; the name may be demangled
+    /// Show only this kernel and what it reaches; the name may be demangled, or a pattern with * and ?
     #[arg(long, value_name = "NAME")]
-    kernel: Option<String>,
+    kernel: Vec<String>,
     /// The PTX file, or - for standard input
     file: PathBuf,
 }
@@ -59,9 +62,9 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     let arch = target::<I>(args.arch.as_deref())?;
     let input = Input::open(&args.file)?;
     let mut module = input.parse::<I>()?;
-    if let Some(wanted) = &args.kernel {
-        let name = Chooser::new(module.kernels()).choose(wanted)?.to_owned();
-        let extracted = ptx_passes::extract(module, &[&name]);
+    if !args.kernel.is_empty() {
+        let names = Chooser::new(module.kernels()).choose(&args.kernel)?;
+        let extracted = ptx_passes::extract(module, &names);
         module = extracted.map_err(|error| input.fail::<I>(&[error]))?.module;
     }
     let facts = match arch {
@@ -71,6 +74,10 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     let requirements = module.requirements();
     let info = Info::new(&module, &input.text, &requirements, &facts);
     output(|out| {
+        if args.brief {
+            writeln!(out, "{}", Kernel::COLUMNS)?;
+            return info.kernels.iter().try_for_each(|kernel| kernel.write_row(out));
+        }
         if !args.json {
             return info.write(out);
         }
@@ -91,6 +98,11 @@ impl<'m> Info<'m> {
             Cause { feature: &feature.name, line }
         };
         let target = module.targets().flat_map(|directive| &directive.names);
+        let symbols = Symbols::new(module);
+        let bodies: HashMap<_, _> =
+            symbols.functions.iter().map(|each| (&*each.name, each)).collect();
+        let kernels =
+            facts.iter().map(|facts| Kernel::new(facts, bodies[facts.kernel.name.as_str()]));
         Self {
             version: module.version().map(|version| version.to_string()),
             target: target.map(|name| name.as_str()).collect(),
@@ -101,8 +113,8 @@ impl<'m> Info<'m> {
                 targets: requirements.targets().map(|(name, _)| name).collect(),
                 target_cause: requirements.target_cause().map(cause),
             },
-            kernels: facts.iter().map(Kernel::new).collect(),
-            symbols: Symbols::new(module),
+            kernels: kernels.collect(),
+            symbols,
         }
     }
 
@@ -125,9 +137,7 @@ impl<'m> Info<'m> {
             _ => targets.join(" or "),
         };
         writeln!(out, "needs {targets}{}", because(target_cause))?;
-        let peaks = self.symbols.functions.iter().map(|each| (&*each.name, each.live_registers));
-        let peaks: HashMap<_, _> = peaks.collect();
-        self.kernels.iter().try_for_each(|kernel| kernel.write(peaks[kernel.name], out))?;
+        self.kernels.iter().try_for_each(|kernel| kernel.write(out))?;
         self.symbols.write(out)
     }
 }

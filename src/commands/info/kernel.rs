@@ -6,17 +6,22 @@ use std::io::{self, Write};
 use ptx_instructions::{KernelFacts, Modifier, ParameterLayout};
 use serde::Serialize;
 
-use crate::demangle::with_plain_name;
+use super::symbols::Function;
+use crate::demangle::{demangle, with_plain_name};
 use crate::set::Set;
 
 #[derive(Serialize)]
 pub struct Kernel<'m> {
-    pub name: &'m str,
+    name: &'m str,
     params: Vec<Param<'m>>,
     param_bytes: u64,
     layout_depends_on_gpu: bool,
     static_shared: u64,
     dynamic_shared: bool,
+    local_bytes: u64,
+    local_with_calls: Option<u64>,
+    #[serde(skip)]
+    live_registers: usize,
     max_threads: Option<[u32; 3]>,
     required_threads: Option<[u32; 3]>,
     min_blocks_per_sm: Option<u32>,
@@ -39,7 +44,11 @@ struct Param<'m> {
 }
 
 impl<'m> Kernel<'m> {
-    pub fn new<I: Set>(facts: &'m KernelFacts<'m, I>) -> Self {
+    /// The titles for [`Kernel::write_row`].
+    pub const COLUMNS: &'static str =
+        "instructions registers parameters     shared      local  kernel";
+
+    pub fn new<I: Set>(facts: &'m KernelFacts<'m, I>, body: &Function) -> Self {
         Self {
             name: &facts.kernel.name,
             params: facts.params.iter().map(Param::new).collect(),
@@ -47,6 +56,9 @@ impl<'m> Kernel<'m> {
             layout_depends_on_gpu: facts.layout_depends_on_gpu,
             static_shared: facts.static_shared,
             dynamic_shared: facts.dynamic_shared,
+            local_bytes: body.local_bytes,
+            local_with_calls: body.local_with_calls,
+            live_registers: body.live_registers,
             max_threads: facts.bounds.max_threads,
             required_threads: facts.bounds.required_threads,
             min_blocks_per_sm: facts.bounds.min_blocks_per_sm,
@@ -59,7 +71,20 @@ impl<'m> Kernel<'m> {
         }
     }
 
-    pub fn write(&self, live_registers: usize, out: &mut impl Write) -> io::Result<()> {
+    /// A `+` marks a size that can be larger in a launch.
+    pub fn write_row(&self, out: &mut impl Write) -> io::Result<()> {
+        let size = |bytes: u64, is_open: bool| format!("{bytes}{}", if is_open { "+" } else { "" });
+        let shared = size(self.static_shared, self.dynamic_shared);
+        let local = size(
+            self.local_with_calls.unwrap_or(self.local_bytes),
+            self.local_with_calls.is_none(),
+        );
+        let (instructions, name) = (self.instructions.values().sum::<u64>(), demangle(self.name));
+        write!(out, "{instructions:>12} {:>9} {:>10}", self.live_registers, self.param_bytes)?;
+        writeln!(out, " {shared:>10} {local:>10}  {}", name.as_deref().unwrap_or(self.name))
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "\nkernel {}", with_plain_name(self.name))?;
         writeln!(out, "  parameters: {} bytes", self.param_bytes)?;
         if !self.params.is_empty() {
@@ -75,8 +100,15 @@ impl<'m> Kernel<'m> {
         }
         let dynamic = if self.dynamic_shared { ", and dynamic" } else { "" };
         writeln!(out, "  shared memory: {} bytes static{dynamic}", self.static_shared)?;
-
-        writeln!(out, "  live registers, at most: {live_registers}")?;
+        let calls = match self.local_with_calls {
+            None => ", and that of recursive calls".to_owned(),
+            Some(bytes) if bytes > self.local_bytes => {
+                format!(", and {bytes} with its deepest calls")
+            }
+            Some(_) => String::new(),
+        };
+        writeln!(out, "  local memory: {} bytes{calls}", self.local_bytes)?;
+        writeln!(out, "  live registers, at most: {}", self.live_registers)?;
         let shape = |shape: Option<[u32; 3]>| shape.map(|[x, y, z]| format!("{x} x {y} x {z}"));
         let number = |number: Option<u32>| number.map(|number| number.to_string());
         let flag = |flag: bool| flag.then(|| "yes".to_owned());

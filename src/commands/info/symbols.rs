@@ -1,9 +1,12 @@
 //! The functions and variables that a module defines, and those that it needs from others.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
-use ptx_instructions::{InstructionSet, Linkage, Module, Resolution, Space, Symbol, SymbolKind};
+use ptx_instructions::{
+    InstructionSet, Linkage, Module, Resolution, Space, Statement, Symbol, SymbolKind,
+};
+use ptx_passes::CallGraph;
 use ptx_passes::flow::{Graph, Liveness, Registers};
 use serde::Serialize;
 
@@ -25,6 +28,8 @@ pub struct Function {
     linkage: Option<&'static str>,
     instructions: usize,
     pub live_registers: usize,
+    pub local_bytes: u64,
+    pub local_with_calls: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -47,7 +52,14 @@ struct Extern {
 impl Symbols {
     pub fn new<I: Set>(module: &Module<I>) -> Self {
         let (resolution, mut symbols) = (module.resolve(), Self::default());
-        for function in module.functions().filter(|function| function.body.is_some()) {
+        let bodies = || module.functions().filter(|function| function.body.is_some());
+        let symbol = |name| resolution.module_scope().lookup(name);
+        let frames =
+            bodies().filter_map(|each| Some((symbol(&each.name)?, local_bytes(each, &resolution))));
+        let frames: HashMap<_, _> = frames.collect();
+        let chains = CallGraph::new(module, &resolution)
+            .heaviest_chains(|function| frames.get(&function).copied().unwrap_or(0));
+        for function in bodies() {
             symbols.functions.push(Function {
                 name: function.name.to_string(),
                 demangled: demangle(&function.name),
@@ -55,6 +67,8 @@ impl Symbols {
                 linkage: function.linkage.map(Linkage::word),
                 instructions: function.instructions().count(),
                 live_registers: pressure(function, &resolution).1,
+                local_bytes: local_bytes(function, &resolution),
+                local_with_calls: symbol(&function.name).and_then(|own| chains.get(&own).copied()),
             });
         }
         let defined: HashSet<_> = symbols.functions.iter().map(|each| each.name.clone()).collect();
@@ -85,9 +99,10 @@ impl Symbols {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let functions = self.functions.iter().filter(|function| !function.kernel);
         let functions = functions.map(|each| {
-            (format!("{:>12} {:>14}", each.instructions, each.live_registers), &each.name)
+            let Function { instructions, live_registers, local_bytes, name, .. } = each;
+            (format!("{instructions:>12} {live_registers:>14} {local_bytes:>12}"), name)
         });
-        table(out, "functions\n  instructions live registers  name", functions)?;
+        table(out, "functions\n  instructions live registers local memory  name", functions)?;
         let variables = self.variables.iter().map(|each| {
             (format!("{:<8} {:>10} {:>6}", each.space, each.size, each.align), &each.name)
         });
@@ -115,6 +130,29 @@ fn table<'a>(
         writeln!(out, "  {cells}  {}", with_plain_name(name))?;
     }
     Ok(())
+}
+
+/// The bytes of the `.local` variables in a function's body, with the padding between them.
+pub fn local_bytes<I: InstructionSet>(
+    function: &ptx_instructions::Function<I>,
+    resolution: &Resolution<'_, I>,
+) -> u64 {
+    let mut end = 0_u64;
+    for statement in function.walk() {
+        let Statement::Variables(declaration) = statement else { continue };
+        for variable in
+            declaration.variables.iter().filter(|_| declaration.storage.space == Space::Local)
+        {
+            let Some(symbol) = resolution.symbol(&variable.name) else { continue };
+            let align = u64::from(symbol.align().unwrap_or(1).max(1));
+            let padded = |bytes: u64| bytes.checked_next_multiple_of(align).unwrap_or(u64::MAX);
+            let size = symbol.size().unwrap_or(0);
+            let size =
+                variable.count.map_or(size, |count| padded(size).saturating_mul(count.into()));
+            end = padded(end).saturating_add(size);
+        }
+    }
+    end
 }
 
 /// How many registers a function uses, and the most that are live at one time.

@@ -164,7 +164,7 @@ fn info_as_json() {
             {"name": "n", "type": ".u32", "offset": 0, "size": 4, "align": 4},
             {"name": "map", "type": ".b8[64]", "offset": 16, "size": 64, "align": 32},
         ],
-        "param_bytes": 80, "layout_depends_on_gpu": true, "static_shared": 32, "dynamic_shared": false,
+        "param_bytes": 80, "layout_depends_on_gpu": true, "static_shared": 32, "local_bytes": 0, "local_with_calls": 0, "dynamic_shared": false,
         "max_threads": [128, 2, 1], "required_threads": null, "min_blocks_per_sm": 2, "max_registers": null,
         "cluster_shape": [2, 1, 1], "max_cluster_rank": null, "explicit_cluster": true, "blocks_are_clusters": false,
         "instructions": {"ld": 2, "mul.wide": 1},
@@ -196,6 +196,7 @@ kernel scale
         16    64     32  .b8[64]    map
     these offsets depend on the GPU that compiles the module; --arch chooses one
   shared memory: 32 bytes static
+  local memory: 0 bytes
   live registers, at most: 1
   threads, at most: 128 x 2 x 1
   blocks on an SM, at least: 2

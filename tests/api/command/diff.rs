@@ -280,3 +280,87 @@ fn every_seeded_change_is_found() {
         }
     });
 }
+
+/// The rows of `--stat`, without their padding.
+fn figures(old: &str, new: &str) -> Vec<String> {
+    let stat = run(&["--stat"], &module(old), &module(new)).stdout;
+    stat.lines().map(|row| Vec::from_iter(row.split_whitespace()).join(" ")).collect()
+}
+
+#[test]
+fn the_figures_count_whole_heads_and_add_up() {
+    let bodies = |division: &str, load: &str, constant: u32| {
+        let registers = ".reg .f32 f; .reg .b64 a;";
+        format!(
+            ".func g() {{ {registers} {division}.f32 f, f, f; }} .entry same() {{ ret; }}
+            .entry j() {{ {registers} mov.b64 a, {constant}; }}
+            .entry k() {{ {registers} {division}.f32 f, f, f; {load}.f32 f, [a]; }}"
+        )
+    };
+    let rows = figures(&bodies("div.rn", "ld.global", 1), &bodies("div.approx", "ld.global.nc", 2));
+    let titles = Vec::from_iter(rows.iter().filter(|row| !row.contains("->")));
+    assert_eq!(
+        titles,
+        [
+            "function g",
+            "kernel j: it differs, but no figure has changed",
+            "kernel k",
+            "total: 3 changed, 0 added, 0 removed, 1 the same"
+        ]
+    );
+    assert_eq!(
+        rows[rows.len() - 5..],
+        [
+            "instructions 5 -> 5 +0",
+            "div.approx.f32 0 -> 2 +2",
+            "div.rn.f32 2 -> 0 -2",
+            "ld.global.f32 1 -> 0 -1",
+            "ld.global.nc.f32 0 -> 1 +1"
+        ]
+    );
+}
+
+/// What nvcc makes of a source file with this id, whose kernel `twice` is in an anonymous namespace.
+fn unit(id: &str, factor: u32) -> String {
+    let namespace = |marker: &str| format!("{}{marker}{id}", marker.len() + id.len());
+    let kernel = format!("_ZN2v1{}5twiceEPf", namespace("_GLOBAL__N__"));
+    let helper = format!("_ZN{}1fEv", namespace("_INTERNAL_"));
+    let variable = format!("__nv_static_{}__{id}_count", id.len() + 1);
+    format!(
+        ".global .u32 {variable}; .global .u32 __nv_static_3; .func {helper}() {{ ret; }}
+        .entry {kernel}(.param .u32 {kernel}_param_0) {{ .reg .b32 r; ld.param.u32 r, [{kernel}_param_0];
+        mul.lo.u32 r, r, {factor}; call {helper}; st.global.u32 [{variable}], r; }}"
+    )
+}
+
+const IDS: [&str; 2] = ["f68df829_4_k_cu_main", "0a1b2c3d_10_another_cu_e51fc205_25057"];
+
+#[test]
+fn the_path_of_the_source_does_not_count() {
+    let [old, new] = IDS.map(|id| unit(id, 2));
+    assert!(!differ(&old, &new));
+    assert_eq!(
+        changes(&read(&module(&old)), &read(&module(&unit(IDS[1], 3)))),
+        ["-mul.lo.u32 r, r, 2;", "+mul.lo.u32 r, r, 3;"]
+    );
+    assert!(differ(&old, &new.replace("twice", "trice")));
+    // In one module, the id is all that tells two files' names apart.
+    let both = |factors: [u32; 2]| {
+        unit(IDS[0], factors[0]) + &unit(IDS[1], factors[1]).replace("__nv_static_3;", "other;")
+    };
+    assert!(differ(&both([2, 3]), &both([3, 2])) && !differ(&both([2, 3]), &both([2, 3])));
+}
+
+#[test]
+fn one_kernel_is_compared_with_what_it_reaches() {
+    let old =
+        module(&(unit(IDS[0], 2) + ".global .u32 t; .entry other() { ret; } .entry gone() {}"));
+    let new = module(&(unit(IDS[1], 2) + ".global .u64 t; .entry other() { exit; }"));
+    let status = |name: &str, new: &str| run(&["--kernel", name], &old, new).status;
+    let mangled = read(&old).kernels().next().unwrap().name.to_string();
+    assert_eq!(
+        ["twice", &mangled, "tw*", "other", "gone", "*", "none"].map(|name| status(name, &new)),
+        [0, 0, 0, 1, 1, 1, 2]
+    );
+    assert_eq!(status("twice", &new.replace("ret;", "trap;")), 1);
+}

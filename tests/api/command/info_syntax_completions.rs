@@ -56,3 +56,32 @@ fn completions_know_the_subcommands() {
         );
     }
 }
+
+const FRAMES: &str = ".extern .shared .b8 dynamic[];
+.func leaf() { .local .b8 a[100]; }
+.func again() { .local .b8 a[8]; call again; }
+.entry own(.param .u64 p) { .local .b8 flag; { .local .align 16 .b8 table[4096]; } ret; }
+.entry _Z5callsv() { .local .u32 a<2>; call leaf; call leaf; }
+.entry endless() { .reg .b32 r; ld.shared.u32 r, [dynamic]; call again; }";
+
+#[test]
+fn info_shows_local_memory() {
+    let kernels = &tool(&["info", "--json", "-"], module(FRAMES)).json()[0]["kernels"];
+    let sizes =
+        [0, 1, 2].map(|at| json!([kernels[at]["local_bytes"], kernels[at]["local_with_calls"]]));
+    assert_eq!(sizes, [json!([4112, 4112]), json!([8, 108]), json!([0, null])]);
+    assert!(tool(&["info", "-"], module(FRAMES)).stdout.contains("  local memory: 4112 bytes\n"));
+}
+
+#[test]
+fn info_has_a_view_of_one_line_a_kernel() {
+    assert_eq!(
+        Vec::from_iter(tool(&["info", "--brief", "-"], module(FRAMES)).stdout.lines()),
+        [
+            "instructions registers parameters     shared      local  kernel",
+            "           1         0          8          0       4112  own",
+            "           2         0          0          0        108  calls()",
+            "           2         0          0         0+         0+  endless"
+        ]
+    );
+}

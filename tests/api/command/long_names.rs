@@ -26,7 +26,7 @@ fn a_name_that_explodes_stays_mangled() {
     }
     let run = tool(&["cfg", "--kernel", "h", "-"], &text);
     assert!(
-        run.status == 2 && run.stderr.ends_with(&format!("  {name}\n  _Z1gv  g()\n")),
+        run.status == 2 && run.stderr.contains(&format!("  {name:.120}...\n  _Z1gv  g()\n")),
         "{run:?}"
     );
 }
@@ -68,4 +68,46 @@ fn many_kernels_are_chosen_by_any_spelling() {
     assert!(kept.kernels().map(|kernel| kernel.name.to_string()).eq((0..1000).map(mangled)));
     // Only whole parts of a path count.
     assert_eq!(tool(&["extract", "--kernel", "s::k0001", "-"], module(&kernels)).status, 2);
+}
+
+#[test]
+fn a_pattern_chooses_all_that_it_matches() {
+    let names = [
+        "_ZN2ns4gemmILi64EEEvPf",
+        "_ZN2ns4gemmILi128EEEvPf",
+        "_Z4copyPf",
+        "_Z4copyPfPf",
+        "_Z3useN2ns4gemsE",
+    ];
+    let text = module(&String::from_iter(names.map(|name| format!(".entry {name}() {{}}"))));
+    for (pattern, expected) in [
+        ("gem*", &names[..2]),
+        ("ns::gemm<1??>", &names[1..2]),
+        ("_Z4*", &names[2..4]),
+        ("copy(float*)", &names[2..3]),
+        ("*o*y*,*", &names[3..4]),
+        ("*", &names),
+    ] {
+        let kept = read(&tool(&["extract", "--kernel", pattern, "-"], &text).stdout);
+        assert_eq!(Vec::from_iter(kept.kernels().map(|kernel| kernel.name.as_str())), expected);
+        let brief = tool(&["info", "--brief", "--kernel", pattern, "-"], &text).stdout;
+        let graphs = tool(&["cfg", "--kernel", pattern, "-"], &text).stdout;
+        assert_eq!(
+            [brief.lines().count() - 1, graphs.matches("subgraph").count()],
+            [expected.len(); 2]
+        );
+    }
+    assert_eq!(tool(&["info", "--kernel", "emm*", "-"], &text).status, 2);
+}
+
+#[test]
+fn an_ambiguous_name_gives_a_short_list_that_shows_the_differences() {
+    let long = "x".repeat(900);
+    let kernels = (100..200).map(|tile| format!(".entry _Z4gemmI900{long}Li{tile}EEvv() {{}}"));
+    let run = tool(&["info", "--kernel", "gemm", "-"], module(&String::from_iter(kernels)));
+    assert!(run.status == 2 && run.stderr.len() < 1500, "{run:?}");
+    assert!(
+        ["x, 100>()\n", "x, 109>()\n", "and 90 more"].iter().all(|part| run.stderr.contains(part)),
+        "{run:?}"
+    );
 }

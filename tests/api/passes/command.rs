@@ -111,3 +111,24 @@ fn a_diagnostic_names_the_source_line() {
         json!({"file": "util.h", "line": 3, "column": 1, "function": "g()"})
     );
 }
+
+#[test]
+fn cfg_names_the_source_line_wherever_it_changes() {
+    let body = ".reg .b32 r;\n.loc 1 20 5\nnot.b32 r, r;\n.loc 1 20 9\nnot.b32 r, r;
+        .loc 2 3 1, function_name F, inlined_at 1 20 9\nnot.b32 r, r;\n.loc 1 0 0\nret;";
+    let files =
+        r#".file 1 "/src/main.cu" .file 2 "C:\inc\a&b.h" .section .debug_str { F: .b8 102, 0 }"#;
+    let graph = tool(&["cfg", "-"], kernel(body) + files).stdout;
+    let notes = Vec::from_iter(
+        graph.split('"').filter(|line| line.starts_with("// ") && line.contains(':')),
+    );
+    assert_eq!(notes, [r"// main.cu:20\l", r"// a&amp;b.h:3, inlined at main.cu:20\l"]);
+}
+
+#[test]
+fn retarget_shows_each_cause_once_with_its_count() {
+    let body = "griddepcontrol.wait;\n".repeat(700) + "fence.sc.cluster;";
+    let run = tool(&["retarget", "--arch", "sm_80", "-"], kernel(&body));
+    assert_eq!((run.status, run.stderr.matches("error[").count()), (1, 2), "{run:?}");
+    assert_eq!(run.stderr.matches("in 700 places, the last on line 704").count(), 1, "{run:?}");
+}
