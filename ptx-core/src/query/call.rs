@@ -6,6 +6,7 @@ use super::resolved::{Resolved, Resolver};
 use crate::declaration::{Flow, Node};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::resolve::{Names, Signature, Source, Symbol, SymbolKind};
+use crate::text::Spanned;
 use crate::tree::{Extent, Name, Operand, Parameter};
 
 /// A call, with its operands bound to the parameters of what it calls.
