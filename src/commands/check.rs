@@ -1,12 +1,14 @@
 //! `ptx-tools check`.
 
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
-use ptx_instructions::{Target, items_as, parse_recovering_as};
+use ptx_instructions::text::{Lexer, TokenKind};
+use ptx_instructions::{Spanned, Target, items_as, parse_recovering_as};
 
 use crate::files::batch::{self, Messages};
 use crate::files::input::Input;
-use crate::files::walk;
+use crate::files::walk::{Selection, Wanted, has_extension};
 use crate::report::options::{Reporting, target};
 use crate::report::status::Outcome;
 use crate::set::Set;
@@ -21,6 +23,8 @@ pub struct Args {
     arch: Option<String>,
     #[command(flatten)]
     reporting: Reporting,
+    #[command(flatten)]
+    selection: Selection,
     /// PTX files, or directories to search for .ptx files; - is standard input
     #[arg(required = true, value_name = "PATH")]
     files: Vec<PathBuf>,
@@ -28,9 +32,12 @@ pub struct Args {
 
 pub fn run<I: Set>(args: &Args) -> Outcome {
     let arch = target::<I>(args.arch.as_deref())?;
-    batch::run(&walk::files(&args.files, &["ptx"])?, |file| match Input::read(file) {
-        Ok(input) => check::<I>(&input, arch.as_ref(), args),
-        Err(unread) => args.reporting.unread(&unread),
+    let wanted = Wanted { name: ".ptx", test: &|path: &Path| has_extension(path, &["ptx"]) };
+    batch::run(&args.selection.files(&args.files, wanted)?, |file| {
+        match args.selection.read(file) {
+            Ok(input) => check::<I>(&input, arch.as_ref(), args),
+            Err(unread) => args.reporting.unread(&unread),
+        }
     })
 }
 
@@ -38,9 +45,34 @@ fn check<I: Set>(input: &Input, arch: Option<&Target>, args: &Args) -> Messages 
     let text = input.text.as_str();
     if args.syntax_only {
         let mut found = items_as::<I>(text).diagnostics();
-        return args.reporting.found(input, &mut found, Input::reports::<I>);
+        return args.reporting.found(input, &mut found, &|| statements(text), Input::reports::<I>);
     }
     let read = parse_recovering_as::<I>(text);
     let found = arch.map_or_else(|| read.check(text), |arch| read.check_for(text, arch));
-    args.reporting.found(input, &mut found.into_iter(), Input::reports::<I>)
+    args.reporting.found(input, &mut found.into_iter(), &|| statements(text), Input::reports::<I>)
+}
+
+/// The bytes of each instruction, from its opcode to its `;`. Other statements count line by line.
+fn statements(text: &str) -> Vec<Range<usize>> {
+    let (mut found, mut start, mut is_first) = (Vec::new(), None, true);
+    for lexeme in Lexer::new(text) {
+        let place = lexeme.span().range();
+        match lexeme.as_str() {
+            ";" => {
+                found.extend(start.take().map(|start| start..place.end));
+                is_first = true;
+            }
+            ":" => (start, is_first) = (None, true),
+            // A directive may end with its line.
+            word if lexeme.is_ignored() => is_first |= word.contains('\n'),
+            "{" | "}" if start.is_none() => is_first = true,
+            word => {
+                if is_first && (word == "@" || lexeme.kind() == TokenKind::Name) {
+                    start = start.or(Some(place.start));
+                }
+                is_first = false;
+            }
+        }
+    }
+    found
 }

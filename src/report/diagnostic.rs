@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use ptx_instructions::text::LineIndex;
 use ptx_instructions::{Code, Diagnostic, Severity, Span, Spanned};
 use ptx_passes::lines::Place;
 use serde::Serialize;
@@ -25,6 +26,8 @@ pub struct Report<'a> {
     file: &'a str,
     line: usize,
     column: usize,
+    end_line: usize,
+    end_column: usize,
     severity: &'static str,
     code: &'static str,
     message: Cow<'a, str>,
@@ -57,9 +60,13 @@ struct SourceLine {
     text: String,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Repair<'a> {
     span: Span,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
     replacement: &'a str,
 }
 
@@ -70,6 +77,8 @@ impl<'a> Report<'a> {
             file: &input.name,
             line: diagnostic.line().unwrap_or(1),
             column: diagnostic.column().unwrap_or(1),
+            end_line: 1,
+            end_column: 1,
             severity: match diagnostic.severity() {
                 Severity::Error => "error",
                 Severity::Warning => "warning",
@@ -78,7 +87,11 @@ impl<'a> Report<'a> {
             code: diagnostic.code(),
             message: diagnostic.message().into(),
             help: diagnostic.help(),
-            fix: fix.map(|fix| Repair { span: fix.span, replacement: &fix.replacement }),
+            fix: fix.map(|fix| Repair {
+                span: fix.span,
+                replacement: &fix.replacement,
+                ..Repair::default()
+            }),
             expected: diagnostic.expected(),
             suggestion: diagnostic.suggestion(),
             related: diagnostic.related().iter().map(|note| Self::of(note, input)).collect(),
@@ -92,6 +105,8 @@ impl<'a> Report<'a> {
             file: &unread.name,
             line: 1,
             column: 1,
+            end_line: 1,
+            end_column: 1,
             severity: "error",
             code: if unread.failure() == Failure::Faults { Code::Limit } else { Code::Unreadable }
                 .name(),
@@ -112,6 +127,48 @@ impl<'a> Report<'a> {
             text: place.to_string(),
         });
         Self { source: source.collect(), ..self }
+    }
+
+    /// Works out where the fault ends and where its fix lies, which only programs are told.
+    pub fn measure(&mut self, lines: &LineIndex) {
+        let position = |offset| (lines.line(offset), lines.column(offset));
+        if let Some((_, fault)) = &self.place {
+            (self.end_line, self.end_column) = position(fault.end);
+        }
+        if let Some(fix) = &mut self.fix {
+            (fix.line, fix.column) = position(fix.span.range().start);
+            (fix.end_line, fix.end_column) = position(fix.span.range().end);
+        }
+        self.related.iter_mut().for_each(|note| note.measure(lines));
+    }
+
+    /// One line as compilers write it, which editors know.
+    pub fn short(&self) -> String {
+        let Self { file, line, column, severity, code, message, .. } = self;
+        let help = self.help.map_or(String::new(), |help| format!(" ({help})"));
+        let words = format!("{message}{help}").replace('\n', " ");
+        escaped_line(&format!("{file}:{line}:{column}: {severity}[{code}]: {words}")) + "\n"
+    }
+
+    /// A workflow command of GitHub Actions, which shows as an annotation.
+    pub fn github(&self) -> String {
+        let data = |text: &str| {
+            escaped(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+        };
+        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+        let Self { line, column, end_line, end_column, .. } = *self;
+        let level = if self.severity == "note" { "notice" } else { self.severity };
+        let file = property(self.file.strip_prefix("./").unwrap_or(self.file));
+        // GitHub takes columns only within one line, and counts the last one in.
+        let columns = match line == end_line {
+            true => format!(",col={column},endColumn={}", column.max(end_column - 1)),
+            false => String::new(),
+        };
+        let help = self.help.map_or(String::new(), |help| format!("\nhelp: {help}"));
+        let (title, words) = (property(self.code), data(&format!("{}{help}", self.message)));
+        format!(
+            "::{level} file={file},line={line},endLine={end_line}{columns},title={title}::{words}\n"
+        )
     }
 
     /// One line of JSON.

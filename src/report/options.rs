@@ -1,7 +1,11 @@
 //! What the subcommands that report faults share: their options, and the text for a file's diagnostics.
 
-use ptx_instructions::{Diagnostic, Target};
+use std::ops::Range;
 
+use ptx_instructions::text::LineIndex;
+use ptx_instructions::{Code, Diagnostic, Severity, Target};
+
+use super::allow::{self, Allowances};
 use super::diagnostic::Report;
 use super::status::{Failure, Outcome, refuse};
 use crate::files::batch::Messages;
@@ -17,9 +21,15 @@ pub struct Reporting {
     #[arg(long, value_enum, value_name = "FORMAT", default_value_t = Format::Human)]
     message_format: Format,
     /// Show at most this many errors, and as many warnings, for each file; 0 shows all [default: 50 for people,
-    /// all as JSON]
+    /// else all]
     #[arg(long, value_name = "N")]
     max_errors: Option<usize>,
+    /// Report each warning as an error
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Report nothing with this code; the comment `ptx-tools: allow(CODE)` does so for one place
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
+    allow: Vec<Code>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -28,11 +38,20 @@ enum Format {
     Human,
     /// One object a line, on standard output
     Json,
+    /// One line each, as `file:line:column: error[code]: message`, on standard output
+    Short,
+    /// As annotations of GitHub Actions, on standard output
+    Github,
+}
+
+/// Reads a code on the command line.
+pub fn code(name: &str) -> Result<Code, &'static str> {
+    allow::known(name).ok_or("there is no such code")
 }
 
 impl Reporting {
-    pub fn is_for_people(&self) -> bool {
-        self.message_format == Format::Human
+    pub fn is_json(&self) -> bool {
+        self.message_format == Format::Json
     }
 
     /// What to say of a file that has no text.
@@ -40,24 +59,47 @@ impl Reporting {
         self.said(&[Report::unread(unread)], Some(unread.failure()))
     }
 
-    /// What to say of a file with these diagnostics.
+    /// What to say of a file with these diagnostics. `statements` gives the places that a comment can speak of.
     pub fn found(
         &self,
         input: &Input,
         diagnostics: &mut dyn Iterator<Item = Diagnostic>,
+        statements: &dyn Fn() -> Vec<Range<usize>>,
         reports: for<'a> fn(&'a Input, &'a [Diagnostic]) -> Vec<Report<'a>>,
     ) -> Messages {
-        let for_people = self.is_for_people();
+        let for_people = self.message_format == Format::Human;
         let most = self.max_errors.or(for_people.then_some(SHOWN));
         let most = most.filter(|most| *most > 0).unwrap_or(usize::MAX);
+        let mut allowances = Allowances::of(&input.text, statements);
+        let mistakes = std::mem::take(&mut allowances.mistakes);
+        let has_mistakes = !mistakes.is_empty();
+        let counted = diagnostics
+            .chain(mistakes)
+            .filter(|each| !self.allow.contains(&each.kind()) && !allowances.cover(each))
+            .map(|each| match each.severity() {
+                Severity::Warning if self.deny_warnings => each.with_severity(Severity::Error),
+                _ => each,
+            });
         let (mut errors, mut warnings) = (0, 0);
-        let shown = diagnostics.filter(|diagnostic| {
-            let seen = if diagnostic.is_error() { &mut errors } else { &mut warnings };
+        let shown = counted.filter(|diagnostic| {
+            let seen = match diagnostic.severity() {
+                Severity::Error => &mut errors,
+                Severity::Warning => &mut warnings,
+                _ => return true,
+            };
             *seen += 1;
             *seen <= most
         });
-        let shown: Vec<_> = shown.collect();
-        let mut said = self.said(&reports(input, &shown), (errors > 0).then_some(Failure::Faults));
+        let mut shown: Vec<_> = shown.collect();
+        if has_mistakes {
+            Diagnostic::locate(&mut shown, &input.text);
+        }
+        let mut reports = reports(input, &shown);
+        if !for_people && !reports.is_empty() {
+            let lines = LineIndex::new(&input.text);
+            reports.iter_mut().for_each(|report| report.measure(&lines));
+        }
+        let mut said = self.said(&reports, (errors > 0).then_some(Failure::Faults));
         for (seen, kind) in [(warnings, "warnings"), (errors, "errors")] {
             if seen > most && for_people {
                 let name = &input.name;
@@ -75,6 +117,8 @@ impl Reporting {
             match self.message_format {
                 Format::Human => said.stderr.push(report.drawn()),
                 Format::Json => said.stdout.extend(report.json().bytes()),
+                Format::Short => said.stdout.extend(report.short().bytes()),
+                Format::Github => said.stdout.extend(report.github().bytes()),
             }
         }
         said

@@ -52,6 +52,7 @@ codes! {
     Encoding = "encoding",
     Preprocessor = "preprocessor",
     Limit = "limit",
+    BadAllow = "bad-allow",
 
     // The module's grammar
     Syntax = "syntax",
@@ -93,6 +94,16 @@ codes! {
     WrittenInput = "written-input",
     AsmOperand = "asm-operand",
     AsmConstraint = "asm-constraint",
+
+    // Inline asm that compiles
+    UnusedOperand = "unused-operand",
+    UnsetOutput = "unset-output",
+    MissingVolatile = "missing-volatile",
+    LostCarry = "lost-carry",
+    UnscopedName = "unscoped-name",
+    MissingClobber = "missing-clobber",
+    EarlyWrite = "early-write",
+    Skipped = "skipped",
 
     // Building and editing
     NoRoundTrip = "no-round-trip",

@@ -1,13 +1,19 @@
-//! `ptx-tools check-asm`: PTX in the strings of C++ and Rust.
+//! `ptx-tools check-asm`: PTX in the strings of C++, Rust and Python.
+//!
+//! The reader of each language turns a file into [`sites`], each with the [`statement`]s that it can become. The
+//! [`judge`] knows only those.
 
 mod command;
+mod constraint;
 mod cpp;
-mod groups;
-mod lexer;
-mod literal;
-mod processor;
+mod judge;
+mod language;
+mod placeholders;
+mod python;
 mod rust;
+mod sites;
+mod sources;
 mod statement;
-mod verdict;
+mod text;
 
 pub use command::{Args, run};

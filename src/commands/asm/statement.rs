@@ -1,88 +1,229 @@
-//! An `asm` statement of either language.
+//! An `asm` statement of any language.
 
 use std::ops::Range;
 
 use ptx_instructions::template::Hole;
-use ptx_instructions::{Diagnostic, Span};
+use ptx_instructions::{Code, Diagnostic, Span};
 
-use super::literal::Letter;
-use ptx_instructions::Code;
+use super::text::literal::{Letter, place, text};
 
 #[derive(Default)]
 pub struct Statement {
-    pub parts: Vec<Part>,
-    /// What is wrong with it as C++ or Rust, if it is PTX at all.
+    /// The PTX, with a [stand-in](stand_in) for each hole.
+    pub text: String,
+    /// The parts of that text, in order.
+    pub pieces: Vec<Piece>,
+    pub operands: Vec<Operand>,
+    /// What is wrong with it in its own language, if it is PTX at all.
     pub faults: Vec<Diagnostic>,
-    pub has_operands: bool,
-    /// Whether a constraint, a register class or a clobber says that it is PTX, or that it is not.
-    pub is_ptx: Option<bool>,
-    /// Whether the preprocessor keeps it for some architectures only.
-    pub depends_on_arch: bool,
+    pub dialect: Dialect,
+    pub scope: Scope,
+    pub origin: Origin,
+    /// Whether a constraint, a register class or a clobber is one that PTX lacks.
+    pub has_foreign_operand: bool,
+    pub is_volatile: bool,
+    pub clobbers_memory: bool,
+    /// Whether the compiler gets it for the architecture of `--arch`.
+    pub is_built: bool,
+    /// Whether it is in a macro or under an `#if`, so that it may run never or in many places.
+    pub is_conditional: bool,
+    /// The word `asm`, or the name of the function.
+    pub keyword: Range<usize>,
+    /// The use of the macro that made it.
+    pub expansion: Option<Range<usize>>,
 }
 
-pub struct Part {
-    /// For a hole, its name.
-    pub text: String,
-    pub operand: Option<Operand>,
+/// Whose syntax it has, for advice that works there.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Dialect {
+    #[default]
+    Cpp,
+    Rust,
+    CudaOxide,
+    Triton,
+    Mlir,
+}
+
+/// Where in a module its text goes.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Scope {
+    /// Among the statements of a function, perhaps many times.
+    #[default]
+    Body,
+    /// It is all of a function's body.
+    WholeBody,
+    Module,
+    /// Into a body, or else the module.
+    Either,
+}
+
+/// What its surroundings say about the processor that it is for.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    #[default]
+    Unknown,
+    /// It is in a file of CUDA, and in no function for the host.
+    Cuda,
+    /// It runs on a GPU, which need not be NVIDIA's.
+    Device,
+    Ptx,
+}
+
+#[derive(Hash)]
+pub struct Piece {
+    /// Its bytes in the statement's text, and in the file. If both are equally many, they correspond one to one.
+    pub at: Range<usize>,
+    pub place: Range<usize>,
+    pub hole: Option<Hole>,
+    /// The operand that it stands for. One of known value is no hole.
+    pub operand: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Direction {
+    In,
+    Out,
+    InOut,
+}
+
+#[derive(Hash)]
+pub struct Operand {
+    /// What messages call it.
+    pub name: String,
+    pub hole: Hole,
+    pub value: Option<i64>,
+    pub direction: Direction,
+    /// Whether an output never shares its register with an input.
+    pub is_early: bool,
+    /// The output whose register an input has.
+    pub tied_to: Option<usize>,
+    /// What makes it that kind of hole, such as `the constraint "=r"`, and where that is written.
+    pub reason: String,
     pub place: Range<usize>,
 }
 
-#[derive(Clone)]
-pub struct Operand {
-    pub hole: Hole,
-    /// What makes it that kind of hole, such as `the constraint "=r"`.
-    pub reason: String,
+impl Operand {
+    pub fn new(
+        name: String,
+        hole: Hole,
+        direction: Direction,
+        reason: String,
+        place: Range<usize>,
+    ) -> Self {
+        Self { name, hole, value: None, direction, is_early: false, tied_to: None, reason, place }
+    }
+}
+
+/// The text that lets a statement parse in spite of a hole.
+fn stand_in(hole: Hole, number: usize) -> String {
+    match hole {
+        Hole::Integer => "1".to_owned(),
+        Hole::Modifiers => String::new(),
+        _ => format!("__asm_{number}_"),
+    }
 }
 
 impl Statement {
-    pub fn push_letter(&mut self, Letter { value, place }: Letter) {
-        let is_verbatim = |text: usize, place: &Range<usize>| text == place.len();
-        match self.parts.last_mut() {
+    pub fn push_letter(&mut self, Letter { value, place }: &Letter) {
+        let at = self.text.len()..self.text.len() + value.len_utf8();
+        self.text.push(*value);
+        match self.pieces.last_mut() {
             Some(last)
-                if last.operand.is_none()
+                if last.is_verbatim()
                     && last.place.end == place.start
-                    && is_verbatim(last.text.len(), &last.place)
-                    && is_verbatim(value.len_utf8(), &place) =>
+                    && at.len() == place.len() =>
             {
-                last.text.push(value);
-                last.place.end = place.end;
+                (last.at.end, last.place.end) = (at.end, place.end);
             }
-            _ => self.parts.push(Part { text: value.into(), operand: None, place }),
+            _ => self.pieces.push(Piece { at, place: place.clone(), hole: None, operand: None }),
         }
     }
 
-    pub fn push_hole(&mut self, name: String, operand: Operand, written: &[Letter]) {
-        self.parts.push(Part { text: name, operand: Some(operand), place: place(written) });
+    /// One character that is written as several, such as `%%`.
+    pub fn push_escaped(&mut self, value: char, written: &[Letter]) {
+        self.push_letter(&Letter { value, place: place(written) });
     }
 
-    /// A placeholder that names no operand.
-    pub fn push_missing(&mut self, written: &[Letter], count: usize) {
-        let name = text(written);
-        let message = format!("{name} names no operand; the statement has {count}");
+    /// A placeholder for the operand of this number.
+    pub fn push_operand(&mut self, number: Option<usize>, written: &[Letter]) {
+        let Some(number) = number.filter(|number| *number < self.operands.len()) else {
+            let count = self.operands.len();
+            let message = format!("{} names no operand; the statement has {count}", text(written));
+            return self.push_faulty(written, message);
+        };
+        let number = self.operands[number].tied_to.unwrap_or(number);
+        match self.operands[number] {
+            Operand { value: Some(value), .. } => {
+                self.push(&value.to_string(), None, Some(number), written)
+            }
+            Operand { hole, .. } => {
+                self.push(&stand_in(hole, number), Some(hole), Some(number), written)
+            }
+        }
+    }
+
+    /// A number that is unique to each copy of the statement.
+    pub fn push_unique(&mut self, written: &[Letter]) {
+        self.push(&stand_in(Hole::Integer, 0), Some(Hole::Integer), None, written);
+    }
+
+    /// A placeholder that the compiler refuses.
+    pub fn push_faulty(&mut self, written: &[Letter], message: String) {
         self.fault(Code::AsmOperand, place(written), message);
-        self.push_hole(name, Operand { hole: Hole::Any, reason: String::new() }, written);
+        self.push(&stand_in(Hole::Any, self.operands.len()), Some(Hole::Any), None, written);
+    }
+
+    fn push(&mut self, text: &str, hole: Option<Hole>, operand: Option<usize>, written: &[Letter]) {
+        let at = self.text.len()..self.text.len() + text.len();
+        self.text += text;
+        self.pieces.push(Piece { at, place: place(written), hole, operand });
     }
 
     pub fn fault(&mut self, code: Code, place: Range<usize>, message: String) {
         self.faults.push(Diagnostic::error(code, Span::new(place), message));
     }
 
-    /// The fixed text, with `%` for each hole.
-    pub fn outline(&self) -> String {
-        self.parts
-            .iter()
-            .map(|part| if part.operand.is_some() { "%" } else { &part.text })
-            .collect()
+    /// Whether the compiler may remove or merge it, going by its outputs alone.
+    pub fn is_removable(&self) -> bool {
+        let has_output = self.operands.iter().any(|each| each.direction != Direction::In);
+        has_output && !self.is_volatile && !self.clobbers_memory
+    }
+
+    /// The pieces that have some of these bytes of the text.
+    pub fn pieces_in(&self, bytes: Range<usize>) -> &[Piece] {
+        let rest = &self.pieces[self.pieces.partition_point(|each| each.at.end <= bytes.start)..];
+        &rest[..rest.partition_point(|each| each.at.start < bytes.end)]
+    }
+
+    /// The operand that is all of these bytes.
+    pub fn operand_at(&self, bytes: Range<usize>) -> Option<usize> {
+        self.pieces_in(bytes.clone()).first().filter(|piece| piece.at == bytes)?.operand
+    }
+
+    /// The place in the file of these bytes of the text.
+    pub fn place_of(&self, bytes: Range<usize>) -> Span {
+        let pieces = self.pieces_in(bytes.start..bytes.end.max(bytes.start + 1));
+        let mut places = pieces.iter().map(|piece| piece.place_of(&bytes));
+        let Some(first) = places.next() else {
+            return Span::new(self.pieces.last().map_or(&self.keyword, |last| &last.place).clone());
+        };
+        // What a macro adds is written elsewhere, so the place ends where the text turns back.
+        let last = places.try_fold(first.clone(), |last, next| match next.end < last.end {
+            true => Err(last),
+            false => Ok(next),
+        });
+        Span::new(first.start..last.unwrap_or_else(|last| last).end)
     }
 }
 
-pub fn text(letters: &[Letter]) -> String {
-    letters.iter().map(|letter| letter.value).collect()
-}
+impl Piece {
+    pub fn is_verbatim(&self) -> bool {
+        self.hole.is_none() && self.operand.is_none() && self.at.len() == self.place.len()
+    }
 
-pub fn place(letters: &[Letter]) -> Range<usize> {
-    letters
-        .first()
-        .zip(letters.last())
-        .map_or(0..0, |(first, last)| first.place.start..last.place.end)
+    fn place_of(&self, bytes: &Range<usize>) -> Range<usize> {
+        let moved =
+            |at: usize| self.place.start + at.clamp(self.at.start, self.at.end) - self.at.start;
+        if self.is_verbatim() { moved(bytes.start)..moved(bytes.end) } else { self.place.clone() }
+    }
 }

@@ -1,0 +1,104 @@
+//! Finding the calls of one file, also those that its own macros make.
+
+use std::collections::HashSet;
+
+use super::lexer::tokens;
+use super::macro_rules::{Macros, definition};
+use super::statement::{self, MACROS};
+use crate::commands::asm::sites::{Sites, Skip};
+use crate::commands::asm::statement::Statement;
+use crate::commands::asm::text::budget::{Budget, DEEPEST};
+use crate::commands::asm::text::groups::{enclosed, tree_length};
+use crate::commands::asm::text::token::{Kind, Token, place_of};
+
+pub fn has_statement(text: &str) -> bool {
+    tokens(text).windows(3).any(|three| is_call(three) && MACROS.contains(&&*three[0].text))
+}
+
+pub fn sites(text: &str) -> Sites {
+    if !text.contains("asm") {
+        return Sites::default();
+    }
+    let tokens = tokens(text);
+    let macros = Macros::of(&tokens);
+    let makers = macros.leading_to(&MACROS);
+    let mut scan = Scan { macros, makers, sites: Sites::default(), budget: Budget::for_file(text) };
+    scan.sites.add_quoted(&tokens);
+    scan.run(&tokens, Context::default());
+    scan.sites
+}
+
+fn is_call(tokens: &[Token<'_>]) -> bool {
+    matches!(tokens, [name, bang, open, ..] if name.kind == Kind::Word && bang.is("!") && open.kind == Kind::Open)
+}
+
+struct Scan<'s> {
+    macros: Macros<'s>,
+    /// The macros of the file that may lead to a statement.
+    makers: HashSet<&'s str>,
+    sites: Sites,
+    budget: Budget,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Context<'t, 's> {
+    /// The name in the outermost call that the tokens come from.
+    call: Option<&'t Token<'s>>,
+    is_in_definition: bool,
+    depth: usize,
+}
+
+impl<'s> Scan<'s> {
+    fn run(&mut self, mut rest: &[Token<'s>], context: Context<'_, 's>) {
+        while let Some(name) = rest.first() {
+            let mut length = 1;
+            if !context.is_in_definition
+                && let Some((_, rules)) = definition(rest)
+            {
+                self.run(rules, Context { is_in_definition: true, ..context });
+                length += rules.len();
+            } else if is_call(rest) && self.is_wanted(&name.text, context) {
+                let call = &rest[..2 + tree_length(&rest[2..])];
+                self.sites.extents.extend(context.call.is_none().then(|| place_of(call)));
+                length = call.len();
+                if let Err(skip) = self.read(name, &call[2..], context) {
+                    // It counts at the macro's use, since another use may be readable.
+                    self.sites.add(context.call.unwrap_or(name).place.clone(), Err(skip));
+                }
+            }
+            rest = &rest[length..];
+        }
+    }
+
+    fn is_wanted(&self, name: &str, context: Context<'_, '_>) -> bool {
+        MACROS.contains(&name) || !context.is_in_definition && self.makers.contains(name)
+    }
+
+    fn read(
+        &mut self,
+        name: &Token<'s>,
+        group: &[Token<'s>],
+        context: Context<'_, 's>,
+    ) -> Result<(), Skip> {
+        let (input, outermost) =
+            (enclosed(group).ok_or(Skip::Unclosed)?, context.call.unwrap_or(name));
+        let offset = outermost.place.start;
+        if MACROS.contains(&&*name.text) {
+            let mut string =
+                |tokens: &[Token<'s>]| self.macros.string(tokens, offset, &mut self.budget, 0);
+            let statement = Statement {
+                is_built: !context.is_in_definition,
+                is_conditional: context.is_in_definition || context.call.is_some(),
+                expansion: context.call.map(|call| call.place.clone()),
+                ..statement::read(&name.text, input, &mut string)?
+            };
+            self.sites.add(name.place.clone(), Ok(statement));
+        } else if context.depth < DEEPEST {
+            let body = self.macros.expand(&name.text, input, offset, &mut self.budget)?;
+            self.run(&body, Context { call: Some(outermost), depth: context.depth + 1, ..context });
+        } else {
+            return Err(Skip::Limit);
+        }
+        Ok(())
+    }
+}
