@@ -115,8 +115,24 @@ impl Run {
 
 /// Runs `ptx-tools` with this standard input.
 pub fn tool(args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    tool_in(Path::new("."), args, input)
+}
+
+/// A temporary folder with these files, each given by its path in there and its text.
+pub fn folder_of(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// Like [`tool`], in this working directory.
+pub fn tool_in(folder: &Path, args: &[&str], input: impl AsRef<[u8]>) -> Run {
     let mut command = Command::new(TOOL);
-    command.args(args).env_remove("CLICOLOR_FORCE");
+    command.current_dir(folder).args(args).env_remove("CLICOLOR_FORCE");
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

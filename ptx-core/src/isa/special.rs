@@ -21,6 +21,8 @@ pub struct SpecialRegister {
     pub divergent: bool,
     /// Whether a thread may read another value each time.
     pub volatile: bool,
+    /// Whether that is only because it tells where the thread runs, and a thread can be moved.
+    pub tells_place: bool,
 }
 
 impl SpecialRegister {
@@ -35,6 +37,10 @@ impl SpecialRegister {
 
     const fn volatile(self) -> Self {
         Self { volatile: true, ..self }
+    }
+
+    const fn place(self) -> Self {
+        Self { tells_place: true, ..self.volatile() }
     }
 
     /// The same as a `.v4`.
@@ -79,6 +85,7 @@ const fn scalar(name: &'static str, ty: Type, gates: &'static [Gate]) -> Special
         needs_cta_memory: false,
         divergent: false,
         volatile: false,
+        tells_place: false,
     }
 }
 
@@ -102,11 +109,11 @@ pub const STANDARD: &[SpecialRegister] = &[
     scalar("%tid", U32, &[since!(1, 0)]).vector().divergent(),
     scalar("%ntid", U32, &[since!(1, 0)]).vector(),
     scalar("%laneid", U32, &[since!(1, 3)]).divergent(),
-    scalar("%warpid", U32, &[since!(1, 3)]).volatile(),
+    scalar("%warpid", U32, &[since!(1, 3)]).place(),
     scalar("%nwarpid", U32, &[since!(2, 0, "sm_20")]),
     scalar("%ctaid", U32, &[since!(1, 0)]).vector(),
     scalar("%nctaid", U32, &[since!(1, 0)]).vector(),
-    scalar("%smid", U32, &[since!(1, 3)]).volatile(),
+    scalar("%smid", U32, &[since!(1, 3)]).place(),
     scalar("%nsmid", U32, &[since!(2, 0, "sm_20")]),
     scalar("%gridid", U64, &[since!(1, 0)]),
     scalar("%is_explicit_cluster", Pred, &[since!(7, 8, "sm_90")]),

@@ -35,6 +35,8 @@ pub struct Effects {
     waits_for: Option<&'static str>,
     waits_for_reads: Option<&'static str>,
     volatile: bool,
+    /// Whether it reads where the thread runs, which is volatile too.
+    reads_place: bool,
     divergence: Divergence,
     unnamed: Option<(Access, Memory)>,
     /// Whether it writes memory, goes anywhere but to the next statement, may be awaited by threads that are
@@ -59,6 +61,7 @@ impl Effects {
         waits_for: None,
         waits_for_reads: None,
         volatile: false,
+        reads_place: false,
         divergence: Divergence::Inherited,
         unnamed: None,
         acts: false,
@@ -77,6 +80,7 @@ impl Effects {
         waits_for: None,
         waits_for_reads: None,
         volatile: true,
+        reads_place: false,
         divergence: Divergence::Divergent,
         unnamed: Some((Access::Unknown, Memory::Unknown)),
         acts: true,
@@ -92,7 +96,7 @@ impl Effects {
     /// The results are the names that it writes **and the carry flag**, if it [`writes`](Self::writes) that.
     pub fn is_removable(&self) -> bool {
         !self.acts
-            && !self.volatile
+            && !self.is_volatile()
             && self.writes & !bit(State::Carry) == 0
             && self.ordering.is_none()
             && self.starts.is_none()
@@ -156,7 +160,13 @@ impl Effects {
     /// Whether each run counts: it may give another value though this thread has changed nothing, or another
     /// thread may see each of its stores.
     pub fn is_volatile(&self) -> bool {
-        self.volatile
+        self.volatile || self.reads_place
+    }
+
+    /// Whether it is volatile only for reading where the thread runs, as from `%smid`. Such a value can be out of
+    /// date as soon as it is read, so no program can depend on when that happens.
+    pub fn is_volatile_only_by_place(&self) -> bool {
+        self.reads_place && !self.volatile
     }
 
     /// Whether its results can differ between the threads of a warp.
@@ -259,7 +269,8 @@ impl Effects {
     pub(super) fn read(&mut self, name: &str, vendor: &[&SpecialRegister]) {
         let own = vendor.iter().copied().find(|register| register.is_named(name));
         if let Some(register) = own.or_else(|| special::find(name)) {
-            self.volatile |= register.volatile;
+            self.volatile |= register.volatile && !register.tells_place;
+            self.reads_place |= register.tells_place;
             if register.divergent {
                 self.diverge();
             }

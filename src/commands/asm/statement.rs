@@ -21,6 +21,8 @@ pub struct Statement {
     pub origin: Origin,
     /// Whether a constraint, a register class or a clobber is one that PTX lacks.
     pub has_foreign_operand: bool,
+    /// Whether the language dictates its operands, so that it may have to ignore some.
+    pub has_packed_operands: bool,
     pub is_volatile: bool,
     pub clobbers_memory: bool,
     /// Whether the compiler gets it for the architecture of `--arch`.

@@ -1,6 +1,7 @@
 //! The command, as people and other tools meet it.
 
 mod check_asm;
+mod ci_options;
 mod diff;
 mod export;
 #[cfg(target_os = "linux")]

@@ -55,7 +55,8 @@ fn a_wrong_call_or_an_unreadable_file_is_status_2() {
 fn json_diagnostics_count_columns_in_characters() {
     let run = check_json(kernel("/* é */ .reg .bf16 a;"));
     let expected = json!({
-        "file": "-", "line": 5, "column": 14, "severity": "error", "code": "bad-declaration",
+        "file": "-", "line": 5, "column": 14, "end_line": 5, "end_column": 19,
+        "severity": "error", "code": "bad-declaration",
         "message": ".bf16 is only a type of instructions; nothing is declared with it", "help": "write .b16",
     });
     assert_eq!((run.status, run.json(), run.stderr.as_str()), (1, vec![expected], ""));

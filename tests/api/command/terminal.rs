@@ -52,7 +52,7 @@ fn no_subcommand_lets_a_string_or_a_file_name_control_the_terminal() {
             &located,
             (kernel(".loc 1 2 3\nnot.b32 a, a;") + &format!(".file 1 \"{HOSTILE}\"")).into(),
         ),
-        (&asm, format!("asm(\"add.u32 %0, {HOSTILE};\" : \"=r\"(a));").into()),
+        (&asm, format!("asm(R\"(add.u32 %0, {HOSTILE};)\" : \"=r\"(a));").into()),
         (&binary, fatbin(&[entry("", PLAIN)])),
         (&"plain".to_owned(), kernel("ret;").into()),
     ];

@@ -2,6 +2,7 @@
 
 use super::lexer;
 use super::macros::Macro;
+use super::statement::{MOST_QUALIFIERS, is_keyword};
 use crate::commands::asm::text::budget::{Budget, DEEPEST, Exhausted};
 use crate::commands::asm::text::groups::inside;
 use crate::commands::asm::text::token::{Kind, Token, spelled};
@@ -168,10 +169,19 @@ impl<'a, 's> Expander<'a, 's> {
                 Ok(argument.to_vec())
             }
             Some(argument) => self.expand(argument.to_vec()),
-            None if self.file == Some(definition.file) => Ok(vec![token.clone()]),
+            None if self.file == Some(definition.file) && !renames_keyword(definition, token) => {
+                Ok(vec![token.clone()])
+            }
             None => Ok(vec![Token { place: name.place.clone(), is_exact: false, ..token.clone() }]),
         }
     }
+}
+
+/// After `#define asm asm volatile`, each statement is still at its own word `asm`.
+fn renames_keyword(definition: &Macro<'_>, token: &Token<'_>) -> bool {
+    is_keyword(token)
+        && definition.body.len() <= 1 + MOST_QUALIFIERS
+        && definition.body.iter().all(|each| each.kind == Kind::Word)
 }
 
 fn opens_arguments(pending: &[Pending<'_>]) -> bool {

@@ -1,5 +1,6 @@
 //! All the files of C++: which have statements, and from which they are reached.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use ptx_instructions::Target;
@@ -25,6 +26,8 @@ pub struct Project<'s> {
     /// What nvcc defines, if an architecture is given.
     pub predefined: Option<&'s Directives<'s>>,
     pub flags: &'s Directives<'s>,
+    /// The text of each statement that was read where a macro defines it.
+    pub defined: RefCell<HashSet<String>>,
 }
 
 /// The sites of each source. A file that another includes is read there, with the macros that it would have.
@@ -63,6 +66,7 @@ pub fn sites(sources: &[Source], flags: &Flags, arch: Option<&Target>) -> Vec<Si
         makers,
         predefined: predefined.as_ref(),
         flags: &flags,
+        defined: RefCell::default(),
     };
 
     let mut progress = Vec::from_iter(sources.iter().map(|_| Progress::default()));

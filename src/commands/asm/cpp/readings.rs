@@ -88,15 +88,17 @@ impl<'s> Reading<'_, 's> {
         }
         let chosen = self.choose(candidates.len());
         self.assumed.extend(self.branches.assumptions(candidates[chosen].state.branch));
+        // An earlier definition holds only if no later one does, and of an `#if` and its `#else` one always does.
         for later in &candidates[..chosen] {
+            let branch = later.state.branch;
             let open = self
                 .branches
-                .assumptions(later.state.branch)
+                .assumptions(branch)
                 .find(|(each, _)| !self.assumed.contains_key(each));
-            if let Some((condition, wanted)) =
-                open.filter(|_| self.holds(later.state.branch).is_none())
-            {
-                self.assumed.insert(condition, !wanted);
+            match (self.holds(branch), open) {
+                (Some(true), _) => return later.meaning,
+                (None, Some((condition, wanted))) => _ = self.assumed.insert(condition, !wanted),
+                _ => {}
             }
         }
         candidates[chosen].meaning

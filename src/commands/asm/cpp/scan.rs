@@ -174,6 +174,9 @@ impl<'s> Scan<'_, 's> {
                 match statement {
                     Ok(statement) => {
                         read.insert(keyword.start);
+                        if !is_built && self.is_repeated(&statement, start) {
+                            continue;
+                        }
                         let statement = self.placed(statement, start, &keyword, &extent);
                         sites.add(keyword, Ok(Statement { is_built, ..statement }));
                     }
@@ -186,6 +189,23 @@ impl<'s> Scan<'_, 's> {
         for (_, skip) in unread.into_iter().filter(|(keyword, _)| !read.contains(&keyword.start)) {
             sites.add(start.word.place.clone(), Err(skip));
         }
+    }
+
+    /// Whether it is no more than a macro of another file, whose faults are told once, where it is defined.
+    fn is_repeated(&self, statement: &Statement, start: &Start<'_>) -> bool {
+        let mut defined = self.project.defined.borrow_mut();
+        if start.is_in_macro {
+            defined.insert(statement.text.clone());
+            return false;
+        }
+        let mut places = statement
+            .pieces
+            .iter()
+            .map(|piece| &piece.place)
+            .chain(statement.operands.iter().map(|each| &each.place));
+        !is_keyword(start.word)
+            && places.all(|place| *place == start.word.place)
+            && defined.contains(&statement.text)
     }
 
     /// The statement with what its surroundings tell.

@@ -11,7 +11,7 @@ use crate::commands::asm::placeholders::expand_percents;
 use crate::commands::asm::sites::{Reading, Skip};
 use crate::commands::asm::statement::Statement;
 use crate::commands::asm::text::budget::{Budget, Exhausted};
-use crate::commands::asm::text::groups::{enclosed, split, tree_length};
+use crate::commands::asm::text::groups::{enclosed, inside, split, tree_length};
 use crate::commands::asm::text::integer::{Words, evaluate};
 use crate::commands::asm::text::literal::{Letter, letters, text};
 use crate::commands::asm::text::token::{Kind, Token, place_of};
@@ -64,8 +64,12 @@ fn statement(qualifiers: &[Token<'_>], tokens: &[Token<'_>]) -> Reading {
     let mut sections = split(tokens, ":");
     let template = sections.next().and_then(joined).ok_or(Skip::Text)?;
     for (is_output, section) in [true, false].into_iter().zip(&mut sections) {
-        for operand in split(section, ",").filter(|operand| !operand.is_empty()) {
-            add_operand(operand, is_output, &mut statement, &mut names).ok_or(Skip::Operands)?;
+        for mut rest in split(section, ",") {
+            // nvcc does without the commas.
+            while !rest.is_empty() {
+                rest = add_operand(rest, is_output, &mut statement, &mut names)
+                    .ok_or(Skip::Operands)?;
+            }
         }
     }
     for clobber in split(sections.next().unwrap_or_default(), ",").filter(|each| !each.is_empty()) {
@@ -89,13 +93,13 @@ fn joined(tokens: &[Token<'_>]) -> Option<Vec<Letter>> {
     is_plain.then(|| tokens.iter().flat_map(|token| letters(token, Language::Cpp)).collect())
 }
 
-/// Reads `[name] "constraint" (value)`.
-fn add_operand(
-    tokens: &[Token<'_>],
+/// Reads `[name] "constraint" (value)`, and gives what follows.
+fn add_operand<'t, 's>(
+    tokens: &'t [Token<'s>],
     is_output: bool,
     statement: &mut Statement,
     names: &mut HashMap<String, usize>,
-) -> Option<()> {
+) -> Option<&'t [Token<'s>]> {
     let number = statement.operands.len();
     let (name, tokens) = match tokens {
         [open, name, _, rest @ ..] if open.is("[") => {
@@ -104,15 +108,15 @@ fn add_operand(
         }
         _ => (format!("%{number}"), tokens),
     };
-    let (literals, value) = tokens.split_at(tokens.iter().position(|token| token.is("("))?);
-    let (constraint, value) = (text(&joined(literals)?), enclosed(value)?);
+    let (literals, rest) = tokens.split_at(tokens.iter().position(|token| token.is("("))?);
+    let (constraint, value) = (text(&joined(literals)?), inside(rest)?);
     statement.add_operand(name, &constraint, is_output, literals[0].place.clone());
     let operand = &mut statement.operands[number];
     // Beyond 31 bits, what nvcc prints depends on the value's type.
     if operand.hole == Hole::Integer {
         operand.value = evaluate(value, &Variables, i32::MAX.into());
     }
-    Some(())
+    Some(&rest[value.len() + 2..])
 }
 
 /// The words of an operand's value, which only the compiler knows.

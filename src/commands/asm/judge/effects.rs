@@ -1,6 +1,6 @@
 //! Warnings about what a statement does and the compiler is not told.
 
-use ptx_instructions::semantics::State;
+use ptx_instructions::semantics::{State, Threads};
 use ptx_instructions::{Code, Diagnostic, Flow, Memory, Space, Span};
 
 use super::outline::{Meaning, Outline};
@@ -24,10 +24,23 @@ pub fn missing_volatile(
     ))
 }
 
-/// A branch stays within the statement, and nothing is known of a function that it calls.
+/// A branch stays within the statement, and nothing is known of a function that it calls. What only the threads of a
+/// warp do together is no side effect, since the compilers take every statement to be convergent.
 fn has_side_effect(meaning: &Meaning) -> bool {
-    let is_own = !matches!(meaning.flow, Flow::Branch | Flow::Call) && !meaning.passes_arguments();
-    is_own && meaning.effects.is_stated() && !meaning.effects.is_removable()
+    let Meaning { effects, flow, accesses, .. } = meaning;
+    if matches!(flow, Flow::Branch | Flow::Call)
+        || meaning.passes_arguments()
+        || !effects.is_stated()
+    {
+        return false;
+    }
+    *flow != Flow::Next
+        || accesses.iter().any(|(access, _)| access.writes())
+        || effects.is_volatile() && !effects.is_volatile_only_by_place()
+        || effects.ordering().is_some()
+        || effects.starts().is_some()
+        || effects.synchronizes().is_some_and(|threads| threads != Threads::Warp)
+        || [State::Stack, State::Cache, State::Other].into_iter().any(|state| effects.writes(state))
 }
 
 /// The same with how to make a statement volatile.

@@ -1,5 +1,6 @@
 //! All the statements of one file, which share blocks, names and the carry flag.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 
 use ptx_instructions::template::Shape;
@@ -51,9 +52,11 @@ impl Judge {
 
     pub fn file(&self, sites: &Sites, source: &str) -> Verdict {
         let statements = Vec::from_iter(sites.all.values().flat_map(|site| &site.statements));
+        let has_ptx =
+            LazyCell::new(|| statements.iter().any(|each| self.vocabulary.recognise(each, false)));
         let (mut judged, mut refused) = (Vec::new(), BTreeMap::new());
         for (statement, braces) in statements.iter().zip(blocks::pair(&statements)) {
-            match self.statement(statement, braces, source) {
+            match self.statement(statement, braces, source, &|| *has_ptx) {
                 Ok(each) => judged.push(each),
                 Err(skip) => _ = refused.insert(statement.keyword.start, skip),
             }
@@ -89,11 +92,12 @@ impl Judge {
         statement: &'s Statement,
         braces: Braces,
         source: &str,
+        has_ptx: &dyn Fn() -> bool,
     ) -> Result<Judged<'s>, Skip> {
         let Checked { faults, shape } = self.checker.check(statement, braces, source)?;
         let faults = Vec::from_iter(statement.faults.iter().cloned().chain(faults));
         let is_legal = !faults.iter().any(Diagnostic::is_error);
-        if !is_legal && !self.vocabulary.recognise(statement) {
+        if !is_legal && !self.vocabulary.recognise(statement, has_ptx()) {
             return Err(Skip::Foreign);
         }
         let has_outline = is_legal && shape == Shape::Statements;
@@ -118,7 +122,7 @@ fn diagnostics(judged: Vec<Judged<'_>>, source: &str) -> Vec<Diagnostic> {
             faults.extend(carry.follow(statement, outline, source));
         }
         // A macro that is wrong is so at each of its uses, and the first is enough.
-        faults.retain(|fault| seen.insert((fault.span(), fault.kind(), statement.keyword.start)));
+        faults.retain(|fault| seen.insert((fault.span().range().start, fault.kind())));
         all.extend(faults.into_iter().map(|fault| match &statement.expansion {
             Some(call) => fault.with_related(Span::new(call.clone()), "in this use of the macro"),
             None => fault,

@@ -1,11 +1,12 @@
 //! Warnings about operands that are not used as their constraints say.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use ptx_instructions::template::Hole;
 use ptx_instructions::{Code, Diagnostic, Role, Span};
 
-use super::outline::{Outline, Step};
+use super::outline::{Condition, Meaning, Outline, Step};
 use crate::commands::asm::statement::{Dialect, Direction, Operand, Statement};
 
 /// What the instructions do with one operand.
@@ -29,7 +30,7 @@ pub fn warnings(statement: &Statement, outline: &Outline, source: &str) -> Vec<D
         .iter()
         .filter_map(|piece| piece.operand)
         .for_each(|each| all[each].is_named = true);
-    let mut last_input = None;
+    let (mut last_input, mut told) = (None, HashSet::new());
     for (position, step) in outline.steps.iter().enumerate() {
         let uses = step.uses(statement);
         for (number, bytes, _) in uses.iter().filter(|(.., role)| *role == Role::Read) {
@@ -39,6 +40,9 @@ pub fn warnings(statement: &Statement, outline: &Outline, source: &str) -> Vec<D
             if matches!(statement.operands[*number].hole, Hole::Input(_)) {
                 last_input = Some((position, &statement.operands[*number]));
             }
+        }
+        if step.condition == Condition::default() && uses.iter().any(|(.., role)| role.writes()) {
+            told.extend(step.meaning.iter().flat_map(Meaning::reads));
         }
         for (number, bytes, _) in uses.into_iter().filter(|(.., role)| role.writes()) {
             all[number].writes.push((position, step, bytes));
@@ -53,11 +57,14 @@ pub fn warnings(statement: &Statement, outline: &Outline, source: &str) -> Vec<D
         statement.operands.iter().zip(&all).filter(|(each, _)| each.tied_to.is_none())
     {
         if operand.direction == Direction::Out {
-            found.extend(unset(operand, uses, statement, source));
+            found.extend(unset(operand, uses, &told, statement, source));
             found.extend(
                 last_input.and_then(|input| written_early(operand, uses, input, statement)),
             );
-        } else if !uses.is_named && !(operand.direction == Direction::InOut && orders) {
+        } else if !uses.is_named
+            && !statement.has_packed_operands
+            && !(operand.direction == Direction::InOut && orders)
+        {
             let message = format!("operand {} is never used", operand.name);
             let warning =
                 Diagnostic::warning(Code::UnusedOperand, Span::new(operand.place.clone()), message);
@@ -69,9 +76,12 @@ pub fn warnings(statement: &Statement, outline: &Outline, source: &str) -> Vec<D
     found
 }
 
+/// `told` has the names that an output is always computed from. If the condition of a write is one, the caller learns
+/// whether there is a value.
 fn unset(
     operand: &Operand,
     uses: &Uses<'_>,
+    told: &HashSet<&str>,
     statement: &Statement,
     source: &str,
 ) -> Option<Diagnostic> {
@@ -91,10 +101,11 @@ fn unset(
         }
         // Writes under different conditions may well cover every case between them.
         (None, Some((_, first, bytes))) => {
-            let is_conditional = first.condition != (None, None);
+            let is_conditional =
+                first.condition.predicate().is_some_and(|name| !told.contains(name));
             let is_alone = uses.writes.iter().all(|(_, step, _)| step.condition == first.condition);
             (is_conditional && is_alone).then_some(())?;
-            let how = if first.condition.0.is_some() {
+            let how = if first.condition.guard.is_some() {
                 "under a guard"
             } else {
                 "where a branch may pass over it"

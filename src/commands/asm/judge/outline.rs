@@ -6,8 +6,8 @@ use std::ops::Range;
 use ptx_instructions::semantics::Effects;
 use ptx_instructions::template::Hole;
 use ptx_instructions::{
-    Access, Flow, Function, Guarded, InstructionSet, Item, Memory, Module, Name, Role, Space,
-    Statement as Node, Statements, Unknown, parse_whole,
+    Access, Flow, Function, Guard, Guarded, InstructionSet, Item, Memory, Module, Name, Role,
+    Space, Statement as Node, Statements, Unknown, parse_whole,
 };
 
 use super::blocks::Braces;
@@ -27,12 +27,26 @@ pub struct Outline {
 pub struct Step {
     /// Its bytes in the statement's text.
     pub bytes: Range<usize>,
-    /// The guard, and the stretch of code that a branch may pass over. Without either, the step always runs.
-    pub condition: (Option<String>, Option<usize>),
+    pub condition: Condition,
     /// The operands that it names, and their bytes.
     pub operands: Vec<(usize, Range<usize>)>,
     /// `None` if that depends on a value that is not known.
     pub meaning: Option<Meaning>,
+}
+
+/// When a step runs. By default it always does.
+#[derive(Default, PartialEq)]
+pub struct Condition {
+    pub guard: Option<Guard>,
+    /// If a branch may pass over it: the guard of the last that has one, and how many labels come before the step.
+    pub branch: Option<(Guard, usize)>,
+}
+
+impl Condition {
+    pub fn predicate(&self) -> Option<&str> {
+        let guard = self.guard.as_ref().or(self.branch.as_ref().map(|(guard, _)| guard));
+        guard.map(|guard| guard.predicate.as_str())
+    }
 }
 
 pub struct Meaning {
@@ -65,6 +79,10 @@ pub fn meaning<I: InstructionSet>(text: &str) -> Option<Meaning> {
 }
 
 impl Meaning {
+    pub fn reads(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().filter(|(_, role)| role.reads()).map(|(name, _)| name.as_str())
+    }
+
     /// Whether all that it accesses are the parameters of a call.
     pub fn passes_arguments(&self) -> bool {
         !self.accesses.is_empty()
@@ -102,6 +120,7 @@ impl Outline {
         let own = braces.before..braces.before + statement.text.len();
         // The labels that a branch so far goes to and that are still to come, and those that have come.
         let (mut steps, mut ahead, mut behind) = (Vec::new(), HashSet::new(), HashSet::new());
+        let mut last_guard: Option<&Guard> = None;
         for node in function.walk() {
             match node {
                 Node::Label(label) => {
@@ -111,18 +130,17 @@ impl Outline {
                 Node::Instruction(guarded) => {
                     let bytes = guarded.span.range().start - own.start
                         ..guarded.span.range().end - own.start;
-                    let guard = guarded.guard.as_ref().map(ToString::to_string);
-                    let step = step(
-                        statement,
-                        bytes,
-                        (guard, (!ahead.is_empty()).then_some(behind.len())),
-                        read,
-                    );
+                    let guard = guarded.guard.as_deref().cloned();
+                    let branch = last_guard
+                        .filter(|_| !ahead.is_empty())
+                        .map(|guard| (guard.clone(), behind.len()));
+                    let step = step(statement, bytes, Condition { guard, branch }, read);
                     if step.meaning.as_ref().is_some_and(|meaning| meaning.flow == Flow::Branch) {
                         let names = guarded
                             .instruction
                             .operands()
                             .filter_map(|each| each.as_name().map(Name::to_string));
+                        last_guard = guarded.guard.as_deref().or(last_guard);
                         ahead.extend(names.filter(|name| !behind.contains(name.as_str())));
                     }
                     steps.push(step);
@@ -139,12 +157,7 @@ impl Outline {
     }
 }
 
-fn step(
-    statement: &Statement,
-    bytes: Range<usize>,
-    condition: (Option<String>, Option<usize>),
-    read: Reader,
-) -> Step {
+fn step(statement: &Statement, bytes: Range<usize>, condition: Condition, read: Reader) -> Step {
     let pieces = statement.pieces_in(bytes.clone());
     let is_integer = |hole| hole == Some(Hole::Integer);
     let with = |integer: &str| {

@@ -22,8 +22,8 @@ impl Vocabulary {
     }
 
     /// Other processors share many opcodes with PTX, and have dotted words and `;` too. So those count only in code
-    /// for a GPU, and elsewhere it takes a word that only PTX has.
-    pub fn recognise(&self, statement: &Statement) -> bool {
+    /// for a GPU, and elsewhere it takes a word that only PTX has, or other statements of the file that have one.
+    pub fn recognise(&self, statement: &Statement, is_among_ptx: bool) -> bool {
         let text: String = Lexer::new(&statement.text)
             .map(|lexeme| if lexeme.kind() == TokenKind::Comment { " " } else { lexeme.as_str() })
             .collect();
@@ -45,11 +45,17 @@ impl Vocabulary {
             _ if has_own => true,
             _ if has_foreign_constant => false,
             Origin::Unknown => {
-                is_closed && any(&|head| is_typed(head) && !head.starts_with(['v', '.']))
+                is_closed
+                    && any(&|head| {
+                        is_typed(head) && !head.starts_with(['v', '.'])
+                            || is_among_ptx && self.is_known(head) && is_dotted(head)
+                    })
             }
             _ if is_closed => heads.iter().all(|head| self.is_known(head)) || any(&is_dotted),
             Origin::Cuda => any(&|head| self.has_long_modifier(head)),
-            Origin::Device => any(&|head| self.is_known(head) && is_dotted(head)),
+            Origin::Device => {
+                any(&|head| self.is_known(head) && (is_dotted(head) || head == text.trim()))
+            }
         }
     }
 

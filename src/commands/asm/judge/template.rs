@@ -179,7 +179,9 @@ fn placed(fault: &Diagnostic, statement: &Statement, source: &str) -> Diagnostic
         placed = placed.with_related(statement.place_of(note.span().range()), note.message());
     }
     let operand = statement.operand_at(bytes.clone()).map(|number| &statement.operands[number]);
-    if let Some(operand) = operand.filter(|operand| !operand.reason.is_empty()) {
+    if let Some(operand) =
+        operand.filter(|operand| !operand.reason.is_empty() && fault.kind() != Code::Syntax)
+    {
         let value = operand.value.map_or(String::new(), |value| format!(" and the value {value}"));
         let help = fault.help().map_or(String::new(), |help| format!("; {help}"));
         return placed.with_help(format!("{} has {}{value}{help}", operand.name, operand.reason));

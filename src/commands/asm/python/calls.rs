@@ -39,8 +39,9 @@ const FUNCTIONS: [Function; 3] = [
     },
 ];
 
-/// The position of Triton's `is_pure`.
+/// The positions of Triton's `is_pure` and `pack`.
 const IS_PURE: usize = 4;
+const PACK: usize = 5;
 
 pub fn has_statement(text: &str) -> bool {
     let tokens = tokens(text);
@@ -140,6 +141,8 @@ fn statement<'s>(
     add_constraints(&mut statement, &constraints);
     expand_dollars(&mut statement, &template);
     let is = |value: &[Token<'_>], word| matches!(value, [only] if only.is(word));
+    statement.has_packed_operands = function.dialect == Dialect::Triton
+        && arguments.get(&["pack"], Some(PACK)).is_some_and(|value| !is(value, "1"));
     statement.is_volatile = match function.dialect {
         Dialect::Triton => {
             !arguments.get(&["is_pure"], Some(IS_PURE)).is_some_and(|value| is(value, "True"))

@@ -30,12 +30,14 @@ impl<'t, 's> Repetition<'t, 's> {
         (dollar.is("$") && open.is("(")).then_some(())?;
         let body = inside(&tokens[1..])?;
         let after = &tokens[body.len() + 3..];
-        let end = after.iter().take(4).position(|token| matches!(&*token.text, "*" | "+" | "?"))?;
+        let end = after.iter().take(4).position(|token| matches!(&*token.text, "*" | "+" | "?"));
+        let (separator, operator) =
+            end.map_or((&[][..], ""), |end| (&after[..end], &*after[end].text));
         Some(Self {
             body,
-            separator: &after[..end],
-            operator: &after[end].text,
-            length: body.len() + 4 + end,
+            separator,
+            operator,
+            length: body.len() + 3 + separator.len() + operator.len(),
         })
     }
 }

@@ -6,7 +6,7 @@ use super::lexer::tokens;
 use super::macro_rules::{Macros, definition};
 use super::statement::{self, MACROS};
 use crate::commands::asm::sites::{Sites, Skip};
-use crate::commands::asm::statement::Statement;
+use crate::commands::asm::statement::{Origin, Statement};
 use crate::commands::asm::text::budget::{Budget, DEEPEST};
 use crate::commands::asm::text::groups::{enclosed, tree_length};
 use crate::commands::asm::text::token::{Kind, Token, place_of};
@@ -25,6 +25,14 @@ pub fn sites(text: &str) -> Sites {
     let mut scan = Scan { macros, makers, sites: Sites::default(), budget: Budget::for_file(text) };
     scan.sites.add_quoted(&tokens);
     scan.run(&tokens, Context::default());
+    // Rust marks no function as one for the GPU, but a file that has PTX's registers is compiled for one.
+    let statements =
+        Vec::from_iter(scan.sites.all.values_mut().flat_map(|site| &mut site.statements));
+    if statements.iter().any(|each| each.origin == Origin::Ptx)
+        && !statements.iter().any(|each| each.origin != Origin::Ptx && each.has_foreign_operand)
+    {
+        statements.into_iter().for_each(|each| each.origin = each.origin.max(Origin::Device));
+    }
     scan.sites
 }
 

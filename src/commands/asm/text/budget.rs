@@ -3,7 +3,7 @@
 use super::token::Token;
 
 /// How deep macros, their arguments and expressions may nest.
-pub const DEEPEST: usize = 64;
+pub const DEEPEST: usize = 128;
 
 /// The bytes that are left.
 pub struct Budget(usize);
