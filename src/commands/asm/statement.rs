@@ -29,6 +29,8 @@ pub struct Statement {
     pub is_built: bool,
     /// Whether it is in a macro or under an `#if`, so that it may run never or in many places.
     pub is_conditional: bool,
+    /// Whether a condition chose a part of it, as one on the width of a pointer chooses between `l` and `r`.
+    pub is_alternative: bool,
     /// The word `asm`, or the name of the function.
     pub keyword: Range<usize>,
     /// The use of the macro that made it.

@@ -48,6 +48,7 @@ impl<'a, 's> Expander<'a, 's> {
         while let Some(mut name) = self.next(&mut pending) {
             name.is_final |= name.kind != Kind::Word || self.active.contains(&&*name.text);
             let definition = if name.is_final { None } else { (self.meaning)(&name.text) };
+            name.is_final |= definition.is_none();
             let is_used =
                 |each: &&Macro<'_>| each.parameters.is_none() || opens_arguments(&pending);
             let Some(definition) = definition.filter(is_used) else {
@@ -153,8 +154,14 @@ impl<'a, 's> Expander<'a, 's> {
             && let Some(argument) = rest.first().and_then(argument)
         {
             *rest = &rest[1..];
-            let empty = || vec![name.made(Kind::Spelled, "")];
-            return Ok(if argument.is_empty() { empty() } else { spelled(argument) });
+            // An argument is expanded before it is spelled just so that a macro can stand there, which may be
+            // one from a header that was not read.
+            let is_unknown = argument.iter().any(|each| each.is_final && each.looks_like_macro());
+            return Ok(match argument {
+                [] => vec![name.made(Kind::Spelled, "")],
+                _ if is_unknown => vec![name.made(Kind::Unknown, name.text.clone())],
+                _ => spelled(argument),
+            });
         }
         if token.is("__VA_OPT__")
             && let Some(inner) = inside(rest)
@@ -191,6 +198,9 @@ fn opens_arguments(pending: &[Pending<'_>]) -> bool {
 
 fn pasted<'s>(left: &Token<'s>, right: &Token<'s>) -> Token<'s> {
     let text = format!("{}{}", left.text, right.text);
+    if left.kind == Kind::Unknown || right.kind == Kind::Unknown {
+        return left.made(Kind::Unknown, text);
+    }
     let kind = match lexer::next(&text) {
         (Some(kind), length) if length == text.len() => kind,
         _ => Kind::Other,

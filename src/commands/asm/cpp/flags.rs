@@ -15,6 +15,9 @@ const TOOLKIT: &str = "#define __CUDACC__ 1
 #define __CUDA_ARCH_HAS_FEATURE__(feature) __CUDA_ARCH_FEAT_##feature
 ";
 
+/// CUDA has only 64-bit hosts, and what is kept for the others would fail the check of its addresses.
+const HOST: &str = "#define __LP64__ 1\n#define _LP64 1\n#define __SIZEOF_POINTER__ 8\n";
+
 #[derive(clap::Args)]
 pub struct Flags {
     /// Define a macro of C++, by default as 1
@@ -28,7 +31,8 @@ pub struct Flags {
 impl Flags {
     pub fn directives(&self) -> String {
         let defined = self.define.iter().map(|each| format!("#define {each}\n"));
-        defined.chain(self.undefine.iter().map(|name| format!("#undef {name}\n"))).collect()
+        let undefined = self.undefine.iter().map(|name| format!("#undef {name}\n"));
+        std::iter::once(HOST.to_owned()).chain(defined).chain(undefined).collect()
     }
 }
 

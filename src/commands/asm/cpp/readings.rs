@@ -48,6 +48,11 @@ pub fn for_each<'a, 's>(
 }
 
 impl<'s> Reading<'_, 's> {
+    /// Whether there are others.
+    pub fn has_forked(&self) -> bool {
+        self.forks > 0
+    }
+
     /// Whether text in this state is compiled.
     pub fn includes(&mut self, state: State) -> bool {
         if self.is_build {

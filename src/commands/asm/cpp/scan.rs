@@ -104,7 +104,7 @@ impl<'s> Scan<'_, 's> {
                 budget.spend(1)?;
                 let tokens = &rest[..open + tree_length(&rest[open..])];
                 let opaque = |token: &Token<'s>| Token {
-                    is_final: definition.parameter(token).is_some(),
+                    kind: definition.parameter(token).map_or(token.kind, |_| Kind::Unknown),
                     ..token.clone()
                 };
                 Ok(tokens.iter().map(opaque).collect())
@@ -178,7 +178,8 @@ impl<'s> Scan<'_, 's> {
                             continue;
                         }
                         let statement = self.placed(statement, start, &keyword, &extent);
-                        sites.add(keyword, Ok(Statement { is_built, ..statement }));
+                        let is_alternative = reading.has_forked();
+                        sites.add(keyword, Ok(Statement { is_built, is_alternative, ..statement }));
                     }
                     Err(skip) => unread.push((keyword, skip)),
                 }

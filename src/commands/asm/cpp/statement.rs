@@ -28,8 +28,11 @@ pub fn is_keyword(token: &Token<'_>) -> bool {
 /// The position of the `(`, if the tokens start with a statement.
 pub fn opening(tokens: &[Token<'_>]) -> Option<usize> {
     let rest = tokens.split_first().filter(|(first, _)| is_keyword(first))?.1;
-    let qualifiers =
-        rest.iter().take(MOST_QUALIFIERS).take_while(|token| token.kind == Kind::Word).count();
+    let qualifiers = rest
+        .iter()
+        .take(MOST_QUALIFIERS)
+        .take_while(|token| matches!(token.kind, Kind::Word | Kind::Unknown))
+        .count();
     rest.get(qualifiers)?.is("(").then_some(1 + qualifiers)
 }
 

@@ -89,7 +89,8 @@ pub fn unscoped(statement: &Statement, outline: &Outline) -> Vec<Diagnostic> {
     let warnings = outline.exposed().into_iter().filter_map(|Exposed { name, bare }| {
         let bytes = outline.fixed(name, statement)?;
         let kind = bare.filter(|kind| kinds.insert(*kind))?;
-        let message = format!("{kind} {name} is outside braces, so it is declared again wherever this is inlined or unrolled");
+        let message =
+            format!("{kind} {name} is outside braces, so it clashes once this is inlined twice");
         let braces = if statement.dialect == Dialect::Rust { "{{ and }}" } else { "{ and }" };
         let warning = Diagnostic::warning(Code::UnscopedName, statement.place_of(bytes), message);
         Some(warning.with_help(format!("put {braces} around the text that uses it")))

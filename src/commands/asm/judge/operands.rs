@@ -52,6 +52,9 @@ pub fn warnings(statement: &Statement, outline: &Outline, source: &str) -> Vec<D
     let orders = outline
         .meanings()
         .any(|(_, meaning)| !meaning.effects.is_removable() && meaning.accesses.is_empty());
+    let may_be_unused = |operand: &Operand| {
+        statement.has_packed_operands || orders && operand.direction == Direction::InOut
+    };
     let mut found = Vec::new();
     for (operand, uses) in
         statement.operands.iter().zip(&all).filter(|(each, _)| each.tied_to.is_none())
@@ -61,10 +64,7 @@ pub fn warnings(statement: &Statement, outline: &Outline, source: &str) -> Vec<D
             found.extend(
                 last_input.and_then(|input| written_early(operand, uses, input, statement)),
             );
-        } else if !uses.is_named
-            && !statement.has_packed_operands
-            && !(operand.direction == Direction::InOut && orders)
-        {
+        } else if !uses.is_named && !may_be_unused(operand) {
             let message = format!("operand {} is never used", operand.name);
             let warning =
                 Diagnostic::warning(Code::UnusedOperand, Span::new(operand.place.clone()), message);

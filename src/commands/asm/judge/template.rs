@@ -86,7 +86,10 @@ impl Checker {
     ) -> Vec<Diagnostic> {
         // The compilers write the newest version that they know, and 64-bit addresses.
         let mut template = Template::new(shape);
-        template.version(Version::LATEST).long_addresses();
+        template.version(Version::LATEST);
+        if !statement.is_alternative {
+            template.long_addresses();
+        }
         if let Some(arch) = self.arch.as_ref().filter(|_| statement.is_built) {
             template.arch(arch);
         }

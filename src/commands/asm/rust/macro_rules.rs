@@ -105,7 +105,7 @@ impl<'s> Macros<'s> {
         };
         match (call, tokens) {
             (Some((name, input)), _)
-                if name.is("stringify") && !input.iter().any(|token| token.is("$")) =>
+                if name.is("stringify") && !input.iter().any(may_be_replaced) =>
             {
                 Ok(all_letters(&spelled(input)))
             }
@@ -128,6 +128,11 @@ impl<'s> Macros<'s> {
             _ => Err(Skip::Text),
         }
     }
+}
+
+/// Whether a macro around it, such as `paste!` or `seq!`, may put something else in its place.
+fn may_be_replaced(token: &Token<'_>) -> bool {
+    matches!(&*token.text, "$" | "#" | "~" | "<") || token.looks_like_macro()
 }
 
 /// `scopes` has the bindings of the rule, and of the present round of each repetition around the body.

@@ -92,13 +92,13 @@ impl<'s> Scan<'s> {
             (enclosed(group).ok_or(Skip::Unclosed)?, context.call.unwrap_or(name));
         let offset = outermost.place.start;
         if MACROS.contains(&&*name.text) {
-            let mut string =
+            let string =
                 |tokens: &[Token<'s>]| self.macros.string(tokens, offset, &mut self.budget, 0);
             let statement = Statement {
                 is_built: !context.is_in_definition,
                 is_conditional: context.is_in_definition || context.call.is_some(),
                 expansion: context.call.map(|call| call.place.clone()),
-                ..statement::read(&name.text, input, &mut string)?
+                ..statement::read(&name.text, input, string)?
             };
             self.sites.add(name.place.clone(), Ok(statement));
         } else if context.depth < DEEPEST {

@@ -23,7 +23,7 @@ type Names = HashMap<String, usize>;
 pub fn read<'s>(
     name: &str,
     tokens: &[Token<'s>],
-    string: &mut dyn FnMut(&[Token<'s>]) -> Result<Vec<Letter>, Skip>,
+    mut string: impl FnMut(&[Token<'s>]) -> Result<Vec<Letter>, Skip>,
 ) -> Reading {
     let mut statement =
         Statement { dialect: Dialect::Rust, is_volatile: true, ..Statement::default() };

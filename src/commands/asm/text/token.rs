@@ -12,6 +12,8 @@ pub enum Kind {
     String,
     /// A string that a macro made of another token. Its value is its text.
     Spelled,
+    /// What stands for text that is not known, such as a parameter where its macro is defined.
+    Unknown,
     Open,
     Close,
     Other,
@@ -27,7 +29,8 @@ pub struct Token<'s> {
     pub is_exact: bool,
     pub follows_blank: bool,
     pub starts_line: bool,
-    /// Whether C++'s preprocessor must leave it alone, as it does a macro's name within that macro.
+    /// Whether C++'s preprocessor must leave it alone, as it does a macro's name within that macro, and a word
+    /// that it has found to be no macro.
     pub is_final: bool,
 }
 
@@ -38,6 +41,11 @@ impl Token<'_> {
 
     pub fn is_string(&self) -> bool {
         matches!(self.kind, Kind::String | Kind::Spelled)
+    }
+
+    /// Whether it is a word in capitals, as macros are by custom.
+    pub fn looks_like_macro(&self) -> bool {
+        self.kind == Kind::Word && !self.text.contains(char::is_lowercase)
     }
 
     /// A token that a macro made, at the place of this one.
@@ -108,7 +116,8 @@ pub fn spelled<'s>(tokens: &[Token<'s>]) -> Vec<Token<'s>> {
         if token.follows_blank && !strings.is_empty() {
             strings.push(token.made(Kind::Spelled, " "));
         }
-        strings.push(Token { kind: Kind::Spelled, ..token.clone() });
+        let kind = if token.kind == Kind::Unknown { Kind::Unknown } else { Kind::Spelled };
+        strings.push(Token { kind, ..token.clone() });
     }
     strings
 }

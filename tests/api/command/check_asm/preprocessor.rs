@@ -97,6 +97,12 @@ fn macros_are_expanded() {
                 "1/0",
             ),
             (load, "0/1"),
+            ("#define S(x) #x\n#define OP(op) asm(S(op) \".s32 t, t;\")", "0/1"),
+            ("#define S(x) #x\n#define OP(op) asm(S(op) \".s32 t, t;\")\nOP(neg);", "1/0"),
+            (
+                "#define S(x) #x\n#define T(x) S(x)\nasm(\"cp.async.wait_group \" T(DEPTH) \";\");",
+                "0/1",
+            ),
             (&format!("{load}LOAD(u32, r); LOAD(f64, d);"), "1/0"),
             (&format!("{load}LOAD(u32, r); LOAD(u64, h);"), "operand-type at %0, ; 1/0"),
             (
@@ -129,6 +135,14 @@ fn each_way_of_a_condition_is_read_and_no_mixture() {
             (&inner("2"), "1/0"),
             (&inner("2, 3"), "operand-count at mov.; 1/0"),
             (replaced, "1/0"),
+            (
+                "#if IS_64\n#define P \"l\"\n#else\n#define P \"r\"\n#endif\nasm(\"st.global.u8 [%0], 0;\" :: P(p));",
+                "1/0",
+            ),
+            (
+                "#if !defined(_WIN64) && !__LP64__\nasm(\"st.global.u8 [%0], 0;\" :: \"r\"(p));\n#endif",
+                "0/1",
+            ),
             (
                 "#if A\nasm(\"{ .reg .b32 t;\");\n#else\nasm(\"{ .reg .b64 t;\");\n#endif\nasm(\"}\");",
                 "3/0",

@@ -85,6 +85,7 @@ fn text_comes_from_the_macros_of_the_file() {
                 "operand-type at {0},; 1/0",
             ),
             (fence, "0/1"),
+            (r#"seq!(N in 0..4 { asm!(concat!("pmevent ", stringify!(N), ";")); });"#, "0/1"),
             (&format!("{fence} fence!(gpu); fence!(sys);"), "1/0"),
             (&format!("{fence} fence!(gpu); fence!(device);"), "unknown-modifier at .\", ; 1/0"),
             (&format!("{fence} fence!(gpu); fence!(1);"), "1/1"),
