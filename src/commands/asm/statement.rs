@@ -211,12 +211,17 @@ impl Statement {
         let Some(first) = places.next() else {
             return Span::new(self.pieces.last().map_or(&self.keyword, |last| &last.place).clone());
         };
-        // What a macro adds is written elsewhere, so the place ends where the text turns back.
-        let last = places.try_fold(first.clone(), |last, next| match next.end < last.end {
-            true => Err(last),
-            false => Ok(next),
-        });
-        Span::new(first.start..last.unwrap_or_else(|last| last).end)
+        // What a macro adds is written elsewhere, so the place ends where the text turns back or leaves the macro.
+        let marks = [Some(&self.keyword), self.expansion.as_ref()];
+        let sides = |at: usize| marks.map(|mark| mark.is_some_and(|mark| at >= mark.start));
+        let mut end = first.end;
+        for next in places {
+            if next.end < end || sides(next.start) != sides(first.start) {
+                break;
+            }
+            end = next.end;
+        }
+        Span::new(first.start..end)
     }
 }
 

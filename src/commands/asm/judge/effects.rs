@@ -45,13 +45,15 @@ fn has_side_effect(meaning: &Meaning) -> bool {
 
 /// The same with how to make a statement volatile.
 fn advised(warning: Diagnostic, statement: &Statement, source: &str) -> Diagnostic {
-    let warning = warning.with_help(match statement.dialect {
+    let advice = match statement.dialect {
         Dialect::Cpp => "write `asm volatile`",
         Dialect::Rust => "drop the option `pure`",
         Dialect::CudaOxide => "drop the option `register_only`",
         Dialect::Triton => "pass is_pure=False",
         Dialect::Mlir => "pass has_side_effects=True",
-    });
+    };
+    let which = if warning.kind() == Code::LostCarry { " for the earlier one" } else { "" };
+    let warning = warning.with_help(format!("{advice}{which}"));
     let end = statement.keyword.end;
     match source.get(statement.keyword.clone()).map(|word| word.trim_matches('_')) {
         Some("asm") if statement.dialect == Dialect::Cpp => {

@@ -150,3 +150,10 @@ fn each_way_of_a_condition_is_read_and_no_mixture() {
         ],
     );
 }
+
+#[test]
+fn a_fault_in_a_macro_stays_there_and_names_the_use() {
+    let source = "#define FENCE(scope) asm(\"fence.sc.\" #scope \";\")\n\nFENCE(gl);";
+    let fault = run("a.cu", &[], source).json().remove(0);
+    assert_eq!([&fault["line"], &fault["end_line"], &fault["related"][0]["line"]], [1, 1, 3]);
+}
