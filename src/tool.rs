@@ -48,15 +48,14 @@ struct PassArgs {
 impl<I: InstructionSet + Serialize> Tool<I> {
     /// The standard subcommands, with this name and version in the help, in `--version` and in completions.
     pub fn new(name: &'static str, version: &'static str) -> Self {
-        Self {
-            command: Command::command().name(name).version(version),
-            own: Vec::new(),
-            set: PhantomData,
-        }
+        let usage = format!("{name} extract [OPTIONS] --kernel <NAME>... <FILE>");
+        let command =
+            Command::command().mut_subcommand("extract", |extract| extract.override_usage(usage));
+        Self { command: command.name(name).version(version), own: Vec::new(), set: PhantomData }
     }
 
     /// Adds `NAME FILE [-o OUT]`, which checks a module and prints what `pass` makes of it. The result may be in
-    /// another set. An error is shown at its place in the file, and has the status 1.
+    /// another set. It is checked too. An error is shown at its place in the file, and has the status 1.
     ///
     /// # Panics
     /// There is a subcommand of this name already.
@@ -67,11 +66,17 @@ impl<I: InstructionSet + Serialize> Tool<I> {
         pass: impl FnOnce(Module<I>) -> Result<Module<J>, Diagnostic> + 'static,
     ) -> Self {
         let command = PassArgs::augment_args(clap::Command::new(name)).about(about);
-        self.subcommand(command, |matches| {
+        self.subcommand(command, move |matches| {
             status(PassArgs::from_arg_matches(matches).map_err(refuse).and_then(|args| {
                 let input = Input::open(&args.file)?;
                 let result =
                     pass(input.checked::<I>()?).map_err(|error| input.fail::<I>(&[error]))?;
+                let errors: Vec<_> =
+                    result.check().into_iter().filter(Diagnostic::is_error).collect();
+                if !errors.is_empty() {
+                    tell(&format!("error: the result of `{name}` has faults\n"));
+                    return Err(input.fail::<I>(&errors));
+                }
                 args.destination.write(result.to_text())
             }))
         })

@@ -6,7 +6,7 @@ pub use crate::declaration::Punctuation;
 pub use crate::declaration::directives::table::{DirectiveTable, Standing};
 pub use crate::declaration::matched::{Match, required};
 pub use crate::declaration::operand_type::{Stored, kinds};
-pub use crate::declaration::sets::contents::{Contents, Many, Variant};
+pub use crate::declaration::sets::contents::{Contents, Many, Variant, taken_word};
 pub use crate::declaration::sets::convert::{
     Above, Below, Depth, Larger, Zero, hash_instruction, into_set, is_same_instruction,
 };

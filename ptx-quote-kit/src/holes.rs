@@ -97,6 +97,10 @@ fn repetition<'t>(
     if depth == MAX_DEPTH {
         return Err(fault(&format!("repetitions nest at most {MAX_DEPTH} deep")));
     }
+    let statement = text[..start].rsplit([';', '{', '}', ':']).next().unwrap_or_default();
+    if statement.split_whitespace().next_back().is_some_and(|word| word.starts_with('@')) {
+        return Err(fault("a guard is for one instruction; put it within the repetition"));
+    }
     lexer.advance("#(".len());
     let body = sequence(text, lexer, depth + 1)?;
     let ending = [(")*", ""), ("),*", ", ")]

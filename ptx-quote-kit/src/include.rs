@@ -1,5 +1,6 @@
 //! `include_ptx!`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use proc_macro2::{Span, TokenStream};
@@ -15,7 +16,7 @@ use syn::{Ident, LitStr, Macro, Path, Token, parse_quote};
 
 use crate::fault::refuse;
 use crate::launch;
-use crate::unseen_set::{Open, UnseenSet};
+use crate::unseen_set::{Open, UnseenSet, tokens};
 
 pub struct Call {
     /// As it was written, which `include_bytes!` takes too.
@@ -118,7 +119,13 @@ impl Call {
         let (faults, kernels) = match &self.arch {
             None => (read.check(text), read.module.kernel_facts()),
             Some(arch) => {
-                let unknown = |error| syn::Error::new(arch.span(), error);
+                let advice = if self.set.is_some() {
+                    "; with `set`, name the architecture of NVIDIA's that the target has"
+                } else {
+                    ""
+                };
+                let unknown =
+                    |error: Diagnostic| syn::Error::new(arch.span(), format!("{error}{advice}"));
                 let target = Target::of::<I>(&arch.value()).map_err(unknown)?;
                 (
                     read.check_for(text, &target),
@@ -126,7 +133,12 @@ impl Call {
                 )
             }
         };
-        let kernels = launch::modules(&kernels, self.arch.is_some());
+        // A kernel whose signature has a vendor's syntax is not in the tree.
+        let tokens = if self.set.is_some() { tokens(text) } else { Vec::new() };
+        let names = tokens.windows(2).filter(|pair| pair[0].1 == ".entry").map(|pair| pair[1].1);
+        let unread: BTreeSet<_> =
+            names.filter(|name| read.module.functions().all(|each| each.name != *name)).collect();
+        let kernels = launch::modules(&kernels, &unread, self.arch.is_some());
         Ok((read.module, faults, kernels))
     }
 

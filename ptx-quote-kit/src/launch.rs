@@ -1,6 +1,6 @@
 //! The Rust module for a kernel: its name, and a struct that hands its arguments to a launch.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use proc_macro2::{Literal, TokenStream};
 use ptx_instructions::{KernelFacts, ParameterLayout, Type};
@@ -8,12 +8,31 @@ use quote::{format_ident, quote};
 use syn::Ident;
 
 /// `has_arch` is whether the caller has said which architecture the parameters are laid out for.
-pub fn modules<I>(kernels: &[KernelFacts<'_, I>], has_arch: bool) -> TokenStream {
+pub fn modules<I>(
+    kernels: &[KernelFacts<'_, I>],
+    unread: &BTreeSet<&str>,
+    has_arch: bool,
+) -> TokenStream {
     let mut taken = HashSet::new();
     let modules = kernels
         .iter()
         .map(|facts| module(&identifier(&facts.kernel.name, &mut taken), facts, has_arch));
-    modules.collect()
+    let mut modules: TokenStream = modules.collect();
+    for name in unread {
+        let module = identifier(name, &mut taken);
+        modules.extend(quote! {
+            #[doc = concat!("The kernel `", #name, "`.")]
+            #[allow(dead_code, non_snake_case)]
+            pub mod #module {
+                /// Its name in the module.
+                pub const NAME: &str = #name;
+                /// It has no fields.
+                #[deprecated(note = "its signature has a vendor's syntax, which only the vendor's own `include_ptx!` can read")]
+                pub struct Args(::core::convert::Infallible);
+            }
+        });
+    }
+    modules
 }
 
 fn module<I>(module: &Ident, facts: &KernelFacts<'_, I>, has_arch: bool) -> TokenStream {

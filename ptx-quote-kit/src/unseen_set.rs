@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use proc_macro2::{Span, TokenStream};
 use ptx_instructions::text::{Lexer, TokenKind};
-use ptx_instructions::{Diagnostic, Instruction, Spanned, Unknown, ptx};
+use ptx_instructions::{Code, Diagnostic, Instruction, Spanned, Unknown, ptx};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Path;
 
@@ -43,7 +43,11 @@ impl UnseenSet<'_> {
                 .map(|(_, word)| *word)
                 .filter(|word| word.len() > 1 || is_name(word));
             let heads = (0..statement.len()).filter_map(|at| head(&statement[at..]));
-            let heads = heads.map(|(words, operands)| quote!(#library::__private::PossibleHead { words: &[#(#words),*], operands: #operands }));
+            // Only a special register of the vendor's can mend an undeclared name.
+            let heads = heads.filter(|_| fault.kind() != Code::Undeclared).map(|(words, operands)| {
+                let operands = operands.map_or(quote!(None), |count| quote!(Some(#count)));
+                quote!(#library::__private::PossibleHead { words: &[#(#words),*], operands: ::core::option::Option::#operands })
+            });
             let question = quote!(&[#(#words),*], &[#(#heads),*]);
             let message = format!(
                 "{}\nnote: no declaration of `{name}` takes it either",
@@ -73,7 +77,7 @@ impl UnseenSet<'_> {
 type Token<'t> = (usize, &'t str);
 
 /// The tokens, with each word of a head on its own. A hole is the token `#`.
-fn tokens(text: &str) -> Vec<Token<'_>> {
+pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let (mut lexer, mut tokens) = (Lexer::new(text), Vec::new());
     while lexer.offset() < text.len() {
         let (at, rest) = (lexer.offset(), &text[lexer.offset()..]);
@@ -117,8 +121,8 @@ fn is_name(token: &str) -> bool {
     token.starts_with(|c: char| c.is_ascii_alphabetic())
 }
 
-/// The fixed words of the head that starts here, and how many operands follow it at least.
-fn head<'t>(tokens: &[Token<'t>]) -> Option<(Vec<&'t str>, usize)> {
+/// The fixed words of the head that starts here, and how many operands follow it, if no hole leaves that open.
+fn head<'t>(tokens: &[Token<'t>]) -> Option<(Vec<&'t str>, Option<usize>)> {
     let mut words =
         vec![tokens.first().map(|(_, opcode)| *opcode).filter(|opcode| is_name(opcode))?];
     let mut rest = &tokens[1..];
@@ -127,7 +131,7 @@ fn head<'t>(tokens: &[Token<'t>]) -> Option<(Vec<&'t str>, usize)> {
     {
         // A word with a hole in it, as in `.v#n`, may be any. What follows it is not looked at.
         if others.first().is_some_and(|(next, text)| *text == "#" && *next == at + word.len()) {
-            return Some((words, 0));
+            return Some((words, None));
         }
         words.push(word);
         rest = others;
@@ -139,8 +143,6 @@ fn head<'t>(tokens: &[Token<'t>]) -> Option<(Vec<&'t str>, usize)> {
         depth == 0 && *text == ","
     };
     let has_holes = rest.iter().any(|(_, text)| *text == "#");
-    Some((
-        words,
-        if has_holes || rest.is_empty() { 0 } else { 1 + rest.iter().filter(is_separator).count() },
-    ))
+    let count = usize::from(!rest.is_empty()) + rest.iter().filter(is_separator).count();
+    Some((words, (!has_holes).then_some(count)))
 }

@@ -18,7 +18,7 @@ pub enum Command {
     Print(print::Args),
     /// Report every fault of every file
     Check(check::Args),
-    /// Check the inline asm of CUDA C++ and Rust files
+    /// Check the inline asm of CUDA C++, Rust and Python files
     CheckAsm(asm::Args),
     /// Lay files out anew, keeping every token and comment
     Fmt(fmt::Args),

@@ -42,7 +42,6 @@ impl Command {
 }
 
 #[derive(clap::Args)]
-#[command(override_usage = "ptx-tools extract [OPTIONS] --kernel <NAME>... <FILE>")]
 pub struct ExtractArgs {
     /// A kernel to keep, by its mangled or its demangled name, or a pattern with * and ?
     #[arg(long, required = true, value_name = "NAME")]

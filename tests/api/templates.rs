@@ -322,6 +322,7 @@ fn holes_take_arguments_flags_and_optional_statements() -> Result<(), Diagnostic
         statements!(".loc 1 2 3 #add @%p #add")?,
         ".loc 1 2 3 add.f32 x, y, z; @%p add.f32 x, y, z;".parse()?
     );
+    assert_eq!(statements!("#add ret;")?.0.len(), 2);
     let kernel = function!(".entry k() { ret; }")?;
     assert_eq!(
         ptx_quote::module!(".version 8.0 .target sm_80 .address_size 64 #kernel")?

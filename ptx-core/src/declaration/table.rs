@@ -192,6 +192,7 @@ pub enum FactItem {
     From(u8),
 }
 
+#[derive(Clone, Copy)]
 pub struct EffectFact {
     pub when: Condition,
     pub items: &'static [EffectItem],

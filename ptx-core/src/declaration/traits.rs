@@ -141,7 +141,10 @@ pub trait DeclaredMut: Declared {
     fn operand_mut(&mut self, field: u8) -> Option<&mut dyn Stored>;
     fn span_mut(&mut self) -> &mut Span;
 
-    fn set_added(&mut self, _: Added) {}
+    /// Gives what it held before.
+    fn set_added(&mut self, _: Added) -> Added {
+        Added::default()
+    }
 }
 
 impl dyn Declared + '_ {

@@ -43,3 +43,20 @@ pub(crate) const fn position(list: &[&str], word: &[u8], start: usize) -> Option
 pub(crate) const fn is_same(a: &str, b: &str) -> bool {
     a.len() == b.len() && position(&[a], b.as_bytes(), 0).is_some()
 }
+
+/// Runs the body for each element. A `const fn` cannot have a `for` loop.
+macro_rules! each {
+    ($element:pat in $list:expr => $body:expr) => {{
+        let mut rest = $list;
+        while let [$element, others @ ..] = rest {
+            $body;
+            rest = others;
+        }
+    }};
+}
+
+pub(crate) use each;
+
+pub(crate) const fn has(list: Words, word: &str) -> bool {
+    position(list, word.as_bytes(), 0).is_some()
+}

@@ -44,6 +44,8 @@ struct Details {
     message: String,
     help: Option<String>,
     fix: Option<Fix>,
+    /// What would have been right, if the message is no plain mismatch.
+    wanted: Option<String>,
     /// What was expected, and what was found.
     mismatch: Option<(String, String)>,
     /// The text of the span, if the message ends in that.
@@ -94,6 +96,7 @@ impl Diagnostic {
             message: message.into(),
             help: None,
             fix: None,
+            wanted: None,
             mismatch: None,
             quote: None,
             offer: None,
@@ -319,7 +322,13 @@ impl Diagnostic {
 
     /// For a token that cannot stand where it does, what could: "`,` or `;`".
     pub fn expected(&self) -> Option<&str> {
-        self.0.mismatch.as_ref().map(|(expected, _)| expected.as_str())
+        self.0.mismatch.as_ref().map(|(expected, _)| expected.as_str()).or(self.0.wanted.as_deref())
+    }
+
+    /// The same with what would have been right, where the message has other words around that.
+    pub(crate) fn expecting(mut self, wanted: impl Into<String>) -> Self {
+        self.0.wanted = Some(wanted.into());
+        self
     }
 
     /// For a misspelt word, the one that was probably meant.

@@ -24,6 +24,8 @@ pub struct SpecialRegister {
     pub divergent: bool,
     /// Whether a thread may read another value each time.
     pub volatile: bool,
+    /// Whether that is only because it tells where the thread runs, and a thread can be moved.
+    pub tells_place: bool,
 }
 
 impl SpecialRegister {
@@ -50,6 +52,10 @@ impl SpecialRegister {
     #[must_use]
     pub const fn steady(self) -> Self {
         Self { volatile: false, ..self }
+    }
+
+    const fn place(self) -> Self {
+        Self { tells_place: true, ..self.volatile() }
     }
 
     /// The same as a `.v4`.
@@ -100,6 +106,7 @@ const fn scalar(
         needs_cta_memory: false,
         divergent: false,
         volatile: false,
+        tells_place: false,
     }
 }
 
@@ -123,11 +130,11 @@ pub const STANDARD: &[SpecialRegister] = &[
     scalar(Tid, "%tid", U32, &[since!(1, 0)]).vector().divergent(),
     scalar(Ntid, "%ntid", U32, &[since!(1, 0)]).vector(),
     scalar(Laneid, "%laneid", U32, &[since!(1, 3)]).divergent(),
-    scalar(Warpid, "%warpid", U32, &[since!(1, 3)]).volatile(),
+    scalar(Warpid, "%warpid", U32, &[since!(1, 3)]).place(),
     scalar(Nwarpid, "%nwarpid", U32, &[since!(2, 0, "sm_20")]),
     scalar(Ctaid, "%ctaid", U32, &[since!(1, 0)]).vector(),
     scalar(Nctaid, "%nctaid", U32, &[since!(1, 0)]).vector(),
-    scalar(Smid, "%smid", U32, &[since!(1, 3)]).volatile(),
+    scalar(Smid, "%smid", U32, &[since!(1, 3)]).place(),
     scalar(Nsmid, "%nsmid", U32, &[since!(2, 0, "sm_20")]),
     scalar(Gridid, "%gridid", U64, &[since!(1, 0)]),
     scalar(IsExplicitCluster, "%is_explicit_cluster", Pred, &[since!(7, 8, "sm_90")]),

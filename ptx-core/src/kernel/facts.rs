@@ -89,13 +89,15 @@ impl<I: InstructionSet> Module<I> {
         Ok(self.facts(Target::of::<I>(arch)?.number()))
     }
 
-    /// The number of each known architecture that ptxas compiles the module for.
+    /// The number of each known architecture that ptxas compiles the module for. An unknown target may be any.
     fn compiled_for(&self) -> Vec<u32> {
         let names = self.targets().flat_map(|directive| directive.architectures());
         let target = names.filter_map(|name| Target::of::<I>(name).ok()).last();
-        let Some(target) = target else { return Vec::new() };
         let known = KNOWN.iter().filter_map(|(name, _)| Target::named(name, &[]));
-        known.filter(|gpu| gpu.runs(&target)).map(|gpu| gpu.number()).collect()
+        known
+            .filter(|gpu| target.as_ref().is_none_or(|target| gpu.runs(target)))
+            .map(|gpu| gpu.number())
+            .collect()
     }
 
     fn facts(&self, sm: u32) -> Vec<KernelFacts<'_, I>> {

@@ -70,8 +70,8 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    /// How the names start that stand in for the holes of a template.
-    pub(crate) const HOLE: &'static str = "__ptx_hole_";
+    /// How the opcode starts that stands in for a whole instruction in a template.
+    pub(crate) const INSTRUCTION_HOLE: &'static str = "__ptx_instruction";
 
     /// A parser for a template, which leaves the instructions unjudged.
     pub(crate) fn of_drafts(source: &'a str) -> Self {

@@ -75,8 +75,9 @@ impl<'a> Parser<'a> {
             _ => self.heads.look_up(index, head.text),
         };
         let (candidates, head_span) = (&self.heads.candidates[position], self.since(head.span));
-        let is_known =
-            |opcode: &str| index.lines(opcode).next().is_some() || opcode.starts_with(Self::HOLE);
+        let is_known = |opcode: &str| {
+            index.lines(opcode).next().is_some() || opcode.starts_with(Self::INSTRUCTION_HOLE)
+        };
         let is_draft = self.keeps_drafts && is_known(candidates.words().words[0]);
         if !candidates.known && index.unknown.is_none() && !is_draft {
             return Err(self.unknown_head(index, position, head_span));

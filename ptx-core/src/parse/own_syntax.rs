@@ -20,6 +20,8 @@ pub(super) struct Origin {
     ends: FxHashMap<usize, usize>,
     /// What the type has said of ranges in the printed text.
     pub(super) parts: Vec<(Span, Part)>,
+    /// The ranges that it has read as fixed text. A word there is no name.
+    pub(super) keywords: Vec<Span>,
 }
 
 impl Origin {
@@ -87,6 +89,9 @@ pub(crate) fn read_own<T>(
     let (value, origin) = parser
         .all(|parser| Ok((read(parser)?, parser.origin.clone().unwrap_or_default())))
         .map_err(placed)?;
+    tokens.make_keywords(|name| {
+        origin.keywords.iter().any(|text| text.range().contains(&name.span().range().start))
+    });
     if !origin.parts.is_empty() {
         let part_at = |at| {
             origin.parts.iter().find(|(span, _)| span.range().contains(&at)).map(|(_, part)| *part)

@@ -73,14 +73,28 @@ impl<'a> Parser<'a> {
         let position =
             (self.lexer.clone(), self.kind, self.span, self.last, self.hash_lines.clone());
         let declared = (self.specials_shadowed, self.version, self.target.clone());
-        let parts = self.origin.as_ref().map_or(0, |origin| origin.parts.len());
+        let parts = self
+            .origin
+            .as_ref()
+            .map_or((0, 0), |origin| (origin.parts.len(), origin.keywords.len()));
         deeper(self, read).map_err(|error| {
-            self.origin.iter_mut().for_each(|origin| origin.parts.truncate(parts));
+            if let Some(origin) = &mut self.origin {
+                origin.parts.truncate(parts.0);
+                origin.keywords.truncate(parts.1);
+            }
             let error = self.or_further(error);
             (self.lexer, self.kind, self.span, self.last, self.hash_lines) = position;
             (self.specials_shadowed, self.version, self.target) = declared;
             error
         })
+    }
+
+    /// Runs `read`, and goes back to this position.
+    pub(crate) fn peeking<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let position = (self.lexer.clone(), self.kind, self.span, self.last);
+        let result = read(self);
+        (self.lexer, self.kind, self.span, self.last) = position;
+        result
     }
 
     /// The error "expected `what`, found ...", at the next token.
@@ -114,6 +128,7 @@ impl<'a> Parser<'a> {
 
     /// It may end within a head such as `ld.global`, which is one token to the lexer.
     fn pass(&mut self, span: Span) {
+        self.origin.iter_mut().for_each(|origin| origin.keywords.push(span));
         let end = span.range().end;
         while !self.is_empty() && self.span.range().end <= end {
             self.bump();

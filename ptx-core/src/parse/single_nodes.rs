@@ -85,7 +85,7 @@ macro_rules! integers {
     )*};
 }
 
-integers!(i32, i64, u32, u64);
+integers!(i8, i16, i32, i64, u8, u16, u32, u64);
 
 /// The shapes of an operand.
 macro_rules! shapes {

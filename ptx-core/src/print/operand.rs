@@ -128,3 +128,15 @@ macro_rules! integers {
 }
 
 integers!(i32, i64, u32, u64);
+
+macro_rules! narrow_integers {
+    ($($ty:ty),*) => {$(
+        impl Unparse for $ty {
+            fn unparse(&self, out: &mut Printer) {
+                i32::from(*self).unparse(out);
+            }
+        }
+    )*};
+}
+
+narrow_integers!(i8, i16, u8, u16);

@@ -48,6 +48,7 @@ fn may_touch(first: &Piece, second: &Piece) -> bool {
     match (first.text(), second.text()) {
         (",", _) => false,
         (_, ",") | (":", _) => true,
+        ("-", after) if after.starts_with(|c: char| c.is_ascii_digit()) => true,
         (before, ":") => !before.starts_with('.'),
         (_, after) if matches!(first, Piece::Name(_)) && after.starts_with('.') => {
             !after[1..].starts_with(|c: char| c.is_ascii_digit())

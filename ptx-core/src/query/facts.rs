@@ -89,7 +89,11 @@ impl Facts {
         };
         let bytes = spec.bytes.or_else(|| {
             // The type of a handle, such as a texture's, says nothing about the memory behind it.
-            let bits = width.filter(|_| one_width && piece.shape == Shape::Address)?;
+            let bits = width.filter(|_| {
+                one_width
+                    && (piece.shape == Shape::Address
+                        || (place.has_own_syntax() && spec.access.is_some()))
+            })?;
             Some(Bytes::Fixed(bits.checked_mul(length?)?.div_ceil(8)))
         });
         Some(Self {

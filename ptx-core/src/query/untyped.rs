@@ -195,5 +195,12 @@ pub(super) fn targets(node: Node<'_>) -> impl Iterator<Item = Name> {
     let stated: fn(Purpose) -> bool = |purpose| matches!(purpose, Purpose::Jump | Purpose::Callee);
     let wanted =
         if with(stated).next().is_some() { stated } else { |purpose| purpose == Purpose::Unstated };
-    with(wanted).filter_map(|argument| argument.as_name().cloned())
+    with(wanted).flat_map(|argument| match argument.operand() {
+        Operand::Tokens(tokens) => tokens
+            .uses(Role::Read)
+            .filter(|each| each.is_main)
+            .map(|each| each.name.clone())
+            .collect(),
+        other => Vec::from_iter(other.as_name().cloned()),
+    })
 }

@@ -63,7 +63,7 @@ impl Placeholder {
             Self::Name => name,
             Self::Modifier => format!(".{name}"),
             Self::Guard => format!("@{name}"),
-            Self::Instruction => format!("{name};"),
+            Self::Instruction => format!("{}{name};", crate::parse::Parser::INSTRUCTION_HOLE),
             Self::Parameter => format!(".param .b32 {name}"),
             Self::Number(text) | Self::Word(text) => text.to_owned(),
             Self::String => "\"nounroll\"".to_owned(),
@@ -76,5 +76,5 @@ impl Placeholder {
         format!("{}{number}_", Self::PREFIX)
     }
 
-    pub(super) const PREFIX: &str = crate::parse::Parser::HOLE;
+    pub(super) const PREFIX: &str = "__ptx_hole_";
 }

@@ -42,6 +42,12 @@ pub(super) fn expand(
         }
         Some(_) => quote!(::core::unreachable!()),
     };
+    let optional =
+        values.iter().filter(|each| each.value.is_optional).flat_map(|each| &each.fields);
+    let presence: Vec<_> =
+        optional.map(|(_, Field { ident, .. })| quote!(self.#ident.iter().len() > 0)).collect();
+    let no_gap = (presence.len() > 1 && errors.is_none())
+        .then(|| quote!(::core::assert!([#(#presence),*].is_sorted_by(|a, b| a >= b), "an optional value is absent before one that is present");));
     let (word, gates) = (&directive.word, context.gates(&directive.gates));
     let shown = directive.line.trim_start_matches(word.as_str()).trim_start();
     let places = directive.places.iter().map(|place| ident(&camel_case(place)));
@@ -71,6 +77,7 @@ pub(super) fn expand(
                     #result
                 }
                 fn __write(&self, values: &mut ::std::vec::Vec<#root::tree::DirectiveValue>) {
+                    #no_gap
                     #(#writes)*
                 }
             }

@@ -88,7 +88,7 @@ fn glue(
     addition: &Addition,
     text: &str,
 ) -> TokenStream {
-    let (root, name, Addition { word, gates, examples, set, .. }) =
+    let (root, name, Addition { word, gates, examples, set, is_volatile, .. }) =
         (&context.root, &input.ident, addition);
     let options = gates.iter().flat_map(|gate| &gate.options);
     let reference = context.with_groups_spelt_out(&without_examples(text), options);
@@ -108,6 +108,10 @@ fn glue(
     };
     let message = format!("the enum in `{name}` lacks a value that the notation lists");
     let check = quote_spanned!(context.arguments.span()=> ::core::assert!(__p::unknown_word(&[#words], #taken).is_none(), #message););
+    let message = format!(
+        "the instruction in `{name}` has this modifier already, and would lose its meaning; choose another word"
+    );
+    let is_new = quote_spanned!(context.arguments.span()=> ::core::assert!(__p::taken_word(#member::__CONTENTS, #taken).is_none(), #message););
     let traits = context.instruction_traits(name);
     let serde = Context::serde_traits(
         name,
@@ -122,6 +126,7 @@ fn glue(
         const _: () = {
             use #root::__private as __p;
             #check
+            #is_new
             static __EXTENSION: __p::Extension = __p::Extension {
                 name: #label,
                 module: ::core::module_path!(),
@@ -130,6 +135,7 @@ fn glue(
                 words: #words,
                 taken: #taken,
                 gates: #gates,
+                is_volatile: #is_volatile,
             };
             impl<__S> __p::Depth<__S> for #name { type Of = __p::Zero; }
 

@@ -3,7 +3,7 @@
 use super::bound::Model;
 use super::sets::Source;
 use super::usual_words::is_space;
-use crate::notation::{Fact, Item, Mistake, Notation, Shape, Word};
+use crate::notation::{Fact, Item, Mistake, Notation, Piece, Shape, Word};
 
 /// Keywords that no operand can have together, and what to write instead.
 const CLASHES: [(&str, &str, &str); 8] = [
@@ -43,7 +43,14 @@ impl Model {
         for operand in &self.operands {
             mistakes.extend(clash(notation, &operand.label));
             mistakes.extend(self.access_without_space(notation, &operand.label));
+            let role = notation
+                .keyword_of(&operand.label, &["write", "modify"])
+                .filter(|_| operand.shape == Shape::Address);
+            mistakes.extend(role.map(|role| role.mistake("the base of an address is only read; write `store` for the memory, or use `Own` for a base that changes")));
         }
+        mistakes.extend(self.other_space(notation));
+        mistakes.extend(stored_value_first(notation));
+        mistakes.extend(self.label_without_branch(notation));
         mistakes.extend(self.unstated_flow(notation));
         mistakes.extend(self.unstated_condition(notation));
         mistakes.extend(no_version(notation));
@@ -75,6 +82,42 @@ impl Model {
         )))
     }
 
+    /// The only address lies in one space, and the head names another.
+    fn other_space(&self, notation: &Notation) -> Option<Mistake> {
+        let placed =
+            notation.facts.iter().flat_map(|fact| fact.items.iter().map(move |item| (fact, item)));
+        let mut placed =
+            placed.filter(|(_, item)| matches!(item, Item::Space(_) | Item::Memory(_)));
+        let (Some((fact, Item::Space(stated))), None) = (placed.next(), placed.next()) else {
+            return None;
+        };
+        let is_only = fact.when.is_none()
+            && self.set(stated).is_none()
+            && is_space(stated)
+            && fact.operands.len() == 1;
+        let differs =
+            |word: &&Word| is_space(word) && word.split("::").next() != stated.split("::").next();
+        let written = self.heads.iter().find_map(|(slots, _)| {
+            let mut spaces =
+                slots.iter().filter(|slot| slot.words.iter().any(|word| is_space(word)));
+            spaces.next().filter(|_| is_only && spaces.next().is_none())?.words.iter().find(differs)
+        })?;
+        Some(stated.mistake(format!("the line may have `{written}`, but its address is always in `{stated}`; name the line's set or word after `in`")))
+    }
+
+    fn label_without_branch(&self, notation: &Notation) -> Option<Mistake> {
+        let flow =
+            notation.flow.as_ref().filter(|flow| flow.kind != "branch" && flow.kind != "next")?;
+        let label = self
+            .operands
+            .iter()
+            .find_map(|operand| notation.keyword_of(&operand.label, &["label", "targets"]))?;
+        Some(label.mistake(format!(
+            "only a branch goes to a label, and this has `flow {}`; write `flow branch or next;`",
+            flow.kind
+        )))
+    }
+
     fn unstated_flow(&self, notation: &Notation) -> Option<Mistake> {
         let names_code = |operand: &super::bound::Operand| {
             notation.keyword_of(&operand.label, &["label", "targets", "callee"])
@@ -93,22 +136,47 @@ impl Model {
 
     /// A branch with an operand beside its label most likely tests it. With a list of labels, it picks one.
     fn unstated_condition(&self, notation: &Notation) -> Option<Mistake> {
-        let flow = notation
-            .flow
-            .as_ref()
-            .filter(|flow| flow.kind == "branch" && flow.is_conditional.is_none())?;
+        let flow =
+            notation.flow.as_ref().filter(|flow| flow.leaves() && flow.is_conditional.is_none())?;
         let is = |operand: &Word, keyword| notation.keyword_of(operand, &[keyword]).is_some();
+        let is_predicate = |operand: &&Word| {
+            let mut items = notation.facts_of(operand).flat_map(|fact| &fact.items);
+            items.any(|item| matches!(item, Item::Types(types) if types.iter().any(|(ty, _)| ty == ".pred")))
+        };
+        let reads_state = notation
+            .effects
+            .iter()
+            .flat_map(|each| &each.items)
+            .any(|effect| effect.name == "reads");
         let line = notation.lines.iter().find(|line| {
             let operands: Vec<_> = line.pieces.iter().filter_map(|piece| piece.name()).collect();
+            if flow.kind != "branch" {
+                return operands.iter().any(is_predicate);
+            }
             let reads_memory = line.pieces.iter().any(|piece| piece.shape == Shape::Address);
-            (operands.len() > 1 || reads_memory)
+            let has_value =
+                operands.len() > 1 && operands.iter().any(|operand| !is(operand, "label"));
+            (has_value || reads_memory || reads_state)
                 && !operands.iter().any(|operand| is(operand, "targets"))
         })?;
-        Some(flow.kind.mistake(format!(
-            "`{}` reads a value, so it may or may not branch; write `flow branch or next;` or `flow branch always;`",
-            line.text
-        )))
+        let (text, kind) = (&line.text, &flow.kind);
+        Some(kind.mistake(format!("`{text}` reads a value, so it may or may not {kind}; write `flow {kind} or next;` or `flow {kind} always;`")))
     }
+}
+
+/// The first operand is written by default, which the value of a plain store is not.
+fn stored_value_first(notation: &Notation) -> Option<Mistake> {
+    let has =
+        |keywords: &[&str]| notation.facts.iter().any(|fact| fact.keyword(keywords).is_some());
+    let only_stores = has(&["store"]) && !has(&["load", "atomic"]);
+    let is_unstated = |piece: &&Piece| piece.shape == Shape::Value && piece.bracket == 0;
+    let mut firsts =
+        notation.lines.iter().filter_map(|line| line.pieces.first().filter(is_unstated)?.name());
+    let first = firsts.find(|first| {
+        only_stores
+            && notation.keyword_of(first, &["read", "write", "modify", "const", "store"]).is_none()
+    })?;
+    Some(first.mistake(format!("a first operand is written, which is unusual for a store; add `{first}: read;` or `{first}: write;`")))
 }
 
 fn clash(notation: &Notation, operand: &Word) -> Option<Mistake> {

@@ -4,12 +4,14 @@
 const SET_NAMES: &str = "
     .ss .space .sem .stsem .ldsem .redsem .scope .rnd .irnd .frnd .frnd2 .frnd3 .cmp .CmpOp .BoolOp .vec
     .redOp .redop .bitOp .secop .load_mode .cop .alayout .blayout .geom .cta_group .completion_mechanism .spvariant
+    .proxykind .to_proxykind::from_proxykind .to_proxy::from_proxy .asel .bsel .dsel .field1 .field2 .field3
     .src_fmt .dst_fmt .convertType .abType .cType
 ";
 
 /// Those that are also plain words. Straight after the opcode, as in `acme.op`, they name the instruction.
-const PLAIN_SET_NAMES: [&str; 11] = [
-    ".op", ".op2", ".mode", ".shape", ".layout", ".dim", ".num", ".src", ".dst", ".kind", ".level",
+const PLAIN_SET_NAMES: [&str; 14] = [
+    ".comp", ".query", ".action", ".op", ".op2", ".mode", ".shape", ".layout", ".dim", ".num",
+    ".src", ".dst", ".kind", ".level",
 ];
 
 pub(crate) fn may_name_instruction(word: &str) -> bool {

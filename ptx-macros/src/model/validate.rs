@@ -6,7 +6,7 @@ use super::bound::{Kind, Model, Slot};
 use super::names::{listed, misspelling_of};
 use super::sets::{Source, check_variants};
 use super::usual_words::{is_set_name, may_name_instruction};
-use crate::notation::{Holds, Line, Mistake, Notation, Piece, Result, Word};
+use crate::notation::{Holds, Item, Line, Mistake, Notation, Piece, Result, Word};
 
 /// The tables give each field a bit of a `u32`.
 const MAX_FIELDS: usize = u32::BITS as usize;
@@ -122,8 +122,10 @@ impl Model {
         // The first line would take every statement of the second, unless something narrows it.
         let has_rule = notation.rules.iter().any(|rule| rule.line.is_none_or(|line| line == first));
         let has_fact = |piece: &Piece| {
-            let mut described = notation.facts.iter().flat_map(|fact| &fact.operands);
-            has_written_fields || described.any(|name| Some(name) == piece.name())
+            // A type alone tells no line from another, since the parser does not know those of registers.
+            let mut facts = piece.name().into_iter().flat_map(|name| notation.facts_of(name));
+            has_written_fields
+                || facts.any(|fact| fact.items.iter().any(|item| !matches!(item, Item::Types(_))))
         };
         let same_text = |a: &Piece, b: &Piece| {
             let unnarrowed = a.name().is_some() && b.name().is_some() && !has_fact(a) && !has_rule;

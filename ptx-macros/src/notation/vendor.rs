@@ -46,6 +46,7 @@ pub(crate) struct Addition {
     pub(crate) values: Vec<Value>,
     /// The values of an added modifier that has several.
     pub(crate) set: Option<Set>,
+    pub(crate) is_volatile: bool,
     pub(crate) places: Vec<Word>,
     pub(crate) gates: Vec<Gate>,
     pub(crate) examples: Vec<String>,
@@ -65,6 +66,7 @@ pub(crate) fn vendor(text: &str) -> (Vendor, Vec<Mistake>) {
             let name = target(scanner)?;
             let includes = if scanner.eat("=") { scanner.list(target)? } else { Vec::new() };
             vendor.targets.push((name, includes));
+            vendor.no_circle()?;
         } else if scanner.keyword("special") {
             vendor.registers.push(register(scanner)?);
         } else if scanner.keyword("directive") {
@@ -79,6 +81,28 @@ pub(crate) fn vendor(text: &str) -> (Vendor, Vec<Mistake>) {
         scanner.end_statement()
     });
     (vendor, mistakes)
+}
+
+impl Vendor {
+    /// Whether the last target does not come to have its own features.
+    fn no_circle(&self) -> Result<()> {
+        let Some((last, includes)) = self.targets.last() else { return Ok(()) };
+        let mut reached: Vec<&Word> = includes.iter().collect();
+        for _ in &self.targets {
+            let further = self
+                .targets
+                .iter()
+                .filter(|(name, _)| reached.contains(&name))
+                .flat_map(|(_, includes)| includes);
+            reached.extend(further.filter(|name| !reached.contains(name)).collect::<Vec<_>>());
+        }
+        if reached.contains(&last) {
+            return Err(last.mistake(format!(
+                "`{last}` is defined by way of itself; base it on an earlier target"
+            )));
+        }
+        Ok(())
+    }
 }
 
 fn target(scanner: &mut Scanner<'_>) -> Result<Word> {
@@ -124,6 +148,11 @@ pub(super) fn vendor_word(scanner: &mut Scanner<'_>) -> Option<Result<VendorWord
     *scanner = ahead;
     Some(scanner.dotted().and_then(|stand_in| {
         let known = if is_type { &TYPES[..] } else { &SPACES };
+        if known.contains(&word.as_str()) {
+            return Err(word.mistake(format!(
+                "`{word}` is NVIDIA's already; remove this, or choose another word"
+            )));
+        }
         if !known.contains(&stand_in.as_str()) {
             let known = known.join(" ");
             let message = format!("`{stand_in}` cannot stand in; expected one of {known}");
@@ -164,6 +193,13 @@ pub(crate) fn addition(text: &str, is_directive: bool) -> (Addition, Vec<Mistake
             addition.gates.extend(plain_gates(scanner)?);
         } else if is_directive && scanner.keyword("in") {
             addition.places.extend(scanner.list(place)?);
+        } else if !is_directive && scanner.eat("effects:") {
+            addition.is_volatile = scanner.keyword("volatile");
+            if !addition.is_volatile {
+                return Err(
+                    scanner.expected("`volatile`, the one effect that an added modifier can have")
+                );
+            }
         } else if !is_directive && addition.set.is_none() && set::follows(scanner) {
             return addition.define_set(scanner);
         } else if !is_directive && scanner.keyword("example") {

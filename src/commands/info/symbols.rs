@@ -57,7 +57,7 @@ impl Symbols {
         let frames =
             bodies().filter_map(|each| Some((symbol(&each.name)?, local_bytes(each, &resolution))));
         let frames: HashMap<_, _> = frames.collect();
-        let chains = CallGraph::new(module, &resolution)
+        let chains = CallGraph::new(&resolution)
             .heaviest_chains(|function| frames.get(&function).copied().unwrap_or(0));
         for function in bodies() {
             symbols.functions.push(Function {

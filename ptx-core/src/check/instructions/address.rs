@@ -172,7 +172,7 @@ fn refusal(symbol: Symbol<'_>, fault: &str, span: Span) -> Diagnostic {
 }
 
 /// The width of a register that can hold an address.
-fn pointer_bits(symbol: Symbol<'_>) -> Option<u32> {
+pub(super) fn pointer_bits(symbol: Symbol<'_>) -> Option<u32> {
     let is_register = matches!(symbol.kind(), SymbolKind::Register | SymbolKind::SpecialRegister);
     let ty = symbol.ty().filter(|ty| is_integer_or_bits(*ty))?;
     (is_register && symbol.entry.lanes == 1 && ty.bits() <= 64).then_some(ty.bits())

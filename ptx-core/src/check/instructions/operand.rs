@@ -1,11 +1,12 @@
 //! Operands outside brackets: registers, vectors, symbols and references.
 
+use super::address::pointer_bits;
 use super::site::Site;
 use super::types::{
     OPAQUE, as_bits, is_float, is_handle, is_integer_or_bits, is_opaque, mixes, opaque_fits, takes,
     takes_elements,
 };
-use crate::check::names::describe;
+use crate::check::names::{describe, misused};
 use crate::declaration::table::{Keyword, Shape};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped, one_of};
 use crate::isa::gate::since;
@@ -79,7 +80,17 @@ impl Site<'_, '_> {
                 None if place.spec.access.is_some() && symbol.kind() == SymbolKind::Variable => {
                     self.space(place, symbol, span)?
                 }
+                None if place.spec.access.is_some() && pointer_bits(symbol).is_none() => {
+                    return Err(misused(
+                        "an address holds integer registers and variables",
+                        symbol,
+                        span,
+                    ));
+                }
                 None if !used.is_main || place.spec.access.is_some() => {}
+                None if place.spec.has(Keyword::Const) => {
+                    return Err(misused("this operand must be a constant", symbol, span));
+                }
                 None if place.spec.is_reference() => self.reference(place, used.name)?,
                 None => self.value(place, symbol, how, span)?,
             }
@@ -302,7 +313,7 @@ impl Site<'_, '_> {
     #[cold]
     pub(crate) fn mismatch(&self, place: &Place, found: &str, span: Span) -> Diagnostic {
         let message = format!("{} must be {}; {found}", self.label(place), wanted(place));
-        Diagnostic::error(Code::OperandType, span, message)
+        Diagnostic::error(Code::OperandType, span, message).expecting(wanted(place))
     }
 }
 

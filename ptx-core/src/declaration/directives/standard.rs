@@ -32,7 +32,7 @@ const fn row(
         places,
         gates,
         has_own_syntax: false,
-        judge: |_| Ok(()),
+        judge: |_| Ok(Vec::new()),
     }
 }
 

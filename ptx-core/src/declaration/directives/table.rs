@@ -3,7 +3,7 @@
 use crate::declaration::table::Gate;
 use crate::diagnostic::{Code, Diagnostic, Result, one_of};
 use crate::text::Span;
-use crate::tree::VendorDirective;
+use crate::tree::{DirectiveValue, VendorDirective};
 
 pub struct DirectiveTable {
     pub word: &'static str,
@@ -14,8 +14,8 @@ pub struct DirectiveTable {
     pub gates: &'static [Gate],
     /// Whether each value is read as tokens.
     pub has_own_syntax: bool,
-    /// Whether the values suit the fields.
-    pub judge: fn(&VendorDirective) -> Result<()>,
+    /// Whether the values suit the fields. If they are tokens, it gives them with their keywords told from their names.
+    pub judge: fn(&VendorDirective) -> Result<Vec<DirectiveValue>>,
 }
 
 /// Where a directive stands.

@@ -2,8 +2,8 @@
 
 use super::extension::Extension;
 use crate::declaration::directives::table::DirectiveTable;
-use crate::declaration::table::{Declaration, VendorWord};
-use crate::declaration::word_check::is_same;
+use crate::declaration::table::{Declaration, Line, VendorWord, Words};
+use crate::declaration::word_check::{each, has, is_same};
 use crate::isa::special::SpecialRegister;
 use crate::isa::target::VendorTarget;
 
@@ -65,4 +65,45 @@ impl Contents {
         }
         false
     }
+}
+
+/// The position of the first of these words that an instruction in `contents` takes already.
+pub const fn taken_word(contents: &Contents, words: Words) -> Option<usize> {
+    let mut at = 0;
+    while at < words.len() {
+        if takes(contents, words[at]) {
+            return Some(at);
+        }
+        at += 1;
+    }
+    None
+}
+
+const fn takes(contents: &Contents, word: &str) -> bool {
+    match contents {
+        Contents::One(declaration) => {
+            each!(line in declaration.lines => if line_takes(declaration, line, word) { return true })
+        }
+        Contents::Extended(extension, base) => {
+            return has(extension.taken, word) || takes(base, word);
+        }
+        Contents::Many(set) => {
+            each!(variant in set.variants => if takes(variant.contents, word) { return true })
+        }
+        Contents::Unknown => {}
+    }
+    false
+}
+
+pub(crate) const fn line_takes(declaration: &Declaration, line: &Line, word: &str) -> bool {
+    each!(slot in line.slots => {
+        let words = match slot.field {
+            Some(field) if slot.words.is_empty() => declaration.modifiers[field as usize].words,
+            _ => slot.words,
+        };
+        if has(words, word) {
+            return true;
+        }
+    });
+    false
 }

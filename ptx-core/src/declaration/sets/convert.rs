@@ -3,7 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-use crate::declaration::{Member, Node, Unknown};
+use super::extension::Added;
+use crate::declaration::{Member, Node, NodeMut, Unknown};
 
 /// The instruction in the one place that the set `J` has for its declaration, which is where parsing puts it.
 pub(crate) fn into_place<J: Member>(instruction: impl Member) -> Option<J> {
@@ -12,14 +13,28 @@ pub(crate) fn into_place<J: Member>(instruction: impl Member) -> Option<J> {
 }
 
 /// The body of `From` for a set that flattens others.
-pub fn into_set<T: Member, J: Member>(instruction: T) -> J {
+pub fn into_set<T: Member, J: Member>(mut instruction: T) -> J {
     const {
         assert!(
             J::__CONTENTS.holds(T::__CONTENTS),
             "`into` needs a set that holds this instruction or flattens its set"
         )
     };
-    into_place(instruction).expect("the set lacks a vendor's modifier that the instruction has")
+    if let Some(path) = J::__set().index().path_of(instruction.__node()) {
+        return J::__from_struct(path, instruction.__into_struct());
+    }
+    // It has a modifier of a vendor that `J` lacks. That stays, and `validate` and `check` report it.
+    let added = swap_added(&mut instruction, Added::default());
+    let mut placed: J = into_place(instruction).expect("a set has a place for all that it holds");
+    swap_added(&mut placed, added);
+    placed
+}
+
+fn swap_added(instruction: &mut impl Member, new: Added) -> Added {
+    match instruction.__node_mut() {
+        NodeMut::Declared(node) => node.set_added(new),
+        NodeMut::Unknown(_) => Added::default(),
+    }
 }
 
 // A set converts from whatever lies below it, which the one `From` tells from the set itself by how deep each is.

@@ -4,7 +4,9 @@ use std::fmt;
 use std::ptr::{self, from_ref};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::declaration::table::{Condition, Declaration, FormGate, Gate, Line, Slot, Words};
+use crate::declaration::table::{
+    Condition, Declaration, EffectFact, EffectItem, FormGate, Gate, Line, Slot, Words,
+};
 
 pub struct Extension {
     pub name: &'static str,
@@ -16,6 +18,8 @@ pub struct Extension {
     /// Those of them that it takes.
     pub taken: Words,
     pub gates: &'static [Gate],
+    /// Whether an instruction with it may be neither removed nor repeated.
+    pub is_volatile: bool,
 }
 
 /// One word of an extension.
@@ -95,6 +99,9 @@ impl Addition {
         let Extension { name, module, notation, examples, gates, .. } = *self.extension;
         let own =
             gates.iter().map(|gate| FormGate { line: None, when: Condition::True, gate: *gate });
+        // A declaration that states no effects may do anything already.
+        let volatile = EffectFact { when: Condition::True, items: &[EffectItem::Volatile] };
+        let volatile = (self.extension.is_volatile && !base.effects.is_empty()).then_some(volatile);
         Declaration {
             name,
             module,
@@ -102,6 +109,7 @@ impl Addition {
             examples,
             lines: base.lines.iter().map(|line| self.line(base, line)).collect::<Vec<_>>().leak(),
             gates: base.gates.iter().copied().chain(own).collect::<Vec<_>>().leak(),
+            effects: base.effects.iter().copied().chain(volatile).collect::<Vec<_>>().leak(),
             ..*base
         }
     }

@@ -13,7 +13,7 @@ use serde::{Deserializer, Serializer};
 use crate::declaration::arg::Arg;
 use crate::declaration::matched::{Match, NO_SOURCES, Sources};
 use crate::declaration::sets::extension::{Added, Addition};
-use crate::declaration::table::{Declaration, Holds, MAX_FIELDS, Shape, Values};
+use crate::declaration::table::{Declaration, Holds, MAX_FIELDS, OperandField, Shape, Values};
 use crate::declaration::traits::{Declared, Member};
 use crate::isa::Modifier;
 use crate::text::Span;
@@ -24,9 +24,20 @@ pub(super) const HEAD: &str = "$head";
 /// The key of the modifiers that vendors have added.
 pub(super) const WITH: &str = "$with";
 
+/// The fixed words of its first line, and the operands that every line requires.
 fn fixed_words(declaration: &'static Declaration) -> String {
-    let slots = declaration.root().lines[0].slots.iter();
-    slots.filter(|slot| slot.field.is_none()).map(|slot| slot.words[0]).collect()
+    let line = &declaration.root().lines[0];
+    let mut text: String =
+        line.slots.iter().filter(|slot| slot.field.is_none()).map(|slot| slot.words[0]).collect();
+    for piece in line.pieces {
+        if let Holds::Field(field) = piece.holds
+            && let OperandField { name, required: true, .. } =
+                declaration.operands[usize::from(field)]
+        {
+            text.extend([" ", name]);
+        }
+    }
+    text
 }
 
 pub fn serialize<S: Serializer>(node: &dyn Declared, serializer: S) -> Result<S::Ok, S::Error> {

@@ -39,15 +39,33 @@ impl Mapping {
         &self,
         module: &mut Module<J>,
     ) -> Result<(), Diagnostic> {
-        let (old, mut lost) = (I::__set().index(), Vec::new());
+        let (old, mut lost, mut hidden) = (I::__set().index(), Vec::new(), None);
         if !old.registers.is_empty() {
             module.resolve().for_each_occurrence(|found| {
-                lost.push(
-                    found.symbol.is_none()
-                        && old.registers.iter().any(|own| own.is_named(found.name)),
-                );
+                let is_lost = found.symbol.is_none()
+                    && old.registers.iter().any(|own| own.is_named(found.name));
+                lost.push(is_lost);
+                let mapped = self
+                    .registers
+                    .iter()
+                    .filter(|(from, _)| is_lost && from.split('.').next() == Some(found.name));
+                let is_local = |name: &&Name| {
+                    found.names.lookup(name).is_some_and(|symbol| !symbol.is_module_scope())
+                };
+                if let Some(name) = mapped.flat_map(|(_, to)| to.names()).find(is_local) {
+                    let message = format!(
+                        "{} would become {name}, which this function declares for something else",
+                        found.name
+                    );
+                    hidden.get_or_insert(Diagnostic::error(
+                        Code::BadLowering,
+                        found.name.span(),
+                        message,
+                    ));
+                }
             });
         }
+        hidden.map_or(Ok(()), Err)?;
         let is_lost_target = |name: &str| {
             old.targets.iter().any(|own| own.name == name) && Target::of::<J>(name).is_err()
         };

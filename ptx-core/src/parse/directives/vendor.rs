@@ -33,7 +33,10 @@ impl Parser<'_> {
         let values = if has_values { self.commas(value)? } else { Vec::new() };
         let word = Word::at(table.word, start)?;
         let mut directive = VendorDirective { word, values, span: self.since(start) };
-        (table.judge)(&directive)?;
+        let tokens = (table.judge)(&directive)?;
+        if table.has_own_syntax {
+            directive.values = tokens;
+        }
         if matches!(place, Standing::Module | Standing::Body) {
             directive.span = start.to(self.semicolon("`,` or `;`")?);
         }

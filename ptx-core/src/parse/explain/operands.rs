@@ -47,7 +47,7 @@ pub(crate) fn operands(faulty: &Faulty<'_>, args: &[Arg], span: Span) -> Diagnos
             let most = count(counts.pop_last().unwrap_or(0), "operand");
             let counts = one_of(counts.iter().map(usize::to_string).chain([most]));
             let message = format!("{written} takes {counts}, found {found}");
-            (form, Diagnostic::error(Code::OperandCount, span, message))
+            (form, Diagnostic::error(Code::OperandCount, span, message).expecting(counts))
         } else {
             let form = forms.iter().find(|form| operand_count(form) == found).unwrap_or(&forms[0]);
             (form, broken_rule(form, args, span))
@@ -172,7 +172,12 @@ pub(crate) fn misplaced(
         _ => Code::OperandKind,
     };
     let error = Diagnostic::error(code, operand.span(), format!("{subject} {complaint}"));
-    error.with_quote(&clipped(&text))
+    let error = error.with_quote(&clipped(&text));
+    match reason {
+        Misfit::Kind | Misfit::ConstantType => error.expecting(expected(place)),
+        Misfit::Range => error.expecting(ranges(spec.ranges)),
+        _ => error,
+    }
 }
 
 /// What a place holds, with its article.

@@ -6,6 +6,9 @@
 use std::collections::VecDeque;
 use std::marker::PhantomData;
 
+/// An iterator may have no end.
+pub(super) const MOST_ROUNDS: usize = 1 << 20;
+
 pub struct InRepetition<'a, T: ?Sized>(pub &'a T);
 
 /// `Kind` says whether the variable is a list.
@@ -107,7 +110,7 @@ impl<I: Iterator + Clone> OverIterator for &&&InRepetition<'_, I> {
     type Rounds = Rounds<I::Item, IsList>;
 
     fn rounds(self) -> Self::Rounds {
-        Rounds(self.0.clone().collect(), PhantomData)
+        Rounds(self.0.clone().take(MOST_ROUNDS + 1).collect(), PhantomData)
     }
 }
 

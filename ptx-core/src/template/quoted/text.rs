@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use super::fills::Fills;
+use super::rounds::MOST_ROUNDS;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::parse::{Parse, parse_whole};
 use crate::print::Printer;
@@ -51,6 +52,13 @@ impl Quoted {
         let mut lists =
             lengths.iter().filter_map(|(variable, length)| Some((variable, (*length)?)));
         let Some((first, count)) = lists.next() else { return 0 };
+        if count > MOST_ROUNDS {
+            let message = format!(
+                "`#{first}` has more than {MOST_ROUNDS} elements; give the iterator an end"
+            );
+            self.fault.get_or_insert(Diagnostic::error(Code::Limit, Span::default(), message));
+            return 0;
+        }
         let Some((other, length)) = lists.find(|(_, length)| *length != count) else {
             return count;
         };

@@ -2,31 +2,16 @@
 //!
 //! A macro cannot see the set, but a constant in its output can. The answer errs towards yes.
 
-use crate::declaration::sets::contents::{Contents, Many};
+use crate::declaration::sets::contents::{Contents, Many, line_takes};
 use crate::declaration::table::{Declaration, Line, Words};
-use crate::declaration::word_check::position;
+use crate::declaration::word_check::{each, has, position};
 
 /// Words of a statement that may be the head of an instruction.
 pub struct PossibleHead {
     /// Those that are no holes, starting with the opcode.
     pub words: Words,
-    /// How many operands follow at least.
-    pub operands: usize,
-}
-
-/// Runs the body for each element. A `const fn` cannot have a `for` loop.
-macro_rules! each {
-    ($element:pat in $list:expr => $body:expr) => {{
-        let mut rest = $list;
-        while let [$element, others @ ..] = rest {
-            $body;
-            rest = others;
-        }
-    }};
-}
-
-const fn has(list: Words, word: &str) -> bool {
-    position(list, word.as_bytes(), 0).is_some()
+    /// How many operands follow, unless holes leave that open.
+    pub operands: Option<usize>,
 }
 
 const fn starts_with(text: &str, start: &str) -> bool {
@@ -65,17 +50,9 @@ const fn names_any(set: &Many, words: Words) -> bool {
 }
 
 const fn may_take(declaration: &Declaration, line: &Line, head: &PossibleHead) -> bool {
-    each!(word in head.words => {
-        let mut is_known = false;
-        each!(slot in line.slots => {
-            is_known |= match slot.field {
-                Some(field) if slot.words.is_empty() => has(declaration.modifiers[field as usize].words, word),
-                _ => has(slot.words, word),
-            }
-        });
-        if !is_known {
-            return false;
-        }
-    });
-    head.operands <= line.pieces.len()
+    each!(word in head.words => if !line_takes(declaration, line, word) { return false });
+    let Some(count) = head.operands else { return true };
+    let mut fewest = 0;
+    each!(piece in line.pieces => fewest += (piece.groups == 0 && !piece.piped && piece.brace == 0 && piece.bracket == 0) as usize);
+    fewest <= count && count <= line.pieces.len()
 }

@@ -3,7 +3,7 @@
 use ptx_macros::node;
 
 use crate::isa::{Role, Type};
-use crate::text::Span;
+use crate::text::{Span, Spanned};
 use crate::tree::{Mark, Name};
 
 /// The tokens of an operand such as `%t0[0:3]`, which only an [`Own`](crate::vendor::Own) field takes.
@@ -87,11 +87,27 @@ impl Tokens {
         })
     }
 
-    /// Whether this name of it stands before `=`.
-    pub(crate) fn is_key(&self, name: &Name) -> bool {
-        self.pieces.windows(2).any(
-            |pair| matches!(pair, [Piece::Name(own), next] if own == name && next.text() == "="),
-        )
+    /// Turns these names into plain words, which refer to nothing.
+    pub(crate) fn make_keywords(&mut self, is_keyword: impl Fn(&Name) -> bool) {
+        for piece in &mut self.pieces {
+            if let Piece::Name(name) = piece
+                && is_keyword(name)
+                && let Ok(word) = Mark::at(name, name.span())
+            {
+                *piece = Piece::Mark(word);
+            }
+        }
+    }
+
+    /// Does so with the `key` of `key = value`.
+    pub(crate) fn make_key_a_word(&mut self) {
+        for at in 1..self.pieces.len() {
+            if let ("=", Piece::Name(key)) = (self.pieces[at].text(), &self.pieces[at - 1])
+                && let Ok(word) = Mark::at(key, key.span())
+            {
+                self.pieces[at - 1] = Piece::Mark(word);
+            }
+        }
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {

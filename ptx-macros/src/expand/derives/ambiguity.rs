@@ -7,7 +7,7 @@ use syn::{Error, Type};
 use super::sequence::{Part, Sequence};
 use crate::expand::instruction::fields::argument_of;
 
-const INTEGERS: [&str; 5] = ["u32", "u64", "i32", "i64", "Integer"];
+const INTEGERS: [&str; 9] = ["u8", "u16", "i8", "i16", "u32", "u64", "i32", "i64", "Integer"];
 const OPERATORS: [&str; 13] = ["+", "-", "*", "/", "<", ">", "<<", ">>", "&", "|", "^", "?", "=="];
 
 #[derive(Clone, PartialEq)]
@@ -22,7 +22,9 @@ impl Atom {
     fn covers(&self, other: &Self) -> bool {
         let (Self::Node(wide), Self::Node(narrow)) = (self, other) else {
             let is_keyword = matches!(other, Self::Text(text) if text.starts_with(|c: char| c.is_ascii_alphabetic()));
+            let is_sign = matches!((self, other), (Self::Text(text), Self::Node(ty)) if text == "-" && is_signed(ty));
             return self == other
+                || is_sign
                 || (is_keyword
                     && matches!(self, Self::Node(ty) if ty == "Name" || ty == "Operand"));
         };
@@ -37,6 +39,10 @@ impl Atom {
             _ => wide == narrow,
         }
     }
+}
+
+fn is_signed(ty: &str) -> bool {
+    ["i8", "i16", "i32", "i64", "Integer", "Float", "Expr", "Operand"].contains(&ty)
 }
 
 fn texts(text: &str) -> Vec<Atom> {
@@ -72,7 +78,7 @@ impl Part<'_> {
     fn swallows(&self, later: &Self) -> bool {
         let theirs = later.atoms();
         let takes = |own: &[Atom]| {
-            starts(&theirs, own)
+            (starts(&theirs, own) || (own.len() == 1 && theirs[0].covers(&own[0])))
                 && matches!(own[0], Atom::Text(_)) == matches!(theirs[0], Atom::Text(_))
         };
         let further = [texts(&self.options.separator), vec![node(self.ty)]].concat();
@@ -133,6 +139,28 @@ impl Sequence<'_> {
         })
     }
 
+    /// `1 -2` is one expression, and `x [y]` one operand.
+    fn value_after_expression(&self) -> Option<Error> {
+        self.fields.iter().enumerate().find_map(|(at, part)| {
+            let Atom::Node(ty) = node(part.ty) else { return None };
+            let joins = |next: &Part<'_>| matches!(node(next.ty), Atom::Node(next) if is_signed(&next) || (next == "Address" && ty == "Operand"));
+            let next = self.fields.get(at + 1).filter(|next| part.options.after.is_empty() && next.options.before.is_empty());
+            let is_joined = next.is_some_and(joins) || (part.is_list() && part.options.separator.is_empty());
+            let message = format!("`{ty}` would read a negative value after it as a subtraction; set them apart, as with a comma");
+            (is_joined && ["Expr", "Operand"].contains(&ty.as_str())).then(|| Error::new_spanned(part.ty, message))
+        })
+    }
+
+    fn unreadable_text(&self) -> Option<Error> {
+        let options = self.fields.iter().map(|part| &part.options).chain([&self.options]);
+        let mut all = options.flat_map(|each| [&each.before, &each.after, &each.separator]);
+        let text = all.find(|text| ["#", "//", "/*"].iter().any(|start| text.contains(start)))?;
+        Some(Error::new_spanned(
+            self.name,
+            format!("in PTX, `{text}` starts a comment or a line marker; choose other tokens"),
+        ))
+    }
+
     fn blank_when_present(&self) -> Option<Error> {
         let is_bare =
             |part: &&Part<'_>| part.options.before.is_empty() && part.options.after.is_empty();
@@ -161,7 +189,7 @@ pub(super) fn unreadable(sequences: &[Sequence<'_>]) -> Option<Error> {
     };
     sequences
         .iter()
-        .find_map(|each| each.swallowed(true))
+        .find_map(|each| each.unreadable_text().or_else(|| each.swallowed(true)))
         .or_else(|| sequences.iter().enumerate().find_map(shadowed))
 }
 
@@ -170,6 +198,7 @@ pub(super) fn printed_alike(sequences: &[Sequence<'_>]) -> Option<Error> {
     sequences.iter().find_map(|each| {
         each.swallowed(false)
             .or_else(|| each.operator_after_expression())
+            .or_else(|| each.value_after_expression())
             .or_else(|| each.blank_when_present())
     })
 }

@@ -220,6 +220,11 @@ impl Table<'_> {
         let variant = match number {
             Number::Literal(value) => quote!(Literal(#value)),
             Number::Set(set) => {
+                let values = self.model.expand(std::slice::from_ref(set));
+                let has_number = |value: &Word| value.contains(|c: char| c.is_ascii_digit());
+                if values.len() > 1 && !values.iter().any(has_number) {
+                    return Err(set.mistake(format!("no value of `{set}` holds a number; state the length for each, as in `[2] if {}`", values[0])));
+                }
                 self.set_field(set).map(index).map(|field| quote!(Field(#field)))?
             }
             Number::Call(function) => {

@@ -223,8 +223,8 @@ fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> Toke
         declaration = quote!(self.__added.applied_to(&__TABLE));
         set_added = Some(quote!(
             #[inline]
-            fn set_added(&mut self, added: __p::Added) {
-                self.__added = added;
+            fn set_added(&mut self, added: __p::Added) -> __p::Added {
+                ::core::mem::replace(&mut self.__added, added)
             }
         ));
     }

@@ -56,6 +56,9 @@ impl Table<'_> {
         let (kinds, what, repair) = match piece.shape {
             Shape::Address => (quote!(ADDRESS), "an address", "`Address`"),
             Shape::List => (quote!(LIST), "a list", "`List`"),
+            Shape::Value if is_always(&["braced"]) => {
+                (quote!(VECTOR), "a vector in braces", "`Vector`")
+            }
             Shape::Value if is_always(&["const"]) => {
                 (quote!(CONSTANT | VECTOR), "a constant", "`Expr` or an integer")
             }

@@ -1,8 +1,9 @@
 //! What the analyses and the editors make of a vendor's branches, operands and registers.
 
-use ptx_instructions::vendor::{Mapping, narrow_instruction};
+use ptx_instructions::vendor::{Mapping, Own, narrow_instruction};
 use ptx_instructions::{
-    Diagnostic, Edits, Instruction, InstructionSet, Module, Name, Spanned, parse_as, ptx,
+    Diagnostic, Edits, Instruction, InstructionSet, Module, Name, Parse, Spanned, Unparse,
+    parse_as, ptx,
 };
 use ptx_passes::flow::{Graph, Liveness, Registers, Uniformity};
 use zed::Zed;
@@ -142,4 +143,52 @@ fn lowering_maps_or_refuses_targets_and_registers() {
     assert_eq!(lower(&mapping).unwrap_err(), "the new set has no special register %zed_core");
     let lowered = lower(&mapping.register("%zed_core", 7)).unwrap();
     assert_eq!(lowered, module("mov.u32 r, 7; { .reg .b32 %zed_lane; mov.u32 r, %zed_lane; }"));
+}
+
+#[test]
+fn a_keyword_and_a_key_are_no_names() {
+    #[derive(Clone, Debug, Parse, Unparse)]
+    enum Source {
+        #[parse(before = "zero")]
+        Zero,
+        Shifted(Name, #[parse(before = " lsl ")] u8),
+    }
+    #[ptx("shift d, a, to;  d, a: .b32;  to: label;  flow branch or next;")]
+    struct Shift {
+        d: Name,
+        a: Own<Source>,
+        to: Own<Arrow>,
+    }
+    #[derive(Clone, Debug, Parse, Unparse)]
+    struct Arrow(#[parse(before = "->")] Name);
+
+    for (operand, reads) in [("i lsl 2", "r i"), ("zero", "r")] {
+        let module: Module<Shift> = module(&format!("L: shift r, {operand}, ->L;"));
+        let shift = module.instructions().next().unwrap();
+        assert_eq!(
+            (module.check().len(), names(shift.reads()), names(shift.targets())),
+            (0, reads.into(), "L".into())
+        );
+    }
+    let module = parse_as::<Zed>(&format!("{} .zed_option g = 1;", kernel(""))).unwrap();
+    let renamed =
+        module.resolve().rename(|symbol| (symbol.to_string() == "g").then_some("h")).unwrap();
+    assert!(renamed.to_string().contains(".zed_option g = 1;"));
+}
+
+#[test]
+fn a_mapped_register_is_not_captured() {
+    let mapping = Mapping::default().register("%zed_core", Name::new("%smid").unwrap());
+    let lowered = module::<Zed>(".reg .u32 %smid; mov.u32 r, %zed_core;")
+        .lower_with::<Instruction, Diagnostic>(&mapping, |each| {
+            narrow_instruction::<Instruction>(&each).map(Into::into)
+        });
+    assert_eq!(lowered.unwrap_err().code(), "bad-lowering");
+}
+
+#[test]
+fn an_added_modifier_can_keep_a_load() {
+    #[ptx("with .pop;  effects: volatile;")]
+    struct Pop(ptx_instructions::isa::Ld);
+    assert!(!"ld.pop.u32 r, [a];".parse::<Pop>().unwrap().is_removable());
 }

@@ -104,6 +104,8 @@ fn the_modifiers_of_two_vendors_stand_together() {
         ("st.global.cold.nt.u32 [rd], r;".to_owned(), true)
     );
     assert!(vendor::narrow_instruction::<Zed>(&store).is_err());
+    let Both::Zed(Zed::NonTemporal(inner)) = store else { panic!() };
+    assert!(Zed::from(*inner).validate().is_err());
     assert!("st.global.hot.cold.u32 [rd], r;".parse::<Both>().is_err());
 
     let Ok(Yak::Hinted(mut hinted)) = "st.hot.u32 [rd], r;".parse() else { panic!() };
