@@ -158,13 +158,13 @@ fn fuse_keeps_what_ptx_does_not_let_it_fuse() {
         "fma.rn.ftz.sat.f32 d, a, b, 1.0;"
     );
     assert_eq!(
-        fused("mul.f32 t, a, b; add.f32 t, t, d; st.f32 [0], t;"),
-        "fma.rn.f32 t, a, b, d; st.f32 [0], t;"
+        fused("mul.f32 t, a, b; add.f32 t, t, d; st.local.f32 [0], t;"),
+        "fma.rn.f32 t, a, b, d; st.local.f32 [0], t;"
     );
     for kept in [
         "mul.rn.f32 t, a, b; add.f32 d, t, a;",
         "mul.f32 t, a, b; add.f32 d, t, t;",
-        "mul.f32 t, a, b; add.f32 d, t, a; st.f32 [0], t;",
+        "mul.f32 t, a, b; add.f32 d, t, a; st.local.f32 [0], t;",
         "@p mul.f32 t, a, b; add.f32 d, t, a;",
         "mul.ftz.f32 t, a, b; add.f32 d, t, a;",
         "mul.f32 t, a, b; { .reg .f32 a; add.f32 d, t, b; }",

@@ -71,9 +71,9 @@ fn at_end(scanner: &Scanner<'_>) -> bool {
 
 fn value(scanner: &mut Scanner<'_>) -> Result<Value> {
     let (mut value, mut brackets) = (Value::default(), Vec::new());
-    while !at_end(scanner)
-        && !(brackets.is_empty() && [",", "{", "}"].iter().any(|end| scanner.sees(end)))
-    {
+    let is_at_separator =
+        |scanner: &Scanner<'_>| [",", "{", "}"].iter().any(|end| scanner.sees(end));
+    while !(at_end(scanner) || brackets.is_empty() && is_at_separator(scanner)) {
         if !scanner.blanks().is_empty() && !value.elements.is_empty() {
             value.push_text(" ");
         }
