@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches};
 use ptx_instructions::{Diagnostic, InstructionSet, Module, Unparse};
+use ptx_run::Meanings;
 use serde::Serialize;
 
 use crate::commands::dispatch::Command;
@@ -34,6 +35,7 @@ type Handler = Box<dyn FnOnce(&ArgMatches) -> ExitCode>;
 pub struct Tool<I> {
     command: clap::Command,
     own: Vec<(String, Handler)>,
+    meanings: fn() -> Meanings,
     set: PhantomData<I>,
 }
 
@@ -51,7 +53,17 @@ impl<I: InstructionSet + Serialize> Tool<I> {
         let usage = format!("{name} extract [OPTIONS] --kernel <NAME>... <FILE>");
         let command =
             Command::command().mut_subcommand("extract", |extract| extract.override_usage(usage));
-        Self { command: command.name(name).version(version), own: Vec::new(), set: PhantomData }
+        Self {
+            command: command.name(name).version(version),
+            own: Vec::new(),
+            meanings: Meanings::new,
+            set: PhantomData,
+        }
+    }
+
+    /// Gives `run` and `info` what the set's own instructions compute. Without it, a run stops at the first of them.
+    pub fn meanings(self, meanings: fn() -> Meanings) -> Self {
+        Self { meanings, ..self }
     }
 
     /// Adds `NAME FILE [-o OUT]`, which checks a module and prints what `pass` makes of it. The result may be in
@@ -115,7 +127,7 @@ impl<I: InstructionSet + Serialize> Tool<I> {
         status(
             Command::from_arg_matches(&matches)
                 .map_err(refuse)
-                .and_then(|call| call.run::<I>(self.command)),
+                .and_then(|call| call.run::<I>(self.command, self.meanings)),
         )
     }
 }

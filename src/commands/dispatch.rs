@@ -1,13 +1,14 @@
 //! The subcommands.
 
 use clap::Parser;
+use ptx_run::Meanings;
 
-use super::{asm, ast, check, completions, fmt, info, passes, print, syntax};
+use super::{asm, ast, check, completions, fmt, info, passes, print, run, syntax};
 use crate::report::status::Outcome;
 use crate::set::Set;
 use crate::{diff, unpack};
 
-/// Checks, formats, compares, takes apart and inspects NVIDIA PTX
+/// Checks, runs, formats, compares, takes apart and inspects NVIDIA PTX
 #[derive(Parser)]
 #[command(
     version,
@@ -20,6 +21,8 @@ pub enum Command {
     Check(check::Args),
     /// Check the inline asm of CUDA C++, Rust and Python files
     CheckAsm(asm::Args),
+    /// Run a kernel on the CPU, and find its races and other hazards
+    Run(run::command::Args),
     /// Lay files out anew, keeping every token and comment
     Fmt(fmt::Args),
     /// Show what differs between two modules, apart from layout and the names of registers and labels
@@ -40,7 +43,7 @@ pub enum Command {
 
 impl Command {
     /// `whole` describes the command, for its completions.
-    pub fn run<I: Set>(self, whole: clap::Command) -> Outcome {
+    pub fn run<I: Set>(self, whole: clap::Command, meanings: fn() -> Meanings) -> Outcome {
         match self {
             Self::Print(args) => print::run::<I>(&args),
             Self::Check(args) => check::run::<I>(&args),
@@ -49,7 +52,8 @@ impl Command {
             Self::Unpack(args) => unpack::command::run(&args),
             Self::Completions(args) => completions::run(&args, whole),
             Self::Ast(args) => ast::run::<I>(&args),
-            Self::Info(args) => info::run::<I>(&args),
+            Self::Info(args) => info::run::<I>(&args, meanings),
+            Self::Run(args) => run::command::run::<I>(&args, meanings()),
             Self::Syntax(args) => syntax::run::<I>(&args),
             Self::Passes(command) => command.run::<I>(),
             Self::CheckAsm(args) => asm::run::<I>(&args),

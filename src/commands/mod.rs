@@ -11,4 +11,5 @@ pub mod function_name;
 pub mod info;
 pub mod passes;
 pub mod print;
+pub mod run;
 pub mod syntax;

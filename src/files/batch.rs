@@ -26,6 +26,12 @@ impl Messages {
     pub fn failed(failure: Failure, stderr: impl Into<Harmless>) -> Self {
         Self { stdout: Vec::new(), stderr: stderr.into(), failure: Some(failure) }
     }
+
+    /// Writes both texts.
+    pub fn say(&self) -> Outcome {
+        tell(&self.stderr);
+        output(|out| out.write_all(&self.stdout))
+    }
 }
 
 /// Ends with the worst failure of any file.
@@ -43,13 +49,10 @@ pub fn run(files: &[PathBuf], work: impl Fn(&Path) -> Messages + Sync) -> Outcom
         said
     };
     let mut worst = None;
-    in_order(files.iter().collect(), counted, |Messages { stdout, stderr, failure }| {
-        worst = worst.max(failure);
-        if !(stdout.is_empty() && stderr.as_str().is_empty()) {
-            bar.suspend(|| {
-                tell(&stderr);
-                worst = worst.max(output(|out| out.write_all(&stdout)).err());
-            });
+    in_order(files.iter().collect(), counted, |said: Messages| {
+        worst = worst.max(said.failure);
+        if !(said.stdout.is_empty() && said.stderr.as_str().is_empty()) {
+            worst = worst.max(bar.suspend(|| said.say()).err());
         }
     });
     bar.finish_and_clear();

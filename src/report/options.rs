@@ -33,7 +33,7 @@ pub struct Reporting {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+pub enum Format {
     /// With the source line, on standard error
     Human,
     /// One object a line, on standard output
@@ -42,6 +42,38 @@ enum Format {
     Short,
     /// As annotations of GitHub Actions, on standard output
     Github,
+}
+
+impl Format {
+    fn reporting(self) -> Reporting {
+        Reporting {
+            message_format: self,
+            max_errors: None,
+            deny_warnings: false,
+            allow: Vec::new(),
+        }
+    }
+
+    /// Tells of a file that has no text.
+    pub fn tell_unread(self, unread: &Unread) -> Failure {
+        let _ = self.reporting().unread(unread).say();
+        unread.failure()
+    }
+
+    /// Tells of errors that no comment can allow.
+    pub fn tell(
+        self,
+        input: &Input,
+        errors: &[Diagnostic],
+        reports: for<'a> fn(&'a Input, &'a [Diagnostic]) -> Vec<Report<'a>>,
+    ) {
+        let (mut errors, lines) = (errors.to_vec(), LineIndex::new(&input.text));
+        Diagnostic::locate(&mut errors, &input.text);
+        let mut reports = reports(input, &errors);
+        reports.iter_mut().for_each(|report| report.measure(&lines));
+        // The caller fails in any case.
+        let _ = self.reporting().said(&reports, None).say();
+    }
 }
 
 /// Reads a code on the command line.

@@ -101,7 +101,7 @@ pub enum NodeMut<'a> {
 }
 
 /// A struct that adds a modifier to the instruction in it.
-pub trait Extends {
+pub trait Extends: 'static {
     fn addition(&self) -> Addition;
     fn base(&self) -> &dyn Declared;
 }
@@ -125,7 +125,7 @@ impl<T: Extends> Declared for T {
 }
 
 /// The fields of a declared struct, by their index in its tables.
-pub trait Declared {
+pub trait Declared: Any {
     fn declaration(&self) -> &'static Declaration;
 
     fn whole_span(&self) -> Span;

@@ -95,6 +95,19 @@ codes! {
     AsmOperand = "asm-operand",
     AsmConstraint = "asm-constraint",
 
+    // Running
+    OutOfBounds = "out-of-bounds",
+    Misaligned = "misaligned",
+    Uninitialized = "uninitialized",
+    Race = "race",
+    Divergence = "divergence",
+    Deadlock = "deadlock",
+    Trap = "trap",
+    StackOverflow = "stack-overflow",
+    Stopped = "stopped",
+    BadLaunch = "bad-launch",
+    CannotRun = "cannot-run",
+
     // Inline asm that compiles
     UnusedOperand = "unused-operand",
     UnsetOutput = "unset-output",

@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 use super::facts::{Facts, Purpose};
 use super::profile::Profile;
-use crate::declaration::{Flow, Node, Punctuation, Role};
+use crate::declaration::{Flow, Node, OperandType, Punctuation, Role};
 use crate::isa::Type;
 use crate::text::{Span, Spanned};
 use crate::tree::{Name, Operand};
@@ -19,6 +19,8 @@ pub struct Argument<'a> {
     pub(super) facts: Facts,
     /// For a list in a call, the name that gives the signature.
     pub(super) signature: Option<Name>,
+    /// Where its field lies in memory.
+    address: usize,
 }
 
 impl<'a> Argument<'a> {
@@ -26,12 +28,17 @@ impl<'a> Argument<'a> {
         if !can_be_written(&operand) {
             facts.role = Role::Read;
         }
-        Self { operand, field, facts, signature: None }
+        Self { operand, field, facts, signature: None, address: 0 }
     }
 
     /// The name of the struct's field that holds it. An [`Unknown`](crate::Unknown) has no fields.
     pub fn field(&self) -> Option<&'static str> {
         self.field
+    }
+
+    /// Whether it is held in this field, which is borrowed from the same instruction.
+    pub fn is<T: OperandType>(&self, field: &T) -> bool {
+        std::ptr::from_ref(field).addr() == self.address
     }
 
     /// Whether the instruction reads it, writes it or both. A constant, an address and a label are read.
@@ -106,17 +113,6 @@ pub(super) fn arguments(node: Node<'_>) -> impl Iterator<Item = Argument<'_>> {
     arguments_where(node, |_| true)
 }
 
-/// The one that is held in the field at this address.
-pub(super) fn argument_at(node: Node<'_>, field: *const ()) -> Option<Argument<'_>> {
-    let is_there = |facts: &Facts| match node {
-        Node::Declared(node) => {
-            node.operand(facts.index as u8).is_some_and(|own| std::ptr::addr_eq(own, field))
-        }
-        Node::Unknown(unknown) => std::ptr::addr_eq(&unknown.args[facts.index].operand, field),
-    };
-    arguments_where(node, is_there).next()
-}
-
 /// Those whose facts are wanted.
 pub(super) fn arguments_where(
     node: Node<'_>,
@@ -138,6 +134,7 @@ pub(super) fn arguments_where(
         let facts = profile.operands.get(position).filter(|facts| wanted(facts))?;
         let field = fields.declaration().operands[facts.index].name;
         let mut argument = Argument::new(fields.get(facts.index as u8)?, Some(field), *facts);
+        argument.address = std::ptr::from_ref(fields.operand(facts.index as u8)?).addr();
         if matches!(argument.operand(), Operand::List(_)) && fields.declaration().flow == Flow::Call
         {
             let named = |purpose| {

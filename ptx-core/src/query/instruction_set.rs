@@ -1,9 +1,10 @@
 //! The questions that every instruction answers, standard or not.
 
+use std::any::Any;
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
-use super::argument::{Argument, argument_at, arguments};
+use super::argument::{Argument, arguments};
 use super::call::{Call, call};
 use super::effects::Effects;
 use super::memory::{MemoryAccess, memory_accesses};
@@ -46,6 +47,22 @@ pub trait InstructionSet:
         match self.__node() {
             Node::Declared(node) => Some(Syntax(node.declaration())),
             Node::Unknown(_) => None,
+        }
+    }
+
+    /// The struct that holds it, within any sets. For a modifier that a vendor adds, that is the vendor's struct.
+    ///
+    /// ```
+    /// use ptx_instructions::{Instruction, InstructionSet, isa};
+    ///
+    /// let ret: Instruction = "ret.uni;".parse()?;
+    /// assert!(ret.as_any().downcast_ref::<isa::Ret>().unwrap().uni);
+    /// # Ok::<(), ptx_instructions::Diagnostic>(())
+    /// ```
+    fn as_any(&self) -> &dyn Any {
+        match self.__node() {
+            Node::Declared(node) => node,
+            Node::Unknown(unknown) => unknown,
         }
     }
 
@@ -103,7 +120,8 @@ pub trait InstructionSet:
     /// `field` is not borrowed from this instruction.
     #[track_caller]
     fn argument<T: OperandType>(&self, field: &T) -> Argument<'_> {
-        argument_at(self.__node(), std::ptr::from_ref(field).cast())
+        self.operands()
+            .find(|argument| argument.is(field))
             .expect("the field is one of this instruction")
     }
 

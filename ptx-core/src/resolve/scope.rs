@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::declare::Point;
 use super::symbol::{Entry, Signature, Symbol, SymbolKind};
-use crate::declaration::table::VendorWord;
+use crate::declaration::table::{StandIn, VendorWord};
+use crate::isa::Space;
 use crate::tree::{Parameter, Variable, split_number};
 
 /// The names of the module, of a function with its parameters, or of a nested block.
@@ -146,6 +147,14 @@ impl<'r> Names<'r> {
             .get(alias.entry.name)
             .filter(|_| alias.kind() == SymbolKind::Function)?;
         Self { at: Point { table: 0, time: u32::MAX }, ..self }.lookup(name)
+    }
+
+    /// The state space of NVIDIA's that stands in for a vendor's, as [`Memory::Vendor`](crate::Memory::Vendor) names it.
+    pub fn stand_in(self, space: &str) -> Option<Space> {
+        self.tables.vendor_words.iter().find_map(|known| match known.stand_in {
+            StandIn::Space(like) if known.word == space => Some(like),
+            _ => None,
+        })
     }
 
     /// The set's own spelling of a vendor's type or state space.

@@ -1,6 +1,7 @@
 //! The operands of an instruction with holes, laid into the places of one form.
 
 use super::holes::{Hole, Holes};
+use crate::declaration::matched::Sources;
 use crate::declaration::operand_type::Stored;
 use crate::declaration::table::{Declaration, Holds, Keyword, Shape, Values};
 use crate::declaration::{Arg, Declared, Flow, Punctuation};
@@ -11,16 +12,19 @@ use crate::tree::Operand;
 
 /// An instruction that shows only the operands of which all is known. The checker passes over the others, and a
 /// rule that asks about one is not broken.
-pub(crate) struct PartialInstruction<'a> {
-    form: &'a Form,
+pub(crate) struct PartialInstruction {
+    declaration: &'static Declaration,
+    values: Values,
+    present: u32,
+    sources: Sources,
     span: Span,
     /// For each place.
     known: Vec<Option<Operand>>,
 }
 
-impl Declared for PartialInstruction<'_> {
+impl Declared for PartialInstruction {
     fn declaration(&self) -> &'static Declaration {
-        self.form.declaration
+        self.declaration
     }
 
     fn whole_span(&self) -> Span {
@@ -28,12 +32,12 @@ impl Declared for PartialInstruction<'_> {
     }
 
     fn describe(&self, values: &mut Values) -> u32 {
-        *values = self.form.values;
-        self.form.present
+        *values = self.values;
+        self.present
     }
 
     fn operand(&self, field: u8) -> Option<&dyn Stored> {
-        Some(self.known.get(usize::from(self.form.sources[usize::from(field)]))?.as_ref()?)
+        Some(self.known.get(usize::from(self.sources[usize::from(field)]))?.as_ref()?)
     }
 }
 
@@ -130,13 +134,13 @@ impl Holes<'_> {
         (!may_fit).then_some(misfit)
     }
 
-    pub(crate) fn loose<'a>(
+    pub(crate) fn loose(
         &self,
-        form: &'a Form,
+        form: &Form,
         aligned: &[Option<&Operand>],
         names: Names<'_>,
         span: Span,
-    ) -> PartialInstruction<'a> {
+    ) -> PartialInstruction {
         let known = form
             .places
             .iter()
@@ -149,7 +153,8 @@ impl Holes<'_> {
         {
             known.clear();
         }
-        PartialInstruction { form, span, known }
+        let Form { declaration, values, present, sources, .. } = *form;
+        PartialInstruction { declaration, values, present, sources, span, known }
     }
 
     fn known(&self, place: &Place, operand: &Operand, names: Names<'_>) -> Option<Operand> {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use ptx_instructions::{Feature, KernelFacts, Module, Requirements, Spanned};
+use ptx_run::Meanings;
 use serde::Serialize;
 
 use super::kernel::Kernel;
@@ -58,7 +59,7 @@ struct Cause<'m> {
     line: usize,
 }
 
-pub fn run<I: Set>(args: &Args) -> Outcome {
+pub fn run<I: Set>(args: &Args, meanings: fn() -> Meanings) -> Outcome {
     let arch = target::<I>(args.arch.as_deref())?;
     let input = Input::open(&args.file)?;
     let mut module = input.parse::<I>()?;
@@ -72,7 +73,11 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
         Some(arch) => module.kernel_facts_for(arch.name()).map_err(refuse)?,
     };
     let requirements = module.requirements();
-    let info = Info::new(&module, &input.text, &requirements, &facts);
+    let mut info = Info::new(&module, &input.text, &requirements, &facts);
+    if !args.brief {
+        let obstacles = meanings().unsupported(&module);
+        info.kernels.iter_mut().zip(&obstacles).for_each(|(kernel, own)| kernel.hinder(own));
+    }
     output(|out| {
         if args.brief {
             writeln!(out, "{}", Kernel::COLUMNS)?;

@@ -1,9 +1,9 @@
 //! What a launcher needs to know of a kernel.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use ptx_instructions::{KernelFacts, Modifier, ParameterLayout};
+use ptx_instructions::{Diagnostic, KernelFacts, Modifier, ParameterLayout};
 use serde::Serialize;
 
 use super::symbols::Function;
@@ -31,6 +31,8 @@ pub struct Kernel<'m> {
     explicit_cluster: bool,
     blocks_are_clusters: bool,
     instructions: &'m BTreeMap<String, u64>,
+    /// What stands in the way of `run`, each reason once.
+    cannot_run: BTreeSet<String>,
 }
 
 #[derive(Serialize)]
@@ -68,7 +70,12 @@ impl<'m> Kernel<'m> {
             explicit_cluster: facts.bounds.explicit_cluster,
             blocks_are_clusters: facts.bounds.blocks_are_clusters,
             instructions: &facts.instructions,
+            cannot_run: BTreeSet::new(),
         }
+    }
+
+    pub fn hinder(&mut self, obstacles: &[Diagnostic]) {
+        self.cannot_run.extend(obstacles.iter().map(|each| each.message().to_owned()));
     }
 
     /// A `+` marks a size that can be larger in a launch.
@@ -127,6 +134,9 @@ impl<'m> Kernel<'m> {
                 writeln!(out, "  {label}: {value}")?;
             }
         }
+        let can_run = if self.cannot_run.is_empty() { "yes" } else { "not all of it" };
+        writeln!(out, "  runs on the CPU: {can_run}")?;
+        self.cannot_run.iter().try_for_each(|reason| writeln!(out, "    {reason}"))?;
 
         let mut mix: Vec<_> = self.instructions.iter().collect();
         mix.sort_by_key(|(_, count)| std::cmp::Reverse(**count));

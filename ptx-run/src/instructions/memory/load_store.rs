@@ -1,0 +1,125 @@
+//! Loads and stores.
+
+use crate::hazards::order::level;
+use crate::instructions::prelude::*;
+use crate::machine::registers::blend;
+
+list!(Ld Ldu St StBulk);
+
+/// The access to one element, which for 128 bits is one half, and what it orders unless it is weak.
+pub(super) fn access_of(
+    kind: Kind,
+    pointer: Pointer,
+    ty: Type,
+    sem: Option<Sem>,
+    scope: Option<Scope>,
+) -> (Access, Option<Sem>) {
+    let sem = sem.filter(|sem| *sem != Sem::Weak);
+    let strength = sem.map_or(0, |_| level(scope.unwrap_or(Scope::Sys)) as u32 + 1);
+    (
+        Access { kind, strength, ..Access::read(pointer.memory(), ty.bits().min(64) as usize / 8) },
+        sem,
+    )
+}
+
+/// Fails if a register of 128 bits stands for a narrower element.
+pub(super) fn counted(
+    slots: Vec<Slot>,
+    ty: Type,
+    elements: Option<ptx_instructions::VectorWidth>,
+) -> Decoded<Vec<Slot>> {
+    let count = (elements.map_or(1, |vec| vec.elements()) * ty.bits().div_ceil(64)) as usize;
+    refuse([(slots.len() > count, "a register of 128 bits for a narrower value")])?;
+    Ok(if slots.len() < count { vec![slots[0]; count] } else { slots })
+}
+
+fn load(
+    step: &mut Decoder<'_>,
+    from: Pointer,
+    ty: Type,
+    (access, sem): (Access, Option<Sem>),
+    slots: Vec<Slot>,
+) -> Meaning {
+    let signed = Some(Int::of(ty)).filter(|int| int.is_signed());
+    step.spread = Spread::Own;
+    match sem {
+        Some(sem) => step.run(move |warp| {
+            let addresses = warp.addresses(from)?;
+            warp.strongly(access, sem, &addresses, &mut |warp| {
+                warp.load_vector(access, &addresses, &slots, signed).map(|()| 0)
+            })
+        }),
+        // All lanes get the same, so one reads for them.
+        None if from.is_fixed && from.space == Some(Space::ParamEntry) => step.run(move |warp| {
+            let (lane, addresses) = (warp.first(), warp.addresses(from)?);
+            warp.only(warp.representative(), |warp| {
+                warp.load_vector(access, &addresses, &slots, signed)
+            })?;
+            for slot in &slots {
+                let values = [warp.get(*slot, lane); 32];
+                blend(&mut warp.state.registers.rows[slot.index()], warp.active, &values);
+                warp.mark(*slot, 0);
+            }
+            Ok(())
+        }),
+        None => {
+            step.run(move |warp| warp.load_vector(access, &warp.addresses(from)?, &slots, signed))
+        }
+    }
+}
+
+impl Execute for Ld {
+    fn execute(&self, step: &mut Decoder<'_>) -> Meaning {
+        let (from, slots) =
+            (step.address(&self.a)?, counted(step.outputs(&self.d)?, self.ty, self.vec)?);
+        // `.cv` fetches again each time, as `.volatile` does.
+        let sem = self.sem.or(self.cop.filter(|cop| *cop == CacheOp::Cv).map(|_| Sem::Volatile));
+        load(step, from, self.ty, access_of(Kind::Read, from, self.ty, sem, self.scope), slots)
+    }
+}
+
+impl Execute for Ldu {
+    fn execute(&self, step: &mut Decoder<'_>) -> Meaning {
+        let (from, slots) =
+            (step.address(&self.a)?, counted(step.outputs(&self.d)?, self.ty, self.vec)?);
+        load(step, from, self.ty, access_of(Kind::Read, from, self.ty, None, None), slots)
+    }
+}
+
+impl Execute for St {
+    fn execute(&self, step: &mut Decoder<'_>) -> Meaning {
+        let (to, slots) =
+            (step.address(&self.a)?, counted(step.inputs(&self.b)?, self.ty, self.vec)?);
+        match access_of(Kind::Write, to, self.ty, self.sem, self.scope) {
+            (access, None) => {
+                step.run(move |warp| warp.store_vector(access, &warp.addresses(to)?, &slots))
+            }
+            (access, Some(sem)) => step.run(move |warp| {
+                let addresses = warp.addresses(to)?;
+                warp.strongly(access, sem, &addresses, &mut |warp| {
+                    warp.store_vector(access, &addresses, &slots).map(|()| 0)
+                })
+            }),
+        }
+    }
+}
+
+impl Execute for StBulk {
+    fn execute(&self, step: &mut Decoder<'_>) -> Meaning {
+        let (to, size) = (step.address(&self.a)?, step.input(&self.size)?);
+        step.run(move |warp| {
+            let addresses = warp.addresses(to)?;
+            alone(warp, |warp, lane| {
+                let mut offsets = (0..setting(warp, size, lane)? & low_bits(32)).step_by(8);
+                offsets.try_for_each(|at| {
+                    warp.write_bytes(
+                        Access::write(to.memory(), 8),
+                        addresses[lane].wrapping_add(at),
+                        &[0; 8],
+                        false,
+                    )
+                })
+            })
+        })
+    }
+}

@@ -1,0 +1,7 @@
+//! What threads do together.
+
+mod barrier;
+mod mbarrier;
+mod warp;
+
+files!(barrier mbarrier warp);

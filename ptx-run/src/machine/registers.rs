@@ -1,0 +1,96 @@
+//! A warp's registers, laid out lane by lane so that the host's vector instructions work on them.
+
+use super::lanes::each_lane;
+use crate::hazards::undefined::Taint;
+use crate::program::operands::Slot;
+
+pub(crate) type Row = [u64; 32];
+
+pub(crate) struct Registers {
+    pub(crate) rows: Vec<Row>,
+    /// Empty if undefined values are not followed.
+    pub(crate) taints: Vec<Taint>,
+}
+
+impl Registers {
+    #[inline(always)]
+    pub(crate) fn true_lanes(&self, slot: Slot) -> u32 {
+        lanes_where(&self.rows[slot.index()], |value| value & 1 != 0)
+    }
+}
+
+/// Runs `work` with the widest vector instructions that the host has and that pay.
+#[inline(always)]
+pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
+        return fearless_simd::Simd::vectorize(avx2, work);
+    }
+    work()
+}
+
+#[inline(always)]
+pub(crate) fn lanes_where(row: &Row, test: impl Fn(u64) -> bool) -> u32 {
+    let mut lanes = 0;
+    for (lane, value) in row.iter().enumerate() {
+        lanes |= u64::from(test(*value)) << lane;
+    }
+    lanes as u32
+}
+
+/// Copies these lanes of a row.
+#[inline(always)]
+pub(crate) fn blend(row: &mut Row, lanes: u32, values: &Row) {
+    if lanes == u32::MAX {
+        *row = *values;
+        return;
+    }
+    for lane in 0..32 {
+        row[lane] ^= (row[lane] ^ values[lane]) & (u64::from(lanes) >> lane & 1).wrapping_neg();
+    }
+}
+
+/// Computes all 32 lanes, which is quicker than choosing, and keeps the results of `lanes`.
+#[inline(always)]
+pub(crate) fn map<const M: usize, const N: usize>(
+    rows: &mut [Row],
+    lanes: u32,
+    destinations: [Slot; M],
+    sources: [Slot; N],
+    compute: &impl Fn([u64; N]) -> [u64; M],
+) {
+    vectorised(
+        #[inline(always)]
+        || {
+            let (mut results, mut inputs) = ([[0; 32]; M], [&rows[0]; N]);
+            for at in 0..N {
+                inputs[at] = &rows[sources[at].index()];
+            }
+            for lane in 0..32 {
+                let mut values = [0; N];
+                for at in 0..N {
+                    values[at] = inputs[at][lane];
+                }
+                for (row, result) in results.iter_mut().zip(compute(values)) {
+                    row[lane] = result;
+                }
+            }
+            for (slot, values) in destinations.iter().zip(&results) {
+                blend(&mut rows[slot.index()], lanes, values);
+            }
+        },
+    );
+}
+
+/// The same for one lane at a time.
+pub(crate) fn map_each<const N: usize>(
+    rows: &mut [Row],
+    lanes: u32,
+    destination: Slot,
+    sources: [Slot; N],
+    compute: &dyn Fn([u64; N]) -> u64,
+) {
+    for lane in each_lane(lanes) {
+        rows[destination.index()][lane] = compute(sources.map(|slot| rows[slot.index()][lane]));
+    }
+}

@@ -1,0 +1,6 @@
+//! `ptx-tools run`.
+
+mod argument;
+mod array;
+pub mod command;
+mod npy;
