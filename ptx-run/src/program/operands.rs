@@ -50,6 +50,8 @@ pub(crate) struct Element {
     /// Whether `-` stands before it. A `!` has been applied already.
     pub(crate) is_negated: bool,
     pub(crate) is_predicate: bool,
+    /// The variable whose address it is.
+    pub(crate) variable: Option<Pointer>,
 }
 
 impl Element {
@@ -60,7 +62,7 @@ impl Element {
             constant: None,
             selector: None,
             is_negated: false,
-            is_predicate: false,
+            is_predicate: false, variable: None,
         }
     }
 }

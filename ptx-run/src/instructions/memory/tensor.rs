@@ -35,7 +35,7 @@ impl BoxCopy {
             Some(mode) => return Unsupported::of(format_args!("`{}`", mode.word())),
         };
         Ok(Self {
-            map: step.address(map)?,
+            map: step.bare_address(map)?,
             coordinates: step.inputs(coordinates)?,
             shared,
             is_load: false,
