@@ -73,7 +73,7 @@ fn core_imports_only_from_its_own_layer_and_lower_ones() {
 #[test]
 fn the_passes_and_the_command_use_nothing_private() {
     let private = Regex::new(r"(::|\.)__[a-z]").unwrap();
-    for (path, code) in ["ptx-passes/src", "src"].into_iter().flat_map(sources) {
+    for (path, code) in ["ptx-passes/src", "ptx-run/src", "src"].into_iter().flat_map(sources) {
         assert!(!private.is_match(&code), "{}", path.display());
     }
 }

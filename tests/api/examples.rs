@@ -9,6 +9,7 @@ pub mod programs {
     pub mod fuse;
     pub mod inline;
     pub mod liveness;
+    pub mod simulator;
     pub mod trace_memory;
     pub mod user_struct;
     pub mod vendor;

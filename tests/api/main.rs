@@ -8,6 +8,7 @@ mod harness;
 mod manual;
 mod passes;
 mod queries;
+mod run;
 mod syntax;
 mod templates;
 mod vendor;

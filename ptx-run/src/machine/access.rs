@@ -1,17 +1,18 @@
 //! Loads and stores.
 
-use ptx_instructions::{Code, Memory, Space};
+use ptx_instructions::{Memory, Space};
 
 use super::context::Warp;
 use super::fault::Fault;
-use super::lanes::{each_lane, first_lane};
-use super::locate::{Home, split};
+use super::lanes::each_lane;
+use super::locate::split;
 use super::registers::{Row, blend, lanes_where, vectorised};
 use crate::hazards::clock::{Agent, Engine};
-use crate::host::observer::MemoryEvent;
-use crate::memory::region::Region;
+use crate::memory::windows::FIRST_OFFSET;
 use crate::number::int::Int;
 use crate::program::operands::{Pointer, Slot};
+
+const ADDRESS: &str = "is part of an address";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -98,13 +99,7 @@ impl Warp<'_> {
     /// # Errors
     /// An address is outside every allocation or misaligned, or the load is a race.
     pub fn load(&mut self, from: Pointer, bytes: usize, into: Slot) -> Result<(), Fault> {
-        let addresses = self.addresses(from)?;
-        self.load_vector(
-            Access::read(from.memory(), self.scalar_size(bytes)?),
-            &addresses,
-            &[into],
-            None,
-        )
+        self.load_vector(Access::read(from.memory(), self.scalar_size(bytes)?), from, &[into], None)
     }
 
     /// Stores the low 1, 2, 4 or 8 bytes of a slot.
@@ -112,12 +107,7 @@ impl Warp<'_> {
     /// # Errors
     /// As for [`load`](Self::load), or an undefined value would reach global memory.
     pub fn store(&mut self, to: Pointer, bytes: usize, value: Slot) -> Result<(), Fault> {
-        let addresses = self.addresses(to)?;
-        self.store_vector(
-            Access::write(to.memory(), self.scalar_size(bytes)?),
-            &addresses,
-            &[value],
-        )
+        self.store_vector(Access::write(to.memory(), self.scalar_size(bytes)?), to, &[value])
     }
 
     fn scalar_size(&self, bytes: usize) -> Result<usize, Fault> {
@@ -127,57 +117,59 @@ impl Warp<'_> {
             .ok_or_else(|| Fault::unsupported(self.first(), &format!("a value of {bytes} bytes")))
     }
 
-    #[inline(always)]
     pub(crate) fn addresses(&self, pointer: Pointer) -> Result<Row, Fault> {
-        self.require_defined(pointer.base, "is part of an address")?;
+        self.require_defined(pointer.base, ADDRESS).map(|()| self.sums(pointer))
+    }
+
+    #[inline(always)]
+    fn sums(&self, pointer: Pointer) -> Row {
         let mut addresses = *self.row(pointer.base);
         for address in &mut addresses {
             *address = address.wrapping_add(pointer.offset) & pointer.mask;
         }
-        Ok(addresses)
+        addresses
     }
 
     /// `access` is that of one element. `signed` is the type to extend it from.
-    #[inline(always)]
     pub(crate) fn load_vector(
         &mut self,
         access: Access,
-        addresses: &Row,
+        from: Pointer,
         slots: &[Slot],
         signed: Option<Int>,
     ) -> Result<(), Fault> {
         self.each_element(
             access,
-            addresses,
+            from,
             slots,
             #[inline(always)]
             |warp, addresses, slot| {
-                let Values { mut row, undefined } = warp.read(access, addresses)?;
+                let mut values = Values { row: [0; 32], undefined: 0 };
+                warp.read_into(access, addresses, &mut values)?;
                 if let Some(int) = signed {
-                    row.iter_mut().for_each(|value| *value = int.extend(*value));
+                    values.row.iter_mut().for_each(|value| *value = int.extend(*value));
                 }
-                blend(&mut warp.state.registers.rows[slot.index()], warp.active, &row);
-                warp.mark(slot, undefined);
+                blend(&mut warp.state.registers.rows[slot.index()], warp.active, &values.row);
+                warp.mark(slot, values.undefined);
                 Ok(())
             },
         )
     }
 
-    #[inline(always)]
     pub(crate) fn store_vector(
         &mut self,
         access: Access,
-        addresses: &Row,
+        to: Pointer,
         slots: &[Slot],
     ) -> Result<(), Fault> {
         self.each_element(
             access,
-            addresses,
+            to,
             slots,
             #[inline(always)]
             |warp, addresses, slot| {
                 let values = warp.stored(access, addresses, slot)?;
-                warp.write(access, addresses, &values)
+                warp.write_inline(access, addresses, &values)
             },
         )
     }
@@ -186,25 +178,55 @@ impl Warp<'_> {
     fn each_element(
         &mut self,
         access: Access,
-        addresses: &Row,
+        pointer: Pointer,
         slots: &[Slot],
         mut each: impl FnMut(&mut Self, &Row, Slot) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let (size, mut addresses) = (access.size * slots.len(), *addresses);
-        if slots.len() > 1 {
-            self.require_aligned(Access { size, align: size as u64, ..access }, &addresses)?;
+        vectorised(
+            #[inline(always)]
+            || {
+                self.require_defined(pointer.base, ADDRESS)?;
+                let (size, mut addresses) = (access.size * slots.len(), self.sums(pointer));
+                if slots.len() > 1 {
+                    self.require_aligned(
+                        Access { size, align: size as u64, ..access },
+                        &addresses,
+                    )?;
+                }
+                for (at, slot) in slots.iter().enumerate() {
+                    if at > 0 {
+                        addresses.iter_mut().for_each(|address| {
+                            *address = address.wrapping_add(access.size as u64)
+                        });
+                    }
+                    if *slot != Slot::SINK {
+                        each(self, &addresses, *slot)?;
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// A parameter of the kernel at a fixed place, which all lanes get at once. It tells whether it is that simple.
+    #[inline]
+    pub(crate) fn load_parameter(&mut self, from: Pointer, int: Int, slot: Slot) -> bool {
+        let (offset, size) = (
+            self.get(from.base, 0).wrapping_add(from.offset).wrapping_sub(FIRST_OFFSET),
+            u64::from(int.bits / 8),
+        );
+        let is_simple = offset & (size - 1) == 0
+            && offset.saturating_add(size) <= self.grid.code.param_bytes
+            && self.observer.is_none();
+        if is_simple {
+            let value = int.extend(self.grid.params.load(offset as usize, size as usize));
+            vectorised(
+                #[inline(always)]
+                || blend(&mut self.state.registers.rows[slot.index()], self.active, &[value; 32]),
+            );
+            self.mark(slot, 0);
         }
-        for (at, slot) in slots.iter().enumerate() {
-            if at > 0 {
-                addresses
-                    .iter_mut()
-                    .for_each(|address| *address = address.wrapping_add(access.size as u64));
-            }
-            if *slot != Slot::SINK {
-                each(self, &addresses, *slot)?;
-            }
-        }
-        Ok(())
+        is_simple
     }
 
     /// The values of a slot that are about to be stored. Only defined ones may go to global memory.
@@ -228,38 +250,57 @@ impl Warp<'_> {
     /// Up to 8 bytes for each active lane.
     pub(crate) fn read(&mut self, access: Access, addresses: &Row) -> Result<Values, Fault> {
         let mut values = Values { row: [0; 32], undefined: 0 };
+        self.read_into(access, addresses, &mut values).map(|()| values)
+    }
+
+    pub(crate) fn write(
+        &mut self,
+        access: Access,
+        addresses: &Row,
+        values: &Values,
+    ) -> Result<(), Fault> {
+        self.write_inline(access, addresses, values)
+    }
+
+    #[inline(always)]
+    fn read_into(
+        &mut self,
+        access: Access,
+        addresses: &Row,
+        values: &mut Values,
+    ) -> Result<(), Fault> {
         self.transfer(
             access,
             addresses,
             #[inline(always)]
             |region, lanes, origin| {
-                for_lanes(
-                    lanes,
-                    #[inline(always)]
-                    |lane| {
-                        values.row[lane] =
-                            region.load(addresses[lane].wrapping_sub(origin) as usize, access.size)
-                    },
-                );
+                let offset = |lane: usize| addresses[lane].wrapping_sub(origin) as usize;
+                match access.size {
+                    4 => for_lanes(
+                        lanes,
+                        #[inline(always)]
+                        |lane| values.row[lane] = region.load(offset(lane), 4),
+                    ),
+                    size => each_lane(lanes)
+                        .for_each(|lane| values.row[lane] = region.load(offset(lane), size)),
+                }
                 if region.follows_definedness() {
                     for_lanes(
                         lanes,
                         #[inline(always)]
                         |lane| {
-                            values.undefined |= u32::from(region.is_undefined(
-                                addresses[lane].wrapping_sub(origin) as usize,
-                                access.size,
-                            )) << lane
+                            values.undefined |=
+                                u32::from(region.is_undefined(offset(lane), access.size)) << lane
                         },
                     );
                 }
                 0
             },
-        )?;
-        Ok(values)
+        )
     }
 
-    pub(crate) fn write(
+    #[inline(always)]
+    fn write_inline(
         &mut self,
         access: Access,
         addresses: &Row,
@@ -270,30 +311,26 @@ impl Warp<'_> {
             addresses,
             #[inline(always)]
             |region, lanes, origin| {
-                let mut changed = 0;
-                for_lanes(
-                    lanes,
-                    #[inline(always)]
-                    |lane| {
-                        changed |= u32::from(region.store(
-                            addresses[lane].wrapping_sub(origin) as usize,
-                            access.size,
-                            values.row[lane],
-                        )) << lane
-                    },
-                );
-                if region.follows_definedness() {
-                    for_lanes(
+                let (offset, mut changed) =
+                    (|lane: usize| addresses[lane].wrapping_sub(origin) as usize, 0);
+                match access.size {
+                    4 => for_lanes(
                         lanes,
                         #[inline(always)]
                         |lane| {
-                            region.mark(
-                                addresses[lane].wrapping_sub(origin) as usize,
-                                access.size,
-                                values.undefined >> lane & 1 == 0,
-                            )
+                            changed |=
+                                u32::from(region.store(offset(lane), 4, values.row[lane])) << lane
                         },
-                    );
+                    ),
+                    size => each_lane(lanes).for_each(|lane| {
+                        changed |=
+                            u32::from(region.store(offset(lane), size, values.row[lane])) << lane
+                    }),
+                }
+                if region.follows_definedness() {
+                    each_lane(lanes).for_each(|lane| {
+                        region.mark(offset(lane), access.size, values.undefined >> lane & 1 == 0)
+                    });
                 }
                 changed
             },
@@ -363,123 +400,6 @@ impl Warp<'_> {
                 if region.write((address - origin) as usize, bytes) { lanes } else { 0 }
             },
         )
-    }
-
-    #[inline(always)]
-    pub(crate) fn require_aligned(&self, access: Access, addresses: &Row) -> Result<(), Fault> {
-        if addresses.iter().fold(0, |all, address| all | address) & (access.align - 1) == 0 {
-            return Ok(());
-        }
-        match self.lanes().find(|lane| addresses[*lane] & (access.align - 1) != 0) {
-            Some(lane) => Err(self.stray(
-                Code::Misaligned,
-                lane,
-                access,
-                addresses[lane],
-                &format!("is not at a multiple of {}", access.align),
-            )),
-            None => Ok(()),
-        }
-    }
-
-    /// Calls `touch` with a region, the lanes that go there and the address of its start, until all are served. That
-    /// tells which lanes have changed something. As a rule all go to one place, and one test of its bounds serves them.
-    #[inline(always)]
-    pub(super) fn transfer(
-        &mut self,
-        access: Access,
-        addresses: &Row,
-        mut touch: impl FnMut(&Region, u32, u64) -> u32,
-    ) -> Result<(), Fault> {
-        vectorised(
-            #[inline(always)]
-            || {
-                self.require_aligned(access, addresses)?;
-                let mut remaining = self.active;
-                while remaining != 0 {
-                    let (lane, size) = (first_lane(remaining), access.size as u64);
-                    let fits = |object: &super::locate::Object| {
-                        object.bytes.contains(&addresses[lane])
-                            && object.bytes.end - addresses[lane] >= size
-                    };
-                    let Some(object) =
-                        self.locate(lane, access.memory, addresses[lane])?.filter(fits)
-                    else {
-                        return Err(self.stray(
-                            Code::OutOfBounds,
-                            lane,
-                            access,
-                            addresses[lane],
-                            "is out of bounds",
-                        ));
-                    };
-                    let (start, last) =
-                        (object.bytes.start, object.bytes.end - size - object.bytes.start);
-                    let lanes = match object.home {
-                        Home::Const(_) | Home::Params if access.kind != Kind::Read => {
-                            return Err(self.stray(
-                                Code::OutOfBounds,
-                                lane,
-                                access,
-                                addresses[lane],
-                                "goes to memory that can only be read",
-                            ));
-                        }
-                        Home::Local(_) => 1 << lane,
-                        _ if remaining == 1 << lane => remaining,
-                        _ => {
-                            remaining
-                                & lanes_where(addresses, |address| {
-                                    address.wrapping_sub(start) <= last
-                                })
-                        }
-                    };
-                    let changed = match object.home.parts(self.grid, self.common, self.state) {
-                        (region, None) => touch(region, lanes, object.origin),
-                        (region, Some(shadow)) => {
-                            self.judged(shadow, &object, access, addresses, lanes, &mut |lanes| {
-                                touch(region, lanes, object.origin)
-                            })?
-                        }
-                    };
-                    if changed != 0 {
-                        self.common.has_changed |= !matches!(object.home, Home::Local(_));
-                        self.common.has_published |= matches!(object.home, Home::Global(_));
-                    }
-                    if self.observer.is_some() {
-                        self.observe(access, addresses, lanes);
-                    }
-                    remaining &= !lanes;
-                }
-                Ok(())
-            },
-        )
-    }
-
-    #[cold]
-    fn observe(&mut self, access: Access, addresses: &Row, lanes: u32) {
-        let step = &self.grid.code.steps[self.pc as usize];
-        for lane in each_lane(lanes) {
-            let (space, address) = split(access.memory, addresses[lane]);
-            let memory = if access.memory == Memory::Tensor {
-                Memory::Tensor
-            } else {
-                Memory::Space(space.base())
-            };
-            let (reads, writes, thread) =
-                (access.kind != Kind::Write, access.kind != Kind::Read, self.thread(lane));
-            let event = MemoryEvent {
-                instruction: step.instruction as usize,
-                span: step.span,
-                thread,
-                memory,
-                address,
-                bytes: access.size,
-                reads,
-                writes,
-            };
-            self.observer.iter_mut().for_each(|observer| observer.memory(&event));
-        }
     }
 }
 

@@ -88,11 +88,6 @@ impl Warp<'_> {
         first_lane(self.active)
     }
 
-    /// One lane that can read for all, or all of them if someone counts the accesses.
-    pub(crate) fn representative(&self) -> u32 {
-        if self.observer.is_some() { self.active } else { 1 << self.first() }
-    }
-
     /// The number of its block in the grid.
     #[inline]
     pub(crate) fn block(&self) -> u32 {
@@ -157,6 +152,7 @@ impl Warp<'_> {
     }
 
     /// Says which lanes of a result are undefined, for a step that does not leave that to the machine.
+    #[inline]
     pub(crate) fn mark(&mut self, slot: Slot, undefined: u32) {
         self.state.registers.mark(slot, self.active, undefined, self.pc);
     }

@@ -18,3 +18,4 @@ pub(crate) mod special;
 mod stall;
 mod steps;
 pub(crate) mod system;
+mod transfer;

@@ -86,6 +86,13 @@ impl Region {
     }
 
     pub(crate) fn read(&self, offset: usize, bytes: &mut [u8]) {
+        if let (0, (words, [])) = (offset % 4, bytes.as_chunks_mut()) {
+            let own = &self.words[offset / 4..][..words.len()];
+            return words
+                .iter_mut()
+                .zip(own)
+                .for_each(|(word, own)| *word = own.load(Relaxed).to_le_bytes());
+        }
         for (at, size) in Self::pieces(offset, bytes.len()) {
             match size {
                 4 => bytes[at..at + 4]
@@ -98,6 +105,12 @@ impl Region {
     /// It tells whether a byte has changed.
     pub(crate) fn write(&self, offset: usize, bytes: &[u8]) -> bool {
         let mut has_changed = false;
+        if let (0, (words, [])) = (offset % 4, bytes.as_chunks()) {
+            let put = |(at, word): (usize, &[u8; 4])| {
+                self.store(offset + 4 * at, 4, u32::from_le_bytes(*word).into())
+            };
+            return words.iter().enumerate().map(put).fold(false, |any, each| any | each);
+        }
         for (at, size) in Self::pieces(offset, bytes.len()) {
             has_changed |= match bytes[at..].first_chunk().filter(|_| size == 4) {
                 Some(word) => self.store(offset + at, 4, u32::from_le_bytes(*word).into()),
@@ -126,10 +139,11 @@ impl Region {
     /// Only the thread of the host that runs their block ever marks bytes.
     #[inline]
     pub(crate) fn mark(&self, offset: usize, length: usize, is_defined: bool) {
-        for (at, size) in Self::pieces(offset, if self.follows_definedness() { length } else { 0 })
-        {
-            let (flags, bytes) = (&self.defined[(offset + at) / 4], byte_mask(offset + at, size));
+        let (mut at, end) = (offset, if self.follows_definedness() { offset + length } else { 0 });
+        while at < end {
+            let (flags, bytes) = (&self.defined[at / 4], byte_mask(at, end - at));
             flags.store(flags.load(Relaxed) & !bytes | if is_defined { bytes } else { 0 }, Relaxed);
+            at = (at | 3) + 1;
         }
     }
 }

@@ -172,7 +172,13 @@ impl<'a> Decoder<'a> {
     /// The same for a variable or a generic address that stands without brackets of its own.
     pub(crate) fn bare_address(&mut self, field: &Operand) -> Result<Pointer> {
         let (base, variable) = (self.input(field)?, self.scalar(field)?.variable);
-        Ok(variable.unwrap_or(Pointer { space: None, base, mask: u64::MAX, offset: 0, is_fixed: false }))
+        Ok(variable.unwrap_or(Pointer {
+            space: None,
+            base,
+            mask: u64::MAX,
+            offset: 0,
+            is_fixed: false,
+        }))
     }
 
     pub(crate) fn labels(&self, field: &impl OperandType) -> Result<Vec<u32>> {

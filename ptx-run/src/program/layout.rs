@@ -182,12 +182,12 @@ impl<'a, 'r> Layout<'a, 'r> {
             Resolved::Function(function) => self.constant(self.address_of(*function)?),
             Resolved::Variable(location) => {
                 let pointer @ Pointer { base, offset, .. } = self.pointer(location, None)?;
- let slot = if offset == 0 {
+                let slot = if offset == 0 {
                     base
                 } else {
                     self.prepared([base; 2], move |base, _| base.wrapping_add(offset))
                 };
- Element { variable: Some(pointer), ..Element::new(slot) }
+                Element { variable: Some(pointer), ..Element::new(slot) }
             }
             _ => return Err("this kind of operand has no value".to_owned()),
         })

@@ -62,7 +62,8 @@ impl Element {
             constant: None,
             selector: None,
             is_negated: false,
-            is_predicate: false, variable: None,
+            is_predicate: false,
+            variable: None,
         }
     }
 }

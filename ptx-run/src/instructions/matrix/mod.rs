@@ -5,6 +5,7 @@ mod fragment;
 mod mma;
 mod movement;
 mod tcgen05;
+mod tensor_memory;
 mod wgmma;
 
-files!(mma movement tcgen05 wgmma);
+files!(mma movement tcgen05 tensor_memory wgmma);

@@ -2,7 +2,6 @@
 
 use crate::hazards::order::level;
 use crate::instructions::prelude::*;
-use crate::machine::registers::blend;
 
 list!(Ld Ldu St StBulk);
 
@@ -40,31 +39,20 @@ fn load(
     (access, sem): (Access, Option<Sem>),
     slots: Vec<Slot>,
 ) -> Meaning {
-    let signed = Some(Int::of(ty)).filter(|int| int.is_signed());
+    let (int, is_parameter) = (Int::of(ty), from.is_fixed && from.space == Some(Space::ParamEntry));
+    let signed = Some(int).filter(|int| int.is_signed());
     step.spread = Spread::Own;
     match sem {
         Some(sem) => step.run(move |warp| {
             let addresses = warp.addresses(from)?;
             warp.strongly(access, sem, &addresses, &mut |warp| {
-                warp.load_vector(access, &addresses, &slots, signed).map(|()| 0)
+                warp.load_vector(access, from, &slots, signed).map(|()| 0)
             })
         }),
-        // All lanes get the same, so one reads for them.
-        None if from.is_fixed && from.space == Some(Space::ParamEntry) => step.run(move |warp| {
-            let (lane, addresses) = (warp.first(), warp.addresses(from)?);
-            warp.only(warp.representative(), |warp| {
-                warp.load_vector(access, &addresses, &slots, signed)
-            })?;
-            for slot in &slots {
-                let values = [warp.get(*slot, lane); 32];
-                blend(&mut warp.state.registers.rows[slot.index()], warp.active, &values);
-                warp.mark(*slot, 0);
-            }
-            Ok(())
+        None => step.run(move |warp| match slots[..] {
+            [slot] if is_parameter && warp.load_parameter(from, int, slot) => Ok(()),
+            _ => warp.load_vector(access, from, &slots, signed),
         }),
-        None => {
-            step.run(move |warp| warp.load_vector(access, &warp.addresses(from)?, &slots, signed))
-        }
     }
 }
 
@@ -91,13 +79,11 @@ impl Execute for St {
         let (to, slots) =
             (step.address(&self.a)?, counted(step.inputs(&self.b)?, self.ty, self.vec)?);
         match access_of(Kind::Write, to, self.ty, self.sem, self.scope) {
-            (access, None) => {
-                step.run(move |warp| warp.store_vector(access, &warp.addresses(to)?, &slots))
-            }
+            (access, None) => step.run(move |warp| warp.store_vector(access, to, &slots)),
             (access, Some(sem)) => step.run(move |warp| {
                 let addresses = warp.addresses(to)?;
                 warp.strongly(access, sem, &addresses, &mut |warp| {
-                    warp.store_vector(access, &addresses, &slots).map(|()| 0)
+                    warp.store_vector(access, to, &slots).map(|()| 0)
                 })
             }),
         }

@@ -31,5 +31,7 @@ pages! {
     templates "docs/templates.md"
     inline_asm "docs/inline-asm.md"
     isa_export "docs/isa-export.md"
+    running "docs/running.md"
+    hazards "docs/hazards.md"
     vendor_sets "docs/vendor-sets.md"
 }
