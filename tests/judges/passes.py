@@ -5,6 +5,7 @@
 
 The examples `dead_code` and `inline` must be built in `examples/` beside TOOL. RUNS calls this script in place of TOOL.
 """
+
 import os
 import re
 import subprocess
@@ -47,7 +48,9 @@ def main(arguments: list[str]) -> int:
     for name in PASSES:
         print(f"after {name}: ", end="", flush=True)
         settings = {**os.environ, "JUDGED_PASS": name, "JUDGED_TOOL": os.path.abspath(arguments[1])}
-        status |= subprocess.run([sys.executable, arguments[0], os.path.abspath(__file__)], env=settings, check=False).returncode
+        status |= subprocess.run(
+            [sys.executable, arguments[0], os.path.abspath(__file__)], env=settings, check=False
+        ).returncode
     return status
 
 

@@ -32,6 +32,10 @@ pub(crate) struct Taint {
     pub(crate) origin: Option<u32>,
     /// The step of an asynchronous operation that has yet to write it, and the time of that.
     pub(crate) pending: Option<(u32, u32)>,
+    /// The same for one that has yet to read it.
+    pub(crate) held: Option<(u32, u32)>,
+    /// Whether an undefined value in it has been computed with, and not only moved, as padding is.
+    pub(crate) is_computed: bool,
 }
 
 impl Registers {
@@ -46,7 +50,7 @@ impl Registers {
         if let Some(taint) = self.taints.get_mut(slot.index()) {
             taint.undefined = taint.undefined & !lanes | undefined & lanes;
             if undefined & lanes != 0 {
-                taint.origin = Some(origin);
+                (taint.origin, taint.is_computed) = (Some(origin), false);
             }
         }
     }
@@ -54,7 +58,7 @@ impl Registers {
     /// A register of a function that starts holds nothing.
     pub(crate) fn forget(&mut self, slot: Slot, lanes: u32) {
         let taint = &mut self.taints[slot.index()];
-        (taint.undefined, taint.origin) = (taint.undefined | lanes, None);
+        (taint.undefined, taint.origin, taint.is_computed) = (taint.undefined | lanes, None, false);
     }
 
     /// Where the value of an undefined slot came from, if step `now` is not the first to read it.
@@ -62,9 +66,17 @@ impl Registers {
         self.taints[slot.index()].origin.unwrap_or(now)
     }
 
-    pub(crate) fn copy_mark(&mut self, from: Slot, to: Slot, lanes: u32, pc: u32) {
-        if !self.taints.is_empty() {
-            self.mark(to, lanes, self.undefined(from), self.origin(from, pc));
+    /// The lanes in which an element of a vector is padding: undefined but only moved, and beside a defined one.
+    pub(crate) fn padding(&self, slot: Slot, vector: &[Slot]) -> u32 {
+        match self
+            .taints
+            .get(slot.index())
+            .filter(|taint| taint.undefined != 0 && !taint.is_computed)
+        {
+            Some(taint) => {
+                vector.iter().fold(0, |any, each| any | !self.undefined(*each)) & taint.undefined
+            }
+            None => 0,
         }
     }
 
@@ -108,10 +120,13 @@ impl Registers {
             self.undefined(**slot) & marks.iter().fold(0, |all, each| all | each) & lanes != 0
         });
         let origin = culprit.map_or(pc, |slot| self.origin(*slot, pc));
-        step.writes
-            .iter()
-            .zip(marks)
-            .for_each(|(slot, undefined)| self.mark(*slot, lanes, undefined, origin));
+        let is_moved = matches!(step.spread, Spread::Copy | Spread::Parts);
+        let is_computed =
+            !is_moved || culprit.is_some_and(|slot| self.taints[slot.index()].is_computed);
+        for (slot, undefined) in step.writes.iter().zip(marks) {
+            self.mark(*slot, lanes, undefined, origin);
+            self.taints[slot.index()].is_computed |= is_computed && undefined & lanes != 0;
+        }
     }
 
     /// The step of an operation after time `done` that still owns a register of this step. A plain move only passes
@@ -125,6 +140,8 @@ impl Registers {
             step.writes.iter().for_each(|to| self.taints[to.index()].pending = Some(from));
             return None;
         }
-        step.reads.iter().chain(&step.writes).find_map(pending).map(|(owner, _)| owner)
+        let held = |slot: &Slot| self.taints[slot.index()].held.filter(|(_, time)| *time > done);
+        let owner = step.reads.iter().chain(&step.writes).find_map(pending);
+        owner.or_else(|| step.writes.iter().find_map(held)).map(|(owner, _)| owner)
     }
 }

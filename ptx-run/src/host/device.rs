@@ -10,6 +10,7 @@ use super::arguments::{Buffer, Value};
 use super::launch::{Launch, Options, bad_launch};
 use super::observer::Observer;
 use crate::machine::grid::{Grid, lock};
+use crate::machine::special::SpecialValue;
 use crate::memory::allocations::{Allocation, Allocations};
 use crate::memory::region::Region;
 use crate::program::load::{Kernel, Program};
@@ -214,8 +215,15 @@ impl Device {
             return Err(bad_launch(message).with_help(kernel.signature()));
         };
         params.write(0, arguments);
-        let grid = Grid::new(code, launch, &self.options, &self.memory, params);
+        let mut grid = Grid::new(code, launch, &self.options, &self.memory, params);
+        if code.specials.iter().any(|(_, value)| matches!(value, SpecialValue::Workspace(_))) {
+            grid.workspace = self
+                .memory
+                .allocate(Space::Global, 256, "the barrier of the grid".to_owned())
+                .map_or(0, |own| own.start);
+        }
         let result = grid.run(observer);
+        self.memory.free(grid.workspace, false);
         self.output.extend(lock(&grid.output).0.values().flatten());
         result
     }

@@ -23,11 +23,11 @@ impl Execute for Mov {
         Ok(Described(Action::Compute(Box::new(move |rows, lanes| {
             for lane in each_lane(lanes) {
                 let all = sources.iter().rev().fold(0, |all: u128, slot| {
-                    all << from | u128::from(rows[slot.index()][lane] & low_bits(from))
+                    all << from | u128::from(rows[*slot][lane] & low_bits(from))
                 });
                 (0..)
                     .zip(&results)
-                    .for_each(|(at, slot)| rows[slot.index()][lane] = (all >> (at * to)) as u64);
+                    .for_each(|(at, slot)| rows[*slot][lane] = (all >> (at * to)) as u64);
             }
         }))))
     }

@@ -149,7 +149,7 @@ impl Warp<'_> {
                 if let Some(int) = signed {
                     values.row.iter_mut().for_each(|value| *value = int.extend(*value));
                 }
-                blend(&mut warp.state.registers.rows[slot.index()], warp.active, &values.row);
+                blend(&mut warp.state.registers.rows[slot], warp.active, &values.row);
                 warp.mark(slot, values.undefined);
                 Ok(())
             },
@@ -168,7 +168,7 @@ impl Warp<'_> {
             slots,
             #[inline(always)]
             |warp, addresses, slot| {
-                let values = warp.stored(access, addresses, slot)?;
+                let values = warp.stored(access, addresses, slot, slots)?;
                 warp.write_inline(access, addresses, &values)
             },
         )
@@ -222,25 +222,26 @@ impl Warp<'_> {
             let value = int.extend(self.grid.params.load(offset as usize, size as usize));
             vectorised(
                 #[inline(always)]
-                || blend(&mut self.state.registers.rows[slot.index()], self.active, &[value; 32]),
+                || blend(&mut self.state.registers.rows[slot], self.active, &[value; 32]),
             );
             self.mark(slot, 0);
         }
         is_simple
     }
 
-    /// The values of a slot that are about to be stored. Only defined ones may go to global memory.
+    /// The values of a slot that are about to be stored. Only defined ones, and the padding of their vector, may go to global memory.
     #[inline(always)]
     pub(crate) fn stored(
         &mut self,
         access: Access,
         addresses: &Row,
         slot: Slot,
+        vector: &[Slot],
     ) -> Result<Values, Fault> {
         let undefined = self.state.registers.undefined(slot) & self.active;
         if undefined != 0 {
             let global = lanes_where(addresses, |address| access.is_global(address));
-            self.only(global & undefined, |warp| {
+            self.only(global & undefined & !self.state.registers.padding(slot, vector), |warp| {
                 warp.require_defined(slot, "is stored to global memory")
             })?;
         }
@@ -276,6 +277,9 @@ impl Warp<'_> {
             |region, lanes, origin| {
                 let offset = |lane: usize| addresses[lane].wrapping_sub(origin) as usize;
                 match access.size {
+                    4 if are_neighbours(lanes, addresses) => {
+                        region.load_row(offset(0), &mut values.row)
+                    }
                     4 => for_lanes(
                         lanes,
                         #[inline(always)]
@@ -314,6 +318,9 @@ impl Warp<'_> {
                 let (offset, mut changed) =
                     (|lane: usize| addresses[lane].wrapping_sub(origin) as usize, 0);
                 match access.size {
+                    4 if are_neighbours(lanes, addresses) => {
+                        changed = region.store_row(offset(0), &values.row)
+                    }
                     4 => for_lanes(
                         lanes,
                         #[inline(always)]
@@ -415,4 +422,14 @@ fn for_lanes(lanes: u32, mut each: impl FnMut(usize)) {
             each(lane % 32);
         }
     }
+}
+
+/// Whether each lane of a whole warp has the word after that of the lane before it.
+#[inline(always)]
+fn are_neighbours(lanes: u32, addresses: &Row) -> bool {
+    let mut differences = u64::from(!lanes);
+    for (lane, address) in addresses.iter().enumerate() {
+        differences |= address.wrapping_sub(4 * lane as u64) ^ addresses[0];
+    }
+    differences == 0
 }

@@ -5,7 +5,7 @@ use ptx_instructions::isa::Op;
 
 use super::context::{Warp, WarpState};
 use super::fault::Fault;
-use super::lanes::{State, each_lane};
+use super::lanes::{Group, State, each_lane};
 use crate::hazards::clock::{Agent, Clock, Engine};
 use crate::hazards::order::Knowledge;
 use crate::program::step::{Action, Barrier, Step};
@@ -34,12 +34,14 @@ pub(super) struct ClusterBarrier {
 }
 
 impl Warp<'_> {
-    /// All lanes of the warp have gathered at this barrier.
-    pub(super) fn arrive(&mut self, barrier: &Barrier) -> Result<(), Fault> {
-        [Some(barrier.number), barrier.threads]
-            .into_iter()
-            .flatten()
-            .try_for_each(|slot| self.require_defined(slot, "chooses a barrier"))?;
+    /// All lanes of the warp are at this barrier: at the step `together`, or else in the groups that have gathered.
+    #[inline]
+    pub(super) fn arrive(&mut self, barrier: &Barrier, together: Option<u32>) -> Result<(), Fault> {
+        self.require_defined(barrier.number, "chooses a barrier")?;
+        self.require_defined(
+            barrier.threads.unwrap_or(barrier.number),
+            "is the count of a barrier",
+        )?;
         let (lane, live, rank) = (self.first(), self.state.live, self.state.rank);
         let number = self.get(barrier.number, lane) as u32 as usize;
         let threads =
@@ -52,7 +54,8 @@ impl Warp<'_> {
             ));
         }
         let (mut votes, mut waits) = (0, false);
-        while let Some(group) = self.state.groups.take(State::Gathering) {
+        let mut whole = together.map(|pc| Group { state: State::Gathering, pc, lanes: live });
+        while let Some(group) = whole.take().or_else(|| self.state.groups.take(State::Gathering)) {
             let Action::Barrier(own) = self.action_at(group.pc) else { continue };
             votes += own.reduction.map_or(0, |(_, _, vote)| {
                 (self.state.registers.true_lanes(vote) & group.lanes).count_ones()
@@ -65,35 +68,54 @@ impl Warp<'_> {
             );
         }
         // The accesses of a warp that waits are added when it is let go.
-        let own = if waits { Clock::default() } else { self.publish(live) };
+        let own = (!waits).then(|| self.publish(live));
         let arrivals = &mut self.common.blocks[rank].barriers[number];
+        if let Some((theirs, ours)) = arrivals
+            .expected
+            .map(|warps| 32 * warps)
+            .zip(threads)
+            .filter(|(theirs, ours)| theirs != ours)
+        {
+            return Err(Fault::new(
+                Code::Divergence,
+                lane,
+                format!(
+                    "this counts {ours} threads at barrier {number}, where an earlier warp counts {theirs}"
+                ),
+            ));
+        }
         (arrivals.expected, arrivals.arrived) =
             (threads.map(|threads| threads / 32), arrivals.arrived + 1);
         arrivals.waiting |= u32::from(waits) << self.state.index;
         (arrivals.voters, arrivals.votes) =
             (arrivals.voters + live.count_ones(), arrivals.votes + votes);
         if self.grid.is_checked {
-            arrivals.known.clock.join(&own);
+            own.inspect(|own| arrivals.known.clock.join(own));
             self.state.order.classes(live).for_each(|(_, known)| arrivals.known.join(known));
         }
         self.common.has_changed |= !waits;
         self.common.blocks[rank].barriers_in_use |= 1 << number;
-        self.release_if_complete(number);
+        if self.is_complete(number) {
+            self.release(number);
+        }
         Ok(())
     }
 
-    fn release_if_complete(&mut self, number: usize) {
-        let (rank, own) = (self.state.rank, self.block());
-        let block = &mut self.common.blocks[rank];
+    #[inline]
+    fn is_complete(&self, number: usize) -> bool {
+        let block = &self.common.blocks[self.state.rank];
         let Arrivals { expected, arrived, waiting, .. } = block.barriers[number];
         // A barrier that lacks only warps which have exited lets the others go.
-        let has_all = arrived >= block.live_warps
-            && expected.is_none_or(|warps| {
-                warps <= self.grid.warps && waiting.count_ones() == block.live_warps
-            });
-        if !(has_all || expected.is_some_and(|warps| arrived >= warps)) {
-            return;
-        }
+        let lacks_none =
+            |warps| warps <= self.grid.warps && waiting.count_ones() == block.live_warps;
+        arrived >= block.live_warps && expected.is_none_or(lacks_none)
+            || expected.is_some_and(|warps| arrived >= warps)
+    }
+
+    fn release(&mut self, number: usize) {
+        let (rank, own) = (self.state.rank, self.block());
+        let block = &mut self.common.blocks[rank];
+        let waiting = block.barriers[number].waiting;
         let mut arrivals = std::mem::take(&mut block.barriers[number]);
         block.barriers_in_use &= !(1 << number);
         if self.grid.is_checked {
@@ -128,8 +150,11 @@ impl Warp<'_> {
         self.complete_cluster_phase();
         if self.state.live == 0 {
             self.own_block().live_warps -= 1;
-            each_lane(self.own_block().barriers_in_use)
-                .for_each(|number| self.release_if_complete(number));
+            for number in each_lane(self.own_block().barriers_in_use) {
+                if self.is_complete(number) {
+                    self.release(number);
+                }
+            }
         }
     }
 
@@ -164,7 +189,7 @@ impl Warp<'_> {
         let free = *arrived & self.active;
         *arrived &= !free;
         self.state.order.learn(free, &self.common.barrier.completed);
-        self.retry(self.active & !free);
+        self.retry(self.active & !free, "all threads of the cluster to arrive");
     }
 }
 
@@ -180,8 +205,7 @@ impl WarpState {
                     Op::Or => (arrivals.votes > 0).into(),
                     _ => arrivals.votes.into(),
                 };
-                each_lane(group.lanes)
-                    .for_each(|lane| self.registers.rows[result.index()][lane] = value);
+                each_lane(group.lanes).for_each(|lane| self.registers.rows[result][lane] = value);
             }
             self.groups.place(State::Ready, group.pc + 1, group.lanes);
         }

@@ -272,7 +272,7 @@ impl Warp<'_> {
             let (registers, stack) = (&mut self.state.registers, &mut self.state.stacks[lane]);
             if function.is_recursive {
                 stack.saved.extend(function.saved().map(|slot| {
-                    (registers.rows[slot.index()][lane], registers.undefined(slot) >> lane & 1 != 0)
+                    (registers.rows[slot][lane], registers.undefined(slot) >> lane & 1 != 0)
                 }));
             }
             let is_open =
@@ -289,7 +289,7 @@ impl Warp<'_> {
             );
             stack.extras.extend((open > 0).then_some(stack.top - open..stack.top));
             stack.frames.push(Frame { function: position, base, call: self.pc, below });
-            registers.rows[function.frame.index()][lane] = base;
+            registers.rows[function.frame][lane] = base;
             if is_checked {
                 function.registers.iter().for_each(|slot| registers.forget(*slot, 1 << lane));
             }
@@ -323,7 +323,7 @@ impl Warp<'_> {
             if function.is_recursive {
                 let saved = stack.saved.drain(stack.saved.len() - function.saved().count()..);
                 for (slot, (value, is_undefined)) in function.saved().zip(saved) {
-                    registers.rows[slot.index()][lane] = value;
+                    registers.rows[slot][lane] = value;
                     registers.mark(slot, 1 << lane, u32::from(is_undefined) << lane, frame.call);
                 }
             }

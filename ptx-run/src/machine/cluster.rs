@@ -12,7 +12,7 @@ use super::fault::Fault;
 use super::grid::Grid;
 use super::lanes::{State, each_lane, first_lane};
 use super::locate::Known;
-use super::registers::Registers;
+use super::registers::{Registers, Rows};
 use super::special::SpecialValue;
 use super::stall::Watch;
 use crate::hazards::clock::Clock;
@@ -23,6 +23,7 @@ use crate::host::observer::Observer;
 use crate::memory::region::Region;
 use crate::memory::windows::TENSOR_BYTES;
 use crate::number::low_bits;
+use crate::program::operands::Slot;
 
 /// A cluster makes way for others after this many rounds of waiting in which nothing changed, or this many of any kind.
 const QUIET_ROUNDS: u64 = 4;
@@ -46,9 +47,9 @@ pub(crate) struct Common {
     pub(super) known: Vec<Known>,
     /// What `%clock` reads.
     pub(super) time: u64,
-    /// The time of the race detector, and its value at the last fence between proxies.
+    /// The time of the race detector, and its value at the last fence between proxies, for global and for shared memory.
     pub(super) now: u32,
-    pub(super) proxy_fence: u32,
+    pub(super) proxy_fences: [u32; 2],
     pub(super) messages: Messages,
     /// What the arrivals at each mbarrier know: those of the current phase, and of the ones before it.
     pub(super) mbarriers: FxHashMap<u64, [Clock; 2]>,
@@ -90,17 +91,20 @@ impl Common {
 
 impl WarpState {
     fn new(grid: &Grid<'_>, rank: u32, index: u32) -> Self {
-        let mut rows = vec![[0; 32]; grid.code.slots as usize];
-        grid.code.constants.iter().for_each(|(slot, value)| rows[slot.index()] = [*value; 32]);
-        rows[grid.code.functions[0].frame.index()] = [grid.code.functions[0].first_frame(); 32];
+        let mut rows = Rows::zeroed(grid.code.slots as usize);
+        grid.code.constants.iter().for_each(|(slot, value)| rows[*slot] = [*value; 32]);
+        rows[grid.code.functions[0].frame] = [grid.code.functions[0].first_frame(); 32];
         for (slot, value) in &grid.code.specials {
-            if let SpecialValue::Fixed(formula, axis) = value {
-                rows[slot.index()] = std::array::from_fn(|lane| {
+            if let SpecialValue::Workspace(shift) = value {
+                rows[*slot] = [grid.workspace >> shift; 32];
+            } else if let SpecialValue::Fixed(formula, axis) = value {
+                rows[*slot] = std::array::from_fn(|lane| {
                     formula(&grid.thread(rank, 32 * index + lane as u32), *axis).into()
                 });
             }
         }
-        let taints = vec![Taint::default(); if grid.is_checked { rows.len() } else { 0 }];
+        let taints =
+            vec![Taint::default(); if grid.is_checked { grid.code.slots as usize } else { 0 }];
         let (groups, stacks, order, pending, polls) = Default::default();
         let (rank, index, registers) = (rank as usize, index as usize, Registers { rows, taints });
         Self {
@@ -117,7 +121,7 @@ impl WarpState {
         }
     }
 
-    fn start(&mut self, grid: &Grid<'_>, block: u32, of_block: &[(usize, u64)]) {
+    fn start(&mut self, grid: &Grid<'_>, block: u32, of_block: &[(Slot, u64)]) {
         let first = 32 * self.index as u32;
         self.live = low_bits(grid.threads - first) as u32;
         self.groups.place(State::Ready, grid.code.start(), self.live);
@@ -127,7 +131,7 @@ impl WarpState {
         for (slot, value) in &grid.code.specials {
             if let SpecialValue::Vendor(value, part) = value {
                 each_lane(self.live).for_each(|lane| {
-                    self.registers.rows[slot.index()][lane] =
+                    self.registers.rows[*slot][lane] =
                         value(&grid.thread(block, first + lane as u32), *part)
                 });
             }
@@ -135,7 +139,7 @@ impl WarpState {
         if grid.is_checked {
             self.order.replace(&Default::default());
             for slot in &grid.code.functions[0].registers {
-                self.registers.rows[slot.index()] = [0; 32];
+                self.registers.rows[*slot] = [0; 32];
                 self.registers.taints[slot.index()] =
                     Taint { undefined: u32::MAX, ..Taint::default() };
             }
@@ -190,7 +194,7 @@ impl Cluster {
             let thread = grid.thread(number, 0);
             let of_block = grid.code.specials.iter().filter_map(|(slot, value)| match value {
                 SpecialValue::OfBlock(formula, axis) => {
-                    Some((slot.index(), formula(&thread, *axis).into()))
+                    Some((*slot, formula(&thread, *axis).into()))
                 }
                 _ => None,
             });

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use ptx_instructions::Code;
+use ptx_instructions::{Code, Memory};
 
 use super::calls::Stack;
 use super::cluster::{Block, Common};
 use super::fault::Fault;
 use super::grid::Grid;
 use super::lanes::{Groups, each_lane, first_lane};
+use super::mbarrier::Mbarrier;
 use super::ordering::Pending;
 use super::registers::{Registers, Row};
 use super::special::Thread;
@@ -39,9 +40,17 @@ pub(crate) struct WarpState {
 pub(super) struct Polls {
     /// The lanes that have asked again for what they had seen already. They yield at their next jump back.
     pub(super) lanes: u32,
-    pub(super) last_step: Option<u32>,
+    /// The step of the last such try, and what it was for.
+    pub(super) last: Option<(u32, Awaited)>,
     recent: [u64; 4],
     pub(super) jumps: u16,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Awaited {
+    Change(Memory, u64),
+    Mbarrier(u64, Mbarrier),
+    Other(&'static str),
 }
 
 /// The threads of a warp that are at an instruction, with their registers and their memory.
@@ -71,7 +80,7 @@ impl Warp<'_> {
     /// Changes them.
     #[inline]
     pub fn set(&mut self, slot: Slot, lane: usize, bits: u64) {
-        self.state.registers.rows[slot.index()][lane] = bits;
+        self.state.registers.rows[slot][lane] = bits;
     }
 
     /// The place of a lane in the launch.
@@ -81,7 +90,7 @@ impl Warp<'_> {
 
     #[inline]
     pub(crate) fn row(&self, slot: Slot) -> &Row {
-        &self.state.registers.rows[slot.index()]
+        &self.state.registers.rows[slot]
     }
 
     pub(crate) fn first(&self) -> usize {
@@ -127,24 +136,24 @@ impl Warp<'_> {
     }
 
     /// These lanes let the others run, and then try the step again.
-    pub(crate) fn retry(&mut self, lanes: u32) {
+    pub(crate) fn retry(&mut self, lanes: u32, awaited: &'static str) {
         self.diverted = (lanes, self.pc);
-        self.wait(lanes);
+        self.wait(lanes, Awaited::Other(awaited));
     }
 
     /// These lanes did not get what they wait for.
-    pub(crate) fn wait(&mut self, lanes: u32) {
+    pub(super) fn wait(&mut self, lanes: u32, awaited: Awaited) {
         if lanes != 0 {
             self.state.polls.lanes |= lanes;
-            self.state.polls.last_step = Some(self.pc);
+            self.state.polls.last = Some((self.pc, awaited));
         }
     }
 
     /// These lanes have read a place that others may write. If they did so a moment ago, they are waiting.
-    pub(super) fn poll(&mut self, lanes: u32, address: u64) {
+    pub(super) fn poll(&mut self, lanes: u32, memory: Memory, address: u64) {
         let recent = &mut self.state.polls.recent;
         if recent.contains(&address) {
-            self.wait(lanes);
+            self.wait(lanes, Awaited::Change(memory, address));
         } else {
             recent.rotate_right(1);
             recent[0] = address;

@@ -26,13 +26,15 @@ pub(crate) struct Grid<'a> {
     pub(crate) code: &'a Code,
     pub(super) launch: Launch,
     pub(super) options: &'a Options,
-    pub(super) is_checked: bool,
+    pub(crate) is_checked: bool,
     /// The blocks of a cluster, and the threads and the warps of a block.
     pub(crate) ranks: u32,
     pub(super) threads: u32,
     pub(crate) warps: u32,
     pub(super) memory: &'a Allocations,
     pub(super) params: Region,
+    /// See [`SpecialValue::Workspace`](super::special::SpecialValue::Workspace).
+    pub(crate) workspace: u64,
     pub(super) shadows: Mutex<FxHashMap<u64, Arc<Shadow>>>,
     /// Whoever makes a strong access to global memory holds this.
     pub(super) messages: Mutex<Messages>,
@@ -92,6 +94,7 @@ impl<'a> Grid<'a> {
             warps,
             memory,
             params,
+            workspace: 0,
             shadows,
             messages,
             output,

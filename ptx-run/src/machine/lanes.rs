@@ -51,7 +51,7 @@ pub(super) struct Group {
 pub(super) struct Groups(pub(super) Vec<Group>);
 
 impl Groups {
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&mut self, state: State, pc: u32, lanes: u32) {
         if lanes == 0 {
             return;
@@ -59,19 +59,21 @@ impl Groups {
         let at = self.0.iter().take_while(|group| (group.state, group.pc) > (state, pc)).count();
         match self.0.get_mut(at) {
             Some(group) if (group.state, group.pc) == (state, pc) => group.lanes |= lanes,
-            _ => self.0.insert(at, Group { state, pc, lanes }),
+            Some(_) => self.0.insert(at, Group { state, pc, lanes }),
+            None => self.0.push(Group { state, pc, lanes }),
         }
     }
 
     /// The step of the next group to run.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_step(&self) -> Option<u32> {
         self.0.last().filter(|group| group.state == State::Ready).map(|group| group.pc)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(&mut self, state: State) -> Option<Group> {
-        self.0.iter().rposition(|group| group.state == state).map(|at| self.0.remove(at))
+        let at = self.0.iter().rposition(|group| group.state == state)?;
+        if at + 1 == self.0.len() { self.0.pop() } else { Some(self.0.remove(at)) }
     }
 
     pub(super) fn having(&self, state: State) -> impl Iterator<Item = Group> {

@@ -269,7 +269,7 @@ impl Warp<'_> {
                 bytes.end - bytes.start
             ),
             None => format!(
-                "the {word} address {address:#x}, which is near nothing that is allocated now"
+                "the {word} address {address:#x}, which is near nothing that is allocated, or has been freed"
             ),
         }
     }

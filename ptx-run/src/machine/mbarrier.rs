@@ -3,7 +3,7 @@
 use ptx_instructions::{Code, Memory, Space};
 
 use super::access::Access;
-use super::context::Warp;
+use super::context::{Awaited, Warp};
 use super::fault::Fault;
 use crate::hazards::clock::{Agent, Clock, Engine};
 
@@ -68,12 +68,12 @@ impl Warp<'_> {
         state: Option<Mbarrier>,
     ) -> Result<(), Fault> {
         self.common.mbarriers.remove(&address);
-        self.write_bytes(
-            Access::write(Memory::Space(Space::SharedCluster), 8),
-            address,
-            &state.map_or(0, Mbarrier::to_bits).to_le_bytes(),
-            false,
-        )
+        // libcu++ has one lane end an mbarrier that the others have just used, with only a `match` between.
+        let access = Access {
+            strength: if state.is_some() { 0 } else { 3 },
+            ..Access::write(Memory::Space(Space::SharedCluster), 8)
+        };
+        self.write_bytes(access, address, &state.map_or(0, Mbarrier::to_bits).to_le_bytes(), false)
     }
 
     /// Adds these counts to its own, and completes its phase if nothing is pending then. It gives the state before.
@@ -109,7 +109,7 @@ impl Warp<'_> {
         let old = Mbarrier::from_bits(bits);
         if bits & IS_VALID == 0 {
             return Err(Fault::new(
-                Code::Uninitialized,
+                if self.is_checked() { Code::Uninitialized } else { Code::Trap },
                 lane,
                 "no `mbarrier.init` has set up this mbarrier",
             ));
@@ -138,10 +138,10 @@ impl Warp<'_> {
         parity: bool,
         acquires: bool,
     ) -> Result<bool, Fault> {
-        let is_complete =
-            self.change_mbarrier(address, Mbarrier::default(), &Clock::default())?.parity != parity;
+        let state = self.change_mbarrier(address, Mbarrier::default(), &Clock::default())?;
+        let is_complete = state.parity != parity;
         match self.common.mbarriers.get(&address) {
-            _ if !is_complete => self.wait(self.active),
+            _ if !is_complete => self.wait(self.active, Awaited::Mbarrier(address, state)),
             Some([_, completed]) if acquires => self.state.order.learn(self.active, completed),
             Some([_, completed]) => {
                 self.state.order.change(self.active, |known| known.observed[0].join(completed))

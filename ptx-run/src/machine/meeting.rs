@@ -47,7 +47,9 @@ impl<'a> Warp<'a> {
                 self.state.groups.place(state, target, taken);
                 self.state.groups.place(State::Ready, first.pc + 1, first.lanes & !taken);
             }
-            Action::Barrier(barrier) if self.is_all_at_barrier(first) => self.arrive(barrier)?,
+            Action::Barrier(barrier) if self.is_all_at_barrier(first) => {
+                self.arrive(barrier, None)?
+            }
             _ => self.settle_exchanges(),
         }
         Ok(())

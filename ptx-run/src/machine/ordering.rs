@@ -91,8 +91,12 @@ impl Warp<'_> {
         }
     }
 
-    pub(crate) fn fence_proxies(&mut self) {
-        self.common.proxy_fence = self.common.pass_time();
+    pub(crate) fn fence_proxies(&mut self, space: Option<Space>) {
+        let now = self.common.pass_time();
+        match space {
+            Some(space) => self.common.proxy_fences[usize::from(space != Space::Global)] = now,
+            None => self.common.proxy_fences = [now; 2],
+        }
     }
 
     /// Makes a strong access with `body`, which tells the lanes that have changed memory.
@@ -108,7 +112,7 @@ impl Warp<'_> {
         let mut global = (!is_shared).then(|| lock(&self.grid.messages));
         let unchanged = self.active & !body(self)?;
         if access.kind != Kind::Write && unchanged != 0 {
-            self.poll(unchanged, addresses[first_lane(unchanged)]);
+            self.poll(unchanged, access.memory, addresses[first_lane(unchanged)]);
         }
         if !self.is_checked() {
             return Ok(());
@@ -182,24 +186,22 @@ impl Warp<'_> {
                 .for_each(|lane| *lanes &= !(1 << lane));
             *lanes != 0
         });
-        for (time, lanes) in by_value(self.active, |lane| times[lane]).filter(|(time, _)| *time > 0)
-        {
+        for lane in each_lane(self.active).filter(|lane| times[*lane] > 0) {
             for engine in engines {
-                self.state.order.learn(
-                    lanes,
-                    &Clock::of_agents(self.block(), self.agent(*engine, 0), lanes, time),
-                );
+                let own = Clock::of_agent(self.block(), self.agent(*engine, lane), times[lane]);
+                self.state.order.change(1 << lane, |known| known.clock.join(&own));
             }
         }
     }
 
-    /// A product has started, and owns these registers until it is waited for.
-    pub(crate) fn lend(&mut self, slots: &[Slot]) {
+    /// A product has started. Until it is waited for, it owns its results, and its factors must stay as they are.
+    pub(crate) fn lend(&mut self, results: &[Slot], factors: &[Slot]) {
         if self.is_checked() {
+            let (taints, loan) =
+                (&mut self.state.registers.taints, Some((self.pc, self.common.now)));
             self.state.pending.last_product = self.common.now;
-            slots.iter().for_each(|slot| {
-                self.state.registers.taints[slot.index()].pending = Some((self.pc, self.common.now))
-            });
+            results.iter().for_each(|slot| taints[slot.index()].pending = loan);
+            factors.iter().for_each(|slot| taints[slot.index()].held = loan);
         }
     }
 
@@ -223,7 +225,10 @@ impl Warp<'_> {
         };
         let times: Option<Vec<u32>> =
             commits[index / 4 * 4..][..4].iter().map(|each| each.get(group).copied()).collect();
-        let Some(times) = times else { return self.retry(self.active) };
+        let Some(times) = times else {
+            return self
+                .retry(self.active, "the other warps of its group to commit their products");
+        };
         self.state.pending.products_done = self.state.pending.products_done.max(times[index % 4]);
         for (warp, time) in (index / 4 * 4..).zip(times).filter(|_| self.grid.is_checked) {
             self.state.order.learn(

@@ -31,8 +31,9 @@ impl Warp<'_> {
         let chunk_of = |address: u64| address.wrapping_sub(origin) as usize / (4 * CHUNK);
         let (mut changed, mut untouched) = (0, lanes);
         for (mut remaining, known) in self.state.order.classes(lanes) {
-            let proxy_fence = matches!(access.by, By::Proxy(_)).then_some(self.common.proxy_fence);
             let is_shared = !matches!(object.home, Home::Global(_));
+            let proxy_fence = matches!(access.by, By::Proxy(_))
+                .then_some(self.common.proxy_fences[usize::from(is_shared)]);
             let judge = Judge {
                 clock: &known.clock,
                 own: known.clock.view(block),
@@ -116,7 +117,7 @@ impl Warp<'_> {
                 "give both accesses a scope that holds both threads"
             }
             () if !self.common.blocks().contains(&earlier.block) => {
-                "blocks are ordered only by a release and an acquire of scope `.gpu`; use those or atomics, or give each block its own memory"
+                "blocks are ordered only by a release and an acquire of scope `.gpu`; a fence before an atomic is a release, and one after it an acquire"
             }
             () if earlier.block != self.block() => {
                 "put `barrier.cluster.arrive` and `barrier.cluster.wait` between the two"

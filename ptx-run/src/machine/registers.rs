@@ -1,13 +1,52 @@
 //! A warp's registers, laid out lane by lane so that the host's vector instructions work on them.
 
+use std::ops::{Index, IndexMut};
+
 use super::lanes::each_lane;
 use crate::hazards::undefined::Taint;
 use crate::program::operands::Slot;
 
 pub(crate) type Row = [u64; 32];
 
+/// No vector of a row straddles two cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Aligned(Row);
+
+/// A row for each slot.
+#[derive(Clone, Default)]
+pub(crate) struct Rows(Vec<Aligned>);
+
+impl Rows {
+    pub(crate) fn zeroed(count: usize) -> Self {
+        Self(vec![Aligned([0; 32]); count])
+    }
+
+    /// A new slot with this value in every lane.
+    pub(crate) fn push(&mut self, value: u64) -> Slot {
+        self.0.push(Aligned([value; 32]));
+        Slot(self.0.len() as u32 - 1)
+    }
+}
+
+impl Index<Slot> for Rows {
+    type Output = Row;
+
+    #[inline(always)]
+    fn index(&self, slot: Slot) -> &Row {
+        &self.0[slot.index()].0
+    }
+}
+
+impl IndexMut<Slot> for Rows {
+    #[inline(always)]
+    fn index_mut(&mut self, slot: Slot) -> &mut Row {
+        &mut self.0[slot.index()].0
+    }
+}
+
 pub(crate) struct Registers {
-    pub(crate) rows: Vec<Row>,
+    pub(crate) rows: Rows,
     /// Empty if undefined values are not followed.
     pub(crate) taints: Vec<Taint>,
 }
@@ -15,7 +54,7 @@ pub(crate) struct Registers {
 impl Registers {
     #[inline(always)]
     pub(crate) fn true_lanes(&self, slot: Slot) -> u32 {
-        lanes_where(&self.rows[slot.index()], |value| value & 1 != 0)
+        lanes_where(&self.rows[slot], |value| value & 1 != 0)
     }
 }
 
@@ -53,7 +92,7 @@ pub(crate) fn blend(row: &mut Row, lanes: u32, values: &Row) {
 /// Computes all 32 lanes, which is quicker than choosing, and keeps the results of `lanes`.
 #[inline(always)]
 pub(crate) fn map<const M: usize, const N: usize>(
-    rows: &mut [Row],
+    rows: &mut Rows,
     lanes: u32,
     destinations: [Slot; M],
     sources: [Slot; N],
@@ -62,9 +101,9 @@ pub(crate) fn map<const M: usize, const N: usize>(
     vectorised(
         #[inline(always)]
         || {
-            let (mut results, mut inputs) = ([[0; 32]; M], [&rows[0]; N]);
+            let (mut results, mut inputs) = ([[0; 32]; M], [&rows[Slot::ZERO]; N]);
             for at in 0..N {
-                inputs[at] = &rows[sources[at].index()];
+                inputs[at] = &rows[sources[at]];
             }
             for lane in 0..32 {
                 let mut values = [0; N];
@@ -76,7 +115,7 @@ pub(crate) fn map<const M: usize, const N: usize>(
                 }
             }
             for (slot, values) in destinations.iter().zip(&results) {
-                blend(&mut rows[slot.index()], lanes, values);
+                blend(&mut rows[*slot], lanes, values);
             }
         },
     );
@@ -84,13 +123,13 @@ pub(crate) fn map<const M: usize, const N: usize>(
 
 /// The same for one lane at a time.
 pub(crate) fn map_each<const N: usize>(
-    rows: &mut [Row],
+    rows: &mut Rows,
     lanes: u32,
     destination: Slot,
     sources: [Slot; N],
     compute: &dyn Fn([u64; N]) -> u64,
 ) {
     for lane in each_lane(lanes) {
-        rows[destination.index()][lane] = compute(sources.map(|slot| rows[slot.index()][lane]));
+        rows[destination][lane] = compute(sources.map(|slot| rows[slot][lane]));
     }
 }

@@ -45,6 +45,8 @@ pub(crate) enum SpecialValue {
     Vendor(SpecialFunction, u32),
     /// The time, shifted right by this.
     Time(u32),
+    /// The same for the address of the memory in which cooperative groups keep the barrier of a grid.
+    Workspace(u32),
 }
 
 impl SpecialValue {
@@ -97,11 +99,13 @@ impl SpecialValue {
             Special::TotalSmemSize | Special::AggrSmemSize => {
                 fixed(|thread, _| thread.total_shared as u32)
             }
-            // No graph runs, no counter counts, and no driver has set anything.
+
+            Special::Envreg(half @ (1 | 2)) => Self::Workspace(if half == 1 { 32 } else { 0 }),
+            // No graph runs, no counter counts, and the driver has set nothing else.
             Special::CurrentGraphExec | Special::Pm(_) | Special::Pm64(_) | Special::Envreg(_) => {
                 fixed(|_, _| 0)
             }
-            _ => return Err(format!("the special register {special:?} is not implemented")),
+            _ => return Err("it reads a special register that is not implemented".to_owned()),
         })
     }
 }

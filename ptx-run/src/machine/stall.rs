@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
-use ptx_instructions::{Code, Diagnostic};
+use ptx_instructions::{Code, Diagnostic, Memory, Space};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::cluster::Cluster;
+use super::context::Awaited;
 use super::fault::Fault;
 use super::grid::Grid;
 use super::lanes::{Group, Groups, State, first_lane};
-use super::registers::Row;
+use super::registers::Rows;
 use crate::program::operands::Slot;
 use crate::program::step::{Action, Step};
 
@@ -27,7 +28,7 @@ pub(super) struct Watch {
     /// The rounds of waiting since then in which no other cluster changed any either.
     still: u64,
     /// For each warp: its places, its registers and a hash of its stacks.
-    copy: Vec<(Groups, Vec<Row>, u64)>,
+    copy: Vec<(Groups, Rows, u64)>,
     /// Whether only another cluster can get it out.
     pub(super) is_stuck: bool,
 }
@@ -87,7 +88,7 @@ impl Cluster {
             let slots =
                 steering(seen.iter().map(|pc| &grid.code.steps[*pc as usize]), grid.code.slots);
             watch.is_stuck = pairs().all(|(warp, (_, rows, stacks))| {
-                slots.iter().all(|slot| warp.registers.rows[slot.index()] == rows[slot.index()])
+                slots.iter().all(|slot| warp.registers.rows[*slot] == rows[*slot])
                     && FxBuildHasher.hash_one(&warp.stacks) == *stacks
             });
         }
@@ -115,8 +116,11 @@ impl Cluster {
         for (index, warp) in self.warps.iter().enumerate() {
             for group in &warp.groups.0 {
                 let state = group.state.max(State::Yielded);
-                let pc =
-                    warp.polls.last_step.filter(|_| state == State::Yielded).unwrap_or(group.pc);
+                let pc = warp
+                    .polls
+                    .last
+                    .filter(|_| state == State::Yielded)
+                    .map_or(group.pc, |(pc, _)| pc);
                 places.entry((state, pc)).or_insert((index, Group { state, pc, ..*group }, 0)).2 +=
                     group.lanes.count_ones();
             }
@@ -140,9 +144,9 @@ impl Cluster {
         })
     }
 
-    fn cause(&self, grid: &Grid<'_>, index: usize, group: Group) -> (Code, String) {
+    fn cause(&mut self, grid: &Grid<'_>, index: usize, group: Group) -> (Code, String) {
         let (warp, lane) = (&self.warps[index], first_lane(group.lanes));
-        let value = |slot: Slot| warp.registers.rows[slot.index()][lane] as u32;
+        let value = |slot: Slot| warp.registers.rows[slot][lane] as u32;
         match (group.state, &grid.code.steps[group.pc as usize].action) {
             (State::AtBarrier, Action::Barrier(barrier)) => {
                 let (block, number) = (&self.common.blocks[warp.rank], value(barrier.number));
@@ -178,10 +182,26 @@ impl Cluster {
                     ),
                 )
             }
-            _ if warp.polls.last_step.is_some() => {
-                (Code::Deadlock, "this waits for something that no thread will do".to_owned())
+            _ => (Code::Deadlock, self.awaited(grid, index, lane)),
+        }
+    }
+
+    fn awaited(&mut self, grid: &Grid<'_>, index: usize, lane: usize) -> String {
+        let warp = self.warp(grid, index, None);
+        match warp.state.polls.last.map(|(_, awaited)| awaited) {
+            None => "this loop changes nothing, and never ends".to_owned(),
+            Some(Awaited::Other(what)) => format!("this waits in vain for {what}"),
+            Some(Awaited::Change(memory, address)) => format!(
+                "this waits in vain for a change at {}",
+                warp.describe(lane, memory, address)
+            ),
+            Some(Awaited::Mbarrier(address, state)) => {
+                let place = warp.describe(lane, Memory::Space(Space::SharedCluster), address);
+                format!(
+                    "this waits in vain for {} of {} arrivals and {} bytes at the mbarrier at {place}",
+                    state.pending, state.expected, state.bytes
+                )
             }
-            _ => (Code::Deadlock, "this loop changes nothing, and never ends".to_owned()),
         }
     }
 }

@@ -64,6 +64,9 @@ impl Warp<'_> {
                     run(self)?;
                     std::mem::take(&mut self.diverted)
                 }
+                Action::Barrier(barrier) if lanes == self.state.live => {
+                    return self.arrive(barrier, Some(self.pc));
+                }
                 action => {
                     self.state.groups.place(State::Ready, pc, all & !lanes);
                     return self.leave(action);
@@ -94,7 +97,7 @@ impl Warp<'_> {
         if polls.lanes & lanes == 0 && polls.jumps != 0 {
             return State::Ready;
         }
-        polls.last_step = polls.last_step.filter(|_| polls.lanes & lanes != 0);
+        polls.last = polls.last.filter(|_| polls.lanes & lanes != 0);
         (polls.lanes, self.common.has_yielded) = (polls.lanes & !lanes, true);
         State::Yielded
     }
@@ -143,7 +146,7 @@ impl Warp<'_> {
             let fault = Fault::new(
                 Code::Race,
                 self.first(),
-                "this uses a register that an asynchronous product may still write",
+                "this uses a register that an asynchronous product is not done with",
             );
             return Err(fault
                 .with_related(self.span_of(owner), "the product starts here")

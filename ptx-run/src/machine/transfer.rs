@@ -68,7 +68,7 @@ impl Warp<'_> {
                     ));
                 }
                 Home::Local(_) => 1 << lane,
-                _ if remaining == 1 << lane => remaining,
+                _ if remaining == 1 << lane || all_within(addresses, start, last) => remaining,
                 _ => {
                     remaining
                         & lanes_where(addresses, |address| address.wrapping_sub(start) <= last)
@@ -119,4 +119,15 @@ impl Warp<'_> {
             self.observer.iter_mut().for_each(|observer| observer.memory(&event));
         }
     }
+}
+
+/// The quick test for the usual case: no address is below `start`, or more than `last` above it.
+#[inline(always)]
+fn all_within(addresses: &Row, start: u64, last: u64) -> bool {
+    let mut signs = 0;
+    for address in addresses {
+        let offset = address.wrapping_sub(start);
+        signs |= offset | last.wrapping_sub(offset);
+    }
+    signs >> 63 == 0
 }

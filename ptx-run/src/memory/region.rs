@@ -32,10 +32,10 @@ impl Region {
         if self.words.len() < words.end {
             self.words.resize_with(words.end, AtomicU32::default);
         }
-        self.words[words.clone()].fill_with(AtomicU32::default);
+        self.words[words.clone()].iter_mut().for_each(|word| *word.get_mut() = 0);
         if is_followed {
             self.defined.resize_with(self.words.len(), AtomicU8::default);
-            self.defined[words].fill_with(AtomicU8::default);
+            self.defined[words].iter_mut().for_each(|flags| *flags.get_mut() = 0);
         }
     }
 
@@ -71,6 +71,32 @@ impl Region {
                 }
             }
         }
+    }
+
+    /// The words from here on, one for each lane of a warp.
+    #[inline(always)]
+    pub(crate) fn load_row(&self, offset: usize, row: &mut [u64; 32]) {
+        let (own, mut words) = (&self.words[offset / 4..][..32], [0_u32; 32]);
+        for lane in 0..32 {
+            words[lane] = own[lane].load(Relaxed);
+        }
+        for lane in 0..32 {
+            row[lane] = words[lane].into();
+        }
+    }
+
+    /// The same for writing. It tells which lanes have changed their word.
+    #[inline(always)]
+    pub(crate) fn store_row(&self, offset: usize, row: &[u64; 32]) -> u32 {
+        let (own, mut old, mut changed) = (&self.words[offset / 4..][..32], [0_u32; 32], 0);
+        for lane in 0..32 {
+            old[lane] = own[lane].load(Relaxed);
+            own[lane].store(row[lane] as u32, Relaxed);
+        }
+        for lane in 0..32 {
+            changed |= u32::from(old[lane] != row[lane] as u32) << lane;
+        }
+        changed
     }
 
     /// The pieces of a range: whole words where it has them, and else bytes.

@@ -10,7 +10,7 @@ use super::step::{Action, Call};
 use crate::hazards::undefined::Spread;
 use crate::machine::context::Warp;
 use crate::machine::fault::Fault;
-use crate::machine::registers::{Row, map, map_each};
+use crate::machine::registers::{Rows, map, map_each};
 use crate::number::Scalar;
 
 /// What [`Execute::execute`](crate::Execute::execute) gives, as do the methods of [`Decoder`] that end it.
@@ -35,7 +35,7 @@ impl Unsupported {
     }
 }
 
-type Judgement = Box<dyn Fn(&[Row]) -> bool>;
+type Judgement = Box<dyn Fn(&Rows) -> bool>;
 
 /// Turns the fields of one instruction into places in a warp, and takes the function that computes its results.
 pub struct Decoder<'a> {
@@ -214,8 +214,7 @@ impl<'a> Decoder<'a> {
         sources: [Slot; N],
         test: impl Fn([u64; N]) -> bool + 'static,
     ) {
-        self.is_unspecified =
-            Some(Box::new(move |rows| test(sources.map(|slot| rows[slot.index()][0]))));
+        self.is_unspecified = Some(Box::new(move |rows| test(sources.map(|slot| rows[slot][0]))));
     }
 
     /// Each thread computes its destinations from its sources, as bits. `compute` may be called with any values.

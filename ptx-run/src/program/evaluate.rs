@@ -6,7 +6,7 @@ use super::decoder::{Decoder, Unsupported};
 use super::meanings::Meanings;
 use super::operands::{Element, Place, Slot};
 use super::step::Action;
-use crate::machine::registers::Row;
+use crate::machine::registers::Rows;
 
 /// How far a GPU's result is sure to equal ours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +33,7 @@ pub struct Evaluation {
 
 /// The registers of one thread, as the operands come to need them.
 struct Values<'a> {
-    rows: Vec<Row>,
+    rows: Rows,
     results: Vec<(Name, Element, u32)>,
     value_of: &'a dyn Fn(&Name) -> Option<u128>,
 }
@@ -41,11 +41,6 @@ struct Values<'a> {
 const CARRY: Slot = Slot(2);
 
 impl Values<'_> {
-    fn slot(&mut self, value: u64) -> Slot {
-        self.rows.push([value; 32]);
-        Slot(self.rows.len() as u32 - 1)
-    }
-
     fn element(
         &mut self,
         operand: &Operand,
@@ -57,11 +52,14 @@ impl Values<'_> {
             Operand::Sink(_) => return Some(Element::new(Slot::SINK)),
             Operand::Constant(constant) => {
                 let bits = constant.to_bits(ty)? as u64;
-                return Some(Element { constant: Some(bits), ..Element::new(self.slot(bits)) });
+                return Some(Element {
+                    constant: Some(bits),
+                    ..Element::new(self.rows.push(bits))
+                });
             }
             Operand::Not(inner) => {
                 let element = self.element(&inner.operand, ty, true, false)?;
-                self.rows[element.slot.index()][0] ^= 1;
+                self.rows[element.slot][0] ^= 1;
                 return Some(element);
             }
             Operand::Minus(inner) => {
@@ -78,8 +76,10 @@ impl Values<'_> {
             _ => return None,
         };
         let value = if is_read { (self.value_of)(name)?.wrapping_add(addend) } else { 0 };
-        let (slot, high) =
-            (self.slot(value as u64), (ty.bits() > 64).then(|| self.slot((value >> 64) as u64)));
+        let (slot, high) = (
+            self.rows.push(value as u64),
+            (ty.bits() > 64).then(|| self.rows.push((value >> 64) as u64)),
+        );
         let element = Element { high, selector, ..Element::new(slot) };
         self.results.extend(is_written.then(|| (name.clone(), element.clone(), ty.bits())));
         Some(element)
@@ -127,7 +127,8 @@ impl Meanings {
                 format!("`{instruction}` cannot be evaluated: {reason}"),
             )
         };
-        let rows = vec![[0; 32], [0; 32], [carry.unwrap_or(false).into(); 32]];
+        let mut rows = Rows::zeroed(2);
+        rows.push(carry.unwrap_or(false).into());
         let mut values = Values { rows, results: Vec::new(), value_of: &value_of };
         let operands = instruction.operands().map(|argument| {
             let elements = match argument.operand() {
@@ -154,7 +155,7 @@ impl Meanings {
         }
         let is_unspecified = step.is_unspecified.as_ref().is_some_and(|test| test(&values.rows));
         compute(&mut values.rows, 1);
-        let first = |slot: Slot| u128::from(values.rows[slot.index()][0]);
+        let first = |slot: Slot| u128::from(values.rows[slot][0]);
         let results = values.results.iter().map(|(name, element, bits)| {
             (
                 name.clone(),

@@ -18,6 +18,8 @@ pub(crate) const GAP: u64 = 256;
 
 /// How far a clock moves each time that it is read.
 const TICK: u64 = 256;
+/// The bytes of reserved shared memory.
+const RESERVED: u64 = 1024;
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -30,7 +32,7 @@ pub(super) struct Layout<'a, 'r> {
     constants: FxHashMap<u64, Slot>,
     specials: FxHashMap<(Special, u32), Slot>,
     labels: FxHashMap<Symbol<'r>, u32>,
-    shared: FxHashMap<Symbol<'r>, u64>,
+    shared: FxHashMap<Option<Symbol<'r>>, u64>,
     /// Holds the start of dynamic shared memory, which is known last.
     dynamic: Slot,
     /// The function that is being translated, and the offsets in its frame.
@@ -112,6 +114,9 @@ impl<'a, 'r> Layout<'a, 'r> {
     }
 
     fn special(&mut self, special: Special, component: u32) -> Result<Slot> {
+        if let Some(value) = self.reserved_shared(special) {
+            return Ok(self.constant(value).slot);
+        }
         if let Some(slot) = self.specials.get(&(special, component)) {
             return Ok(*slot);
         }
@@ -129,6 +134,36 @@ impl<'a, 'r> Layout<'a, 'r> {
             self.code.specials.push((slot, value));
         }
         Ok(slot)
+    }
+
+    /// The value of a register that describes the shared memory which a GPU keeps for cooperative groups.
+    fn reserved_shared(&mut self, special: Special) -> Option<u64> {
+        let offset = match special {
+            Special::ReservedSmemOffsetCap => return Some(RESERVED),
+            Special::ReservedSmemOffsetBegin | Special::ReservedSmemOffset(0) => 0,
+            Special::ReservedSmemOffset(_) => RESERVED / 4,
+            Special::ReservedSmemOffsetEnd => RESERVED,
+            _ => return None,
+        };
+        Some(self.shared(None, RESERVED, 16) + offset)
+    }
+
+    /// The address of a static variable of shared memory, or of the reserved part.
+    fn shared(&mut self, symbol: Option<Symbol<'r>>, size: u64, align: u64) -> u64 {
+        *self.shared.entry(symbol).or_insert_with(|| {
+            let free = self
+                .code
+                .shared
+                .last()
+                .map_or(FIRST_OFFSET, |last| last.bytes.end.saturating_add(GAP));
+            let start = free.checked_next_multiple_of(align.max(16)).unwrap_or(free);
+            let name = symbol
+                .map_or("%reserved_smem_offset_begin".to_owned(), |symbol| symbol.to_string());
+            self.code
+                .shared
+                .push(Variable { bytes: start..start.saturating_add(size), name: name.into() });
+            start
+        })
     }
 
     /// A slot that holds what `compute` makes of two others by the time that the instruction runs.
@@ -226,22 +261,7 @@ impl<'a, 'r> Layout<'a, 'r> {
                 )
             }
             Space::Shared if size == 0 => return Ok((Space::Shared, self.dynamic, 0)),
-            Space::Shared => {
-                let start = self.shared.entry(symbol).or_insert_with(|| {
-                    let free = self
-                        .code
-                        .shared
-                        .last()
-                        .map_or(FIRST_OFFSET, |last| last.bytes.end.saturating_add(GAP));
-                    let start = free.checked_next_multiple_of(align.max(16)).unwrap_or(free);
-                    self.code.shared.push(Variable {
-                        bytes: start..start.saturating_add(size),
-                        name: symbol.to_string().into(),
-                    });
-                    start
-                });
-                (Space::Shared, *start)
-            }
+            Space::Shared => (Space::Shared, self.shared(Some(symbol), size, align)),
             space @ (Space::Global | Space::Const) => (space, self.address_of(symbol)?),
             space => return Err(format!("a {space} variable of module scope is not implemented")),
         };

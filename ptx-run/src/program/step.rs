@@ -7,9 +7,9 @@ use super::operands::Slot;
 use crate::hazards::undefined::Spread;
 use crate::machine::context::Warp;
 use crate::machine::fault::Fault;
-use crate::machine::registers::Row;
+use crate::machine::registers::{Row, Rows};
 
-pub(crate) type Compute = Box<dyn Fn(&mut [Row], u32) + Send + Sync>;
+pub(crate) type Compute = Box<dyn Fn(&mut Rows, u32) + Send + Sync>;
 pub(crate) type Run = Box<dyn Fn(&mut Warp<'_>) -> Result<(), Fault> + Send + Sync>;
 pub(crate) type Finish = Box<dyn Fn(&mut Warp<'_>, &Exchanged) + Send + Sync>;
 

@@ -89,6 +89,12 @@ fn number(word: &str, ty: Type, size: usize) -> Result<u128, String> {
         _ if ty.is_float() && ty.bits() as usize != 8 * size => {
             Err("the parameter holds several floats; write them as hex:0a0b".into())
         }
+        _ if float.is_finite()
+            && float.abs()
+                > [65504.0, f32::MAX.into(), f64::MAX][(size / 4).min(2)] * (1.0 + 1e-8) =>
+        {
+            Err(format!("it is too large for a float of {size} bytes"))
+        }
         8 => Ok(float.to_bits().into()),
         4 => Ok(word.parse().unwrap_or(float as f32).to_bits().into()),
         2 => Ok(converter(Type::F16, Type::F64)(float.to_bits()).into()),

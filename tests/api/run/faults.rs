@@ -75,6 +75,8 @@ fn races_in_a_warp_a_block_and_a_grid() {
 fn asynchronous_work_must_be_waited_for_and_fenced() {
     let copy = "cp.async.ca.shared.global [c], [own], 4; cp.async.commit_group; [[cp.async.wait_group 0;]]\nld.shared.u32 a, [c]; //";
     assert_fault(Code::Race, Launch::new(1, 32), copy, "asynchronous write");
+    let other = "cp.async.ca.shared.global [c], [own], 4; cp.async.wait_all; [[bar.warp.sync -1;]] xor.b32 c, c, 4;\nld.shared.u32 a, [c]; //";
+    assert_fault(Code::Race, Launch::new(1, 32), other, "asynchronous write");
     let bulk = "st.shared.v4.u32 [c], {1, 2, 3, 4}; [[fence.proxy.async;]]
         cp.async.bulk.global.shared::cta.bulk_group [out], [c], 16; //";
     assert_fault(Code::Race, Launch::new(1, 1), bulk, "fence.proxy.async");
@@ -88,6 +90,10 @@ fn undefined_values_are_found_at_their_use() {
             "[[st.shared.u32 [c], 0;]] ld.shared.u32 a, [c]; setp.eq.u32 p, a, 0;\n@p bra end; //\nend: ret;",
             "decides",
         ),
+        (
+            "[[mov.u32 d, 0;]] add.u32 a, d, 1; mad.wide.u32 x, t, 8, out;\nst.v2.u32 [x], {t, a}; //",
+            "stored to global memory",
+        ),
         ("[[mov.u64 x, own;]] ld.u32 a, [x]; //", "address"),
     ] {
         assert_fault(Code::Uninitialized, Launch::new(1, 2), body, words);
@@ -95,14 +101,25 @@ fn undefined_values_are_found_at_their_use() {
 }
 
 #[test]
+fn a_product_of_undefined_factors_is_undefined() {
+    let body = "[[mov.b32 d, 0;]] mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {a, b}, {d}, {t}, {0, 0};\nst.u32 [own], a; //";
+    assert_fault(Code::Uninitialized, Launch::new(1, 32), body, "stored to global memory");
+}
+
+#[test]
 fn threads_that_wait_in_vain() {
     let launch = Launch::new(2, 32);
     assert_fault(Code::Deadlock, launch, "bar.sync 1, 64; //", "waits for 64 threads, and only 32");
     let counting = "mov.u32 b, 0; again: add.u32 b, b, 1;\nld.acquire.gpu.u32 a, [out]; //\nsetp.eq.u32 p, a, 0; @p bra again; st.u32 [own], b;";
-    assert_fault(Code::Deadlock, launch, counting, "no thread will do");
+    assert_fault(Code::Deadlock, launch, counting, "a change at byte 0 of buffer 0");
     let gate = "mbarrier.init.shared.b64 [gate], 1; [[mbarrier.arrive.shared.b64 _, [gate];]]
         again: mbarrier.try_wait.parity.shared.b64 p, [gate], 0; //\n@!p bra again;";
-    assert_fault(Code::Deadlock, Launch::new(1, 1), gate, "no thread will do");
+    assert_fault(
+        Code::Deadlock,
+        Launch::new(1, 1),
+        gate,
+        "1 of 1 arrivals and 0 bytes at the mbarrier at byte 0 of `gate`",
+    );
     let halves = "setp.lt.u32 p, t, 16; [[setp.lt.u32 p, t, 32;]]\n@p vote.sync.any.pred q, p, -1; //\nbarrier.sync 0;";
     assert_fault(Code::Divergence, launch, halves, "lanes 0xffff0000 never join");
 }

@@ -107,3 +107,18 @@ fn padding_may_be_loaded_and_one_value_stored_by_many() {
         mov.b64 x, {a, b}; mov.b64 {c, d}, x; st.u32 [own], c;";
     assert_eq!(words(".shared .align 8 .u32 pair[2];", body, Launch::new(1, 64))[63], 9);
 }
+
+#[test]
+fn the_padding_of_a_vector_may_be_stored() {
+    assert_eq!(
+        words("", "mov.b32 c, d; st.v4.u32 [out], {1, 2, 3, c};", Launch::new(1, 1))[..3],
+        [1, 2, 3]
+    );
+}
+
+#[test]
+fn cooperative_groups_find_the_memory_that_a_driver_gives_them() {
+    let body = "mov.u32 a, %envreg2; mov.u32 b, %envreg1; mov.b64 x, {a, b}; atom.add.u32 c, [x+4], 1; red.max.u32 [out], c;
+        mov.u32 d, %reserved_smem_offset_1; st.shared.u32 [d+64], c;";
+    assert_eq!(words("", body, Launch::new(5, 1))[0], 4);
+}

@@ -79,21 +79,26 @@ impl Execute for Setp {
     fn execute(&self, step: &mut Decoder<'_>) -> Meaning {
         let (test, is_pair) =
             (Test::new(self.cmp, self.ty, self.ftz, self.op), self.ty.lanes() == 2);
+        // Masks, and not booleans, keep the loop in vectors of one width.
+        let mask = |holds: bool| u64::from(holds).wrapping_neg();
         let [less, equal, greater, unordered] =
             [Some(Ordering::Less), Some(Ordering::Equal), Some(Ordering::Greater), None]
-                .map(|order| self.cmp.holds(order));
+                .map(|order| mask(self.cmp.holds(order)));
         let (is_simple, sources) = (self.op.is_none() && self.q.is_none(), [&self.a, &self.b]);
         match test.float {
             None if is_simple => step.binary(&self.p, sources, move |a: u64, b: u64| {
                 let (a, b) = (test.int.key(a), test.int.key(b));
-                (a < b) & less | (a == b) & equal | (a > b) & greater
+                equal ^ mask(a < b) & (less ^ equal) ^ mask(a > b) & (greater ^ equal)
             }),
             Some(float) if is_simple && float.is_plain(Type::F32) => {
                 step.binary(&self.p, sources, move |a: f32, b: f32| {
-                    (a < b) & less
-                        | (a == b) & equal
-                        | (a > b) & greater
-                        | (a.is_nan() | b.is_nan()) & unordered
+                    let flips = |holds: bool, result: u64| {
+                        u32::from(holds).wrapping_neg() & (result ^ unordered) as u32
+                    };
+                    unordered as u32
+                        ^ flips(a < b, less)
+                        ^ flips(a == b, equal)
+                        ^ flips(a > b, greater)
                 })
             }
             _ => {

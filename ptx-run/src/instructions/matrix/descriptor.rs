@@ -68,7 +68,7 @@ impl Factor {
                 (first * bits / 8, (128 / bits).min(elements.end - first), [0; 16]);
             let address =
                 start + line % 8 * width + line / 8 * across + byte % width + byte / width * along;
-            warp.read_bytes(
+            let is_undefined = warp.read_bytes(
                 Access::read(Memory::Space(Space::Shared), 16).by(by),
                 swizzle.apply(address as u64),
                 &mut bytes[..count * bits / 8],
@@ -76,6 +76,7 @@ impl Factor {
             for at in 0..count {
                 let (row, k) =
                     if self.is_transposed { (first + at, line) } else { (line, first + at) };
+                table.undefined[row - rows.start] |= is_undefined;
                 *table.at((row - rows.start, k)) =
                     self.number.decode((u128::from_le_bytes(bytes) >> (at * bits)) as u64);
             }

@@ -50,11 +50,13 @@ impl Number {
 pub(super) struct Table {
     pub(super) values: Vec<f64>,
     pub(super) columns: usize,
+    /// For each row of a factor, whether any of it is undefined.
+    pub(super) undefined: Vec<bool>,
 }
 
 impl Table {
     pub(super) fn new(rows: usize, columns: usize) -> Self {
-        Self { values: vec![0.0; rows * columns], columns }
+        Self { values: vec![0.0; rows * columns], columns, undefined: vec![false; rows] }
     }
 
     pub(super) fn row(&self, row: usize) -> &[f64] {
@@ -156,10 +158,16 @@ impl Fragment {
 
     pub(super) fn read(&self, warp: &Warp<'_>) -> Table {
         let mut table = Table::new(self.rows, self.columns);
-        (0..32).for_each(|lane| {
-            self.elements(warp, lane)
-                .for_each(|(at, value)| *table.at(self.place(lane, at)) = value)
-        });
+        for lane in 0..32 {
+            for (at, value) in self.elements(warp, lane) {
+                let place = self.place(lane, at);
+                *table.at(place) = value;
+                table.undefined[place.0] |=
+                    warp.state.registers.undefined(self.slots[at / self.per_register()]) >> lane
+                        & 1
+                        != 0;
+            }
+        }
         table
     }
 
@@ -167,12 +175,29 @@ impl Fragment {
         (0..32).for_each(|lane| self.set(warp, lane, |at| *table.at(self.place(lane, at))));
     }
 
-    /// A sum is undefined where what it started from was.
-    pub(super) fn inherit(&self, warp: &mut Warp<'_>, start: Option<&Self>) {
-        for (at, slot) in self.slots.iter().enumerate() {
+    /// A sum is undefined where what it started from was, or its row or its column of a factor.
+    pub(super) fn inherit(
+        &self,
+        warp: &mut Warp<'_>,
+        start: Option<&Self>,
+        factors: Option<[&Table; 2]>,
+    ) {
+        let factors = factors.filter(|both| both.iter().any(|each| each.undefined.contains(&true)));
+        for (at, slot) in self.slots.iter().enumerate().filter(|_| warp.grid.is_checked) {
             let source = start
                 .map_or(Slot::ZERO, |start| start.slots[at * start.slots.len() / self.slots.len()]);
-            warp.state.registers.copy_mark(source, *slot, warp.active, warp.pc);
+            let is_spoilt = |[a, b]: [&Table; 2], lane| {
+                let (row, column) = self.place(lane, at * self.per_register());
+                a.undefined[row]
+                    || b.undefined[column..][..self.per_register()].iter().all(|each| *each)
+            };
+            let spoilt = factors.map_or(0, |both| {
+                (0..32).fold(0, |all, lane| all | u32::from(is_spoilt(both, lane)) << lane)
+            });
+            let registers = &mut warp.state.registers;
+            let origin = if spoilt == 0 { registers.origin(source, warp.pc) } else { warp.pc };
+            registers.mark(*slot, u32::MAX, registers.undefined(source) | spoilt, origin);
+            registers.taints[slot.index()].is_computed = true;
         }
     }
 }

@@ -35,7 +35,7 @@ fn product(
             _ => sums.accumulate(&left, &right, |a, b, sum| sum + a * b),
         }
         d.write(warp, sums);
-        d.inherit(warp, Some(&c));
+        d.inherit(warp, Some(&c), Some([&left, &right]));
         Ok(())
     })
 }
@@ -72,7 +72,7 @@ fn four_products(
             sums.accumulate(&left, &right, |a, b, sum| sum + a * b);
             lanes.for_each(|lane| d.set(warp, lane, |at| *sums.at(sum(d.number.bits, lane, at))));
         }
-        d.inherit(warp, Some(&c));
+        d.inherit(warp, Some(&c), None);
         Ok(())
     })
 }

@@ -31,7 +31,7 @@ fn load(
         });
         undefined &= values.undefined;
     }
-    warp.state.registers.rows[slot.index()] = row;
+    warp.state.registers.rows[slot] = row;
     warp.mark(slot, undefined);
     Ok(())
 }
@@ -50,7 +50,7 @@ fn store(
             from_fn(|lane| place(lane, part as usize))
                 .map(|(address, offset)| address.wrapping_add(offset / 8)),
         );
-        let Values { row, undefined } = warp.stored(access, &addresses, slot)?;
+        let Values { row, undefined } = warp.stored(access, &addresses, slot, &[])?;
         warp.write(
             access,
             &addresses,
@@ -110,7 +110,7 @@ impl Execute for Movmatrix {
             let (old, is_undefined) = (*warp.row(a), warp.state.registers.undefined(a) == u32::MAX);
             let element =
                 |row: usize, column: usize| old[4 * row + column / 2] >> (column % 2 * 16) & 0xFFFF;
-            warp.state.registers.rows[d.index()] = from_fn(|lane| {
+            warp.state.registers.rows[d] = from_fn(|lane| {
                 element(2 * (lane % 4) + 1, lane / 4) << 16 | element(2 * (lane % 4), lane / 4)
             });
             warp.mark(d, u32::from(is_undefined).wrapping_neg());

@@ -55,7 +55,7 @@ impl Product {
             self.a.number.bits as usize / 8,
         );
         for row in 0..self.m {
-            warp.read_bytes(
+            table.undefined[row] = warp.read_bytes(
                 Access::read(Memory::Tensor, 4).by(by),
                 cell(warp, self.lane(start, row), start & 0xFFFF, u64::from(DEPTH) / 4)?,
                 &mut bytes,
@@ -75,7 +75,7 @@ impl Product {
         &self,
         warp: &mut Warp<'_>,
         address: u64,
-        sums: &[f64],
+        (sums, is_spoilt): (&[f64], bool),
         scale: Option<f64>,
         by: By,
     ) -> Result<(), Fault> {
@@ -86,7 +86,12 @@ impl Product {
                 scale.map_or(0.0, |scale| scale * self.d.decode(u32::from_le_bytes(*word).into()));
             *word = (self.d.encode(sum + old) as u32).to_le_bytes();
         }
-        warp.write_bytes(Access { kind: Kind::Write, ..access }, address, &bytes, is_undefined)
+        warp.write_bytes(
+            Access { kind: Kind::Write, ..access },
+            address,
+            &bytes,
+            is_undefined || is_spoilt,
+        )
     }
 }
 
@@ -158,7 +163,10 @@ impl Execute for Tcgen05Mma {
                         false => product.store_row(
                             warp,
                             cell(warp, place, start & 0xFFFF, product.n as u64)?,
-                            sums.row(row),
+                            (
+                                sums.row(row),
+                                left.undefined[row] || !right.undefined.contains(&false),
+                            ),
                             scale,
                             By::Agent(agent),
                         ),

@@ -54,7 +54,7 @@ impl Execute for Tcgen05Alloc {
                     .all(|other| other.end <= *start || start + count <= other.start)
             };
             let Some(start) = (0..=COLUMNS - count).step_by(32).find(is_free) else {
-                warp.retry(u32::MAX);
+                warp.retry(u32::MAX, "free columns of tensor memory");
                 return Ok(());
             };
             block.columns.push(start..start + count);
@@ -157,7 +157,7 @@ fn transfer(
                         undefined: loaded.undefined & undefined,
                     };
                 } else {
-                    let Values { row, undefined } = warp.stored(access, &addresses, *slot)?;
+                    let Values { row, undefined } = warp.stored(access, &addresses, *slot, &[])?;
                     warp.write(
                         Access { kind: Kind::Write, ..access },
                         &addresses,
@@ -166,7 +166,7 @@ fn transfer(
                 }
             }
             if is_load {
-                warp.state.registers.rows[slot.index()] = loaded.row;
+                warp.state.registers.rows[*slot] = loaded.row;
                 warp.mark(*slot, loaded.undefined);
             }
         }

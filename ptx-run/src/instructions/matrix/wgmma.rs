@@ -59,8 +59,8 @@ impl Execute for WgmmaMmaAsync {
             let mut sums = if adds { d.read(warp) } else { Table::new(d.rows, d.columns) };
             sums.accumulate(&left, &right, |a, b, sum| sum + a * b);
             d.write(warp, sums);
-            d.inherit(warp, adds.then_some(&d));
-            warp.lend(&d.slots);
+            d.inherit(warp, adds.then_some(&d), Some([&left, &right]));
+            warp.lend(&d.slots, a.as_ref().map_or(&[], |a| &a.slots));
             Ok(())
         })
     }

@@ -106,8 +106,8 @@ impl Atomic {
         for (at, [d, b, c]) in (0..).zip(&self.elements) {
             let addresses = addresses.map(|address| address.wrapping_add(at * access.size as u64));
             let (b, c) = (
-                warp.stored(access, &addresses, *b)?.row,
-                warp.stored(access, &addresses, *c)?.row,
+                warp.stored(access, &addresses, *b, &[])?.row,
+                warp.stored(access, &addresses, *c, &[])?.row,
             );
             let (old, lanes) = warp.update(access, &addresses, &|lane, old| {
                 self.update.apply(old, b[lane], c[lane], access.is_global(addresses[lane]))
@@ -116,7 +116,7 @@ impl Atomic {
             changed |= lanes;
         }
         for (d, old) in results {
-            blend(&mut warp.state.registers.rows[d.index()], warp.active, &old.row);
+            blend(&mut warp.state.registers.rows[d], warp.active, &old.row);
             warp.mark(d, old.undefined);
         }
         Ok(changed)

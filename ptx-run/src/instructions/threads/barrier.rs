@@ -85,11 +85,16 @@ impl Execute for BarrierClusterWait {
 }
 
 /// A fence between threads, between proxies, or both.
-fn fence(step: &mut Decoder<'_>, order: Option<(Sem, Scope)>, is_async: bool) -> Meaning {
+fn fence(
+    step: &mut Decoder<'_>,
+    order: Option<(Sem, Scope)>,
+    is_async: bool,
+    space: Option<Space>,
+) -> Meaning {
     step.run(move |warp| {
         order.inspect(|(sem, scope)| warp.fence(*sem, *scope));
         if is_async {
-            warp.fence_proxies();
+            warp.fence_proxies(space);
         }
         Ok(())
     })
@@ -97,7 +102,7 @@ fn fence(step: &mut Decoder<'_>, order: Option<(Sem, Scope)>, is_async: bool) ->
 
 impl Execute for Fence {
     fn execute(&self, step: &mut Decoder<'_>) -> Meaning {
-        fence(step, Some((self.sem.unwrap_or(Sem::AcqRel), self.scope)), false)
+        fence(step, Some((self.sem.unwrap_or(Sem::AcqRel), self.scope)), false, None)
     }
 }
 
@@ -105,7 +110,7 @@ impl Execute for FenceProxy {
     fn execute(&self, step: &mut Decoder<'_>) -> Meaning {
         let is_async = self.proxy_kind == Some(Proxy::Async)
             || self.direction == Some(ProxyDirection::AsyncGeneric);
-        fence(step, self.sem.zip(self.scope), is_async)
+        fence(step, self.sem.zip(self.scope), is_async, self.space)
     }
 }
 
@@ -115,12 +120,13 @@ impl Execute for Membar {
             step,
             Some((Sem::Sc, if self.level == MembarLevel::Cta { Scope::Cta } else { Scope::Sys })),
             false,
+            None,
         )
     }
 }
 
 impl Execute for MembarProxy {
     fn execute(&self, step: &mut Decoder<'_>) -> Meaning {
-        fence(step, None, self.proxy_kind == Proxy::Async)
+        fence(step, None, self.proxy_kind == Proxy::Async, None)
     }
 }
