@@ -60,6 +60,6 @@ pub fn build() -> Result<Module<Instruction>, Diagnostic> {
     k.extend(statements!("@#inside st.global.f32 [#address], #sum;  ret;")?);
 
     let mut module = Module::new(Version::new(8, 0), Name::new("sm_80")?);
-    module.push(k.finish());
+    module.push(k.finish()?);
     module.check().into_iter().find(Diagnostic::is_error).map_or(Ok(module), Err)
 }

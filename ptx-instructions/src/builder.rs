@@ -1,10 +1,13 @@
 //! Building a function from its first statement to its last.
 
+use std::collections::HashSet;
+
 use crate::isa::{Add, Bra, Mov, Setp};
+use crate::tree::Value;
 use crate::{
     Block, Code, Comparison, Diagnostic, DirectiveKind, FreshNames, FreshRegisters, Function,
     Guard, Guarded, Instruction, InstructionSet, Label, Module, Name, Operand, Parameter, Space,
-    Spanned, Statement, Type, Variable, VariableDeclaration,
+    Span, Spanned, Statement, Type, Variable, VariableDeclaration,
 };
 
 type Result<T = ()> = std::result::Result<T, Diagnostic>;
@@ -18,7 +21,7 @@ type Result<T = ()> = std::result::Result<T, Diagnostic>;
 /// let sum = kernel.register(Type::U32);
 /// kernel.push(isa::Mov::new(Type::U32, &sum, 0));
 /// kernel.for_range(Type::U32, 0, 10, 1, |kernel, i| Ok(kernel.push(isa::Add::new(Type::U32, &sum, &sum, i))))?;
-/// assert!(kernel.finish().to_string().contains(".reg .u32 %r<2>;"));
+/// assert!(kernel.finish()?.to_string().contains(".reg .u32 %r<2>;"));
 /// # Ok::<(), ptx_instructions::Diagnostic>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -192,10 +195,12 @@ impl<I: InstructionSet + From<Instruction>> FunctionBuilder<I> {
         self.when(&predicate, |this| body(this).map(|()| this.branch(None, &top)))
     }
 
-    /// Appends `for (i = start; i < end; i += step)`, with `i` in a new register of an integer type.
+    /// Appends `for (i = start; i < end; i += step)`, with `i` in a new register. With a negative constant as the
+    /// step, it counts down while `i > end`. A step in a register must be positive.
     ///
     /// # Errors
-    /// Those of `body`.
+    /// The type is no integer of 16, 32 or 64 bits, or cannot hold one of the constants. The step is 0. All three are
+    /// constants, and `i` would wrap around in place of passing `end`. Also those of `body`.
     pub fn for_range(
         &mut self,
         ty: Type,
@@ -204,10 +209,12 @@ impl<I: InstructionSet + From<Instruction>> FunctionBuilder<I> {
         step: impl Into<Operand>,
         body: impl FnOnce(&mut Self, &Name) -> Result,
     ) -> Result {
+        let (start, end, step) = (start.into(), end.into(), step.into());
+        let comparison = loop_comparison(ty, &start, &end, &step)?;
         let (index, more) = (self.register(ty), self.register(Type::Pred));
         self.standard(Mov::new(ty, &index, start));
         let condition = |this: &mut Self| {
-            this.standard(Setp::new(Comparison::Lt, ty, &more, &index, end));
+            this.standard(Setp::new(comparison, ty, &more, &index, end));
             Ok(more.clone())
         };
         self.repeat_while(condition, |this| {
@@ -227,9 +234,89 @@ impl<I: InstructionSet + From<Instruction>> FunctionBuilder<I> {
     }
 
     /// The function, with its declarations first. [Check](Module::check) the module that it goes into.
-    pub fn finish(self) -> Function<I> {
+    ///
+    /// # Errors
+    /// A statement declares a name that the builder gave, as `{ .reg .u32 %r<2>; }` may. That would hide the builder's.
+    pub fn finish(self) -> Result<Function<I>> {
+        self.body.statements.iter().try_for_each(|each| self.registers.refuse_capture(each))?;
+        if let Some(name) = self.hiding_name() {
+            let message = format!("this declaration of {name} would hide a name of the builder");
+            let error = Diagnostic::error(Code::Redeclared, name.span(), message);
+            return Err(error.with_help("choose another name"));
+        }
         let registers = self.registers.declarations().map(Statement::from);
-        self.function
-            .with_body(registers.chain(self.variables).chain(self.body.statements).collect())
+        let body = registers.chain(self.variables).chain(self.body.statements);
+        Ok(self.function.with_body(body.collect()))
+    }
+
+    /// The first declaration in the body that takes the name of a parameter, an array or a label of the builder.
+    fn hiding_name(&self) -> Option<&Name> {
+        let is_label = |name: &str| {
+            self.labels.as_ref().is_some_and(|(prefix, count)| is_member(name, prefix, *count))
+        };
+        let hides = |variable: &&Variable| match variable.count {
+            None => self.declared.contains(&variable.name) || is_label(&variable.name),
+            Some(count) => {
+                self.declared.iter().any(|own| is_member(own, &variable.name, count as usize))
+                    || is_label(&format!("{}0", variable.name))
+            }
+        };
+        let mut placed = HashSet::new();
+        self.body.walk().find_map(|statement| match statement {
+            Statement::Variables(all) => all.variables.iter().find(hides).map(|each| &each.name),
+            Statement::Label(Label { name, .. }) => {
+                let is_second = is_label(name) && !placed.insert(name);
+                (is_second || self.declared.contains(name)).then_some(name)
+            }
+            _ => None,
+        })
+    }
+}
+
+/// Whether the range `prefix<count>` has this name.
+fn is_member(name: &str, prefix: &str, count: usize) -> bool {
+    let number = name.strip_prefix(prefix).and_then(|digits| digits.parse::<usize>().ok());
+    number.is_some_and(|number| number < count)
+}
+
+/// How the index of a counting loop compares with the end while the loop goes on.
+fn loop_comparison(ty: Type, start: &Operand, end: &Operand, step: &Operand) -> Result<Comparison> {
+    let refuse = |code, message: String| Err(Diagnostic::error(code, Span::default(), message));
+    if !ty.is_integer() || ty.lanes() != 1 || ![16, 32, 64].contains(&ty.bits()) {
+        let message = format!("a loop counts in an integer of 16, 32 or 64 bits, not in {ty}");
+        return refuse(Code::OperandType, message);
+    }
+    let count = 1_i128 << ty.bits();
+    let values = if ty.is_signed() { -count / 2..count / 2 } else { 0..count };
+    let (start, end, step) = (integer(start)?, integer(end)?, integer(step)?);
+    // An unsigned index can count down too.
+    let stride = step.map(|step| if ty.is_signed() { step } else { step.abs() });
+    if let Some(value) = [start, end, stride].into_iter().flatten().find(|it| !values.contains(it))
+    {
+        return refuse(Code::OperandRange, format!("{ty} cannot hold {value}"));
+    }
+    if step == Some(0) {
+        return refuse(Code::OperandRange, "a loop with a step of 0 never ends".to_owned());
+    }
+    if let (Some(start), Some(end), Some(step)) = (start, end, step) {
+        let distance = ((end - start) * step.signum()).max(0);
+        let last = start + (distance + step.abs() - 1) / step.abs() * step;
+        if !values.contains(&last) {
+            let message = format!("the loop would end at {last}, which {ty} cannot hold");
+            return refuse(Code::OperandRange, message);
+        }
+    }
+    Ok(if step.is_some_and(i128::is_negative) { Comparison::Gt } else { Comparison::Lt })
+}
+
+/// The value of an operand, if it is a constant.
+fn integer(operand: &Operand) -> Result<Option<i128>> {
+    let Operand::Constant(constant) = operand else { return Ok(None) };
+    match constant.evaluate()? {
+        Value::Signed(value) => Ok(Some(value.into())),
+        Value::Unsigned(value) => Ok(Some(value.into())),
+        _ => {
+            Err(Diagnostic::error(Code::OperandType, constant.span(), "a loop counts in integers"))
+        }
     }
 }

@@ -10,7 +10,7 @@ use ptx_core::{
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::flow::StatementId;
+use crate::flow::{FunctionTag, StatementId};
 
 /// Insertions, replacements and removals of statements. It borrows nothing, so it can be filled while analyses hold
 /// the tree, and applied once they are gone. Spans play no part, so it works on parsed, cloned and built trees alike.
@@ -30,7 +30,8 @@ use crate::flow::StatementId;
 #[derive(Clone, Debug)]
 pub struct TreeEdits<I> {
     names: FreshNames,
-    bodies: FxHashMap<Name, Changes<I>>,
+    /// By the name of the function and whether it has a body, since a prototype has the name of its definition.
+    bodies: FxHashMap<(Name, bool), Changes<I>>,
 }
 
 /// The changes to the body of one function. [`TreeEdits::body`] gives it.
@@ -44,6 +45,9 @@ pub struct BodyEdits<'e, I> {
 struct Changes<I> {
     /// That of the body whose statements the ids count.
     hash: u64,
+    function: FunctionTag,
+    /// Whether an id came from the graph of another function.
+    has_foreign_id: bool,
     registers: FreshRegisters,
     variables: Vec<Statement<I>>,
     at_start: Vec<Statement<I>>,
@@ -66,8 +70,11 @@ impl<I: InstructionSet> TreeEdits<I> {
 
     /// The changes to a function, whose [`Graph`](crate::flow::Graph) gives the ids.
     pub fn body(&mut self, function: &Function<I>) -> BodyEdits<'_, I> {
-        let changes = self.bodies.entry(function.name.clone()).or_insert_with(|| Changes {
+        let key = (function.name.clone(), function.body.is_some());
+        let changes = self.bodies.entry(key).or_insert_with(|| Changes {
             hash: FxBuildHasher.hash_one(&function.body),
+            function: FunctionTag::of(&function.name),
+            has_foreign_id: false,
             registers: FreshRegisters::default(),
             variables: Vec::new(),
             at_start: Vec::new(),
@@ -86,14 +93,15 @@ impl<I: InstructionSet> TreeEdits<I> {
     /// Makes all changes, in the module that they were collected for or in a copy of it.
     ///
     /// # Errors
-    /// A body is no longer what it was. Or a statement has two different replacements, or is changed within a block
-    /// that is itself replaced. Then nothing changes.
+    /// A body is no longer what it was, or an id is from the graph of another function. Or a statement has two
+    /// different replacements, or is changed within a block that is itself replaced. Or a new statement declares a name
+    /// that [`BodyEdits::register`] gave. Then nothing changes.
     pub fn apply(mut self, module: &mut Module<I>) -> Result<(), Diagnostic> {
         self.bodies
             .retain(|_, changes| !changes.at.is_empty() || changes.prologue().next().is_some());
         let defined = module.functions().filter(|function| function.body.is_some());
         let defined: FxHashMap<_, _> = defined.map(|function| (&function.name, function)).collect();
-        for (name, changes) in &self.bodies {
+        for ((name, _), changes) in &self.bodies {
             match defined
                 .get(name)
                 .filter(|function| FxBuildHasher.hash_one(&function.body) == changes.hash)
@@ -109,7 +117,7 @@ impl<I: InstructionSet> TreeEdits<I> {
         }
         for function in module.functions_mut().filter(|function| function.body.is_some()) {
             if let (Some(mut changes), Some(body)) =
-                (self.bodies.remove(&function.name), &mut function.body)
+                (self.bodies.remove(&(function.name.clone(), true)), &mut function.body)
             {
                 rewrite(body, &mut changes.at, &mut 0);
                 body.statements.splice(..0, changes.prologue());
@@ -146,13 +154,15 @@ impl<I: InstructionSet> Changes<I> {
                 replaced = position + 1..position + 1 + block.walk().count();
             }
         }
-        match self.at.range(count..).next() {
-            Some(_) => Err(refusal(
-                function.name.span(),
-                "an edit has the id of a statement in another function",
-            )),
-            None => Ok(()),
+        if self.has_foreign_id || self.at.range(count..).next().is_some() {
+            let message = "an edit has the id of a statement in another function";
+            return Err(refusal(function.name.span(), message));
         }
+        let placed = self.at.values().flat_map(|Change { before, replacements, after }| {
+            before.iter().chain(replacements.iter().flatten()).chain(after)
+        });
+        let mut added = self.variables.iter().chain(&self.at_start).chain(placed);
+        added.try_for_each(|statement| self.registers.refuse_capture(statement))
     }
 }
 
@@ -237,6 +247,7 @@ impl<I> BodyEdits<'_, I> {
 
     fn change(&mut self, at: StatementId) -> &mut Change<I> {
         let empty = || Change { before: Vec::new(), replacements: Vec::new(), after: Vec::new() };
+        self.changes.has_foreign_id |= at.function != self.changes.function;
         self.changes.at.entry(at.index()).or_insert_with(empty)
     }
 }

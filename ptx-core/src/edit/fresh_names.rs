@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::isa::{Space, Type, TypeClass};
 use crate::query::InstructionSet;
-use crate::text::Span;
-use crate::tree::{Module, Name, Variable, VariableDeclaration};
+use crate::text::{Span, Spanned};
+use crate::tree::{Module, Name, Statement, Variable, VariableDeclaration};
 use crate::visit::for_each_name;
 
 /// A source of names that clash with nothing in a module, in any scope, nor with each other.
@@ -52,7 +52,8 @@ impl FreshNames {
     pub fn name(&mut self, hint: &str) -> Result<Name, Diagnostic> {
         let mut name = Name::new(hint)?.to_string();
         let tried = self.suffixes.entry(name.clone()).or_default();
-        while stem(&name) != name || !self.taken.insert(name.clone()) {
+        // A suffix can make a keyword, as in `inlined_at`.
+        while stem(&name) != name || Name::new(&name).is_err() || !self.taken.insert(name.clone()) {
             name = format!("{hint}_{}", letters(*tried));
             *tried += 1;
         }
@@ -90,6 +91,38 @@ impl FreshRegisters {
         let (_, prefix, count) = &mut self.0[at];
         *count += 1;
         Name::lexed(&format!("{prefix}{}", *count - 1), Span::default())
+    }
+
+    /// Makes sure that a statement, which may use these registers, has no declaration that would hide one of them.
+    ///
+    /// # Errors
+    /// It declares such a name, itself or within its blocks.
+    pub fn refuse_capture<I>(&self, statement: &Statement<I>) -> Result<(), Diagnostic> {
+        match statement {
+            Statement::Block(block) => {
+                block.statements.iter().try_for_each(|inner| self.refuse_capture(inner))
+            }
+            Statement::Variables(declaration) => {
+                declaration.variables.iter().try_for_each(|each| {
+                    // If a range has one of the registers, then its first member is one.
+                    let first = if each.count.is_some() { "0" } else { "" };
+                    self.refuse_name(&format!("{}{first}", each.name), each.name.span())
+                })
+            }
+            Statement::Label(label) => self.refuse_name(&label.name, label.span),
+            _ => Ok(()),
+        }
+    }
+
+    fn refuse_name(&self, name: &str, span: Span) -> Result<(), Diagnostic> {
+        let (own, digits) = name.split_at(stem(name).len());
+        let is_member = |count: u32| digits.parse().is_ok_and(|number: u32| number < count);
+        if !self.0.iter().any(|(_, prefix, count)| prefix.as_str() == own && is_member(*count)) {
+            return Ok(());
+        }
+        let message =
+            format!("this declaration of {name} would hide the new register of that name");
+        Err(Diagnostic::error(Code::Redeclared, span, message).with_help("choose another name"))
     }
 
     /// The declarations of all so far.

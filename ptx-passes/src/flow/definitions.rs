@@ -32,15 +32,20 @@ pub struct Definitions<'a> {
 struct Reaching<'a> {
     shape: &'a Shape,
     registers: &'a Registers<'a>,
-    /// For each register in source order. The position of one among all is its bit.
-    definitions: Lists<Definition>,
+    /// For each register, `None` for the entry and then the positions of statements. The place of one among all is
+    /// its bit.
+    definitions: Lists<Option<u32>>,
 }
 
 impl Reaching<'_> {
     /// How many of the register's definitions come before this statement.
     fn before(&self, statement: StatementId, register: RegisterId) -> usize {
         let own = self.definitions.of(register.index());
-        own.partition_point(|each| *each < Definition::Statement(statement))
+        own.partition_point(|each| *each < Some(statement.position))
+    }
+
+    fn definition(&self, position: Option<u32>) -> Definition {
+        position.map_or(Definition::Entry, |at| Definition::Statement(self.shape.statement(at)))
     }
 
     /// The bits of the register's definitions.
@@ -87,10 +92,10 @@ impl<'a> Definitions<'a> {
     }
 
     fn of(shape: &'a Shape, registers: &'a Registers<'a>) -> Self {
-        let mut all: Vec<_> = registers.all().map(|id| (id.index(), Definition::Entry)).collect();
+        let mut all: Vec<_> = registers.all().map(|id| (id.index(), None)).collect();
         for at in shape.blocks().flat_map(|block| shape.statements(block)) {
             let written = registers.written.of(at.index()).iter();
-            all.extend(written.map(|id| (id.index(), Definition::Statement(at))));
+            all.extend(written.map(|id| (id.index(), Some(at.position))));
         }
         all.sort_unstable();
         all.dedup();
@@ -108,10 +113,10 @@ impl<'a> Definitions<'a> {
         let (block, own) = (shape.block_of(statement), definitions.of(register.index()));
         let mut found = Vec::new();
         let mut is_overwritten = false;
-        for definition in own[..self.flow.before(statement, register)].iter().rev() {
-            match *definition {
+        for position in own[..self.flow.before(statement, register)].iter().rev() {
+            match self.flow.definition(*position) {
                 Definition::Statement(at) if !is_overwritten && shape.block_of(at) == block => {
-                    found.push(*definition);
+                    found.push(Definition::Statement(at));
                     is_overwritten = registers.overwritten(at).contains(&register);
                 }
                 _ => break,
@@ -119,7 +124,9 @@ impl<'a> Definitions<'a> {
         }
         if !is_overwritten {
             let (bits, range) = (self.solution.at_start(block), self.flow.bits(register));
-            found.extend(bits.within(range.clone()).map(|bit| own[bit - range.start]));
+            found.extend(
+                bits.within(range.clone()).map(|bit| self.flow.definition(own[bit - range.start])),
+            );
         }
         found.sort_unstable();
         found.dedup();

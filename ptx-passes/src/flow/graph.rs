@@ -8,7 +8,7 @@ use ptx_core::{
 };
 
 use super::edges::{Edges, Search};
-use super::ids::{BlockId, StatementId};
+use super::ids::{BlockId, FunctionTag, StatementId};
 use super::jumps::{Jumps, Target};
 
 /// The control-flow graph of one function, across its nested blocks.
@@ -27,6 +27,7 @@ type CallSite<'r, I> = (StatementId, &'r Guarded<I>, Call<'r>);
 
 /// All that does not depend on the instruction set.
 pub(super) struct Shape {
+    function: FunctionTag,
     /// The first statement of each block, and then the number of statements.
     starts: Vec<u32>,
     pub(super) successors: Edges,
@@ -40,7 +41,7 @@ impl Shape {
     pub(super) const ENTRY: BlockId = BlockId(0);
 
     /// `falls_through` has an answer for each instruction, and `None` for any other statement.
-    fn new(falls_through: &[Option<bool>], jumps: &Jumps) -> Self {
+    fn new(function: FunctionTag, falls_through: &[Option<bool>], jumps: &Jumps) -> Self {
         let mut starts = leaders(falls_through, jumps);
         let (count, end) = (starts.len(), falls_through.len() as u32);
         let has_any = jumps.all.iter().any(|(_, target)| *target == Target::AnyLabel);
@@ -73,7 +74,7 @@ impl Shape {
         let predecessors = lists(|&(from, to)| (to, BlockId::new(from)));
         let reverse_postorder =
             Search::new(&successors, Self::ENTRY).postorder.into_iter().rev().collect();
-        Self { starts, successors, predecessors, next, reverse_postorder }
+        Self { function, starts, successors, predecessors, next, reverse_postorder }
     }
 
     pub(super) fn blocks(
@@ -90,12 +91,17 @@ impl Shape {
         &self,
         block: BlockId,
     ) -> impl DoubleEndedIterator<Item = StatementId> + ExactSizeIterator + use<> {
-        (self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize)
-            .map(StatementId::new)
+        let function = self.function;
+        (self.starts[block.index()]..self.starts[block.index() + 1])
+            .map(move |position| StatementId { function, position })
+    }
+
+    pub(super) fn statement(&self, position: u32) -> StatementId {
+        StatementId { function: self.function, position }
     }
 
     pub(super) fn block_of(&self, statement: StatementId) -> BlockId {
-        BlockId::new(self.starts.partition_point(|start| *start <= statement.0) - 1)
+        BlockId::new(self.starts.partition_point(|start| *start <= statement.position) - 1)
     }
 }
 
@@ -128,7 +134,11 @@ impl<'r, I: InstructionSet> Graph<'r, I> {
         let statements: Vec<_> = resolution.statements(function).collect();
         let falls_through =
             statements.iter().map(|(each, _)| each.as_instruction().map(Guarded::falls_through));
-        let shape = Shape::new(&falls_through.collect::<Vec<_>>(), &Jumps::new(&statements));
+        let shape = Shape::new(
+            FunctionTag::of(&function.name),
+            &falls_through.collect::<Vec<_>>(),
+            &Jumps::new(&statements),
+        );
         Self { function, statements, shape }
     }
 
@@ -217,7 +227,7 @@ impl<'r, I> Graph<'r, I> {
 
     /// The statement at this position in [`Function::walk`], as [`Resolution::statement`] gives it for a label.
     pub fn statement_at(&self, position: usize) -> Option<StatementId> {
-        (position < self.statements.len()).then(|| StatementId::new(position))
+        (position < self.statements.len()).then(|| self.shape.statement(position as u32))
     }
 
     /// The block that holds a statement.

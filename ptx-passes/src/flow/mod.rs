@@ -32,6 +32,7 @@ pub use definitions::{Definition, Definitions};
 pub use divergence::Uniformity;
 pub use dominators::Dominators;
 pub use graph::Graph;
+pub(crate) use ids::FunctionTag;
 pub use ids::{BlockId, LoopId, RegisterId, StatementId};
 pub use liveness::Liveness;
 pub use loops::Loops;

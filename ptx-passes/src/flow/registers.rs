@@ -53,7 +53,7 @@ impl<'r> Registers<'r> {
                 registers.certain.push(0);
                 continue;
             };
-            let (at, effects) = (StatementId::new(index), instruction.effects());
+            let (at, effects) = (graph.shape.statement(index as u32), instruction.effects());
             registers.add(instruction, effects, *names);
             if matches!(instruction.flow(), Flow::Call | Flow::Unknown) {
                 calls.push(at);
