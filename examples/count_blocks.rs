@@ -1,6 +1,6 @@
 //! Makes each kernel count how often its basic blocks run: `cargo run --example count_blocks FILE`
 //!
-//! Each kernel gets one more parameter, which points to a `.u64` for each block.
+//! Each kernel gets one more parameter, which points to a `.u64` for each block. It needs sm_20 or later.
 
 use ptx_instructions::{Diagnostic, Instruction, Module, Parameter, Type, parse};
 use ptx_passes::{TreeEdits, add_parameter, flow::Graph};
@@ -14,7 +14,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 pub fn counting(mut module: Module<Instruction>) -> Result<Module<Instruction>, Diagnostic> {
     let (resolution, mut edits) = (module.resolve(), TreeEdits::new(&module));
-    let ty = if module.address_size() == Some(64) { Type::U64 } else { Type::U32 };
+    // Without `.address_size`, ptxas compiles for 64 bits.
+    let ty = if module.address_size() == Some(32) { Type::U32 } else { Type::U64 };
     let mut parameters = Vec::new();
     for kernel in module.kernels() {
         let (graph, mut edits) = (Graph::new(kernel, &resolution), edits.body(kernel));

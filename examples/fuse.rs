@@ -10,6 +10,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 pub fn fused(mut module: Module<Instruction>) -> Result<Module<Instruction>, Diagnostic> {
+    // `fma.f32` came with sm_20.
+    let is_older = |name: &Name| Target::of::<Instruction>(name).is_ok_and(|it| it.number() < 20);
+    if module.targets().flat_map(|it| it.architectures()).any(is_older) {
+        return Ok(module);
+    }
     let (resolution, mut edits) = (module.resolve(), TreeEdits::new(&module));
     for graph in module.functions().map(|function| Graph::new(function, &resolution)) {
         let (registers, mut edits) = (Registers::new(&graph), edits.body(graph.function()));

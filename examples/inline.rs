@@ -18,7 +18,18 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 pub fn inlined(mut module: Module<Instruction>) -> Result<Module<Instruction>> {
-    let (resolution, mut edits) = (module.resolve(), TreeEdits::new(&module));
+    // A copy brings the calls of its callee along, and the next round inlines those.
+    loop {
+        let edits = one_round(&module)?;
+        if edits.is_empty() {
+            return Ok(module);
+        }
+        edits.apply(&mut module)?;
+    }
+}
+
+fn one_round(module: &Module<Instruction>) -> Result<TreeEdits<Instruction>> {
+    let (resolution, mut edits) = (module.resolve(), TreeEdits::new(module));
     let (calls, outer) = (CallGraph::new(&resolution), resolution.module_scope());
     for caller in module.functions().map(|function| Graph::new(function, &resolution)) {
         let mut homes = Homes(HashMap::new(), edits.body(caller.function()));
@@ -44,7 +55,7 @@ pub fn inlined(mut module: Module<Instruction>) -> Result<Module<Instruction>> {
             (moved != *step).then(|| homes.1.replace(at, [moved.into()]));
         }
     }
-    if edits.is_empty() { Ok(module) } else { edits.apply(&mut module).and(inlined(module)) }
+    Ok(edits)
 }
 
 /// A copy would have static variables of its own, and would not free what `alloca` took.
@@ -55,9 +66,26 @@ fn can_copy(callee: &Function<Instruction>, call: &Call<'_>) -> bool {
         Statement::Instruction(it) => !it.effects().writes(State::Stack) || it.flow() == Flow::Call,
         _ => true,
     };
-    let suits = |it: &Binding<'_>| it.variable().is_none() || it.formal.storage.space != Space::Reg;
+    let suits = |it: &Binding<'_>| {
+        let (bits, space) = (it.formal.storage.ty.like().bits(), &it.formal.storage.space);
+        match it.variable() {
+            // The two share a home, so an index must count the same elements in both.
+            Some(variable) => *space != Space::Reg && variable.ty().map(Type::bits) == Some(bits),
+            // There is no `mov` of 8 bits.
+            None => *space != Space::Reg || bits != 8,
+        }
+    };
     let is_bound = callee.params().len() == call.arguments.len() && call.bindings().all(suits);
     is_bound && callee.body.as_ref().is_some_and(|body| body.walk().all(is_plain))
+}
+
+/// `mov`, `ld` and `st` take half floats only as bits.
+fn movable(ty: Type) -> Type {
+    match ty {
+        Type::F16 => Type::B16,
+        Type::F16x2 => Type::B32,
+        _ => ty,
+    }
 }
 
 impl<'r> Homes<'_, 'r> {
@@ -72,21 +100,23 @@ impl<'r> Homes<'_, 'r> {
             block.extend(statements!("@#skip bra #end;")?);
         }
         for (position, it) in call.bindings().enumerate() {
-            let (Some(formal), ty) = (it.parameter, it.formal.storage.ty.like()) else { continue };
+            let Some(formal) = it.parameter else { continue };
+            let ty = movable(it.formal.storage.ty.like());
             let (home, value, sized) =
                 (self.1.name("inlined")?, &it.operand, it.variable().unwrap_or(formal));
             let (size, align, vec) =
                 (sized.size().unwrap_or(1), sized.align().unwrap_or(1), formal.vector());
+            let length = size.div_ceil(ty.bits().div_ceil(8).max(1).into());
             self.1.insert_at_start(match formal.is_register() {
                 true => statements!(".reg .#vec .#ty #home;")?,
-                false => statements!(".local .align #align .b8 #home[#size];")?,
+                false => statements!(".local .align #align .#ty #home[#length];")?,
             });
             match (&it.actual, formal.is_register(), position < call.arguments.len()) {
                 (Resolved::Variable(_) | Resolved::Sink, ..) => {}
                 (_, true, true) => block.extend(statements!("mov.#vec.#ty #home, #value;")?),
                 (_, true, _) => after.extend(statements!("mov.#vec.#ty #value, #home;")?),
-                (_, _, true) => block.extend(statements!("st.local.#ty [#home], #value;")?),
-                _ => after.extend(statements!("ld.local.#ty #value, [#home];")?),
+                (_, _, true) => block.extend(statements!("st.local.#vec.#ty [#home], #value;")?),
+                _ => after.extend(statements!("ld.local.#vec.#ty #value, [#home];")?),
             }
             self.0.extend([(formal, home.clone()), (sized, home)]);
         }

@@ -199,3 +199,49 @@ fn count_blocks_counts_each_block_in_a_new_parameter() {
         (5, 3)
     );
 }
+
+fn with_calls_inlined(items: &str) -> String {
+    let module = inline::inlined(parse(&crate::harness::module(items)).unwrap()).unwrap();
+    assert!(module.check().is_empty() && !body(&module).contains("call"), "{module}");
+    module.to_string()
+}
+
+#[test]
+fn inline_keeps_the_elements_that_an_index_counts() {
+    let text = with_calls_inlined(
+        ".func (.reg .u32 r) second(.param .u32 a[2]) { ld.param.u32 r, a[1]; }
+        .entry k() { .reg .u32 x; .param .u32 pair[2]; st.param.u32 pair[1], 7; call (x), second, (pair); }",
+    );
+    for part in [".u32 inlined[2];", "st.local.u32 inlined[1], 7;", ", inlined[1];"] {
+        assert!(text.contains(part), "{text}");
+    }
+}
+
+#[test]
+fn inline_moves_half_floats_as_bits() {
+    let text = with_calls_inlined(
+        ".func (.reg .f16 r) f(.reg .f16x2 a, .param .f16 b) { ret; }
+        .entry k() { .reg .f16x2 two; .reg .f16 one; call (one), f, (two, one); }",
+    );
+    for part in ["mov.b32 inlined, two;", "st.local.b16 [inlined_a], one;", "mov.b16 one,"] {
+        assert!(text.contains(part), "{text}");
+    }
+}
+
+#[test]
+fn inline_changes_a_function_that_has_a_prototype() {
+    with_calls_inlined(
+        ".func f(); .func g() { ret; } .entry k() { call f; } .func f() { call g; }",
+    );
+}
+
+#[test]
+fn fuse_and_count_blocks_follow_the_header() {
+    let with = |target: &str| {
+        let kernel = ".entry k() { .reg .f32 t, a; mul.f32 t, a, a; add.f32 a, t, a; }";
+        parse(&format!(".version 2.3 .target {target} {kernel}")).unwrap()
+    };
+    let is_fused = |target| body(&fuse::fused(with(target)).unwrap()).contains("fma");
+    assert_eq!((is_fused("sm_13"), is_fused("sm_20")), (false, true));
+    assert!(body(&count_blocks::counting(with("sm_20")).unwrap()).starts_with("ld.param.u64"));
+}

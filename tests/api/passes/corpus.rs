@@ -322,8 +322,12 @@ fn ptxas_takes_what_the_examples_make() {
         assemble("-arch sm_80", &module.unwrap().to_string()).unwrap();
     }
     for_each_module(0, |sample, module| {
-        let changed =
-            inline::inlined(module).and_then(fuse::fused).and_then(count_blocks::counting);
+        // The counters need generic addresses, which came with sm_20.
+        let is_older = |name: &str| matches!(name, "sm_10" | "sm_11" | "sm_12" | "sm_13");
+        let can_count =
+            !module.targets().flat_map(|it| it.architectures()).any(|name| is_older(name));
+        let changed = inline::inlined(module).and_then(fuse::fused);
+        let changed = if can_count { changed.and_then(count_blocks::counting) } else { changed };
         let changed = changed.map_err(|error| error.to_string())?;
         sample.assemble(&changed.to_string())?;
         ensure(!changed.check().iter().any(|fault| fault.is_error()), "the result fails the check")
