@@ -1,6 +1,8 @@
 //! Some kernels of a module, with all that they reach.
 
-use ptx_core::{Code, Diagnostic, InstructionSet, Module, Span, Spanned};
+use ptx_core::{
+    Code, Diagnostic, InstructionSet, Module, References, Span, Spanned, Symbol, SymbolKind, Usage,
+};
 use rustc_hash::FxHashSet;
 
 use crate::debug;
@@ -32,9 +34,49 @@ pub fn extract<I: InstructionSet>(
 /// # Errors
 /// As for [`extract`].
 pub fn extract_with<I: InstructionSet>(
+    module: Module<I>,
+    kernels: &[impl AsRef<str>],
+    variables: HostVariables,
+) -> Result<Rewritten<I>, Diagnostic> {
+    keep(module, kernels, variables, false)
+}
+
+/// Keeps these kernels, and only what they can use or run.
+///
+/// That is what [`HostVariables::Drop`] keeps. But a call with only a prototype can reach any function whose address the
+/// module takes. So if there is such a call, those functions stay too, with the variables that point to them.
+///
+/// # Errors
+/// As for [`extract`].
+pub fn extract_reachable<I: InstructionSet>(
+    module: Module<I>,
+    kernels: &[impl AsRef<str>],
+) -> Result<Rewritten<I>, Diagnostic> {
+    keep(module, kernels, HostVariables::Drop, true)
+}
+
+/// What the calls through pointers in these functions can reach, and the variables that hold those pointers.
+fn behind_pointers<'r>(references: &References<'r>, callers: &[Symbol<'r>]) -> Vec<Symbol<'r>> {
+    let mut made = callers.iter().flat_map(|caller| references.made_by(*caller));
+    if !made.any(|it| it.usage == Usage::Called && it.used.kind() == SymbolKind::CallPrototype) {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
+    for reference in references.iter() {
+        if reference.usage == Usage::Used && reference.used.kind() == SymbolKind::Function {
+            found.push(reference.used);
+            let is_table = |user: &Symbol<'_>| user.kind() == SymbolKind::Variable;
+            found.extend(reference.user.filter(is_table).filter(|user| user.is_module_scope()));
+        }
+    }
+    found
+}
+
+fn keep<I: InstructionSet>(
     mut module: Module<I>,
     kernels: &[impl AsRef<str>],
     variables: HostVariables,
+    follows_pointers: bool,
 ) -> Result<Rewritten<I>, Diagnostic> {
     let resolution = module.resolve();
     let globals = resolution.module_scope();
@@ -48,8 +90,11 @@ pub fn extract_with<I: InstructionSet>(
         };
         roots.push(kernel);
     }
-    let reached: FxHashSet<_> =
-        resolution.references().reach(roots, |_| true).into_iter().collect();
+    let references = resolution.references();
+    if follows_pointers {
+        roots.extend(behind_pointers(&references, &references.reach(roots.clone(), |_| true)));
+    }
+    let reached: FxHashSet<_> = references.reach(roots, |_| true).into_iter().collect();
     let dropped = module.functions().filter(|function| {
         globals.lookup(&function.name).is_some_and(|own| !reached.contains(&own))
     });

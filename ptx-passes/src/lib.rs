@@ -30,7 +30,7 @@ mod tree_edits;
 
 pub use calls::CallGraph;
 pub use declarations::{HostVariables, Rewritten};
-pub use extract::{extract, extract_with};
+pub use extract::{extract, extract_reachable, extract_with};
 pub use header::{IsaVersion, retarget};
 pub use link::{LinkError, link};
 pub use parameter::{add_parameter, add_parameter_to_text};

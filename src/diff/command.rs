@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::builder::styling::{AnsiColor, Style};
 use ptx_instructions::text::LineIndex;
 use ptx_instructions::{Module, Span};
-use ptx_passes::{HostVariables, extract_with};
+use ptx_passes::extract_reachable;
 
 use super::compare::{Change, Hunk, Line, hunks_with};
 use super::stat;
@@ -50,7 +50,7 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
         let part = |module: Module<I>, input: &Input| {
             let kernels = module.kernels().filter(|kernel| keys.contains(names.key(&kernel.name)));
             let kernels: Vec<_> = kernels.map(|kernel| kernel.name.to_string()).collect();
-            let part = extract_with(module, &kernels, HostVariables::Drop);
+            let part = extract_reachable(module, &kernels);
             part.map(|part| part.module)
                 .map_err(|error| input.fail::<I>(&[error]).max(Failure::Call))
         };

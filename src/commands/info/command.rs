@@ -8,7 +8,7 @@ use ptx_instructions::{Feature, KernelFacts, Module, Requirements, Spanned};
 use serde::Serialize;
 
 use super::kernel::Kernel;
-use super::symbols::Symbols;
+use super::symbols::{Symbols, local_with_calls};
 use crate::commands::function_name::Chooser;
 use crate::files::input::Input;
 use crate::report::options::target;
@@ -62,9 +62,11 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     let arch = target::<I>(args.arch.as_deref())?;
     let input = Input::open(&args.file)?;
     let mut module = input.parse::<I>()?;
+    // Another kernel may take the address that a call goes through, so this needs the whole module.
+    let stacks = local_with_calls(&module);
     if !args.kernel.is_empty() {
         let names = Chooser::new(module.kernels()).choose(&args.kernel)?;
-        let extracted = ptx_passes::extract(module, &names);
+        let extracted = ptx_passes::extract_reachable(module, &names);
         module = extracted.map_err(|error| input.fail::<I>(&[error]))?.module;
     }
     let facts = match arch {
@@ -72,7 +74,7 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
         Some(arch) => module.kernel_facts_for(arch.name()).map_err(refuse)?,
     };
     let requirements = module.requirements();
-    let info = Info::new(&module, &input.text, &requirements, &facts);
+    let info = Info::new(&module, &input.text, &requirements, &facts, &stacks);
     output(|out| {
         if args.brief {
             writeln!(out, "{}", Kernel::COLUMNS)?;
@@ -92,13 +94,14 @@ impl<'m> Info<'m> {
         text: &str,
         requirements: &'m Requirements,
         facts: &'m [KernelFacts<'m, I>],
+        stacks: &HashMap<String, u64>,
     ) -> Self {
         let cause = |feature: &'m Feature| {
             let line = 1 + text[..feature.span().range().start].matches('\n').count();
             Cause { feature: &feature.name, line }
         };
         let target = module.targets().flat_map(|directive| &directive.names);
-        let symbols = Symbols::new(module);
+        let symbols = Symbols::new(module, stacks);
         let bodies: HashMap<_, _> =
             symbols.functions.iter().map(|each| (&*each.name, each)).collect();
         let kernels =

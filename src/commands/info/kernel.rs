@@ -101,7 +101,7 @@ impl<'m> Kernel<'m> {
         let dynamic = if self.dynamic_shared { ", and dynamic" } else { "" };
         writeln!(out, "  shared memory: {} bytes static{dynamic}", self.static_shared)?;
         let calls = match self.local_with_calls {
-            None => ", and that of recursive calls".to_owned(),
+            None => ", and that of alloca, recursion or extern functions".to_owned(),
             Some(bytes) if bytes > self.local_bytes => {
                 format!(", and {bytes} with its deepest calls")
             }

@@ -3,8 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
+use ptx_instructions::semantics::State;
 use ptx_instructions::{
-    InstructionSet, Linkage, Module, Resolution, Space, Statement, Symbol, SymbolKind,
+    Flow, Guarded, InstructionSet, Linkage, Module, Resolution, Space, Statement, Symbol,
+    SymbolKind,
 };
 use ptx_passes::CallGraph;
 use ptx_passes::flow::{Graph, Liveness, Registers};
@@ -50,16 +52,11 @@ struct Extern {
 }
 
 impl Symbols {
-    pub fn new<I: Set>(module: &Module<I>) -> Self {
+    /// `stacks` is what [`local_with_calls`] gives.
+    pub fn new<I: Set>(module: &Module<I>, stacks: &HashMap<String, u64>) -> Self {
         let (resolution, mut symbols) = (module.resolve(), Self::default());
-        let bodies = || module.functions().filter(|function| function.body.is_some());
-        let symbol = |name| resolution.module_scope().lookup(name);
-        let frames =
-            bodies().filter_map(|each| Some((symbol(&each.name)?, local_bytes(each, &resolution))));
-        let frames: HashMap<_, _> = frames.collect();
-        let chains = CallGraph::new(&resolution)
-            .heaviest_chains(|function| frames.get(&function).copied().unwrap_or(0));
-        for function in bodies() {
+        let bodies = module.functions().filter(|function| function.body.is_some());
+        for function in bodies {
             symbols.functions.push(Function {
                 name: function.name.to_string(),
                 demangled: demangle(&function.name),
@@ -68,7 +65,7 @@ impl Symbols {
                 instructions: function.instructions().count(),
                 live_registers: pressure(function, &resolution).1,
                 local_bytes: local_bytes(function, &resolution),
-                local_with_calls: symbol(&function.name).and_then(|own| chains.get(&own).copied()),
+                local_with_calls: stacks.get(function.name.as_str()).copied(),
             });
         }
         let defined: HashSet<_> = symbols.functions.iter().map(|each| each.name.clone()).collect();
@@ -110,6 +107,27 @@ impl Symbols {
         let externs = self.externs.iter().map(|each| (each.kind.to_owned(), &each.name));
         table(out, "unresolved externs", externs)
     }
+}
+
+/// The local memory of each function with its deepest chain of calls. One is left out if that is open, because of
+/// `alloca`, a recursion or a function of another module.
+pub fn local_with_calls<I: Set>(module: &Module<I>) -> HashMap<String, u64> {
+    let resolution = module.resolve();
+    let body = |symbol| resolution.function(symbol).filter(|function| function.body.is_some());
+    let allocates = |each: &Guarded<I>| {
+        let effects = each.effects();
+        effects.is_stated() && effects.writes(State::Stack) && each.flow() != Flow::Call
+    };
+    let is_open = |symbol| match body(symbol) {
+        Some(function) => function.instructions().any(allocates),
+        None => resolution.alias_target(symbol).is_none(),
+    };
+    let calls = CallGraph::new(&resolution);
+    let open_links = calls.heaviest_chains(|symbol| is_open(symbol).into());
+    let sizes =
+        calls.heaviest_chains(|symbol| body(symbol).map_or(0, |it| local_bytes(it, &resolution)));
+    let closed = sizes.into_iter().filter(|(symbol, _)| open_links.get(symbol) == Some(&0));
+    closed.map(|(symbol, bytes)| (symbol.to_string(), bytes)).collect()
 }
 
 /// The launch gives it, and no other module.

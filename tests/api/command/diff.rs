@@ -364,3 +364,17 @@ fn one_kernel_is_compared_with_what_it_reaches() {
     );
     assert_eq!(status("twice", &new.replace("ret;", "trap;")), 1);
 }
+
+#[test]
+fn a_kernel_reaches_what_it_calls_through_a_pointer() {
+    let with = |body: &str, target: &str| {
+        module(&format!(
+            ".func f() {{ {body} }} .func g() {{ trap; }} .global .u64 table[1] = {{{target}}}; .entry plain() {{ ret; }}
+            .entry k(.param .u64 p) {{ .reg .u64 r; ld.param.u64 r, [p]; P: .callprototype _ (); call r, P; }}"
+        ))
+    };
+    for new in [with("exit;", "f"), with("ret;", "g")] {
+        let status = |kernel| run(&["--kernel", kernel], &with("ret;", "f"), &new).status;
+        assert_eq!((status("k"), status("plain")), (1, 0), "{new}");
+    }
+}

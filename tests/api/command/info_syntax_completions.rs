@@ -85,3 +85,30 @@ fn info_has_a_view_of_one_line_a_kernel() {
         ]
     );
 }
+
+const POINTERS: &str = ".extern .func outside();
+.func leaf() { .local .b8 a[100]; }
+.func other_name(); .alias other_name, leaf;
+.func large() { .local .b8 a[200]; }
+.func growing() { .reg .u64 r; alloca.u64 r, 4096; }
+.global .u64 table[1] = {leaf};
+.entry plain() { .reg .u64 r; mov.u64 r, 0; }
+.entry aliased() { call other_name; }
+.entry external() { call outside; }
+.entry allocating() { call growing; }
+.entry giving() { .reg .u64 r; mov.u64 r, large; }
+.entry indirect(.param .u64 p) { .reg .u64 r; ld.param.u64 r, [p]; P: .callprototype _ (); call r, P; }";
+
+#[test]
+fn info_of_a_kernel_has_just_what_it_reaches() {
+    let of = |kernel| {
+        let info = &tool(&["info", "--json", "--kernel", kernel, "-"], module(POINTERS)).json()[0];
+        let names = info["functions"].as_array().unwrap().iter().map(|each| &each["name"]);
+        json!([Vec::from_iter(names), info["kernels"][0]["local_with_calls"]])
+    };
+    assert_eq!(of("plain"), json!([["plain"], 0]));
+    assert_eq!(of("aliased"), json!([["leaf", "aliased"], 100]));
+    assert_eq!(of("indirect"), json!([["leaf", "large", "indirect"], 200]));
+    assert_eq!(of("external"), json!([["external"], null]));
+    assert_eq!(of("allocating"), json!([["growing", "allocating"], null]));
+}
