@@ -15,6 +15,8 @@ pub(super) struct Spacing {
     /// The `?` and the `<` of a range that still lack their partner.
     questions: u32,
     is_in_range: bool,
+    /// Whether the last token is the `:` of a `?`.
+    follows_choice: bool,
     /// Whether the last token ends a value, so that a sign after it is an operator.
     follows_value: bool,
     /// Whether `+`, `-` and `|` have blanks around them too.
@@ -58,6 +60,7 @@ impl Spacing {
             Colon if self.questions > 0 => (true, false),
             // In a vendor's operand such as `%t[0:3]`.
             Colon => (piece.gap.is_blank && self.last == Some(Colon), false),
+            _ if self.follows_choice => (true, false),
             // Words that touch, as in `.ptr.global`, may be one token to ptxas.
             _ if is_word(kind) && self.last.is_some_and(|last| is_word(last) || last == Colon) => {
                 (piece.gap.is_blank, false)
@@ -75,6 +78,7 @@ impl Spacing {
                 _ => is_word(kind) || kind == CloseBracket,
             },
             is_tight,
+            follows_choice: kind == Colon && self.questions > 0,
             leads_list: matches!(piece.text, ".func" | ".callprototype" | "_"),
             questions: (self.questions + u32::from(kind == Question))
                 .saturating_sub(u32::from(kind == Colon)),

@@ -332,3 +332,9 @@ fn the_patch_of_a_file_that_is_compared_in_pieces_has_every_change() {
     .stdout;
     assert_eq!(["\n- //", "\n+//", "\n@@"].map(|start| patch.matches(start).count()), [71; 3]);
 }
+
+#[test]
+fn a_choice_has_blanks_around_its_colon() {
+    let formatted = format(&module(".global .u32 e[] = {1?2:3, 1?2:-3};")).unwrap();
+    assert!(formatted.contains("{1 ? 2 : 3, 1 ? 2 : -3}"), "{formatted}");
+}

@@ -209,3 +209,12 @@ fn no_message_shows_the_value_that_stands_in_for_a_hole() {
         assert!(!message.contains("64") && message.contains('%'), "{message}");
     }
 }
+
+#[test]
+fn a_need_with_two_ways_out_keeps_them_apart() {
+    assert_eq!(
+        error("atom.global.max.f32 f, [d], f;").message(),
+        ".max needs a type: .u32, .s32, .u64 or .s64; or else a type: .f16, .bf16, .f16x2 or .bf16x2, \
+         together with .v2, .v4 or .v8"
+    );
+}

@@ -105,8 +105,15 @@ pub(crate) fn phrase(condition: &Condition, fields: &Fields<'_>) -> String {
         }
         Condition::IndependentTextures => "texmode_independent".to_owned(),
         Condition::Not(inner) => format!("a form without {}", phrase(inner, fields)),
-        Condition::All(parts) => join(parts, " and "),
-        Condition::Any(parts) => join(parts, if holds == Some(true) { " and " } else { " or " }),
+        Condition::All(parts) | Condition::Any(parts) if holds == Some(true) => {
+            join(parts, " and ")
+        }
+        // The parts may be lists with an "or" of their own.
+        Condition::All(parts) => join(parts, ", together with "),
+        Condition::Any(parts) if parts.iter().any(|part| matches!(part, Condition::All(_))) => {
+            join(parts, "; or else ")
+        }
+        Condition::Any(parts) => join(parts, " or "),
     }
 }
 
