@@ -9,6 +9,7 @@ use ptx_instructions::{Spanned, Target, items_as, parse_recovering_as};
 use crate::files::batch::{self, Messages};
 use crate::files::input::Input;
 use crate::files::walk::{Selection, Wanted, has_extension};
+use crate::report::allow::Places;
 use crate::report::options::{Reporting, target};
 use crate::report::status::Outcome;
 use crate::set::Set;
@@ -45,11 +46,17 @@ fn check<I: Set>(input: &Input, arch: Option<&Target>, args: &Args) -> Messages 
     let text = input.text.as_str();
     if args.syntax_only {
         let mut found = items_as::<I>(text).diagnostics();
-        return args.reporting.found(input, &mut found, &|| statements(text), Input::reports::<I>);
+        return args.reporting.found(input, &mut found, &|| places(text), Input::reports::<I>);
     }
     let read = parse_recovering_as::<I>(text);
     let found = arch.map_or_else(|| read.check(text), |arch| read.check_for(text, arch));
-    args.reporting.found(input, &mut found.into_iter(), &|| statements(text), Input::reports::<I>)
+    args.reporting.found(input, &mut found.into_iter(), &|| places(text), Input::reports::<I>)
+}
+
+fn places(text: &str) -> Places {
+    let strings = Lexer::new(text).filter(|lexeme| lexeme.kind() == TokenKind::String);
+    let strings = strings.map(|lexeme| lexeme.span().range()).collect();
+    Places { statements: statements(text), strings }
 }
 
 /// The bytes of each instruction, from its opcode to its `;`. Other statements count line by line.

@@ -10,6 +10,14 @@ const MARK: &str = "ptx-tools:";
 /// What starts a comment in PTX, C++, Rust or Python.
 const OPENERS: [&str; 3] = ["//", "/*", "#"];
 
+/// The parts of a text that decide what its comments cover.
+pub struct Places {
+    /// The bytes of each statement, since a comment covers all that touch its line.
+    pub statements: Vec<Range<usize>>,
+    /// The bytes of each string, in order. What looks like a comment there is none.
+    pub strings: Vec<Range<usize>>,
+}
+
 #[derive(Default)]
 pub struct Allowances<'t> {
     /// For each code, the bytes in which it is allowed. They are in order, and do not overlap.
@@ -19,19 +27,21 @@ pub struct Allowances<'t> {
 }
 
 impl<'t> Allowances<'t> {
-    /// `statements` gives the bytes of each statement, since a comment covers all that touch its line.
-    pub fn of(text: &'t str, statements: &dyn Fn() -> Vec<Range<usize>>) -> Self {
+    /// `places` is called only if the text may have such a comment.
+    pub fn of(text: &'t str, places: &dyn Fn() -> Places) -> Self {
         let mut found = Self::default();
         if !text.contains(MARK) {
             return found;
         }
-        let statements = merged(statements());
+        let Places { statements, strings } = places();
+        let statements = merged(statements);
         // The codes of comments that stand alone, and so wait for the next line of code.
         let (mut waiting, mut start) = (Vec::new(), 0);
         for line in text.split_inclusive('\n') {
             for (at, _) in line.match_indices(MARK) {
                 let before = line[..at].trim_end_matches([' ', '\t']);
-                if OPENERS.iter().any(|opener| before.ends_with(opener)) {
+                let follows_opener = OPENERS.iter().any(|opener| before.ends_with(opener));
+                if follows_opener && !is_within(&strings, start + at) {
                     waiting.extend(found.codes(&line[at..], start + at));
                 }
             }
@@ -76,12 +86,15 @@ impl<'t> Allowances<'t> {
     /// Whether a comment allows it at its own place, or at one that has a part in it.
     pub fn cover(&self, diagnostic: &Diagnostic) -> bool {
         let Some(places) = self.places.get(diagnostic.code()) else { return false };
-        std::iter::once(diagnostic).chain(diagnostic.related()).any(|each| {
-            let start = each.span().range().start;
-            let next = places.get(places.partition_point(|place| place.end <= start));
-            next.is_some_and(|place| place.contains(&start))
-        })
+        let mut all = std::iter::once(diagnostic).chain(diagnostic.related());
+        all.any(|each| is_within(places, each.span().range().start))
     }
+}
+
+/// The places are in order, and do not overlap.
+fn is_within(places: &[Range<usize>], at: usize) -> bool {
+    let next = places.get(places.partition_point(|place| place.end <= at));
+    next.is_some_and(|place| place.contains(&at))
 }
 
 /// The code of this name.

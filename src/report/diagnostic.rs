@@ -146,8 +146,14 @@ impl<'a> Report<'a> {
     pub fn short(&self) -> String {
         let Self { file, line, column, severity, code, message, .. } = self;
         let help = self.help.map_or(String::new(), |help| format!(" ({help})"));
-        let words = format!("{message}{help}").replace('\n', " ");
+        let notes: String = self.notes().map(|note| format!(" ({note})")).collect();
+        let words = format!("{message}{help}{notes}").replace('\n', " ");
         escaped_line(&format!("{file}:{line}:{column}: {severity}[{code}]: {words}")) + "\n"
+    }
+
+    /// The related places, for the formats that have one line for a diagnostic.
+    fn notes(&self) -> impl Iterator<Item = String> {
+        self.related.iter().map(|note| format!("line {}: {}", note.line, note.message))
     }
 
     /// A workflow command of GitHub Actions, which shows as an annotation.
@@ -165,7 +171,8 @@ impl<'a> Report<'a> {
             false => String::new(),
         };
         let help = self.help.map_or(String::new(), |help| format!("\nhelp: {help}"));
-        let (title, words) = (property(self.code), data(&format!("{}{help}", self.message)));
+        let notes: String = self.notes().map(|note| format!("\n{note}")).collect();
+        let (title, words) = (property(self.code), data(&format!("{}{help}{notes}", self.message)));
         format!(
             "::{level} file={file},line={line},endLine={end_line}{columns},title={title}::{words}\n"
         )

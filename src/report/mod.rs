@@ -1,6 +1,6 @@
 //! What the command tells people and programs.
 
-mod allow;
+pub mod allow;
 pub mod diagnostic;
 pub mod options;
 pub mod status;

@@ -1,11 +1,9 @@
 //! What the subcommands that report faults share: their options, and the text for a file's diagnostics.
 
-use std::ops::Range;
-
 use ptx_instructions::text::LineIndex;
 use ptx_instructions::{Code, Diagnostic, Severity, Target};
 
-use super::allow::{self, Allowances};
+use super::allow::{self, Allowances, Places};
 use super::diagnostic::Report;
 use super::status::{Failure, Outcome, refuse};
 use crate::files::batch::Messages;
@@ -59,18 +57,18 @@ impl Reporting {
         self.said(&[Report::unread(unread)], Some(unread.failure()))
     }
 
-    /// What to say of a file with these diagnostics. `statements` gives the places that a comment can speak of.
+    /// What to say of a file with these diagnostics. `places` gives those that a comment can speak of.
     pub fn found(
         &self,
         input: &Input,
         diagnostics: &mut dyn Iterator<Item = Diagnostic>,
-        statements: &dyn Fn() -> Vec<Range<usize>>,
+        places: &dyn Fn() -> Places,
         reports: for<'a> fn(&'a Input, &'a [Diagnostic]) -> Vec<Report<'a>>,
     ) -> Messages {
         let for_people = self.message_format == Format::Human;
         let most = self.max_errors.or(for_people.then_some(SHOWN));
         let most = most.filter(|most| *most > 0).unwrap_or(usize::MAX);
-        let mut allowances = Allowances::of(&input.text, statements);
+        let mut allowances = Allowances::of(&input.text, places);
         let mistakes = std::mem::take(&mut allowances.mistakes);
         let has_mistakes = !mistakes.is_empty();
         let counted = diagnostics

@@ -15,9 +15,10 @@ use super::sources::Loader;
 use super::{python, rust};
 use crate::files::batch;
 use crate::files::walk::{Selection, Wanted};
+use crate::report::allow::Places;
 use crate::report::diagnostic::Report;
 use crate::report::options::{Reporting, target};
-use crate::report::status::{Outcome, output};
+use crate::report::status::{Outcome, output, refuse};
 use crate::set::Set;
 
 #[derive(clap::Args)]
@@ -34,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     #[arg(value_parser = PossibleValuesParser::new(OPTIONAL.map(Code::name)))]
     warn: Vec<String>,
-    /// List each statement that is not checked, with the reason
+    /// List each statement that is not checked, with the reason, and each included file that is not found
     #[arg(long)]
     show_skipped: bool,
     #[command(flatten)]
@@ -49,6 +50,9 @@ pub struct Args {
 pub fn run<I: Set>(args: &Args) -> Outcome {
     let Args { reporting, selection, .. } = args;
     let arch = target::<I>(args.arch.as_deref())?;
+    if let Some(wrong) = args.include.iter().find(|directory| !directory.is_dir()) {
+        return Err(refuse(format_args!("-I: {} is no directory", wrong.display())));
+    }
     let files =
         selection.files(&args.files, Wanted { name: "C++, Rust or Python", test: &is_source })?;
     let excluded = selection.excluded(&args.files)?;
@@ -79,9 +83,16 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
         checked.fetch_add(verdict.checked, Ordering::Relaxed);
         skipped.fetch_add(verdict.skipped, Ordering::Relaxed);
         verdict.diagnostics.retain(is_wanted);
+        if args.show_skipped {
+            verdict.diagnostics.extend(source.missing_includes());
+        }
         Diagnostic::locate(&mut verdict.diagnostics, &input.text);
         let mut found = verdict.diagnostics.into_iter();
-        reporting.found(input, &mut found, &|| sites.extents.clone(), |input, found| {
+        let places = || Places {
+            statements: sites.extents.clone(),
+            strings: source.language.strings(&input.text),
+        };
+        reporting.found(input, &mut found, &places, |input, found| {
             found.iter().map(|each| Report::of(each, input)).collect()
         })
     });

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 
 use super::{cpp, python, rust};
@@ -24,6 +25,17 @@ impl Language {
     pub fn of(path: &Path) -> Option<Self> {
         let all = [(Self::Cpp, &CPP[..]), (Self::Rust, &["rs"]), (Self::Python, &["py"])];
         all.into_iter().find(|(_, names)| has_extension(path, names)).map(|(language, _)| language)
+    }
+
+    /// The bytes of each string literal, of any kind.
+    pub fn strings(self, text: &str) -> Vec<Range<usize>> {
+        let tokens = match self {
+            Self::Cpp => cpp::tokens(text).collect(),
+            Self::Rust => rust::tokens(text),
+            Self::Python => python::tokens(text),
+        };
+        let strings = tokens.into_iter().filter(|token| token.text.contains(['"', '\'']));
+        strings.map(|token| token.place).collect()
     }
 
     /// The one in which a text has statements.

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use ptx_instructions::{Code, Diagnostic, Severity, Span};
+
 use super::cpp;
 use super::language::{Language, is_header};
 use crate::files::batch::in_order;
@@ -25,6 +27,22 @@ pub struct Source {
 impl Source {
     pub fn text(&self) -> &str {
         self.input.as_ref().map_or("", |input| &input.text)
+    }
+
+    /// A note for each `#include "..."` whose file is not found.
+    pub fn missing_includes(&self) -> Vec<Diagnostic> {
+        if self.language != Language::Cpp {
+            return Vec::new();
+        }
+        let all = cpp::includes(self.text()).into_iter();
+        let notes =
+            all.filter(|(name, _)| !self.includes.contains_key(name)).map(|(name, place)| {
+                let message = format!("not checked: the file {name} is not found");
+                Diagnostic::warning(Code::Skipped, Span::new(place), message)
+                    .with_severity(Severity::Note)
+                    .with_help("give its directory with -I")
+            });
+        notes.collect()
     }
 }
 
@@ -87,8 +105,8 @@ impl Loader<'_> {
         let input = self.selection.read(&path).and_then(|mut input| {
             end_lines_with_lf(&mut input.text);
             language = language.or_else(|| Language::guess(&input.text));
-            let is_cpp =
-                is_standard_input(name) || name.extension().is_none() && is_header(&input.text);
+            let is_cpp = name.extension().is_none() && is_header(&input.text)
+                || is_standard_input(name) && !cpp::includes(&input.text).is_empty();
             let problem = match language {
                 _ if input.text.trim_end_matches('\0').contains('\0') => {
                     "it is binary, or UTF-16 without a byte order mark"
@@ -105,7 +123,8 @@ impl Loader<'_> {
             Source { path: name.to_owned(), input, language, is_given, is_excluded, includes };
         let names =
             if language == Language::Cpp { cpp::includes(source.text()) } else { Vec::new() };
-        let included = names.into_iter().filter_map(|name| self.find(name, &source.path)).collect();
+        let included =
+            names.into_iter().filter_map(|(name, _)| self.find(name, &source.path)).collect();
         (source, included)
     }
 

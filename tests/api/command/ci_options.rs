@@ -116,3 +116,34 @@ fn json_has_the_end_of_a_fault_and_of_its_fix() {
     assert_eq!(place(&faults[0]["fix"]), [6, 9, 6, 23]);
     assert_eq!(place(&faults[1]), [7, 9, 8, 6]);
 }
+
+#[test]
+fn a_comment_in_a_string_allows_nothing() {
+    let allow = "ptx-tools: allow(operand-type)";
+    for (file, source) in [
+        ("a.cu", format!("auto s = \"// {allow}\"; {WRONG_ASM}")),
+        ("a.cu", format!("auto s = R\"(\n// {allow}\n)\"; {WRONG_ASM}")),
+        ("a.rs", format!("b\"// {allow}\"; asm!(\"neg.s64 {{0}}, {{0}};\", inout(reg32) a);")),
+        ("a.py", format!("s = '# {allow}'; inline_asm(t, o, 'neg.s64 $0, $1;', '=r,r')")),
+    ] {
+        let status = |text: &str| tool(&["check-asm", "--stdin-filename", file, "-"], text).status;
+        let opener = if file == "a.py" { "#" } else { "//" };
+        assert_eq!(
+            (status(&source), status(&format!("{source} {opener} {allow}"))),
+            (1, 0),
+            "{source}"
+        );
+    }
+    let pragma = ".pragma \"// ptx-tools: allow(unknown-opcode)\"; frob;";
+    assert_eq!(found(pragma, &["--syntax-only"]), ["unknown-opcode 5"]);
+}
+
+#[test]
+fn formats_of_one_line_name_the_use_of_a_macro() {
+    let source =
+        "#define NEG(ty) asm(\"neg.\" ty \" %0, %0;\" : \"+r\"(a))\nNEG(\"s32\");\nNEG(\"s64\");";
+    for format in ["short", "github"] {
+        let said = tool(&["check-asm", "--message-format", format, "-"], source).stdout;
+        assert!(said.contains("line 3: in this use of the macro"), "{said}");
+    }
+}

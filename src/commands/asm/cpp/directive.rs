@@ -1,5 +1,7 @@
 //! A file as its directives, and the code between them.
 
+use std::ops::Range;
+
 use super::lexer::tokens;
 use super::macros::Macro;
 use crate::commands::asm::text::groups::starts_with;
@@ -13,7 +15,7 @@ pub enum Directive<'s> {
     Endif,
     Define(Macro<'s>),
     Undef(Token<'s>),
-    Include(String),
+    Include(String, Range<usize>),
     Once,
 }
 
@@ -67,8 +69,8 @@ pub fn code(text: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-/// The name in each `#include "..."`.
-pub fn includes(text: &str) -> Vec<String> {
+/// The name in each `#include "..."`, and its place.
+pub fn includes(text: &str) -> Vec<(String, Range<usize>)> {
     // Most headers of a library have none, which is much quicker to tell than where their comments are.
     let is_quoted = |(at, word): (usize, &str)| {
         text[at + word.len()..].trim_start().starts_with(['"', '/', '\\'])
@@ -77,7 +79,7 @@ pub fn includes(text: &str) -> Vec<String> {
         return Vec::new();
     }
     let names = Directives::of(text, 0).all.into_iter().filter_map(|(_, each)| match each {
-        Directive::Include(name) => Some(name),
+        Directive::Include(name, place) => Some((name, place)),
         _ => None,
     });
     names.collect()
@@ -109,7 +111,7 @@ fn directive<'s>(line: &[Token<'s>], file: usize) -> Option<Directive<'s>> {
         "undef" => Directive::Undef(rest.first()?.clone()),
         "include" => {
             let name = rest.first()?.text.strip_prefix('"')?.strip_suffix('"')?;
-            Directive::Include(name.to_owned())
+            Directive::Include(name.to_owned(), rest[0].place.clone())
         }
         "pragma" if starts_with(rest, &["once"]) => Directive::Once,
         _ => return None,

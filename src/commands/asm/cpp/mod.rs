@@ -18,5 +18,6 @@ mod unit;
 
 pub use directive::{includes, starts_with_directive};
 pub use flags::Flags;
+pub use lexer::tokens;
 pub use project::sites;
 pub use statement::has_statement;

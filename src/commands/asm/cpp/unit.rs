@@ -122,7 +122,7 @@ impl<'a, 's> Unit<'a, 's> {
                 (Directive::Undef(name), _) if state.is_live => {
                     self.macros.define(&name.text, None, state)
                 }
-                (Directive::Include(name), _) => self.include(name, state),
+                (Directive::Include(name, _), _) => self.include(name, state),
                 _ => {}
             }
         }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use ptx_instructions::template::Hole;
+use ptx_instructions::text::{Lexer, TokenKind};
 use ptx_instructions::{Code, Diagnostic, Role, Span};
 
 use super::outline::{Condition, Meaning, Outline, Step};
@@ -21,7 +22,7 @@ struct Uses<'o> {
 
 pub fn warnings(statement: &Statement, outline: &Outline, source: &str) -> Vec<Diagnostic> {
     // A statement without instructions is there just to hide its operands from the optimiser.
-    if outline.steps.is_empty() {
+    if outline.steps.is_empty() && !has_code_in_comment(&statement.text) {
         return Vec::new();
     }
     let mut all = vec![Uses::default(); statement.operands.len()];
@@ -74,6 +75,12 @@ pub fn warnings(statement: &Statement, outline: &Outline, source: &str) -> Vec<D
         }
     }
     found
+}
+
+/// Whether a `//` comment has a `;`, as when the line break after the comment is missing.
+fn has_code_in_comment(text: &str) -> bool {
+    let mut comments = Lexer::new(text).filter(|lexeme| lexeme.kind() == TokenKind::Comment);
+    comments.any(|comment| comment.as_str().starts_with("//") && comment.as_str().contains(';'))
 }
 
 /// `told` has the names that an output is always computed from. If the condition of a write is one, the caller learns

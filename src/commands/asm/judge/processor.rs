@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ptx_instructions::text::{Lexer, TokenKind};
 use ptx_instructions::{InstructionSet, Modifier, Space, Type};
 
-use crate::commands::asm::statement::{Origin, Statement};
+use crate::commands::asm::statement::{Dialect, Origin, Statement};
 
 /// The directives that the assemblers of other processors lack.
 const DIRECTIVES: [&str; 3] = [".reg", ".visible", ".entry"];
@@ -29,8 +29,7 @@ impl Vocabulary {
             .collect();
         let heads = Vec::from_iter(text.split([';', '\n']).filter_map(head));
         let any = |test: &dyn Fn(&str) -> bool| heads.iter().any(|head| test(head));
-        let is_closed =
-            text.trim_end_matches(|c: char| c.is_whitespace() || c == '}').ends_with(';');
+        let is_closed = ends_with_semicolon(&text);
         // `$1` and `#1` are constants of x86 and Arm.
         let has_foreign_constant = text
             .as_bytes()
@@ -50,6 +49,13 @@ impl Vocabulary {
                         is_typed(head) && !head.starts_with(['v', '.'])
                             || is_among_ptx && self.is_known(head) && is_dotted(head)
                     })
+            }
+            // A comment without its line break has taken all the code.
+            _ if heads.is_empty() && !is_closed => ends_with_semicolon(&statement.text),
+            Origin::Device
+                if is_closed && is_for_any_gpu(statement) && !may_be_amd(&text, &heads) =>
+            {
+                true
             }
             _ if is_closed => heads.iter().all(|head| self.is_known(head)) || any(&is_dotted),
             Origin::Cuda => any(&|head| self.has_long_modifier(head)),
@@ -80,6 +86,21 @@ impl Vocabulary {
                     && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
             })
     }
+}
+
+fn ends_with_semicolon(text: &str) -> bool {
+    text.trim_end_matches(|c: char| c.is_whitespace() || c == '}').ends_with(';')
+}
+
+/// Whether every build of the function has the statement, so that no condition keeps it from NVIDIA's compiler.
+fn is_for_any_gpu(statement: &Statement) -> bool {
+    statement.dialect == Dialect::Cpp && !statement.is_conditional
+}
+
+/// HIP has `__global__` functions too. AMD's opcodes have an underscore, and its comments start with `;`.
+fn may_be_amd(text: &str, heads: &[&str]) -> bool {
+    text.trim_start().starts_with(';')
+        || heads.iter().any(|head| head.starts_with('.') || first_words(head, 1).contains('_'))
 }
 
 fn is_typed(head: &str) -> bool {

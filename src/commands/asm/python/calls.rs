@@ -1,5 +1,7 @@
 //! The functions that take inline asm, and their arguments.
 
+use std::collections::HashMap;
+
 use super::lexer::tokens;
 use super::placeholders::{add_constraints, expand_dollars, expand_roles};
 use super::scopes::Scopes;
@@ -45,7 +47,8 @@ const PACK: usize = 5;
 
 pub fn has_statement(text: &str) -> bool {
     let tokens = tokens(text);
-    (0..tokens.len()).any(|at| function(&tokens, at).is_some())
+    let aliases = aliases(&tokens);
+    (0..tokens.len()).any(|at| function(&tokens, at, &aliases).is_some())
 }
 
 pub fn sites(text: &str) -> Sites {
@@ -56,8 +59,9 @@ pub fn sites(text: &str) -> Sites {
     let tokens = tokens(text);
     let mut strings = Strings { scopes: Scopes::of(&tokens, text), budget: Budget::for_file(text) };
     sites.add_quoted(&tokens);
+    let aliases = aliases(&tokens);
     for (at, name) in tokens.iter().enumerate() {
-        let Some(function) = function(&tokens, at) else { continue };
+        let Some(function) = function(&tokens, at, &aliases) else { continue };
         let mut read = || {
             strings.budget.spend(1)?;
             let call = &tokens[at..=at + tree_length(&tokens[at + 1..])];
@@ -75,12 +79,46 @@ pub fn sites(text: &str) -> Sites {
     sites
 }
 
+type Aliases<'t> = HashMap<&'t str, &'static Function>;
+
+fn named(token: &Token<'_>) -> Option<&'static Function> {
+    FUNCTIONS.iter().find(|function| function.names.contains(&&*token.text))
+}
+
+/// The other names that `import f as name` and `name = module.f` give to the functions.
+fn aliases<'t>(tokens: &'t [Token<'_>]) -> Aliases<'t> {
+    let mut aliases = Aliases::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let Some(function) = named(token) else { continue };
+        let (mut before, after) = (&tokens[..at], &tokens[at + 1..]);
+        if let [word, alias, ..] = after
+            && word.is("as")
+        {
+            aliases.insert(&alias.text, function);
+        } else if after.first().is_none_or(|next| next.starts_line || next.is(";")) {
+            while let [rest @ .., module, dot] = before
+                && dot.is(".")
+                && named(module).is_none()
+            {
+                before = rest;
+            }
+            if let [.., alias, equals] = before
+                && equals.is("=")
+            {
+                aliases.insert(&alias.text, function);
+            }
+        }
+    }
+    aliases
+}
+
 /// The one that is called at this position.
-fn function(tokens: &[Token<'_>], at: usize) -> Option<&'static Function> {
+fn function(tokens: &[Token<'_>], at: usize, aliases: &Aliases<'_>) -> Option<&'static Function> {
     let is_defined =
         tokens[..at].last().is_some_and(|before| before.is("def") || before.is("class"));
     (tokens.get(at + 1)?.is("(") && !is_defined).then_some(())?;
-    FUNCTIONS.iter().find(|function| function.names.contains(&&*tokens[at].text))
+    let is_method = tokens[..at].last().is_some_and(|before| before.is("."));
+    named(&tokens[at]).or_else(|| aliases.get(&*tokens[at].text).copied().filter(|_| !is_method))
 }
 
 #[derive(Default)]

@@ -7,3 +7,4 @@ mod scopes;
 mod strings;
 
 pub use calls::{has_statement, sites};
+pub use lexer::tokens;

@@ -6,4 +6,5 @@ mod matcher;
 mod scan;
 mod statement;
 
+pub use lexer::tokens;
 pub use scan::{has_statement, sites};

@@ -1,6 +1,6 @@
 //! Finding the calls of one file, also those that its own macros make.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::lexer::tokens;
 use super::macro_rules::{Macros, definition};
@@ -12,7 +12,20 @@ use crate::commands::asm::text::groups::{enclosed, tree_length};
 use crate::commands::asm::text::token::{Kind, Token, place_of};
 
 pub fn has_statement(text: &str) -> bool {
-    tokens(text).windows(3).any(|three| is_call(three) && MACROS.contains(&&*three[0].text))
+    let tokens = tokens(text);
+    let names = names(&tokens);
+    tokens.windows(3).any(|three| is_call(three) && names.contains_key(&*three[0].text))
+}
+
+/// The macro that each name stands for: its own, and those that `use core::arch::asm as name` gives.
+fn names<'t>(tokens: &'t [Token<'_>]) -> HashMap<&'t str, &'static str> {
+    let mut names = HashMap::from(MACROS.map(|name| (name, name)));
+    for three in tokens.windows(3).filter(|three| three[1].is("as")) {
+        if let Some(original) = names.get(&*three[0].text).copied() {
+            names.insert(&three[2].text, original);
+        }
+    }
+    names
 }
 
 pub fn sites(text: &str) -> Sites {
@@ -21,8 +34,10 @@ pub fn sites(text: &str) -> Sites {
     }
     let tokens = tokens(text);
     let macros = Macros::of(&tokens);
-    let makers = macros.leading_to(&MACROS);
-    let mut scan = Scan { macros, makers, sites: Sites::default(), budget: Budget::for_file(text) };
+    let names = names(&tokens);
+    let makers = macros.leading_to(&Vec::from_iter(names.keys().copied()));
+    let mut scan =
+        Scan { macros, names, makers, sites: Sites::default(), budget: Budget::for_file(text) };
     scan.sites.add_quoted(&tokens);
     scan.run(&tokens, Context::default());
     // Rust marks no function as one for the GPU, but a file that has PTX's registers is compiled for one.
@@ -42,6 +57,8 @@ fn is_call(tokens: &[Token<'_>]) -> bool {
 
 struct Scan<'s> {
     macros: Macros<'s>,
+    /// For each name of a macro that takes asm, which one it is.
+    names: HashMap<&'s str, &'static str>,
     /// The macros of the file that may lead to a statement.
     makers: HashSet<&'s str>,
     sites: Sites,
@@ -79,7 +96,7 @@ impl<'s> Scan<'s> {
     }
 
     fn is_wanted(&self, name: &str, context: Context<'_, '_>) -> bool {
-        MACROS.contains(&name) || !context.is_in_definition && self.makers.contains(name)
+        self.names.contains_key(name) || !context.is_in_definition && self.makers.contains(name)
     }
 
     fn read(
@@ -91,14 +108,14 @@ impl<'s> Scan<'s> {
         let (input, outermost) =
             (enclosed(group).ok_or(Skip::Unclosed)?, context.call.unwrap_or(name));
         let offset = outermost.place.start;
-        if MACROS.contains(&&*name.text) {
+        if let Some(&original) = self.names.get(&*name.text) {
             let string =
                 |tokens: &[Token<'s>]| self.macros.string(tokens, offset, &mut self.budget, 0);
             let statement = Statement {
                 is_built: !context.is_in_definition,
                 is_conditional: context.is_in_definition || context.call.is_some(),
                 expansion: context.call.map(|call| call.place.clone()),
-                ..statement::read(&name.text, input, string)?
+                ..statement::read(original, input, string)?
             };
             self.sites.add(name.place.clone(), Ok(statement));
         } else if context.depth < DEEPEST {

@@ -188,3 +188,35 @@ fn what_other_processors_run_is_skipped() {
         ],
     );
 }
+
+#[test]
+fn a_comment_that_takes_the_code_is_noticed() {
+    let kernel = |text: &str| {
+        report(
+            "a.cu",
+            &[],
+            &format!(r#"__global__ void k() {{ asm({text} : "=r"(x) : "r"(y)); }}"#),
+        )
+    };
+    assert_eq!(kernel(r#""// add one" "add.u32 %0, %1, 1;""#), r#"unset-output at "=r"; 1/0"#);
+    assert!(kernel(r#""{ // add one" "add.u32 %0, %1, 1; }""#).starts_with("unclosed-block at "));
+    assert_eq!(kernel(r#""// hides %0 and %1""#), "1/0");
+}
+
+#[test]
+fn a_typo_in_a_kernel_is_no_other_processor() {
+    let kernel = |code: &str| report("a.cu", &[], &format!("__global__ void k() {{\n{code}\n}}"));
+    for word in ["syncthreads", "exitt", "addu32"] {
+        let wanted = format!("unknown-opcode at {}; 1/0", &word[..4]);
+        assert_eq!(kernel(&format!("asm(\"{word};\");")), wanted);
+    }
+    for foreign in [
+        r#"asm("s_nop 0;");"#,
+        r#"asm("v_mov_b32 %0, 0 ; clear it;" : "=v"(x));"#,
+        r#"asm("; a marker;");"#,
+        r#"asm(".p2align 4;");"#,
+        "#ifdef EMULATED\nasm(\"nop;\");\n#endif",
+    ] {
+        assert_eq!(kernel(foreign), "0/1", "{foreign}");
+    }
+}

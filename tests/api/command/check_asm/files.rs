@@ -124,3 +124,27 @@ fn skipped_statements_are_listed_on_request() {
     );
     assert_eq!(reasons.len(), 5);
 }
+
+#[test]
+fn another_name_for_a_function_or_a_macro_is_followed() {
+    let call = "ia('neg.s64 $0, $1;', '=r,r')";
+    for source in [
+        format!("from triton.language import inline_asm_elementwise as ia\n{call}"),
+        format!("ia = triton.language.inline_asm_elementwise\n{call}"),
+        r#"use core::arch::asm as a; a!("neg.s64 {0}, {0};", inout(reg32) x);"#.to_owned(),
+    ] {
+        let run = tool(&["check-asm", "--message-format=json", "-"], &source);
+        assert_eq!(run.json()[0]["code"], "operand-type", "{source}");
+    }
+}
+
+#[test]
+fn what_is_not_read_is_told() {
+    let files = [("a.cu", "#include \"b.h\"\n#include \"absent.h\""), ("b.h", "")];
+    assert_eq!(
+        short(&files, &["--show-skipped", "a.cu"]),
+        (0, vec!["a.cu:2:10: note[skipped".into(), "asm statements: 0 checked, 0 skipped".into()])
+    );
+    assert_eq!(short(&files, &["-I", "absent", "a.cu"]).0, 2);
+    assert_eq!(tool(&["check-asm", "-"], "call go()").status, 2);
+}
