@@ -9,7 +9,7 @@ use ptx_run::Meanings;
 use serde::Serialize;
 
 use super::kernel::Kernel;
-use super::symbols::Symbols;
+use super::symbols::{Symbols, local_with_calls};
 use crate::commands::function_name::Chooser;
 use crate::files::input::Input;
 use crate::report::options::target;
@@ -63,9 +63,11 @@ pub fn run<I: Set>(args: &Args, meanings: fn() -> Meanings) -> Outcome {
     let arch = target::<I>(args.arch.as_deref())?;
     let input = Input::open(&args.file)?;
     let mut module = input.parse::<I>()?;
+    // Another kernel may take the address that a call goes through, so this needs the whole module.
+    let stacks = local_with_calls(&module);
     if !args.kernel.is_empty() {
         let names = Chooser::new(module.kernels()).choose(&args.kernel)?;
-        let extracted = ptx_passes::extract(module, &names);
+        let extracted = ptx_passes::extract_reachable(module, &names);
         module = extracted.map_err(|error| input.fail::<I>(&[error]))?.module;
     }
     let facts = match arch {
@@ -73,7 +75,7 @@ pub fn run<I: Set>(args: &Args, meanings: fn() -> Meanings) -> Outcome {
         Some(arch) => module.kernel_facts_for(arch.name()).map_err(refuse)?,
     };
     let requirements = module.requirements();
-    let mut info = Info::new(&module, &input.text, &requirements, &facts);
+    let mut info = Info::new(&module, &input.text, &requirements, &facts, &stacks);
     if !args.brief {
         let obstacles = meanings().unsupported(&module);
         info.kernels.iter_mut().zip(&obstacles).for_each(|(kernel, own)| kernel.hinder(own));
@@ -97,13 +99,14 @@ impl<'m> Info<'m> {
         text: &str,
         requirements: &'m Requirements,
         facts: &'m [KernelFacts<'m, I>],
+        stacks: &HashMap<String, u64>,
     ) -> Self {
         let cause = |feature: &'m Feature| {
             let line = 1 + text[..feature.span().range().start].matches('\n').count();
             Cause { feature: &feature.name, line }
         };
         let target = module.targets().flat_map(|directive| &directive.names);
-        let symbols = Symbols::new(module);
+        let symbols = Symbols::new(module, stacks);
         let bodies: HashMap<_, _> =
             symbols.functions.iter().map(|each| (&*each.name, each)).collect();
         let kernels =
