@@ -3,7 +3,7 @@
 //! `cargo run --example simulator`
 
 use ptx_instructions::{
-    Block, Diagnostic, FreshNames, Instruction, InstructionSet, Module, parse_as, ptx,
+    Block, Diagnostic, FreshNames, Instruction, InstructionSet, Module, Statements, parse_as, ptx,
 };
 use ptx_quote::statements;
 use ptx_run::{Decoder, Device, Execute, Launch, Meaning, Meanings};
@@ -76,13 +76,13 @@ fn lowered(module: Module<Acme>) -> Result<Module<Instruction>, Diagnostic> {
     module.lower(|instruction| match instruction {
         Acme::Standard(standard) => Ok(standard.into()),
         Acme::Average(Average { up, d, a, b, .. }) => {
-            let mut steps =
-                statements!(".reg .u32 #half; xor.b32 #half, #a, #b; shr.u32 #half, #half, 1;")?;
-            steps.extend(match up {
+            let rest: Statements<Instruction> = match up {
                 true => statements!("or.b32 #d, #a, #b; sub.u32 #d, #d, #half;")?,
                 false => statements!("and.b32 #d, #a, #b; add.u32 #d, #d, #half;")?,
-            });
-            Ok(Block::from(steps).into())
+            };
+            let first =
+                statements!(".reg .u32 #half; xor.b32 #half, #a, #b; shr.u32 #half, #half, 1;")?;
+            Ok(Block::from_iter(first.into_iter().chain(rest)).into())
         }
     })
 }

@@ -23,7 +23,7 @@ impl Execute for Mov {
         Ok(Described(Action::Compute(Box::new(move |rows, lanes| {
             for lane in each_lane(lanes) {
                 let all = sources.iter().rev().fold(0, |all: u128, slot| {
-                    all << from | u128::from(rows[*slot][lane] & low_bits(from))
+                    all.unbounded_shl(from) | u128::from(rows[*slot][lane] & low_bits(from))
                 });
                 (0..)
                     .zip(&results)

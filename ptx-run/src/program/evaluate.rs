@@ -51,10 +51,12 @@ impl Values<'_> {
         let (name, addend, selector) = match operand {
             Operand::Sink(_) => return Some(Element::new(Slot::SINK)),
             Operand::Constant(constant) => {
-                let bits = constant.to_bits(ty)? as u64;
+                let bits = constant.to_bits(ty)?;
+                let high = (ty.bits() > 64).then(|| self.rows.push((bits >> 64) as u64));
                 return Some(Element {
-                    constant: Some(bits),
-                    ..Element::new(self.rows.push(bits))
+                    constant: Some(bits as u64),
+                    high,
+                    ..Element::new(self.rows.push(bits as u64))
                 });
             }
             Operand::Not(inner) => {

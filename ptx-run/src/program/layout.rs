@@ -308,8 +308,17 @@ impl<'a, 'r> Layout<'a, 'r> {
         Ok(pointer)
     }
 
-    pub(super) fn place(&mut self, resolved: &Resolved<'r>, names: Names<'r>) -> Result<Place> {
+    pub(super) fn place(
+        &mut self,
+        resolved: &Resolved<'r>,
+        ty: Option<Type>,
+        names: Names<'r>,
+    ) -> Result<Place> {
         Ok(match resolved {
+            Resolved::Constant(bits) if ty == Some(Type::B128) => {
+                let high = Some(self.constant((bits >> 64) as u64).slot);
+                Place::Elements(vec![Element { high, ..self.constant(*bits as u64) }])
+            }
             Resolved::Address(location) => {
                 let space = match location.memory {
                     // A function has the address of a parameter only as a local one.

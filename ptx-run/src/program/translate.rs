@@ -311,7 +311,7 @@ impl<'r> Translation<'_, 'r> {
         });
         let mut operands = Vec::new();
         for argument in site.arguments.into_iter().filter(|_| site.call.is_none()) {
-            let place = self.layout.place(&argument.resolve(names)?, names);
+            let place = self.layout.place(&argument.resolve(names)?, argument.ty(), names);
             operands.push((argument, place.unwrap_or_else(Place::Unsupported)));
         }
         let mut decoder = Decoder::new(operands, self.carry);

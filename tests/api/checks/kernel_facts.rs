@@ -167,7 +167,7 @@ fn info_as_json() {
         "param_bytes": 80, "layout_depends_on_gpu": true, "static_shared": 32, "local_bytes": 0, "local_with_calls": 0, "dynamic_shared": false,
         "max_threads": [128, 2, 1], "required_threads": null, "min_blocks_per_sm": 2, "max_registers": null,
         "cluster_shape": [2, 1, 1], "max_cluster_rank": null, "explicit_cluster": true, "blocks_are_clusters": false,
-        "instructions": {"ld": 2, "mul.wide": 1},
+        "instructions": {"ld": 2, "mul.wide": 1}, "cannot_run": [],
     }]);
     assert_eq!(info["kernels"], expected);
     assert_eq!(
@@ -202,6 +202,7 @@ kernel scale
   blocks on an SM, at least: 2
   cluster shape: 2 x 1 x 1
   explicit cluster: yes
+  runs on the CPU: yes
   instructions: 3
     2 ld, 1 mul.wide
 ";

@@ -32,7 +32,7 @@ fn assert_fault(code: Code, launch: Launch, body: &str, words: &str) {
 fn stray_addresses_name_what_is_nearest() {
     for (code, body, words) in [
         (Code::OutOfBounds, "st.u32 [own+36], 1; //", "byte 36 of buffer 0, which has 36 bytes"),
-        (Code::OutOfBounds, "ld.u32 a, [own-4]; //", "byte -4 of buffer 0"),
+        (Code::OutOfBounds, "ld.u32 a, [own+-4]; //", "byte -4 of buffer 0"),
         (Code::OutOfBounds, "st.shared.u32 [c+256], 1; //", "byte 256 of `tile`"),
         (Code::OutOfBounds, "ld.const.u32 a, [table+8]; //", "byte 8 of `table`"),
         (Code::OutOfBounds, "cvta.const.u64 x, table; st.u32 [x], 1; //", "can only be read"),

@@ -122,3 +122,10 @@ fn cooperative_groups_find_the_memory_that_a_driver_gives_them() {
         mov.u32 d, %reserved_smem_offset_1; st.shared.u32 [d+64], c;";
     assert_eq!(words("", body, Launch::new(5, 1))[0], 4);
 }
+
+#[test]
+fn values_of_128_bits_move_and_swap_whole() {
+    let body = ".reg .b128 old, new; mov.b128 new, 5; st.b128 [out], new; mov.u64 x, 7; mov.b128 old, {x, x};
+        atom.cas.b128 new, [out], new, old; st.b128 [out+16], new;";
+    assert_eq!(words("", body, Launch::new(1, 1))[..8], [7, 0, 7, 0, 5, 0, 0, 0]);
+}
