@@ -127,7 +127,9 @@ fn label_ranges(count: usize) -> Vec<String> {
 }
 
 fn command(args: &[&str], input: &str) {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file =
+        tempfile::NamedTempFile::with_suffix(if args[0] == "check-asm" { ".cu" } else { ".ptx" })
+            .unwrap();
     std::fs::write(&file, input).unwrap();
     let run =
         Command::new(env!("CARGO_BIN_EXE_ptx-tools")).args(args).arg(file.path()).output().unwrap();

@@ -74,6 +74,8 @@ pub(crate) struct Judge<'a> {
     pub(crate) is_shared: bool,
     /// For an access through the asynchronous proxy, the time of the cluster's last proxy fence.
     pub(crate) proxy_fence: Option<u32>,
+    /// The warp's last shuffle or vote: its first thread, the lanes and the time. A load is over by then.
+    pub(crate) meeting: (u32, u32, u32),
 }
 
 impl Judge<'_> {
@@ -128,6 +130,14 @@ impl Judge<'_> {
         Ok(())
     }
 
+    /// Whether a thread has met the one that made an earlier read since then. Cooperative groups rely on that.
+    fn have_met(&self, read: Stamp, reader: Agent, new: Stamp) -> bool {
+        let (first, lanes, time) = self.meeting;
+        let was_there =
+            |agent: Agent| lanes.unbounded_shr(u32::from(agent.0).wrapping_sub(first)) & 1 != 0;
+        read.block == new.block && read.time <= time && was_there(reader) && was_there(new.agent)
+    }
+
     /// A write that leaves the value as it is does not race with another write, and a swap races with no read.
     #[inline(always)]
     pub(crate) fn write(
@@ -147,9 +157,9 @@ impl Judge<'_> {
         }
         if is_swap {
             new.other = Agent(!new.agent.0);
-        } else if let Some(agent) =
-            [read.agent, read.other].into_iter().find(|agent| self.races(read, *agent, new, thread))
-        {
+        } else if let Some(agent) = [read.agent, read.other].into_iter().find(|agent| {
+            self.races(read, *agent, new, thread) && !self.have_met(read, *agent, new)
+        }) {
             return Err(Conflict {
                 earlier: Stamp { agent, ..read },
                 is_write: false,

@@ -98,6 +98,10 @@ impl<'a> Warp<'a> {
     }
 
     fn exchange(&mut self, lanes: u32) {
+        // A meeting of fewer lanes does not make the whole warp's worthless.
+        if lanes == self.state.live || self.state.pending.meeting.1 != self.state.live {
+            self.state.pending.meeting = (self.first_thread(), lanes, self.common.pass_time());
+        }
         let mut exchanged = Exchanged { values: [0; 32], lanes, undefined: 0, origin: self.pc };
         for (group, exchange) in self.exchanges() {
             each_lane(group.lanes & lanes)

@@ -20,6 +20,8 @@ pub(super) struct Pending {
     /// The time of the last product that was started, and that up to which they are complete.
     last_product: u32,
     products_done: u32,
+    /// See [`Judge`](crate::hazards::shadow::Judge).
+    pub(super) meeting: (u32, u32, u32),
 }
 
 impl Pending {

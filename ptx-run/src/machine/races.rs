@@ -40,6 +40,7 @@ impl Warp<'_> {
                 cluster: self.common.blocks(),
                 is_shared,
                 proxy_fence,
+                meeting: self.state.pending.meeting,
             };
             while remaining != 0 {
                 let first = addresses[first_lane(remaining)];

@@ -129,3 +129,10 @@ fn values_of_128_bits_move_and_swap_whole() {
         atom.cas.b128 new, [out], new, old; st.b128 [out+16], new;";
     assert_eq!(words("", body, Launch::new(1, 1))[..8], [7, 0, 7, 0, 5, 0, 0, 0]);
 }
+
+#[test]
+fn a_load_is_over_once_its_warp_has_shuffled() {
+    let body = "st.shared.u32 [cell], 4; bar.sync 0; ld.shared.u32 a, [cell]; shfl.sync.idx.b32 b, a, 0, 31, -1;
+        setp.eq.u32 p, t, 31; @p st.shared.u32 [cell], 5; st.u32 [own], b;";
+    assert_eq!(words(".shared .u32 cell;", body, Launch::new(1, 32))[..32], [4; 32]);
+}

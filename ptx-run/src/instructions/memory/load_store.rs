@@ -60,6 +60,17 @@ impl Execute for Ld {
     fn execute(&self, step: &mut Decoder<'_>) -> Meaning {
         let (from, slots) =
             (step.address(&self.a)?, counted(step.outputs(&self.d)?, self.ty, self.vec)?);
+        if self.space.is_some_and(|space| space.base() == Space::Param)
+            && self.ty.bits() == 8
+            && self.vec.is_some()
+        {
+            // That is how nvcc passes the padding of a struct, which it then stores with the rest.
+            let (access, signed) = (Access::read(from.memory(), 1), Some(Int::of(self.ty)));
+            return step.run(move |warp| {
+                warp.load_vector(access, from, &slots, signed)
+                    .map(|()| slots.iter().for_each(|slot| warp.mark(*slot, 0)))
+            });
+        }
         // `.cv` fetches again each time, as `.volatile` does.
         let sem = self.sem.or(self.cop.filter(|cop| *cop == CacheOp::Cv).map(|_| Sem::Volatile));
         load(step, from, self.ty, access_of(Kind::Read, from, self.ty, sem, self.scope), slots)

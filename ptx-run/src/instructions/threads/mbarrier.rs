@@ -60,7 +60,7 @@ macro_rules! transactions {
                 refuse([(self.multicast.is_some(), "`.multicast`")])?;
                 let (addr, bytes) = (step.address(&self.addr)?, step.input(&self.tx_count)?);
                 at_each(step, addr, move |warp, lane, address| {
-                    let change = Mbarrier { bytes: $sign * count(warp, bytes, lane)?, ..Mbarrier::default() };
+                    let change = Mbarrier { bytes: count(warp, bytes, lane)?.wrapping_mul($sign), ..Mbarrier::default() };
                     warp.change_mbarrier(address, change, &warp.fenced()).map(drop)
                 })
             }
