@@ -7,6 +7,7 @@
 mod commands;
 mod demangle;
 pub mod diff;
+pub mod exec;
 mod files;
 mod report;
 mod set;

@@ -124,11 +124,9 @@ impl<I: InstructionSet + Serialize> Tool<I> {
                 return run(own);
             }
         }
-        status(
-            Command::from_arg_matches(&matches)
-                .map_err(refuse)
-                .and_then(|call| call.run::<I>(self.command, self.meanings)),
-        )
+        let call = Command::from_arg_matches(&matches).map_err(refuse);
+        call.and_then(|call| call.run::<I>(self.command, self.meanings))
+            .unwrap_or_else(|failure| status(Err(failure)))
     }
 }
 

@@ -1,12 +1,14 @@
 //! The subcommands.
 
+use std::process::ExitCode;
+
 use clap::Parser;
 use ptx_run::Meanings;
 
 use super::{asm, ast, check, completions, fmt, info, passes, print, run, syntax};
 use crate::report::status::Outcome;
 use crate::set::Set;
-use crate::{diff, unpack};
+use crate::{diff, exec, unpack};
 
 /// Checks, runs, formats, compares, takes apart and inspects NVIDIA PTX
 #[derive(Parser)]
@@ -23,6 +25,8 @@ pub enum Command {
     CheckAsm(asm::Args),
     /// Run a kernel on the CPU, and find its races and other hazards
     Run(run::command::Args),
+    /// Run a program that uses the CUDA driver, with its kernels on the CPU
+    Exec(exec::Args),
     /// Lay files out anew, keeping every token and comment
     Fmt(fmt::Args),
     /// Show what differs between two modules, apart from layout and the names of registers and labels
@@ -43,8 +47,13 @@ pub enum Command {
 
 impl Command {
     /// `whole` describes the command, for its completions.
-    pub fn run<I: Set>(self, whole: clap::Command, meanings: fn() -> Meanings) -> Outcome {
-        match self {
+    pub fn run<I: Set>(
+        self,
+        whole: clap::Command,
+        meanings: fn() -> Meanings,
+    ) -> Outcome<ExitCode> {
+        let outcome = match self {
+            Self::Exec(args) => return exec::run(&args),
             Self::Print(args) => print::run::<I>(&args),
             Self::Check(args) => check::run::<I>(&args),
             Self::Fmt(args) => fmt::run::<I>(&args),
@@ -57,6 +66,7 @@ impl Command {
             Self::Syntax(args) => syntax::run::<I>(&args),
             Self::Passes(command) => command.run::<I>(),
             Self::CheckAsm(args) => asm::run::<I>(&args),
-        }
+        };
+        outcome.map(|()| ExitCode::SUCCESS)
     }
 }

@@ -72,10 +72,39 @@ impl Device {
     /// There is no room.
     pub fn allocate_named(&mut self, bytes: u64, name: &str) -> Result<Buffer, Diagnostic> {
         let allocation = self.memory.allocate(Space::Global, bytes, name.to_owned());
+        self.buffer(allocation, bytes)
+    }
+
+    /// Zeros whose address is also a pointer of the host until they are freed, as with pinned and managed memory.
+    ///
+    /// # Errors
+    /// There is no room.
+    pub fn allocate_on_host(&mut self, bytes: u64) -> Result<Buffer, Diagnostic> {
+        let allocation = self.memory.allocate_on_host(bytes, format!("buffer {}", self.buffers));
+        self.buffer(allocation, bytes)
+    }
+
+    fn buffer(
+        &mut self,
+        allocation: Option<Arc<Allocation>>,
+        bytes: u64,
+    ) -> Result<Buffer, Diagnostic> {
         self.buffers += 1;
         allocation
             .map(|made| Buffer::new(made.start, bytes))
             .ok_or_else(|| bad_launch(format!("there is no room for {bytes} bytes")))
+    }
+
+    /// The whole buffer or variable that an address points into.
+    pub fn allocation_at(&self, address: u64) -> Option<Buffer> {
+        let holder =
+            self.memory.near(address).filter(|each| address.wrapping_sub(each.start) < each.size);
+        holder.map(|each| Buffer::new(each.start, each.size))
+    }
+
+    /// Whether an address is the device's, and so no plain pointer of the host. That of a freed buffer still is.
+    pub fn knows(&self, address: u64) -> bool {
+        self.memory.is_made_up(address) || self.allocation_at(address).is_some()
     }
 
     /// A new buffer with a copy of these values.
@@ -106,8 +135,10 @@ impl Device {
                 .checked_sub(each.start)
                 .filter(|offset| offset.checked_add(size).is_some_and(|end| end <= each.size))
         };
-        let found =
-            self.memory.near(address).and_then(|each| Some((offset(&each)? as usize, each)));
+        let found = self
+            .memory
+            .near(address)
+            .and_then(|each| Some(((each.lead + offset(&each)?) as usize, each)));
         found
             .map(|(offset, each)| (each, offset))
             .ok_or_else(|| outside(format!("no allocation holds the {size} bytes at {address:#x}")))

@@ -1,7 +1,7 @@
 //! A tensor map. NVIDIA keeps the layout of its 128 bytes to itself, so this one is ours.
 
 use ptx_instructions::isa::TensormapReplaceField as Field;
-use ptx_instructions::{Diagnostic, Type};
+use ptx_instructions::{Code, Diagnostic, Span, Type};
 
 use super::arguments::Buffer;
 use super::launch::bad_launch;
@@ -116,6 +116,23 @@ impl TensorMap {
     #[must_use]
     pub fn swizzle(self, swizzle: Swizzle) -> Self {
         self.with(Field::SwizzleMode, [swizzle as u64])
+    }
+
+    /// The same, if a copy would take it.
+    ///
+    /// # Errors
+    /// It is beyond a limit of CUDA, or asks for what is not implemented.
+    pub fn checked(self) -> Result<Self, Diagnostic> {
+        self.decode(self.get(Field::Rank, 0) as usize + 1).map(|_| self).map_err(
+            |(is_missing, what)| match is_missing {
+                true => Diagnostic::error(
+                    Code::CannotRun,
+                    Span::default(),
+                    format!("{what} is not implemented"),
+                ),
+                false => bad_launch(what),
+            },
+        )
     }
 
     /// As a kernel reads it.

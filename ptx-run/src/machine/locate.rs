@@ -141,11 +141,11 @@ impl Warp<'_> {
                 Some(object(Home::Params, 0..code.param_bytes, window + FIRST_OFFSET))
             }
             _ => self.allocation(space, offset.wrapping_add(windows::base(space))).map(|at| {
-                let Allocation { start, size, .. } = *self.common.known[at].allocation;
+                let Allocation { start, size, lead, .. } = *self.common.known[at].allocation;
                 object(
                     if space == Space::Const { Home::Const(at) } else { Home::Global(at) },
-                    0..size,
-                    start - windows::base(space) + window,
+                    lead..lead + size,
+                    start - lead - windows::base(space) + window,
                 )
             }),
         })
@@ -164,7 +164,7 @@ impl Warp<'_> {
             let shadow = || {
                 lock(&self.grid.shadows)
                     .entry(allocation.start)
-                    .or_insert_with(|| Arc::new(Shadow::new(allocation.size)))
+                    .or_insert_with(|| Arc::new(Shadow::new(allocation.lead + allocation.size)))
                     .clone()
             };
             let shadow = (self.grid.is_checked && space == Space::Global).then(shadow);

@@ -8,7 +8,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use ptx_instructions::Space;
 
 use super::region::Region;
-use super::windows::{self, FIRST_OFFSET, GLOBAL, GLOBAL_STRIDE};
+use super::windows::{self, FIRST_OFFSET, GLOBAL, GLOBAL_STRIDE, HOST};
 
 /// The most that one allocation holds, which leaves as much again unused behind it.
 const MOST_BYTES: u64 = GLOBAL_STRIDE / 2;
@@ -21,6 +21,8 @@ pub(crate) struct Allocation {
     pub(crate) size: u64,
     pub(crate) name: String,
     pub(crate) region: Region,
+    /// The unused bytes of the region before its start.
+    pub(crate) lead: u64,
     pub(crate) is_freed: AtomicBool,
     pub(crate) is_heap: bool,
 }
@@ -47,7 +49,15 @@ struct Table {
 impl Allocation {
     pub(crate) fn new(start: u64, size: u64, name: String) -> Option<Self> {
         let region = Region::zeroed(usize::try_from(size).ok().filter(|_| size <= MOST_BYTES)?)?;
-        Some(Self { start, size, name, region, is_freed: AtomicBool::new(false), is_heap: false })
+        Some(Self {
+            start,
+            size,
+            name,
+            region,
+            lead: 0,
+            is_freed: AtomicBool::new(false),
+            is_heap: false,
+        })
     }
 }
 
@@ -79,10 +89,30 @@ impl Allocations {
                 windows::base(space) + offset
             } else {
                 table.globals += 1;
+                if GLOBAL + table.globals * GLOBAL_STRIDE == HOST.start {
+                    table.globals += (HOST.end - HOST.start) / GLOBAL_STRIDE;
+                }
                 table.globals.checked_mul(GLOBAL_STRIDE)?.checked_add(GLOBAL)?
             };
             Some(table.insert(Allocation::new(start, size, name)?))
         })
+    }
+
+    /// Zeros whose address is the one that they have on the host.
+    pub(crate) fn allocate_on_host(&self, size: u64, name: String) -> Option<Arc<Allocation>> {
+        const PAGE: u64 = 4096;
+        let room = Allocation::new(0, size.checked_add(2 * PAGE)?, name)?;
+        let start = room.region.address().next_multiple_of(PAGE);
+        let allocation = Allocation { start, size, lead: start - room.region.address(), ..room };
+        (windows::space_of(start) == Space::Global)
+            .then(|| self.change(|table| table.insert(allocation)))
+    }
+
+    /// Whether it is among the addresses that are made up for global and constant memory, even if it is free now.
+    pub(crate) fn is_made_up(&self, address: u64) -> bool {
+        let end = GLOBAL + (self.change(|table| table.globals) + 1) * GLOBAL_STRIDE;
+        (GLOBAL..end).contains(&address) && !HOST.contains(&address)
+            || windows::space_of(address) == Space::Const
     }
 
     /// A block for `malloc`.

@@ -26,6 +26,11 @@ impl Region {
         Some(Self { words, defined: Vec::new() })
     }
 
+    /// Where the host has its first byte.
+    pub(crate) fn address(&self) -> u64 {
+        self.words.as_ptr().expose_provenance() as u64
+    }
+
     /// Makes room for these bytes. With `is_followed`, they count as never written.
     pub(crate) fn renew(&mut self, bytes: std::ops::Range<usize>, is_followed: bool) {
         let words = bytes.start / 4..bytes.end.div_ceil(4);

@@ -2,9 +2,11 @@
 
 use ptx_instructions::Space;
 
-/// Global allocations start here, and lie 64 GiB apart. None is near an address of the host.
+/// Global allocations start here, and lie 64 GiB apart.
 pub(crate) const GLOBAL: u64 = 0x2000_0000_0000;
 pub(crate) const GLOBAL_STRIDE: u64 = 1 << 36;
+/// Where Linux puts a program, its heap and its mappings. No made-up address is among these.
+pub(crate) const HOST: std::ops::Range<u64> = 0x5000_0000_0000..1 << 48;
 /// The address of a function is this, plus 16 times its position in the module.
 pub(crate) const CODE: u64 = 0x0F00_0000_0000;
 

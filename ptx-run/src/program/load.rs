@@ -15,6 +15,7 @@ use super::meanings::Meanings;
 use super::step::Action;
 use super::translate::translate;
 use crate::host::arguments::Buffer;
+use crate::host::launch::Dimensions;
 use crate::memory::allocations::{Allocation, Allocations};
 use crate::memory::windows;
 
@@ -217,6 +218,20 @@ impl Kernel {
     /// The parameters that a launch passes, in order.
     pub fn params(&self) -> &[ParameterLayout] {
         &self.0.params
+    }
+
+    /// The size of the buffer that holds them.
+    pub fn param_bytes(&self) -> u64 {
+        self.0.param_bytes
+    }
+
+    /// The most threads that a block may have.
+    pub fn most_threads(&self) -> u64 {
+        let bounds = &self.0.bounds;
+        bounds
+            .required_threads
+            .or(bounds.max_threads)
+            .map_or(1024, |shape| Dimensions(shape).count().min(1024))
     }
 
     /// The bytes of shared memory that it takes without the dynamic.

@@ -1,9 +1,10 @@
 //! `ptx-tools run`.
 
 use std::fs;
+use std::process::Command;
 
 use super::program;
-use crate::harness::{Run, folder_of, tool, tool_in};
+use crate::harness::{Run, TOOL, folder_of, tool, tool_in};
 
 const SAXPY: &str = include_str!("../../../examples/saxpy.ptx");
 
@@ -101,6 +102,23 @@ fn printf_takes_its_values_as_c_does() {
         run(&program(&items, body), "--grid 1 --block 1 -- 0").stdout,
         "-3  1.50 hi 0xff A%\n"
     );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn exec_needs_its_library_and_gives_the_programs_status() {
+    let folder = folder_of(&[]);
+    let (copy, library) = (folder.path().join("ptx-tools"), folder.path().join("libptx_driver.so"));
+    // Another process copies it, since one that this test forks meanwhile could keep the file busy.
+    assert!(Command::new("cp").arg(TOOL).arg(&copy).status().unwrap().success());
+    let exec =
+        |script| Command::new(&copy).args(["exec", "--", "sh", "-c", script]).output().unwrap();
+    assert!(String::from_utf8_lossy(&exec("true").stderr).contains("cargo build --release"));
+    fs::write(library, "ours").unwrap();
+    assert_eq!(exec("cat ${LD_LIBRARY_PATH%%:*}/libcuda.so.1").stdout, b"ours");
+    let statuses =
+        ["exit 7", "kill -9 $$", ": > $PTX_DRIVER_FAULTS"].map(|script| exec(script).status.code());
+    assert_eq!(statuses, [7, 137, 1].map(Some));
 }
 
 #[test]

@@ -33,5 +33,6 @@ pages! {
     isa_export "docs/isa-export.md"
     running "docs/running.md"
     hazards "docs/hazards.md"
+    exec "docs/exec.md"
     vendor_sets "docs/vendor-sets.md"
 }

@@ -1,0 +1,135 @@
+//! Running a program with the library of `ptx-driver` in the place of NVIDIA's, and what the two tell each other.
+
+use std::env;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, ExitStatus};
+
+use ptx_instructions::{Diagnostic, Instruction, Target};
+
+use crate::files::input::Input;
+use crate::report::status::{Outcome, refuse, tell};
+
+const LIBRARY: &str = "libptx_driver.so";
+const DEFAULT_ARCH: &str = "sm_90";
+
+/// The names in the environment of the program.
+const ARCH: &str = "PTX_DRIVER_ARCH";
+const UNCHECKED: &str = "PTX_DRIVER_UNCHECKED";
+const FAULTS: &str = "PTX_DRIVER_FAULTS";
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The architecture that the device says it has
+    #[arg(long, value_name = "sm_XX", default_value = DEFAULT_ARCH)]
+    arch: String,
+    /// Do not look for races and undefined values, which is faster
+    #[arg(long)]
+    unchecked: bool,
+    /// The program and its arguments
+    #[arg(last = true, required = true, value_name = "PROGRAM")]
+    program: Vec<OsString>,
+}
+
+/// What `exec` asks of the library.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Of the device.
+    pub arch: Target,
+    /// Whether races and undefined values are left out.
+    pub unchecked: bool,
+    /// The file that is there once a kernel has had a fault.
+    faults: Option<PathBuf>,
+}
+
+impl Settings {
+    /// Those that `exec` has given this process, or else its defaults.
+    pub fn inherited() -> Self {
+        let arch = env::var(ARCH)
+            .ok()
+            .and_then(|name| name.parse().ok())
+            .unwrap_or_else(|| DEFAULT_ARCH.parse().expect("it is a target"));
+        Self {
+            arch,
+            unchecked: env::var_os(UNCHECKED).is_some(),
+            faults: env::var_os(FAULTS).map(PathBuf::from),
+        }
+    }
+
+    /// Shows a fault in a module on standard error, and records it.
+    pub fn report(&self, name: &str, text: &str, fault: &Diagnostic) {
+        Input { name: name.to_owned(), text: text.to_owned(), encoding: None }
+            .tell::<Instruction>(std::slice::from_ref(fault));
+        self.record_fault();
+    }
+
+    /// Makes `exec` fail, whatever the program's own status is.
+    pub fn record_fault(&self) {
+        // If the folder is gone, so is the `exec` that would look.
+        self.faults.iter().for_each(|file| drop(std::fs::write(file, "")));
+    }
+}
+
+pub(crate) fn run(args: &Args) -> Outcome<ExitCode> {
+    args.arch.parse::<Target>().map_err(|error| refuse(format_args!("--arch: {error}")))?;
+    let own = env::current_exe().and_then(|path| path.canonicalize()).map_err(refuse)?;
+    let library = own.with_file_name(LIBRARY);
+    if !library.is_file() {
+        return Err(refuse(format_args!(
+            "{} is missing\nhelp: on Linux, `cargo build --release` in the repository makes it beside the command, and so does `pip install`; \
+             after `cargo install`, copy it from target/release",
+            library.display()
+        )));
+    }
+    let folder = stand_in(&library).map_err(|error| {
+        refuse(format_args!("cannot make a temporary folder for the library: {error}"))
+    })?;
+    let inherited = env::var_os("LD_LIBRARY_PATH").filter(|paths| !paths.is_empty());
+    let paths = std::iter::once(folder.path().to_owned())
+        .chain(inherited.iter().flat_map(env::split_paths));
+    let (mut command, faults) = (Command::new(&args.program[0]), folder.path().join("faults"));
+    command
+        .args(&args.program[1..])
+        .env("LD_LIBRARY_PATH", env::join_paths(paths).map_err(refuse)?);
+    command
+        .env(ARCH, &args.arch)
+        .env(FAULTS, &faults)
+        .env_remove(UNCHECKED)
+        .envs(args.unchecked.then_some((UNCHECKED, "1")));
+    let status = command.status().map_err(|error| {
+        refuse(format_args!("cannot start {}: {error}", args.program[0].display()))
+    })?;
+    if status.success() && faults.exists() {
+        tell(
+            "error: the program ended without an error, but a kernel or a module of it had a fault\n",
+        );
+        return Ok(ExitCode::FAILURE);
+    }
+    Ok(code_of(status).into())
+}
+
+/// A folder in which the library has the driver's names.
+#[cfg(unix)]
+fn stand_in(library: &Path) -> io::Result<tempfile::TempDir> {
+    let folder = tempfile::Builder::new().prefix("ptx-tools-").tempdir()?;
+    ["libcuda.so", "libcuda.so.1"]
+        .iter()
+        .try_for_each(|name| std::os::unix::fs::symlink(library, folder.path().join(name)))?;
+    Ok(folder)
+}
+
+#[cfg(not(unix))]
+fn stand_in(_: &Path) -> io::Result<tempfile::TempDir> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// As a shell gives it: 128 and the signal, for a program that one has ended.
+fn code_of(status: ExitStatus) -> u8 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128 + signal as u8;
+    }
+    status.code().map_or(1, |code| code as u8)
+}
