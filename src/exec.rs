@@ -14,10 +14,11 @@ use crate::report::status::{Outcome, refuse, tell};
 const LIBRARY: &str = "libptx_driver.so";
 const DEFAULT_ARCH: &str = "sm_90";
 
-/// The names in the environment of the program.
-const ARCH: &str = "PTX_DRIVER_ARCH";
-const UNCHECKED: &str = "PTX_DRIVER_UNCHECKED";
-const FAULTS: &str = "PTX_DRIVER_FAULTS";
+/// The files beside the library's link. Test runners filter the environment, but must pass the library's path on.
+const ARCH: &str = "ptx-tools-arch";
+const UNCHECKED: &str = "ptx-tools-unchecked";
+const FAULTS: &str = "ptx-tools-faults";
+const PATHS: &str = "LD_LIBRARY_PATH";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -47,15 +48,20 @@ pub struct Settings {
 impl Settings {
     /// Those that `exec` has given this process, or else its defaults.
     pub fn inherited() -> Self {
-        let arch = env::var(ARCH)
-            .ok()
-            .and_then(|name| name.parse().ok())
-            .unwrap_or_else(|| DEFAULT_ARCH.parse().expect("it is a target"));
-        Self {
-            arch,
-            unchecked: env::var_os(UNCHECKED).is_some(),
-            faults: env::var_os(FAULTS).map(PathBuf::from),
-        }
+        let paths = env::var_os(PATHS).unwrap_or_default();
+        let given = env::split_paths(&paths).find_map(|folder| {
+            let arch = std::fs::read_to_string(folder.join(ARCH)).ok()?.parse().ok()?;
+            Some(Self {
+                arch,
+                unchecked: folder.join(UNCHECKED).exists(),
+                faults: Some(folder.join(FAULTS)),
+            })
+        });
+        given.unwrap_or_else(|| Self {
+            arch: DEFAULT_ARCH.parse().expect("it is a target"),
+            unchecked: false,
+            faults: None,
+        })
     }
 
     /// Shows a fault in a module on standard error, and records it.
@@ -86,18 +92,15 @@ pub(crate) fn run(args: &Args) -> Outcome<ExitCode> {
     let folder = stand_in(&library).map_err(|error| {
         refuse(format_args!("cannot make a temporary folder for the library: {error}"))
     })?;
-    let inherited = env::var_os("LD_LIBRARY_PATH").filter(|paths| !paths.is_empty());
+    let inherited = env::var_os(PATHS).filter(|paths| !paths.is_empty());
     let paths = std::iter::once(folder.path().to_owned())
         .chain(inherited.iter().flat_map(env::split_paths));
-    let (mut command, faults) = (Command::new(&args.program[0]), folder.path().join("faults"));
-    command
-        .args(&args.program[1..])
-        .env("LD_LIBRARY_PATH", env::join_paths(paths).map_err(refuse)?);
-    command
-        .env(ARCH, &args.arch)
-        .env(FAULTS, &faults)
-        .env_remove(UNCHECKED)
-        .envs(args.unchecked.then_some((UNCHECKED, "1")));
+    let (mut command, faults) = (Command::new(&args.program[0]), folder.path().join(FAULTS));
+    command.args(&args.program[1..]).env(PATHS, env::join_paths(paths).map_err(refuse)?);
+    let mut settings = [ARCH].into_iter().chain(args.unchecked.then_some(UNCHECKED));
+    settings
+        .try_for_each(|name| std::fs::write(folder.path().join(name), &args.arch))
+        .map_err(refuse)?;
     let status = command.status().map_err(|error| {
         refuse(format_args!("cannot start {}: {error}", args.program[0].display()))
     })?;

@@ -6,8 +6,8 @@ use crate::pointers::{In, Out};
 use crate::state::{Driver, Handle, Object, with_stack};
 
 impl Driver {
-    fn create(&mut self, out: Out<Handle>, device: i32) -> Outcome {
-        the_one(device).and_then(|()| out.put(0))?;
+    fn create(&mut self, out: Out<Handle>, flags: u32, device: i32) -> Outcome {
+        the_one(device).and(require(flags <= 0xFF)).and_then(|()| out.put(0))?;
         let context = self.add(Object::Context(None));
         with_stack(|stack| stack.push(context));
         out.put(context)
@@ -100,10 +100,10 @@ impl Driver {
 }
 
 calls! {
-    needs Init: fn cuCtxCreate_v2(out: Out<Handle>, _flags: u32, device: i32) driver => driver.create(out, device);
-    needs Init: fn cuCtxCreate_v3(out: Out<Handle>, _affinities: In<u8>, count: i32, _flags: u32, device: i32) driver =>
-        if count == 0 { driver.create(out, device) } else { driver.refuse(Error::NotSupported, "affinities are not supported") };
-    needs Init: fn cuCtxCreate_v4(out: Out<Handle>, _parameters: In<u8>, _flags: u32, device: i32) driver => driver.create(out, device);
+    needs Init: fn cuCtxCreate_v2(out: Out<Handle>, flags: u32, device: i32) driver => driver.create(out, flags, device);
+    needs Init: fn cuCtxCreate_v3(out: Out<Handle>, _affinities: In<u8>, count: i32, flags: u32, device: i32) driver =>
+        if count == 0 { driver.create(out, flags, device) } else { driver.refuse(Error::NotSupported, "affinities are not supported") };
+    needs Init: fn cuCtxCreate_v4(out: Out<Handle>, _parameters: In<u8>, flags: u32, device: i32) driver => driver.create(out, flags, device);
     needs Init: fn cuCtxDestroy | cuCtxDestroy_v2(context: Handle) driver => require(context != 0).and_then(|()| driver.destroy(context));
     needs Init: fn cuCtxGetCurrent(out: Out<Handle>) driver => out.put(driver.context);
     needs Init: fn cuCtxSetCurrent(context: Handle) driver => driver.set_current(context);

@@ -7,7 +7,8 @@ use crate::state::Driver;
 /// The release of CUDA whose interface this follows.
 pub(crate) const VERSION: i32 = 13050;
 pub(crate) const MEMORY: u64 = 16 << 30;
-/// The shared memory of a block: without asking for more, and at most.
+pub(crate) const SMS: i32 = 132;
+/// The shared memory that a block has without asking for more.
 pub(crate) const PLAIN_SHARED: u64 = 48 << 10;
 
 pub(crate) fn the_one(device: i32) -> Outcome {
@@ -50,7 +51,7 @@ impl Driver {
             37 => 256,
             38 => 4 << 20,
             // SMs, and the threads of one.
-            16 => 132,
+            16 => SMS,
             39 => 2048,
             // Mapped host memory, unified addresses, managed memory, access to that at any time, cooperative launches.
             19 | 41 | 83 | 89 | 95 => 1,
@@ -58,7 +59,7 @@ impl Driver {
             76 => sm % 10,
             // Clusters and tensor maps.
             120 | 127 => (sm >= 90).into(),
-            1..=161 => 0,
+            _ if (1..=161).contains(&attribute) => 0,
             _ => return Err(Error::InvalidValue),
         })
     }

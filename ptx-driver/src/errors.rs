@@ -37,6 +37,8 @@ errors! {
     Stack 714 c"CUDA_ERROR_HARDWARE_STACK_ERROR" c"hardware stack error"
     Misaligned 716 c"CUDA_ERROR_MISALIGNED_ADDRESS" c"misaligned address"
     LaunchFailed 719 c"CUDA_ERROR_LAUNCH_FAILED" c"unspecified launch failure"
+    CooperationTooLarge 720 c"CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE" c"too many blocks in cooperative launch"
+    InvalidClusterSize 912 c"CUDA_ERROR_INVALID_CLUSTER_SIZE" c"a kernel launch error has occurred due to cluster misconfiguration"
     NotSupported 801 c"CUDA_ERROR_NOT_SUPPORTED" c"operation not supported"
     Unknown 999 c"CUDA_ERROR_UNKNOWN" c"unknown error"
 }

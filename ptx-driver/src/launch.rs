@@ -5,6 +5,7 @@ use std::io::Write;
 use ptx_instructions::Type;
 use ptx_run::{Buffer, Launch, Swizzle, TensorMap};
 
+use crate::device::SMS;
 use crate::errors::{Error, Outcome, require};
 use crate::modules::Function;
 use crate::pointers::{In, Out};
@@ -78,7 +79,20 @@ impl Driver {
         each: Pointers,
         extra: Pointers,
     ) -> Outcome {
+        if self.owner(function) != self.context {
+            return self.refuse(
+                Error::InvalidHandle,
+                "the function is of another context than the current one",
+            );
+        }
         let function = self.function(function)?.clone();
+        if launch.cluster.is_some_and(|shape| shape.count() > 8) && !function.allows_large_clusters
+        {
+            return self.refuse(
+                Error::InvalidClusterSize,
+                "a cluster has more than 8 blocks only after cuFuncSetAttribute",
+            );
+        }
         if launch.shared > function.dynamic_shared {
             return self.refuse(
                 Error::InvalidValue,
@@ -104,7 +118,18 @@ impl Driver {
         }
     }
 
-    fn configured(&mut self, config: Config) -> Outcome<Launch> {
+    /// The same launch, if all its blocks fit on the device at once.
+    fn cooperative(&mut self, function: Handle, launch: Launch) -> Outcome<Launch> {
+        let room = SMS
+            * self.blocks_on_an_sm(
+                function,
+                launch.block.count().min(1024) as i32,
+                launch.shared,
+            )?;
+        if launch.grid.count() > room as u64 { Err(Error::CooperationTooLarge) } else { Ok(launch) }
+    }
+
+    fn configured(&mut self, function: Handle, config: Config) -> Outcome<Launch> {
         let mut launch = Launch::new(config.grid, config.block).shared(config.shared.into());
         for Attribute { id, value: [x, y, z, ..], .. } in
             config.attributes.first(config.count as usize)?
@@ -115,7 +140,8 @@ impl Driver {
                         .refuse(Error::InvalidValue, "clusters need sm_90; choose it with --arch");
                 }
                 4 => launch = launch.cluster([x, y, z]),
-                // Cooperation, which every launch has, and hints about caches, priorities and overlap.
+                2 if x != 0 => launch = self.cooperative(function, launch)?,
+                // Hints about caches, priorities and overlap.
                 0..=3 | 5 | 6 | 8..=11 | 14 => {}
                 _ => {
                     return self.refuse(
@@ -154,8 +180,12 @@ impl Driver {
         match attribute {
             8 => require(value >= 0 && value as u64 + function.kernel.static_shared() <= most)
                 .map(|()| function.dynamic_shared = value as u64),
-            // The carveout, large clusters and their scheduling.
-            9 | 14 | 15 => Ok(()),
+            14 => {
+                function.allows_large_clusters = value != 0;
+                Ok(())
+            }
+            // The carveout, and the scheduling of clusters.
+            9 | 15 => Ok(()),
             _ => self.refuse(
                 Error::NotSupported,
                 &format!("the attribute {attribute} is not supported"),
@@ -188,14 +218,17 @@ const SWIZZLES: [Swizzle; 4] =
     [Swizzle::None, Swizzle::Bytes32, Swizzle::Bytes64, Swizzle::Bytes128];
 
 calls! {
-    needs Context: fn cuLaunchKernel(
+    needs Context: fn cuLaunchKernel | cuLaunchKernel_ptsz(
         function: Handle, gx: u32, gy: u32, gz: u32, bx: u32, by: u32, bz: u32, shared: u32, stream: Handle, each: Pointers, extra: Pointers
     ) driver => driver.on(stream)?.launch(function, Launch::new([gx, gy, gz], [bx, by, bz]).shared(shared.into()), each, extra);
-    needs Context: fn cuLaunchCooperativeKernel(
+    needs Context: fn cuLaunchCooperativeKernel | cuLaunchCooperativeKernel_ptsz(
         function: Handle, gx: u32, gy: u32, gz: u32, bx: u32, by: u32, bz: u32, shared: u32, stream: Handle, each: Pointers
-    ) driver => driver.on(stream)?.launch(function, Launch::new([gx, gy, gz], [bx, by, bz]).shared(shared.into()), each, In::NULL);
-    needs Context: fn cuLaunchKernelEx(config: In<Config>, function: Handle, each: Pointers, extra: Pointers) driver =>
-        driver.configured(config.at(0)?).and_then(|launch| driver.launch(function, launch, each, extra));
+    ) driver => {
+        let launch = driver.cooperative(function, Launch::new([gx, gy, gz], [bx, by, bz]).shared(shared.into()))?;
+        driver.on(stream)?.launch(function, launch, each, In::NULL)
+    };
+    needs Context: fn cuLaunchKernelEx | cuLaunchKernelEx_ptsz(config: In<Config>, function: Handle, each: Pointers, extra: Pointers) driver =>
+        driver.configured(function, config.at(0)?).and_then(|launch| driver.launch(function, launch, each, extra));
     needs Init: fn cuFuncGetAttribute(out: Out<i32>, attribute: u32, function: Handle) driver =>
         out.put(driver.function_attribute(function, attribute)?);
     needs Init: fn cuFuncSetAttribute(function: Handle, attribute: u32, value: i32) driver =>

@@ -1,10 +1,10 @@
 //! Finding a function by its plain name and the version of CUDA that the caller was written for.
 
-use crate::errors::{Error, Outcome};
+use crate::errors::{Error, Outcome, require};
 use crate::pointers::{In, Out};
 use crate::{contexts, device, errors, launch, memory, modules, refused, streams};
 
-/// The versions that came after the names themselves, where they changed a signature.
+/// Most second versions came with 64-bit addresses in CUDA 3.2. These came later, and changed a signature.
 const LATER: [(&str, i32); 5] = [
     ("cuCtxCreate_v3", 11040),
     ("cuCtxCreate_v4", 12050),
@@ -25,14 +25,19 @@ fn address(name: &str, version: i32) -> Option<*const ()> {
         streams::find,
     ];
     let names = ["_v4", "_v3", "_v2", ""].map(|suffix| format!("{name}{suffix}"));
-    let names = names
-        .iter()
-        .filter(|name| LATER.iter().all(|(later, since)| later != name || version >= *since));
+    let since = |name: &str| {
+        LATER
+            .iter()
+            .find(|(later, _)| *later == name)
+            .map_or(if name.ends_with("_v2") { 3020 } else { 0 }, |(_, since)| *since)
+    };
+    let names = names.iter().filter(|name| version >= since(name));
     let in_tables = |name: &String| tables.iter().find_map(|find| find(name));
     names.clone().find_map(in_tables).or_else(|| names.rev().find_map(|name| refused::find(name)))
 }
 
 fn look_up(name: In<u8>, out: Out<*const ()>, version: i32, status: Option<Out<u32>>) -> Outcome {
+    require(version <= device::VERSION)?;
     let found = address(&String::from_utf8_lossy(name.text()?), version);
     out.put(found.unwrap_or(std::ptr::null()))?;
     status.inspect(|status| status.offer(found.is_none().into()));

@@ -38,7 +38,8 @@ impl Driver {
     fn free(&mut self, address: u64, is_pinned: bool) -> Outcome {
         match self.buffers.get(&address) {
             None if address == 0 => Ok(()),
-            Some(&(_, buffer, own)) if own == is_pinned => {
+            Some(&(context, buffer, own)) if own == is_pinned => {
+                self.require_sound(context)?;
                 self.buffers.remove(&address);
                 self.device.free(buffer).map_err(|_| Error::InvalidValue)
             }
@@ -107,17 +108,20 @@ impl Driver {
 
 calls! {
     needs Context: fn cuMemAlloc_v2(out: Out<u64>, bytes: u64) driver => driver.allocate(out, bytes, Kind::Device);
-    needs Context: fn cuMemAllocAsync(out: Out<u64>, bytes: u64, stream: Handle) driver =>
+    needs Context: fn cuMemAllocAsync | cuMemAllocAsync_ptsz(out: Out<u64>, bytes: u64, stream: Handle) driver =>
         if bytes == 0 { out.put(0) } else { driver.on(stream)?.allocate(out, bytes, Kind::Device) };
-    needs Context: fn cuMemAllocPitch_v2(out: Out<u64>, pitch: Out<u64>, width: u64, height: u64, _element: u32) driver => {
+    needs Context: fn cuMemAllocPitch_v2(out: Out<u64>, pitch: Out<u64>, width: u64, height: u64, element: u32) driver => {
+        require([4, 8, 16].contains(&element))?;
         let row = width.checked_next_multiple_of(512).ok_or(Error::InvalidValue)?;
         pitch.put(row).and_then(|()| driver.allocate(out, row.saturating_mul(height), Kind::Device))
     };
-    needs Context: fn cuMemAllocManaged(out: Out<u64>, bytes: u64, _flags: u32) driver => driver.allocate(out, bytes, Kind::Managed);
+    needs Context: fn cuMemAllocManaged(out: Out<u64>, bytes: u64, flags: u32) driver =>
+        require([1, 2].contains(&flags)).and_then(|()| driver.allocate(out, bytes, Kind::Managed));
     needs Context: fn cuMemAllocHost_v2(out: Out<u64>, bytes: u64) driver => driver.allocate(out, bytes, Kind::Pinned);
-    needs Context: fn cuMemHostAlloc(out: Out<u64>, bytes: u64, _flags: u32) driver => driver.allocate(out, bytes, Kind::Pinned);
+    needs Context: fn cuMemHostAlloc(out: Out<u64>, bytes: u64, flags: u32) driver =>
+        require(flags < 8).and_then(|()| driver.allocate(out, bytes, Kind::Pinned));
     needs Init: fn cuMemFree_v2(address: u64) driver => driver.free(address, false);
-    needs Init: fn cuMemFreeAsync(address: u64, stream: Handle) driver => driver.on(stream)?.free(address, false);
+    needs Init: fn cuMemFreeAsync | cuMemFreeAsync_ptsz(address: u64, stream: Handle) driver => driver.on(stream)?.free(address, false);
     needs Init: fn cuMemFreeHost(address: u64) driver => driver.free(address, true);
     needs Context: fn cuMemHostGetDevicePointer_v2(out: Out<u64>, address: u64, _flags: u32) driver =>
         driver.range(address, 1).and_then(|_| out.put(address));
@@ -133,30 +137,30 @@ calls! {
         Ok(())
     };
     // Hints, whose further arguments differ between versions and do not matter.
-    needs Context: fn cuMemAdvise | cuMemAdvise_v2 | cuMemPrefetchAsync | cuMemPrefetchAsync_v2(address: u64, bytes: u64) driver =>
+    needs Context: fn cuMemAdvise | cuMemAdvise_v2 | cuMemPrefetchAsync | cuMemPrefetchAsync_v2 | cuMemPrefetchAsync_v2_ptsz(address: u64, bytes: u64) driver =>
         driver.range(address, bytes).map(drop);
-    needs Context: fn cuStreamAttachMemAsync(stream: Handle, address: u64, bytes: u64, _flags: u32) driver =>
+    needs Context: fn cuStreamAttachMemAsync | cuStreamAttachMemAsync_ptsz(stream: Handle, address: u64, bytes: u64, _flags: u32) driver =>
         driver.on(stream)?.range(address, bytes).map(drop);
 
-    needs Context: fn cuMemcpy(to: Out<u8>, from: In<u8>, bytes: u64) driver => driver.copy((to, false), (from, false), bytes);
-    needs Context: fn cuMemcpyHtoD_v2(to: Out<u8>, from: In<u8>, bytes: u64) driver => driver.copy((to, true), (from, false), bytes);
-    needs Context: fn cuMemcpyDtoH_v2(to: Out<u8>, from: In<u8>, bytes: u64) driver => driver.copy((to, false), (from, true), bytes);
-    needs Context: fn cuMemcpyDtoD_v2(to: Out<u8>, from: In<u8>, bytes: u64) driver => driver.copy((to, true), (from, true), bytes);
-    needs Context: fn cuMemcpyAsync(to: Out<u8>, from: In<u8>, bytes: u64, stream: Handle) driver =>
+    needs Context: fn cuMemcpy | cuMemcpy_ptds(to: Out<u8>, from: In<u8>, bytes: u64) driver => driver.copy((to, false), (from, false), bytes);
+    needs Context: fn cuMemcpyHtoD_v2 | cuMemcpyHtoD_v2_ptds(to: Out<u8>, from: In<u8>, bytes: u64) driver => driver.copy((to, true), (from, false), bytes);
+    needs Context: fn cuMemcpyDtoH_v2 | cuMemcpyDtoH_v2_ptds(to: Out<u8>, from: In<u8>, bytes: u64) driver => driver.copy((to, false), (from, true), bytes);
+    needs Context: fn cuMemcpyDtoD_v2 | cuMemcpyDtoD_v2_ptds(to: Out<u8>, from: In<u8>, bytes: u64) driver => driver.copy((to, true), (from, true), bytes);
+    needs Context: fn cuMemcpyAsync | cuMemcpyAsync_ptsz(to: Out<u8>, from: In<u8>, bytes: u64, stream: Handle) driver =>
         driver.on(stream)?.copy((to, false), (from, false), bytes);
-    needs Context: fn cuMemcpyHtoDAsync_v2(to: Out<u8>, from: In<u8>, bytes: u64, stream: Handle) driver =>
+    needs Context: fn cuMemcpyHtoDAsync_v2 | cuMemcpyHtoDAsync_v2_ptsz(to: Out<u8>, from: In<u8>, bytes: u64, stream: Handle) driver =>
         driver.on(stream)?.copy((to, true), (from, false), bytes);
-    needs Context: fn cuMemcpyDtoHAsync_v2(to: Out<u8>, from: In<u8>, bytes: u64, stream: Handle) driver =>
+    needs Context: fn cuMemcpyDtoHAsync_v2 | cuMemcpyDtoHAsync_v2_ptsz(to: Out<u8>, from: In<u8>, bytes: u64, stream: Handle) driver =>
         driver.on(stream)?.copy((to, false), (from, true), bytes);
-    needs Context: fn cuMemcpyDtoDAsync_v2(to: Out<u8>, from: In<u8>, bytes: u64, stream: Handle) driver =>
+    needs Context: fn cuMemcpyDtoDAsync_v2 | cuMemcpyDtoDAsync_v2_ptsz(to: Out<u8>, from: In<u8>, bytes: u64, stream: Handle) driver =>
         driver.on(stream)?.copy((to, true), (from, true), bytes);
 
-    needs Context: fn cuMemsetD8_v2(to: u64, value: u8, count: u64) driver => driver.fill(to, &[value], count);
-    needs Context: fn cuMemsetD16_v2(to: u64, value: u16, count: u64) driver => driver.fill(to, &value.to_le_bytes(), count);
-    needs Context: fn cuMemsetD32_v2(to: u64, value: u32, count: u64) driver => driver.fill(to, &value.to_le_bytes(), count);
-    needs Context: fn cuMemsetD8Async(to: u64, value: u8, count: u64, stream: Handle) driver => driver.on(stream)?.fill(to, &[value], count);
-    needs Context: fn cuMemsetD16Async(to: u64, value: u16, count: u64, stream: Handle) driver =>
+    needs Context: fn cuMemsetD8_v2 | cuMemsetD8_v2_ptds(to: u64, value: u8, count: u64) driver => driver.fill(to, &[value], count);
+    needs Context: fn cuMemsetD16_v2 | cuMemsetD16_v2_ptds(to: u64, value: u16, count: u64) driver => driver.fill(to, &value.to_le_bytes(), count);
+    needs Context: fn cuMemsetD32_v2 | cuMemsetD32_v2_ptds(to: u64, value: u32, count: u64) driver => driver.fill(to, &value.to_le_bytes(), count);
+    needs Context: fn cuMemsetD8Async | cuMemsetD8Async_ptsz(to: u64, value: u8, count: u64, stream: Handle) driver => driver.on(stream)?.fill(to, &[value], count);
+    needs Context: fn cuMemsetD16Async | cuMemsetD16Async_ptsz(to: u64, value: u16, count: u64, stream: Handle) driver =>
         driver.on(stream)?.fill(to, &value.to_le_bytes(), count);
-    needs Context: fn cuMemsetD32Async(to: u64, value: u32, count: u64, stream: Handle) driver =>
+    needs Context: fn cuMemsetD32Async | cuMemsetD32Async_ptsz(to: u64, value: u32, count: u64, stream: Handle) driver =>
         driver.on(stream)?.fill(to, &value.to_le_bytes(), count);
 }

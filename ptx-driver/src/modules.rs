@@ -14,6 +14,7 @@ use crate::state::{Driver, Handle, Object};
 const FATBIN: [u8; 4] = 0xBA55_ED50_u32.to_le_bytes();
 /// What nvcc puts around a fatbin in a program: this word, a version and a pointer.
 const WRAPPER: [u8; 4] = 0x4662_43B1_u32.to_le_bytes();
+const DAMAGED: &str = "the fatbin is damaged";
 const ONLY_PTX: &str = "this is machine code, and only PTX can run; compile for a virtual architecture such as compute_80";
 
 pub(crate) struct Module {
@@ -30,6 +31,8 @@ pub(crate) struct Function {
     pub(crate) kernel: Kernel,
     /// The most dynamic shared memory that a launch may ask for.
     pub(crate) dynamic_shared: u64,
+    /// Whether a cluster may have more than eight blocks.
+    pub(crate) allows_large_clusters: bool,
 }
 
 /// All bytes of an image, whose length the caller does not give.
@@ -60,15 +63,17 @@ impl Driver {
         if !image.starts_with(&FATBIN) {
             return Ok(image);
         }
-        let contents =
-            ptx_tools::unpack::read(Cursor::new(image)).map_err(|_| Error::InvalidImage)?;
+        let contents = ptx_tools::unpack::read(Cursor::new(image))
+            .or_else(|_| self.refuse(Error::InvalidImage, DAMAGED))?;
         let (has_ptx, is_damaged) = (!contents.entries.is_empty(), !contents.damage.is_empty());
         let fitting = contents.entries.into_iter().filter_map(|entry| {
             Some((entry.arch.parse().ok().filter(|target| self.takes(target))?, entry))
         });
         match fitting.max_by_key(|(target, _): &(Target, _)| target.number()) {
-            Some((_, entry)) => entry.into_text().map_err(|_| Error::InvalidImage),
-            None if is_damaged => Err(Error::InvalidImage),
+            Some((_, entry)) => {
+                entry.into_text().or_else(|_| self.refuse(Error::InvalidImage, DAMAGED))
+            }
+            None if is_damaged => self.refuse(Error::InvalidImage, DAMAGED),
             None if has_ptx => self.refuse(
                 Error::NoBinary,
                 "the fatbin has no PTX for this device; choose another with --arch",
@@ -101,7 +106,10 @@ impl Driver {
             return self.refuse(Error::InvalidPtx, &reason);
         }
         let program = self.device.load(module).map_err(|fault| faulty(self, fault))?;
-        self.give(out, Object::Module(Module { name, text, program, functions: BTreeMap::new() }))
+        self.give(
+            out,
+            Object::Module(Box::new(Module { name, text, program, functions: BTreeMap::new() })),
+        )
     }
 
     pub(crate) fn module(&mut self, module: Handle) -> Outcome<&mut Module> {
@@ -133,16 +141,22 @@ impl Driver {
             .ok_or(Error::NotFound)?;
         let kernel = module.program.kernel(name).map_err(|fault| self.report(handle, &fault))?;
         let dynamic_shared = PLAIN_SHARED.saturating_sub(kernel.static_shared());
-        let function =
-            self.add(Object::Function(Function { module: handle, kernel, dynamic_shared }));
+        let owner = self.owner(handle);
+        let function = self.add(Object::Function(Function {
+            module: handle,
+            kernel,
+            dynamic_shared,
+            allows_large_clusters: false,
+        }));
+        self.objects.entry(function).and_modify(|(own, _)| *own = owner);
         self.module(handle)?.functions.insert(name.to_owned(), function);
         Ok(function)
     }
 
     /// Shows a fault in a module's text, and gives the error for it.
     pub(crate) fn report(&self, module: Handle, fault: &Diagnostic) -> Error {
-        if let Some((_, Object::Module(Module { name, text, .. }))) = self.objects.get(&module) {
-            self.settings.report(name, text, fault);
+        if let Some((_, Object::Module(module))) = self.objects.get(&module) {
+            self.settings.report(&module.name, &module.text, fault);
         }
         Error::of_launch(fault)
     }

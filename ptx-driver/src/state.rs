@@ -20,7 +20,7 @@ pub(crate) type Handle = u64;
 pub(crate) enum Object {
     /// With the error that sticks to it.
     Context(Option<Error>),
-    Module(Module),
+    Module(Box<Module>),
     Function(Function),
     Stream {
         flags: u32,
@@ -138,6 +138,11 @@ impl Driver {
 
     pub(crate) fn object(&mut self, handle: Handle) -> Outcome<&mut Object> {
         self.objects.get_mut(&handle).map(|(_, object)| object).ok_or(Error::InvalidHandle)
+    }
+
+    /// The context of an object. A default stream is the current context's.
+    pub(crate) fn owner(&self, handle: Handle) -> Handle {
+        self.objects.get(&handle).map_or(self.context, |(owner, _)| *owner)
     }
 
     /// Says on standard error, once, why the call fails with this error.

@@ -30,6 +30,14 @@ impl Driver {
         Ok((*is_timed, time))
     }
 
+    fn record(&mut self, event: Handle, stream: Handle) -> Outcome {
+        self.wait(stream)?;
+        let is_at_home = self.owner(event) == self.owner(stream);
+        *self.on(stream)?.event(event).ok().filter(|_| is_at_home).ok_or(Error::InvalidHandle)?.1 =
+            Some(Instant::now());
+        Ok(())
+    }
+
     fn time_of(&mut self, event: Handle) -> Outcome<Instant> {
         self.event(event)
             .and_then(|(is_timed, time)| time.filter(|_| is_timed).ok_or(Error::InvalidHandle))
@@ -41,7 +49,7 @@ impl Driver {
 
     /// The context of a stream or an event must be sound, and need not be current.
     fn wait(&mut self, handle: Handle) -> Outcome {
-        self.require_sound(self.objects.get(&handle).map_or(self.context, |(owner, _)| *owner))
+        self.require_sound(self.owner(handle))
     }
 }
 
@@ -52,18 +60,19 @@ calls! {
         require(flags <= 1).and_then(|()| driver.give(out, Object::Stream { flags }));
     needs Init: fn cuStreamDestroy | cuStreamDestroy_v2(stream: Handle) driver =>
         driver.on(stream)?.objects.remove(&stream).map(drop).ok_or(Error::InvalidHandle);
-    needs Init: fn cuStreamSynchronize | cuStreamQuery(stream: Handle) driver => driver.on(stream)?.wait(stream);
-    needs Init: fn cuStreamGetFlags(stream: Handle, out: Out<u32>) driver => out.put(driver.stream(stream)?);
-    needs Init: fn cuStreamGetPriority(stream: Handle, out: Out<i32>) driver => driver.stream(stream).and_then(|_| out.put(0));
-    needs Init: fn cuStreamIsCapturing(stream: Handle, out: Out<u32>) driver => driver.stream(stream).and_then(|_| out.put(0));
-    needs Init: fn cuStreamWaitEvent(stream: Handle, event: Handle, _flags: u32) driver => driver.on(stream)?.event(event).map(drop);
+    needs Init: fn cuStreamSynchronize | cuStreamQuery | cuStreamSynchronize_ptsz | cuStreamQuery_ptsz(stream: Handle) driver => driver.on(stream)?.wait(stream);
+    needs Init: fn cuStreamGetFlags | cuStreamGetFlags_ptsz(stream: Handle, out: Out<u32>) driver => out.put(driver.stream(stream)?);
+    needs Init: fn cuStreamGetPriority | cuStreamGetPriority_ptsz(stream: Handle, out: Out<i32>) driver => driver.stream(stream).and_then(|_| out.put(0));
+    needs Init: fn cuStreamIsCapturing | cuStreamIsCapturing_ptsz(stream: Handle, out: Out<u32>) driver => driver.stream(stream).and_then(|_| out.put(0));
+    needs Init: fn cuStreamWaitEvent | cuStreamWaitEvent_ptsz(stream: Handle, event: Handle, _flags: u32) driver => driver.on(stream)?.event(event).map(drop);
     needs Context: fn cuEventCreate(out: Out<Handle>, flags: u32) driver =>
-        driver.give(out, Object::Event { is_timed: flags & DISABLE_TIMING == 0, time: None });
+        require(matches!(flags, 0..=3 | 6 | 7))
+            .and_then(|()| driver.give(out, Object::Event { is_timed: flags & DISABLE_TIMING == 0, time: None }));
     needs Init: fn cuEventDestroy | cuEventDestroy_v2(event: Handle) driver => driver.event(event).map(drop).map(|()| driver.remove(event));
-    needs Init: fn cuEventRecord(event: Handle, stream: Handle) driver =>
-        driver.on(stream)?.event(event).map(|(_, time)| *time = Some(Instant::now()));
-    needs Init: fn cuEventRecordWithFlags(event: Handle, stream: Handle, _flags: u32) driver =>
-        driver.on(stream)?.event(event).map(|(_, time)| *time = Some(Instant::now()));
+    needs Init: fn cuEventRecord | cuEventRecord_ptsz(event: Handle, stream: Handle) driver =>
+        driver.record(event, stream);
+    needs Init: fn cuEventRecordWithFlags | cuEventRecordWithFlags_ptsz(event: Handle, stream: Handle, _flags: u32) driver =>
+        driver.record(event, stream);
     needs Init: fn cuEventSynchronize | cuEventQuery(event: Handle) driver => driver.event(event).map(drop).and_then(|()| driver.wait(event));
     needs Init: fn cuEventElapsedTime | cuEventElapsedTime_v2(out: Out<f32>, start: Handle, end: Handle) driver => {
         let (start, end) = (driver.time_of(start)?, driver.time_of(end)?);

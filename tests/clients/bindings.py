@@ -10,6 +10,7 @@ from cuda.bindings import nvrtc
 
 SOURCE = b"""
 __device__ int bias = 5;
+__managed__ int seen = 7;
 extern "C" __global__ void total(const int *x, int *sum) {
 #ifdef RACE
   *sum += x[threadIdx.x];
@@ -51,6 +52,7 @@ shared = np.ctypeslib.as_array((ctypes.c_int32 * 4).from_address(int(managed)))
 ok(cu.cuMemcpyHtoD(x, np.arange(64, dtype=np.int32), 256))
 ok(cu.cuMemsetD32(ok(cu.cuModuleGetGlobal(module, b"bias"))[0], 1, 1))
 shared[0] = 1000
+assert ctypes.c_int32.from_address(int(ok(cu.cuModuleGetGlobal(module, b"seen"))[0])).value == 7
 launched = cu.cuLaunchKernel(total, 1, 1, 1, 64, 1, 1, 0, stream, pointers(x, managed), 0)
 if is_race:
     assert launched[0] == cu.cuCtxSynchronize()[0] == cu.cuMemAlloc(4)[0] == Error.CUDA_ERROR_LAUNCH_FAILED
@@ -79,6 +81,12 @@ ok(cu.cuLaunchKernelEx(config, ok(cu.cuModuleGetFunction(module, b"ranks")), poi
 assert list(shared) == [0, 1, 0, 1]
 
 assert cu.cuLaunchKernel(total, 1, 1, 1, 2000, 1, 1, 0, 0, pointers(x, managed), 0)[0] == Error.CUDA_ERROR_INVALID_VALUE
+too_many = cu.cuLaunchCooperativeKernel(total, 1000, 1, 1, 1024, 1, 1, 0, 0, pointers(x, managed))
+assert too_many[0] == Error.CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE
+other = ok(cu.cuCtxCreate(None, 0, 0))
+assert cu.cuLaunchKernel(total, 1, 1, 1, 1, 1, 1, 0, 0, pointers(x, managed), 0)[0] == Error.CUDA_ERROR_INVALID_HANDLE
+ok(cu.cuCtxDestroy(other))
+assert ctypes.CDLL("libcuda.so.1").cuStreamSynchronize_ptsz(None) == 0
 assert cu.cuMemcpyDtoH(np.zeros(65, np.int32), x, 260)[0] == Error.CUDA_ERROR_INVALID_VALUE
 assert cu.cuModuleGetFunction(module, b"absent")[0] == Error.CUDA_ERROR_NOT_FOUND
 assert cu.cuModuleLoadData(b"\x7fELF\x02\x01\x01\0")[0] == Error.CUDA_ERROR_NO_BINARY_FOR_GPU

@@ -20,9 +20,8 @@ pub(crate) fn byte_mask(offset: usize, size: usize) -> u8 {
 impl Region {
     /// `None` if the host has no room.
     pub(crate) fn zeroed(size: usize) -> Option<Self> {
-        let mut words = Vec::new();
-        words.try_reserve_exact(size.div_ceil(4)).ok()?;
-        words.resize_with(size.div_ceil(4), AtomicU32::default);
+        // The host gives a page only once it is touched.
+        let words = bytemuck::allocation::try_zeroed_vec(size.div_ceil(4)).ok()?;
         Some(Self { words, defined: Vec::new() })
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use ptx_instructions::tree::AttributeKind;
 use ptx_instructions::{
     Code as ErrorCode, Diagnostic, Instruction, InstructionSet, Module, ParameterLayout,
     Resolution, Space, Span, Spanned, Symbol, SymbolKind,
@@ -164,8 +165,13 @@ impl Placed {
                         format!("there is no room for the {} bytes of {variable}", image.size),
                     )
                 };
-                let allocation =
-                    memory.allocate(space, image.size, format!("`{name}`")).ok_or_else(no_room)?;
+                let mut attributes =
+                    variable.storage().into_iter().flat_map(|storage| storage.attributes());
+                let allocation = match attributes.any(|each| each.kind == AttributeKind::Managed) {
+                    true => memory.allocate_on_host(image.size, format!("`{name}`")),
+                    false => memory.allocate(space, image.size, format!("`{name}`")),
+                };
+                let allocation = allocation.ok_or_else(no_room)?;
                 self.addresses.insert(key, allocation.start - windows::base(space));
                 if variable.is_module_scope() {
                     self.variables.insert(name, Buffer::new(allocation.start, image.size));
@@ -185,7 +191,7 @@ impl Placed {
         allocation: &Allocation,
         finder: &Finder<'r>,
     ) -> Result<(), Diagnostic> {
-        allocation.region.write(0, &image.bytes);
+        allocation.region.write(allocation.lead as usize, &image.bytes);
         for relocation in &image.relocations {
             let target = relocation.target;
             let missing = || {
@@ -203,7 +209,9 @@ impl Placed {
             let bytes = (address >> (8 * relocation.byte.unwrap_or(0))).to_le_bytes();
             let length =
                 if relocation.byte.is_some() { 1 } else { relocation.width.min(8) as usize };
-            allocation.region.write(relocation.offset as usize, &bytes[..length]);
+            allocation
+                .region
+                .write((allocation.lead + relocation.offset) as usize, &bytes[..length]);
         }
         Ok(())
     }

@@ -116,8 +116,8 @@ fn exec_needs_its_library_and_gives_the_programs_status() {
     assert!(String::from_utf8_lossy(&exec("true").stderr).contains("cargo build --release"));
     fs::write(library, "ours").unwrap();
     assert_eq!(exec("cat ${LD_LIBRARY_PATH%%:*}/libcuda.so.1").stdout, b"ours");
-    let statuses =
-        ["exit 7", "kill -9 $$", ": > $PTX_DRIVER_FAULTS"].map(|script| exec(script).status.code());
+    let statuses = ["exit 7", "kill -9 $$", ": > ${LD_LIBRARY_PATH%%:*}/ptx-tools-faults"]
+        .map(|script| exec(script).status.code());
     assert_eq!(statuses, [7, 137, 1].map(Some));
 }
 
