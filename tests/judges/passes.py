@@ -22,7 +22,8 @@ def rival(text: str) -> str:
     variables = re.findall(r"^\.(?:global|const|shared) [^=;]*?([\w$]+)\s*[\[=;]", text, re.MULTILINE)
     functions = re.findall(r"^\.func\s*(?:\([^)]*\))?\s*([\w$]+)", text, re.MULTILINE)
     own = [f".global .u32 {name} = 7;" for name in sorted({*variables, *functions})]
-    return "\n".join([*header, *own, ".visible .entry rival_kernel() { ret; }", ""])
+    sections = [".section .debug_str { .b8 0 }"] if "debug" in "".join(header) else []
+    return "\n".join([*header, *own, ".visible .entry rival_kernel() { ret; }", *sections, ""])
 
 
 def run_after(name: str, tool: Path, module: Path, rest: list[str]) -> int:

@@ -57,6 +57,8 @@ fn every_subcommand_serves_the_combined_set() {
         ("completions bash", 0, "lower"),
         ("lower plain.ptx", 0, "mov.u32 r, %smid;"),
         ("lower a.ptx", 1, "zed.bz"),
+        ("run plain.ptx --grid 1 --block 1", 2, "%zed_core has no value"),
+        ("exec --arch sm_999 -- true", 2, "--arch"),
         ("vendors", 0, "zed yak"),
         ("--version", 0, "zed-and-yak 7.1"),
     ] {
