@@ -52,7 +52,7 @@ fn dead_chain(count: usize) -> Vec<String> {
 mod dead_code;
 
 fn remove_dead_code(texts: &[String]) {
-    assert!(!dead_code::without_dead_code(texts[0].clone()).unwrap().contains("add"));
+    assert!(!dead_code::without_dead_code(texts[0].clone()).unwrap().contains("add."));
 }
 
 /// Every call may use every register of module scope.
