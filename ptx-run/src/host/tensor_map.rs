@@ -5,6 +5,7 @@ use ptx_instructions::{Code, Diagnostic, Span, Type};
 
 use super::arguments::Buffer;
 use super::launch::bad_launch;
+use crate::number::from_bytes;
 
 /// The types of element, by their number in `tensormap.replace`. The second `.f32` flushes in a reduction.
 const ELEMENTS: [Type; 11] = [
@@ -167,9 +168,7 @@ impl TensorMap {
     }
 
     fn get(&self, field: Field, ordinal: usize) -> u64 {
-        Self::place(field, ordinal).map_or(0, |place| {
-            self.0[place].iter().rev().fold(0, |value, byte| value << 8 | u64::from(*byte))
-        })
+        Self::place(field, ordinal).map_or(0, |place| from_bytes(&self.0[place]))
     }
 
     /// An error is either what is not implemented, or what is wrong.

@@ -39,7 +39,7 @@ mod prelude {
     pub(super) use crate::machine::access::{Access, By, Kind, Values};
     pub(super) use crate::number::float::Float;
     pub(super) use crate::number::int::Int;
-    pub(super) use crate::number::{low_bits, packed};
+    pub(super) use crate::number::{from_bytes, low_bits, packed};
     pub(super) use crate::{Decoder, Execute, Fault, Meaning, Pointer, Slot, Unsupported, Warp};
 
     pub(super) type Decoded<T> = Result<T, Unsupported>;

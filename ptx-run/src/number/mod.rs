@@ -49,6 +49,11 @@ pub(crate) fn low_bits(count: u32) -> u64 {
     u64::MAX.checked_shr(64 - count.min(64)).unwrap_or(0)
 }
 
+/// The value of up to eight bytes of memory.
+pub(crate) fn from_bytes(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |value, byte| value << 8 | u64::from(*byte))
+}
+
 /// The same operation on each of several values that lie side by side in a register.
 pub(crate) fn packed<const N: usize>(
     count: u32,

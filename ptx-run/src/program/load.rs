@@ -1,7 +1,7 @@
 //! A module on a device: its variables in memory, and its kernels decoded when they are first asked for.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use ptx_instructions::tree::AttributeKind;
 use ptx_instructions::{
@@ -17,6 +17,7 @@ use super::step::Action;
 use super::translate::translate;
 use crate::host::arguments::Buffer;
 use crate::host::launch::Dimensions;
+use crate::machine::grid::lock;
 use crate::memory::allocations::{Allocation, Allocations};
 use crate::memory::windows;
 
@@ -100,7 +101,7 @@ impl<I: InstructionSet> Program<I> {
     /// # Errors
     /// There is none, or it is beyond a limit.
     pub fn kernel(&self, name: &str) -> Result<Kernel, Diagnostic> {
-        let mut decoded = self.decoded.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut decoded = lock(&self.decoded);
         if !decoded.contains_key(name) {
             let code = translate(&self.module, name, &self.addresses, &self.meanings)?;
             decoded.insert(name.to_owned(), Kernel(Arc::new(Code { device: self.device, ..code })));

@@ -14,9 +14,9 @@ use super::argument::{self, Argument};
 use super::array::Array;
 use crate::commands::function_name::Chooser;
 use crate::files::input::Input;
-use crate::files::output::{replace, unwritten};
+use crate::files::output::save;
 use crate::report::options::Format;
-use crate::report::status::{Failure, Outcome, output, refuse, tell};
+use crate::report::status::{Failure, Outcome, output, refuse};
 use crate::set::Set;
 
 const ARGUMENTS: &str = "\
@@ -172,7 +172,7 @@ fn launch(
     buffers.into_iter().try_for_each(|(position, buffer, before)| {
         let bytes = device.read(buffer).map_err(fail)?;
         match &args.output {
-            Some(folder) => save(&file_of(folder, position), &before.header, &bytes),
+            Some(folder) => save(&file_of(folder, position), &[before.header, bytes].concat()),
             None if bytes == before.bytes => Ok(()),
             None => {
                 output(|out| writeln!(out, "{position}: {}", Array { bytes, ..before }.shown()))
@@ -202,13 +202,6 @@ fn prepare(folder: &Path, args: &Args, buffers: &[(usize, Buffer, Array)]) -> Ou
     }
     std::fs::create_dir_all(folder)
         .map_err(|error| refuse(format_args!("cannot make {}: {error}", folder.display())))
-}
-
-fn save(file: &Path, header: &[u8], bytes: &[u8]) -> Outcome {
-    replace(file, &[header, bytes].concat()).map_err(|error| {
-        tell(&unwritten(file, &error));
-        Failure::Call
-    })
 }
 
 /// Shows a bar once `work` has taken a while.

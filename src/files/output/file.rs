@@ -23,12 +23,17 @@ impl Destination {
     pub fn write(&self, text: impl AsRef<[u8]>) -> Outcome {
         match self.output.as_deref().filter(|path| *path != Path::new("-")) {
             None => output(|out| out.write_all(text.as_ref())),
-            Some(path) => replace(path, text.as_ref()).map_err(|error| {
-                tell(&unwritten(path, &error));
-                Failure::Call
-            }),
+            Some(path) => save(path, text.as_ref()),
         }
     }
+}
+
+/// Like [`replace`], and tells the user if that fails.
+pub fn save(path: &Path, contents: &[u8]) -> Outcome {
+    replace(path, contents).map_err(|error| {
+        tell(&unwritten(path, &error));
+        Failure::Call
+    })
 }
 
 /// The message for a file that could not be written.

@@ -4,34 +4,23 @@ use crate::instructions::prelude::*;
 
 list!(And Or Xor Not Cnot Lop3 Shf Shl Shr);
 
+/// Of predicates, one defined source with this value settles the result. Of bits, one defined register gives some of
+/// them, as when a compiler puts a value beside padding.
+fn settled_by(value: u32, ty: Type) -> Spread {
+    if ty == Type::Pred { Spread::Logic(value) } else { Spread::All }
+}
+
 impl Execute for And {
     fn execute(&self, step: &mut Decoder<'_>) -> Meaning {
-        step.spread = Spread::Logic(0);
-        step.logic(&self.d, [&self.a, &self.b], self.ty, |a, b| a & b)
+        step.spread = settled_by(0, self.ty);
+        step.binary(&self.d, [&self.a, &self.b], |a: u64, b: u64| a & b)
     }
 }
 
 impl Execute for Or {
     fn execute(&self, step: &mut Decoder<'_>) -> Meaning {
-        step.spread = Spread::Logic(1);
-        step.logic(&self.d, [&self.a, &self.b], self.ty, |a, b| a | b)
-    }
-}
-
-impl Decoder<'_> {
-    /// Of predicates, one defined source can settle the result. Of bits, one defined register gives some of them, as
-    /// when a compiler puts a value beside padding.
-    fn logic(
-        &mut self,
-        d: &Operand,
-        sources: [&Operand; 2],
-        ty: Type,
-        compute: impl Fn(u64, u64) -> u64 + Send + Sync + 'static,
-    ) -> Meaning {
-        if ty != Type::Pred {
-            self.spread = Spread::All;
-        }
-        self.binary(d, sources, compute)
+        step.spread = settled_by(1, self.ty);
+        step.binary(&self.d, [&self.a, &self.b], |a: u64, b: u64| a | b)
     }
 }
 

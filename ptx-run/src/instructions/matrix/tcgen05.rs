@@ -61,10 +61,7 @@ impl Product {
                 &mut bytes,
             )?;
             bytes.chunks(size).enumerate().for_each(|(k, element)| {
-                *table.at((row, k)) = self
-                    .a
-                    .number
-                    .decode(element.iter().rev().fold(0, |all, byte| all << 8 | u64::from(*byte)))
+                *table.at((row, k)) = self.a.number.decode(from_bytes(element))
             });
         }
         Ok(self.a.signed(table))

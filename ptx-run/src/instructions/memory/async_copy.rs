@@ -141,10 +141,7 @@ impl Route {
             ..Access::read(memory, update.ty.bits() as usize / 8).by(self.write)
         };
         (0..).step_by(access.size).zip(bytes.chunks(access.size)).try_for_each(|(at, element)| {
-            let (addresses, b) = (
-                [self.target(address).wrapping_add(at); 32],
-                element.iter().rev().fold(0, |all, byte| all << 8 | u64::from(*byte)),
-            );
+            let (addresses, b) = ([self.target(address).wrapping_add(at); 32], from_bytes(element));
             warp.strongly(access, Sem::Relaxed, &addresses, &mut |warp| {
                 warp.update(access, &addresses, &|_, old| {
                     update.apply(old, b, 0, access.is_global(address))
