@@ -31,6 +31,6 @@ pub use tool::Tool;
 ///     ptx_tools::run::<ptx_instructions::Instruction>()
 /// }
 /// ```
-pub fn run<I: InstructionSet + Serialize>() -> ExitCode {
+pub fn run<I: InstructionSet + Serialize + Send + Sync>() -> ExitCode {
     Tool::<I>::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")).run()
 }

@@ -3,6 +3,6 @@
 use ptx_instructions::InstructionSet;
 use serde::Serialize;
 
-pub trait Set: InstructionSet + Serialize {}
+pub trait Set: InstructionSet + Serialize + Send + Sync {}
 
-impl<I: InstructionSet + Serialize> Set for I {}
+impl<I: InstructionSet + Serialize + Send + Sync> Set for I {}

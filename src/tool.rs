@@ -47,7 +47,7 @@ struct PassArgs {
     destination: Destination,
 }
 
-impl<I: InstructionSet + Serialize> Tool<I> {
+impl<I: InstructionSet + Serialize + Send + Sync> Tool<I> {
     /// The standard subcommands, with this name and version in the help, in `--version` and in completions.
     pub fn new(name: &'static str, version: &'static str) -> Self {
         let usage = format!("{name} extract [OPTIONS] --kernel <NAME>... <FILE>");

@@ -7,7 +7,7 @@ use regex_lite::Regex;
 
 /// The modules of `ptx-core`, lowest first, as in `docs/architecture.md`.
 const LAYERS: [&[&str]; 11] = [
-    &["order", "text", "diagnostic"],
+    &["order", "threads", "text", "diagnostic"],
     &["isa"],
     &["tree"],
     &["declaration", "visit"],

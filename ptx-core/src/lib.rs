@@ -26,6 +26,7 @@ mod parse;
 mod print;
 mod query;
 mod resolve;
+mod threads;
 
 pub mod resolved;
 pub mod semantics;
@@ -55,7 +56,8 @@ pub use isa::{
 };
 pub use kernel::{KernelFacts, LaunchBounds, ParameterLayout};
 pub use parse::{
-    Items, Parse, Parser, Recovered, items_as, parse_as, parse_recovering_as, parse_whole,
+    Items, Parse, Parser, Recovered, items_as, parse_as, parse_in_parallel_as, parse_recovering_as,
+    parse_whole,
 };
 pub use print::{Printer, Token, Unparse};
 pub use query::{Argument, InstructionSet, MemoryAccess};

@@ -15,7 +15,9 @@ pub use crate::declaration::sets::index::Set;
 #[cfg(feature = "serde")]
 pub use crate::declaration::stored::extension::{deserialize_extended, serialize_extended};
 #[cfg(feature = "serde")]
-pub use crate::declaration::stored::instruction::{deserialize, deserialize_modifier, serialize};
+pub use crate::declaration::stored::instruction::{
+    ByTable, deserialize, deserialize_modifier, serialize,
+};
 #[cfg(feature = "serde")]
 pub use crate::declaration::stored::set::{Flattening, deserialize_set};
 pub use crate::declaration::table::*;
@@ -25,7 +27,9 @@ pub use crate::declaration::word_check::unknown_word;
 pub use crate::isa::special::SpecialRegister;
 pub use crate::isa::target::VendorTarget;
 pub use crate::matcher::{Form, Place, Spec};
-pub use crate::parse::{deeper, parse_both_ways, parse_instruction, parse_whole, repeated};
+pub use crate::parse::{
+    deeper, parse_both_ways, parse_in_pieces, parse_instruction, parse_whole, repeated,
+};
 pub use crate::print::{display, print_instruction};
 pub use crate::template::quoted::*;
 pub use crate::text::token_kinds::count_tokens;

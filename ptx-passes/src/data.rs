@@ -123,7 +123,7 @@ impl<'r> Image<'r> {
             Initializer::Constant(constant) => bits(constant, ty)?,
             Initializer::Address(address) => self.relocate(address, None, ty, names)?,
             Initializer::Masked(masked) => {
-                let byte = masked.mask.magnitude.trailing_zeros() / 8;
+                let byte = masked.mask.magnitude().trailing_zeros() / 8;
                 match &masked.value {
                     Initializer::Address(address) => {
                         self.relocate(address, Some(byte), ty, names)?

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use ptx_instructions::text::{Lexer, TokenKind};
-use ptx_instructions::{Spanned, Target, items_as, parse_recovering_as};
+use ptx_instructions::{Spanned, Target, items_as, parse_in_parallel_as, parse_recovering_as};
 
 use crate::files::batch::{self, Messages};
 use crate::files::input::Input;
@@ -13,6 +13,9 @@ use crate::report::allow::Places;
 use crate::report::options::{Reporting, target};
 use crate::report::status::Outcome;
 use crate::set::Set;
+
+/// From this many bytes on, one module is worth the start of threads.
+const LARGE: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,22 +37,31 @@ pub struct Args {
 pub fn run<I: Set>(args: &Args) -> Outcome {
     let arch = target::<I>(args.arch.as_deref())?;
     let wanted = Wanted { name: ".ptx", test: &|path: &Path| has_extension(path, &["ptx"]) };
-    batch::run(&args.selection.files(&args.files, wanted)?, |file| {
-        match args.selection.read(file) {
-            Ok(input) => check::<I>(&input, arch.as_ref(), args),
-            Err(unread) => args.reporting.unread(&unread),
-        }
+    let files = args.selection.files(&args.files, wanted)?;
+    batch::run(&files, |file| match args.selection.read(file) {
+        Ok(input) => check::<I>(&input, arch.as_ref(), args, files.len() == 1),
+        Err(unread) => args.reporting.unread(&unread),
     })
 }
 
-fn check<I: Set>(input: &Input, arch: Option<&Target>, args: &Args) -> Messages {
+fn check<I: Set>(input: &Input, arch: Option<&Target>, args: &Args, is_only: bool) -> Messages {
     let text = input.text.as_str();
     if args.syntax_only {
         let mut found = items_as::<I>(text).diagnostics();
         return args.reporting.found(input, &mut found, &|| places(text), Input::reports::<I>);
     }
-    let read = parse_recovering_as::<I>(text);
-    let found = arch.map_or_else(|| read.check(text), |arch| read.check_for(text, arch));
+    let found = if text.len() < LARGE {
+        let read = parse_recovering_as::<I>(text);
+        arch.map_or_else(|| read.check(text), |arch| read.check_for(text, arch))
+    } else {
+        let read = parse_in_parallel_as::<I>(text);
+        let found = read.check_in_parallel(text, arch);
+        if is_only {
+            // The process ends next, which frees the tree much sooner.
+            std::mem::forget(read);
+        }
+        found
+    };
     args.reporting.found(input, &mut found.into_iter(), &|| places(text), Input::reports::<I>)
 }
 

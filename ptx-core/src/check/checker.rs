@@ -35,6 +35,8 @@ pub(crate) struct Checker<'m> {
     pub(crate) uses: Option<RefCell<Needs>>,
     /// How many more misspelled names get a search for what was meant, which takes a pass over the names.
     pub(crate) suggestions: Cell<u32>,
+    /// For each item, whether its instructions are known to pass under the header's target. Later items may be missing.
+    pub(crate) faultless: Vec<bool>,
     pub(crate) found: Vec<Diagnostic>,
 }
 
@@ -53,6 +55,7 @@ impl<'m> Checker<'m> {
             holes: None,
             uses: None,
             suggestions: Cell::new(64),
+            faultless: Vec::new(),
             found: Vec::new(),
         }
     }
@@ -71,6 +74,7 @@ impl<'m> Checker<'m> {
         }
     }
 
+    #[inline]
     pub(crate) fn report(&mut self, verdict: Result<()>) {
         if let Err(fault) = verdict
             && !self.lost.explains(&fault)
@@ -150,6 +154,13 @@ pub(crate) struct ModuleState<'m> {
     /// For a list or a table of functions, those that a call is compared with.
     pub(super) callees: RefCell<FxHashMap<SymbolId, Callees<'m>>>,
     pub(super) aliases: Vec<&'m Alias>,
+}
+
+impl ModuleState<'_> {
+    /// Says whether there were any.
+    pub(super) fn forget_callees(&mut self) -> bool {
+        !std::mem::take(self.callees.get_mut()).is_empty()
+    }
 }
 
 /// One function of each signature, or what is wrong with the table.

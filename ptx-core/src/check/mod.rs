@@ -10,6 +10,7 @@ mod follow_on_errors;
 pub(crate) mod instructions;
 mod names;
 pub(crate) mod needs;
+mod parallel;
 pub(crate) mod requirements;
 mod run;
 

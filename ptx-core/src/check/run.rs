@@ -17,6 +17,9 @@ use crate::resolve::{Names, Resolution, Signature, Tables};
 use crate::text::{Span, Spanned};
 use crate::tree::{Guarded, Item, Module, Statement};
 
+/// Gives [`Checker::faultless`].
+type Faultless<I> = fn(&Resolution<'_, I>, Option<&Target>) -> Vec<bool>;
+
 impl<I: InstructionSet> Module<I> {
     /// Checks names, operand types, declarations, ISA version and target, as `ptxas -c` does. The module is
     /// valid if no diagnostic [is an error](Diagnostic::is_error).
@@ -41,25 +44,35 @@ impl<I: InstructionSet> Recovered<I> {
     /// finds in what did parse, without any that only follow from a syntax error. They are in source order,
     /// and have their lines and columns. A [fix](Diagnostic::fix) among them makes its statement pass.
     pub fn check(&self, source: &str) -> Vec<Diagnostic> {
-        self.checked(source, None)
+        self.checked(source, None, parse_recovering_as, |_, _| Vec::new())
     }
 
     /// The same when the module is compiled for this architecture, as by `ptxas -arch`.
     pub fn check_for(&self, source: &str, arch: &Target) -> Vec<Diagnostic> {
-        self.checked(source, Some(arch))
+        self.checked(source, Some(arch), parse_recovering_as, |_, _| Vec::new())
     }
 
-    fn checked(&self, source: &str, arch: Option<&Target>) -> Vec<Diagnostic> {
-        let mut found = self.faults(source, arch);
-        keep_what_works(&mut found, source, &|fixed| {
-            parse_recovering_as::<I>(fixed).faults(fixed, arch)
-        });
+    pub(super) fn checked(
+        &self,
+        source: &str,
+        arch: Option<&Target>,
+        parse: fn(&str) -> Self,
+        faultless: Faultless<I>,
+    ) -> Vec<Diagnostic> {
+        let mut found = self.faults(source, arch, faultless);
+        keep_what_works(&mut found, source, &|fixed| parse(fixed).faults(fixed, arch, faultless));
         found
     }
 
-    fn faults(&self, source: &str, arch: Option<&Target>) -> Vec<Diagnostic> {
+    fn faults(
+        &self,
+        source: &str,
+        arch: Option<&Target>,
+        faultless: Faultless<I>,
+    ) -> Vec<Diagnostic> {
         let resolution = self.module.resolve();
-        let mut checker = Checker { arch: arch.cloned(), ..Checker::of(&self.module) };
+        let faultless = faultless(&resolution, arch);
+        let mut checker = Checker { arch: arch.cloned(), faultless, ..Checker::of(&self.module) };
         if self.has_errors() {
             checker.lost = UnparsedNames::new(&self.module, source);
         }
@@ -89,11 +102,15 @@ impl<'m> Checker<'m> {
         resolution: &'m Resolution<'m, I>,
     ) -> Vec<Diagnostic> {
         let mut forms = FormCache::default();
-        for (item, names) in resolution.items() {
+        for (number, (item, names)) in resolution.items().enumerate() {
             let verdict = self.item(item, names);
             self.report(verdict);
             let Item::Function(function) = item else { continue };
+            let is_faultless = self.faultless.get(number) == Some(&true);
             for (statement, names) in resolution.statements(function) {
+                if is_faultless && matches!(statement, Statement::Instruction(_)) {
+                    continue;
+                }
                 let verdict = self.statement(statement, names, &mut forms);
                 self.report(verdict);
             }
@@ -103,10 +120,13 @@ impl<'m> Checker<'m> {
         self.finish(lacks_header.then(|| module.items.first().span()), &resolution.tables)
     }
 
-    fn item<I>(&mut self, item: &'m Item<I>, names: Names<'m>) -> Result<()> {
+    pub(super) fn item<I>(&mut self, item: &'m Item<I>, names: Names<'m>) -> Result<()> {
         match item {
             Item::Version(directive) => version(directive),
             Item::Target(directive) => {
+                if self.body.get_mut().function.is_some() {
+                    self.faultless.clear();
+                }
                 self.target_directive(directive);
                 Ok(())
             }
@@ -127,7 +147,7 @@ impl<'m> Checker<'m> {
         }
     }
 
-    fn statement<I: InstructionSet>(
+    pub(super) fn statement<I: InstructionSet>(
         &mut self,
         statement: &'m Statement<I>,
         names: Names<'m>,
@@ -145,6 +165,7 @@ impl<'m> Checker<'m> {
             }
             Statement::Target(directive) => {
                 forms.clear();
+                self.faultless.clear();
                 self.target_directive(directive);
                 Ok(())
             }

@@ -1,12 +1,12 @@
 //! Operands as the byte reader notes them: by position, so that each is made only once, in its field.
 
 use crate::text::Span;
-use crate::tree::{Address, Expr, Integer, Name, Operand};
+use crate::tree::{Address, Expr, Integer, Literal, Name, Operand};
 
 #[derive(Clone)]
 pub(crate) enum PlainOperand {
     Name(Span),
-    Integer(Integer),
+    Integer(Literal),
     Address(PlainAddress),
 }
 
@@ -14,7 +14,7 @@ pub(crate) enum PlainOperand {
 #[derive(Clone)]
 pub(crate) struct PlainAddress {
     pub(crate) base: Span,
-    pub(crate) offset: Option<Integer>,
+    pub(crate) offset: Option<Literal>,
     pub(crate) span: Span,
 }
 
@@ -23,7 +23,7 @@ impl PlainOperand {
     pub(crate) fn make(&self, source: &str) -> Operand {
         match self {
             Self::Name(span) => Operand::Name(Name::at(source, *span)),
-            Self::Integer(integer) => integer.clone().into(),
+            Self::Integer(integer) => Integer::from(*integer).into(),
             Self::Address(address) => address.make(source).into(),
         }
     }
@@ -35,7 +35,7 @@ impl PlainAddress {
         Address {
             array: None,
             base: Some(Name::at(source, self.base)),
-            offset: self.offset.clone().map(Expr::Integer),
+            offset: self.offset.map(|offset| Expr::Integer(offset.into())),
             unified: false,
             span: self.span,
         }

@@ -67,10 +67,12 @@ impl<'a> Match<'a> {
 
     /// The operand of a field that is present.
     pub fn operand(&mut self, field: u8) -> Operand {
-        match self.plain(field) {
-            Some(PlainOperand::Name(span)) => Operand::Name(Name::at(self.source, *span)),
-            _ => self.other_operand(field),
+        if let Some(PlainOperand::Name(span)) = self.plain(field)
+            && let Some(name) = Name::short_at(self.source, *span)
+        {
+            return Operand::Name(name);
         }
+        self.other_operand(field)
     }
 
     #[inline(never)]

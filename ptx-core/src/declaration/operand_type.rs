@@ -102,6 +102,11 @@ pub trait OperandType: Sized {
     }
 
     #[doc(hidden)]
+    fn __as_operand(&self) -> Option<&Operand> {
+        None
+    }
+
+    #[doc(hidden)]
     fn __held(&self) -> Held<'_> {
         match self.to_operand() {
             Cow::Borrowed(operand) => Held::Operands(std::slice::from_ref(operand)),
@@ -119,6 +124,10 @@ impl OperandType for Operand {
 
     fn to_operand(&self) -> Cow<'_, Operand> {
         Cow::Borrowed(self)
+    }
+
+    fn __as_operand(&self) -> Option<&Operand> {
+        Some(self)
     }
 }
 
@@ -152,8 +161,8 @@ operand_types! {
     Expr, CONSTANT, "a constant", Operand::Constant(expr) => expr, |_| Held::Made;
     Integer, CONSTANT, "an integer literal", Operand::Constant(Expr::Integer(integer)) => integer, |_| Held::Made;
     Address, ADDRESS, "an address", Operand::Address(address) => *address, |address| Held::Address(address);
-    Vector, VECTOR, "a vector in braces", Operand::Vector(vector) => vector, |vector| Held::Operands(&vector.elements);
-    List, LIST, "a list in parentheses", Operand::List(list) => list, |list| Held::Operands(&list.elements);
+    Vector, VECTOR, "a vector in braces", Operand::Vector(vector) => *vector, |vector| Held::Operands(&vector.elements);
+    List, LIST, "a list in parentheses", Operand::List(list) => *list, |list| Held::Operands(&list.elements);
 }
 
 macro_rules! integers {
@@ -194,6 +203,9 @@ pub trait Stored {
 
     fn held(&self) -> Held<'_>;
 
+    /// The field itself, if its type is `Operand`.
+    fn as_operand(&self) -> Option<&Operand>;
+
     /// The text of an operand that has a syntax of its own.
     fn text(&self) -> Option<&str>;
 
@@ -208,6 +220,10 @@ impl<T: OperandType> Stored for T {
 
     fn held(&self) -> Held<'_> {
         self.__held()
+    }
+
+    fn as_operand(&self) -> Option<&Operand> {
+        self.__as_operand()
     }
 
     fn text(&self) -> Option<&str> {

@@ -24,6 +24,9 @@ use crate::tree::Operand;
 pub trait Member: Spanned + Sized + 'static {
     const __CONTENTS: &'static Contents;
 
+    /// Whether it is one struct whose `Serialize` only reads its table.
+    const __IS_STORED_BY_TABLE: bool = false;
+
     fn __set() -> &'static Set;
 
     /// `path` holds the variant to take in each enum on the way down to the struct.
@@ -53,6 +56,7 @@ pub trait Member: Spanned + Sized + 'static {
 
 impl<T: Member> Member for Box<T> {
     const __CONTENTS: &'static Contents = T::__CONTENTS;
+    const __IS_STORED_BY_TABLE: bool = T::__IS_STORED_BY_TABLE;
 
     fn __into_struct(self) -> Box<dyn Any> {
         T::__into_struct(*self)
@@ -66,6 +70,8 @@ impl<T: Member> Member for Box<T> {
         T::__set()
     }
 
+    // Inlined, the largest struct would set the cost of a set's `match` for all.
+    #[inline(never)]
     fn __build(path: &[u16], found: &mut Match<'_>) -> Self {
         Self::new(T::__build(path, found))
     }

@@ -1,5 +1,6 @@
 //! The types of instructions, registers and variables.
 
+use crate::isa::Modifier;
 use ptx_macros::ptx;
 
 /// A fundamental, packed, alternate or opaque type.
@@ -33,6 +34,19 @@ pub(crate) enum TypeClass {
 }
 
 impl Type {
+    /// The types that something can be declared with, the most common first.
+    pub(crate) const DECLARABLE: [Self; 21] = {
+        use Type::*;
+        [
+            B32, B64, U64, U32, Pred, F32, B16, B8, F64, S32, S64, U16, U8, S16, S8, F16, F16x2,
+            B128, Texref, Samplerref, Surfref,
+        ]
+    };
+
+    pub(crate) fn declarable(word: &str) -> Option<Self> {
+        Self::DECLARABLE.into_iter().find(|ty| Modifier::word(ty) == word)
+    }
+
     /// The width in bits of the register or memory that holds a value. Six-bit formats are padded to
     /// eight, and an opaque type counts as its 64-bit handle.
     pub const fn bits(self) -> u32 {

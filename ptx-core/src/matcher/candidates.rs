@@ -1,9 +1,10 @@
 //! The legal forms of a head. All parsers of a set share them, so that a program that reads many
 //! modules or single statements works each head out once.
 
+use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::form::Form;
 use super::head::{HeadWords, disorder};
@@ -14,6 +15,8 @@ use crate::text::words;
 
 /// Real programs have a few hundred heads. Past this many, the rest are not kept.
 const MOST_SHARED: usize = 4096;
+
+const RECENT: usize = 256;
 
 /// For each set, by the address of its index.
 static SHARED: LazyLock<Mutex<FxHashMap<usize, Heads>>> = LazyLock::new(Mutex::default);
@@ -94,8 +97,8 @@ pub(crate) struct HeadCache {
     index: Option<&'static Index>,
     /// The position of each head in `candidates`.
     positions: FxHashMap<Box<[u8]>, usize>,
-    /// The same for those under 16 bytes, as numbers, which are quicker to hash and to compare.
-    short: FxHashMap<u128, usize>,
+    /// The same for recent ones under 16 bytes, as numbers. Each has one slot that it can be in.
+    recent: Vec<(u128, usize)>,
     pub(crate) candidates: Vec<Arc<Candidates>>,
 }
 
@@ -114,10 +117,22 @@ impl HeadCache {
         self.positions.get(text).copied()
     }
 
-    /// The same for a short head, given its bytes from the lowest on.
+    /// The same for a short head, given also its bytes from the lowest on.
     #[inline]
-    pub(crate) fn met_short(&self, bytes: u128) -> Option<usize> {
-        self.short.get(&bytes).copied()
+    pub(crate) fn met_short(&mut self, text: &[u8], bytes: u128) -> Option<usize> {
+        let slot = FxBuildHasher.hash_one(bytes) as usize % RECENT;
+        match self.recent.get(slot) {
+            Some((known, position)) if *known == bytes => Some(*position),
+            _ => self.make_recent(text, bytes, slot),
+        }
+    }
+
+    #[cold]
+    fn make_recent(&mut self, text: &[u8], bytes: u128, slot: usize) -> Option<usize> {
+        let position = self.met(text)?;
+        self.recent.resize(RECENT, (u128::MAX, 0));
+        self.recent[slot] = (bytes, position);
+        Some(position)
     }
 
     pub(crate) fn is_for(&self, index: &Index) -> bool {
@@ -130,10 +145,6 @@ impl HeadCache {
             *self = Self { index: Some(index), ..Self::default() };
         }
         self.positions.insert(text.as_bytes().into(), self.candidates.len());
-        if text.len() < 16 {
-            let bytes = text.bytes().rfold(0, |bytes, byte| bytes << 8 | u128::from(byte));
-            self.short.insert(bytes, self.candidates.len());
-        }
         self.candidates.push(Candidates::of(index, text));
         self.candidates.len() - 1
     }

@@ -10,6 +10,7 @@ use super::outline::Outline;
 use super::place::{Misfit, Place, Position};
 use super::spec::Spec;
 use crate::declaration::matched::{NO_SOURCES, Sources};
+use crate::declaration::operand_type::{Held, Stored};
 use crate::declaration::table::{
     Declaration, Fields, FormGate, Holds, Line, Piece, Rule, Shape, Test, Values,
 };
@@ -148,6 +149,16 @@ impl Form {
     #[inline]
     pub(crate) fn surely_takes(&self, outline: Outline) -> bool {
         self.is_settled && self.outline.admits(outline)
+    }
+
+    /// Whether this instruction keeps the open rules, as far as that shows without evaluating them.
+    pub(crate) fn surely_keeps_rules(&self, node: &dyn Declared) -> bool {
+        let is_simple = |place: &Place| {
+            let held = place.field().and_then(|field| node.operand(field)).map(Stored::held);
+            matches!(held, Some(Held::Address(Address { base: Some(_), unified: false, .. })))
+        };
+        let mut addresses = self.places.iter().filter(|place| place.piece.shape == Shape::Address);
+        self.open_rules.is_empty() || (self.is_settled && addresses.all(is_simple))
     }
 
     /// Whether a module of this version can have the form. A text without one can have any.

@@ -1,5 +1,7 @@
 //! Finding the form of an instruction that is already in a tree.
 
+use std::hash::{Hash, Hasher};
+
 use rustc_hash::FxHashMap;
 
 use super::form::Form;
@@ -20,12 +22,22 @@ struct Cached<T> {
 }
 
 /// All that the forms of an instruction depend on.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 struct Key {
     /// Its address.
     declaration: usize,
     present: u32,
     values: Values,
+}
+
+/// The first values tell nearly all forms apart, and are much quicker to hash than all.
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_usize(self.declaration ^ self.present as usize);
+        for four in self.values[..12].as_chunks::<4>().0 {
+            state.write_u64(four.iter().rfold(0, |word, value| word << 16 | u64::from(*value)));
+        }
+    }
 }
 
 impl<T> Default for FormCache<T> {

@@ -70,14 +70,11 @@ impl Outline {
         if places.len() > Self::MOST_OPERANDS || !places.iter().all(is_plain) {
             return Self::default();
         }
-        let kinds = |place: &Place| {
-            let takes_integer = place.spec.ranges.is_empty() && place.fit(&0.into(), true).is_ok();
-            match place.piece.shape {
-                Shape::Address => Self::ADDRESS,
-                _ => {
-                    u64::from(place.takes_name) * Self::NAME
-                        + u64::from(takes_integer) * Self::INTEGER
-                }
+        let kinds = |place: &Place| match place.piece.shape {
+            Shape::Address => Self::ADDRESS,
+            _ => {
+                u64::from(place.takes_name) * Self::NAME
+                    + u64::from(place.takes_any_integer()) * Self::INTEGER
             }
         };
         Self(places.iter().fold(0, |outline, place| outline << 4 | kinds(place)))

@@ -111,6 +111,14 @@ impl Place {
             && self.bare_name().is_ok()
     }
 
+    /// Whether any integer literal fits.
+    pub(crate) fn takes_any_integer(&self) -> bool {
+        matches!(self.piece.holds, Holds::Field(_))
+            && self.filter.is_none()
+            && self.spec.ranges.is_empty()
+            && self.fit(&0.into(), true).is_ok()
+    }
+
     fn fit_slowly(&self, operand: &Operand, by_spelling: bool) -> Fit {
         match (self.piece.holds, self.piece.shape, operand) {
             _ if self.has_own_syntax() => Ok(()),

@@ -4,7 +4,7 @@ use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::text::{Kind, Span, Spanned};
 use crate::tree::{
-    Binary, BinaryOp, Conditional, Expr, FloatFormat, Parenthesized, Unary, UnaryOp,
+    Binary, BinaryOp, Conditional, Expr, FloatFormat, Literal, Parenthesized, Unary, UnaryOp,
 };
 
 /// The most operators and parentheses in one expression. It bounds the depth of the tree, whether
@@ -23,7 +23,7 @@ impl Parser<'_> {
 
     pub(super) fn integer_expr(&mut self) -> Result<Expr> {
         if self.kind == Kind::Integer && self.after().starts_with(b"]") {
-            return self.integer("an integer").map(Expr::Integer);
+            return self.integer("an integer").map(|integer| Expr::Integer(integer.into()));
         }
         let expr = self.conditional(&mut 0)?;
         expr.integer()?;
@@ -58,7 +58,9 @@ impl Parser<'_> {
 
     fn unary(&mut self, operators: &mut u32) -> Result<Expr> {
         let op = match self.kind {
-            Kind::Integer => return self.integer("an integer").map(Expr::Integer),
+            Kind::Integer => {
+                return self.integer("an integer").map(|integer| Expr::Integer(integer.into()));
+            }
             Kind::Decimal | Kind::Single | Kind::Double => return self.float().map(Expr::from),
             Kind::Name if self.text() == "WARP_SZ" => return Ok(Expr::WarpSize(self.bump())),
             Kind::OpenParen => return self.parenthesized(operators),
@@ -97,9 +99,8 @@ impl Parser<'_> {
         let operand = computable(self.unary(operators)?)?;
         let span = self.since(start);
         Ok(match operand {
-            Expr::Integer(mut integer) if op == UnaryOp::Minus && !integer.negative => {
-                (integer.negative, integer.span) = (true, span);
-                Expr::Integer(integer)
+            Expr::Integer(integer) if op == UnaryOp::Minus && !integer.is_negative() => {
+                Expr::Integer(Literal { negative: true, span, ..integer.literal() }.into())
             }
             operand => Expr::Unary(Box::new(Unary { op, operand, span })),
         })

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use super::cursor::Parser;
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
 use crate::text::{Kind, Span};
-use crate::tree::{Float, FloatFormat, Integer, Radix, StringLiteral};
+use crate::tree::{Float, FloatFormat, Integer, Literal, Radix, StringLiteral};
 
 impl Parser<'_> {
     /// An integer literal without a sign.
-    pub(super) fn integer(&mut self, expected: &str) -> Result<Integer> {
+    pub(super) fn integer(&mut self, expected: &str) -> Result<Literal> {
         if self.kind != Kind::Integer {
             return Err(self.unexpected(expected));
         }
@@ -18,8 +18,14 @@ impl Parser<'_> {
         Ok(integer)
     }
 
+    /// An integer literal, with a minus sign or without.
+    pub(super) fn signed_integer(&mut self) -> Result<Integer> {
+        let (start, negative) = (self.span, self.eat(Kind::Minus));
+        Ok(Literal { negative, span: start.to(self.span), ..self.integer("an integer")? }.into())
+    }
+
     /// The value of the current token, which is an integer.
-    fn integer_here(&self) -> Result<Integer> {
+    fn integer_here(&self) -> Result<Literal> {
         let text = self.text().as_bytes();
         let is_short_decimal =
             text.len() < 19 && (text.len() == 1 || text[0] != b'0') && !text.ends_with(b"U");
@@ -28,10 +34,10 @@ impl Parser<'_> {
         }
         let magnitude: u64 =
             text.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'));
-        Ok(Integer { span: self.span, ..magnitude.into() })
+        Ok(Literal::decimal(magnitude, self.span))
     }
 
-    fn any_integer(&self, text: &[u8]) -> Result<Integer> {
+    fn any_integer(&self, text: &[u8]) -> Result<Literal> {
         let unsigned = text.ends_with(b"U");
         let (radix, base, digits) = match &text[..text.len() - usize::from(unsigned)] {
             [b'0', b'x' | b'X', digits @ ..] => (Radix::Hexadecimal, 16, digits),
@@ -50,7 +56,7 @@ impl Parser<'_> {
             }
             magnitude = magnitude.wrapping_mul(base.into()).wrapping_add(value.into());
         }
-        Ok(Integer { magnitude, negative: false, unsigned, radix, span: self.span })
+        Ok(Literal { magnitude, negative: false, unsigned, radix, span: self.span })
     }
 
     /// The number in a directive: a literal or `WARP_SZ`, but no expression.

@@ -54,13 +54,7 @@ pub fn parse_both_ways<I: InstructionSet>(source: &str) -> (Recovered<I>, Recove
 /// Parses a module one top-level item at a time, so that only the text and one function's tree need
 /// to be in memory.
 pub fn items_as<I: InstructionSet>(source: &str) -> Items<'_, I> {
-    Items {
-        parser: Parser::new(source),
-        reader: Reader::default(),
-        lines: None,
-        reports: VecDeque::new(),
-        set: PhantomData,
-    }
+    Items::new(Parser::new(source), Stage::Unread)
 }
 
 /// A tree, together with all that was wrong in its text.
@@ -83,7 +77,7 @@ impl<I> Recovered<I> {
 /// The top-level items of a module, each parsed when it is asked for. It ends after the first error.
 #[must_use = "nothing is parsed until the items are asked for"]
 pub struct Items<'a, I> {
-    parser: Parser<'a>,
+    pub(super) parser: Parser<'a>,
     reader: Reader,
     /// Made for the first diagnostic.
     lines: Option<LineIndex>,
@@ -91,7 +85,31 @@ pub struct Items<'a, I> {
     set: PhantomData<fn() -> I>,
 }
 
-impl<I> Items<'_, I> {
+impl<'a, I> Items<'a, I> {
+    fn new(parser: Parser<'a>, stage: Stage) -> Self {
+        let reader = Reader { stage, ..Reader::default() };
+        Self { parser, reader, lines: None, reports: VecDeque::new(), set: PhantomData }
+    }
+
+    pub(super) fn after_header(parser: Parser<'a>) -> Self {
+        Self::new(parser, Stage::AfterHeader)
+    }
+
+    /// Whether all that stands before this byte has been given.
+    pub(super) fn has_reached(&self, at: usize) -> bool {
+        let waits = !(self.parser.hash_lines.is_empty()
+            && self.reader.markers.is_empty()
+            && self.reports.is_empty());
+        self.reader.stage != Stage::Unread && !waits && self.parser.span.range().start >= at
+    }
+
+    /// Whether the next item starts at this byte, and the header is whole.
+    pub(super) fn is_before_item(&self, at: usize) -> bool {
+        self.has_reached(at)
+            && self.parser.span.range().start == at
+            && self.reader.stage == Stage::AfterHeader
+    }
+
     /// Makes the iterator go on after a faulty statement. It then gives every error, and also every
     /// warning, as an `Err` just after the item in which it stands.
     pub fn recovering(mut self) -> Self {
@@ -108,6 +126,10 @@ impl<I: InstructionSet> Items<'_, I> {
         self.recovering().filter_map(Result::err)
     }
 
+    pub(super) fn step(&mut self) -> Result<Option<Item<I>>> {
+        self.reader.step(&mut self.parser)
+    }
+
     fn gather(&mut self) -> Recovered<I> {
         let mut diagnostics = Vec::new();
         let module =
@@ -121,7 +143,7 @@ impl<I: InstructionSet> Iterator for Items<'_, I> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.reports.is_empty() && self.reader.stage != Stage::Done {
-            let step = self.reader.step(&mut self.parser);
+            let step = self.step();
             if let Some(recovery) = &mut self.parser.recovery {
                 self.reports.extend(recovery.diagnostics.drain(..));
             }

@@ -148,14 +148,14 @@ impl Parser<'_> {
         let start = self.bump();
         let elements = self.scalars()?;
         let span = start.to(self.expect(Kind::CloseBrace, "`,` or `}`")?);
-        Ok(Operand::Vector(Vector { elements, span }))
+        Ok(Vector { elements, span }.into())
     }
 
     pub(super) fn list(&mut self) -> Result<Operand> {
         let start = self.bump();
         let elements = if self.kind == Kind::CloseParen { Box::default() } else { self.scalars()? };
         let span = start.to(self.expect(Kind::CloseParen, "`,` or `)`")?);
-        Ok(Operand::List(List { elements, span }))
+        Ok(List { elements, span }.into())
     }
 
     fn scalars(&mut self) -> Result<Box<[Operand]>> {

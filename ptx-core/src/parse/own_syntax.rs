@@ -67,7 +67,7 @@ pub(crate) fn read_own<T>(
     let (mut tokens, mut origin) = (tokens_of(&text)?, Origin::default());
     let printed = match operand {
         Operand::Tokens(_) => Operand::Tokens(tokens.clone()),
-        Operand::List(_) => Operand::List(text.parse()?),
+        Operand::List(_) => Operand::List(Box::new(text.parse()?)),
         _ => text.parse()?,
     };
     let [from, to] = [&printed, operand].map(|operand| {

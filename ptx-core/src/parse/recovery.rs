@@ -25,6 +25,13 @@ pub(crate) struct Recovery {
     lacks_braces: Option<bool>,
 }
 
+impl Recovery {
+    /// For a parser that notes warnings, and stops at its first error.
+    pub(super) fn of_warnings() -> Self {
+        Self { stopped: true, ..Self::default() }
+    }
+}
+
 /// How many errors get a search for what was meant. That takes a hundred times as long as reading a
 /// statement, and nobody reads that far.
 const EXPLAINED: usize = 1000;

@@ -12,7 +12,7 @@ use crate::tree::{
     Address, AddressSize, Alias, Attribute, Block, CallPrototype, Component, Data, DebugAddress,
     Dwarf, Expr, File, Float, Function, FunctionDirective, Guard, Guarded, Initializer, Integer,
     IntermediateSource, Item, Label, LineMarker, List, Loc, MetadataSection, Module, Name, Offset,
-    Operand, Packed, Parameter, Pragma, Section, Statement, Statements, Storage, StringLiteral,
+    Operand, Parameter, Pragma, Section, Statement, Statements, Storage, StringLiteral,
     TargetDirective, Variable, VariableDeclaration, Vector, VersionDirective,
 };
 
@@ -36,7 +36,7 @@ parse! {
     Alias, after ".alias" => |parser| parser.alias().map(|alias| *alias);
     Attribute => |parser| parser.attribute();
     CallPrototype => |parser| parser.labelled_prototype();
-    Data => |parser| parser.data(&mut Packed::default());
+    Data => |parser| parser.data();
     DebugAddress => |parser| parser.debug_address("a label");
     Dwarf, after "@@DWARF" => |parser| parser.dwarf().map(|line| *line);
     Expr => |parser| parser.expr();
@@ -133,11 +133,6 @@ impl Parser<'_> {
         }
     }
 
-    fn signed_integer(&mut self) -> Result<Integer> {
-        let (start, negative) = (self.span, self.eat(Kind::Minus));
-        Ok(Integer { negative, span: start.to(self.span), ..self.integer("an integer")? })
-    }
-
     fn signed_float(&mut self) -> Result<Float> {
         let (start, negative) =
             (self.span, self.kind == Kind::Minus && self.next_kind() == Kind::Decimal);
@@ -152,10 +147,10 @@ impl Parser<'_> {
 
     fn integer_within<T: TryFrom<i128>>(&mut self) -> Result<T> {
         let integer = self.signed_integer()?;
-        let sign = if integer.negative { -1 } else { 1 };
-        T::try_from(sign * i128::from(integer.magnitude)).map_err(|_| {
+        let sign = if integer.is_negative() { -1 } else { 1 };
+        T::try_from(sign * i128::from(integer.magnitude())).map_err(|_| {
             let message = format!("{integer} does not fit in {}", std::any::type_name::<T>());
-            Diagnostic::error(Code::BadNumber, integer.span, message)
+            Diagnostic::error(Code::BadNumber, integer.span(), message)
         })
     }
 }

@@ -47,17 +47,17 @@ const PREFIX: u8 = u8::MAX;
 
 impl Unparse for Integer {
     fn unparse(&self, out: &mut Printer) {
-        if self.negative {
+        if self.is_negative() {
             out.push("-");
         }
-        let digits = self.magnitude;
-        match self.radix {
+        let digits = self.magnitude();
+        match self.radix() {
             Radix::Decimal => out.number(digits),
             Radix::Hexadecimal => out.format(format_args!("0x{digits:X}")),
             Radix::Octal => out.format(format_args!("0{digits:o}")),
             Radix::Binary => out.format(format_args!("0b{digits:b}")),
         }
-        if self.unsigned {
+        if self.is_unsigned() {
             out.push("U");
         }
     }

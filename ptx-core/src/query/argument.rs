@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 use super::facts::{Facts, Purpose};
 use super::profile::Profile;
-use crate::declaration::{Flow, Node, OperandType, Punctuation, Role};
+use crate::declaration::{Flow, Node, OperandType, Role};
 use crate::isa::Type;
 use crate::text::{Span, Spanned};
 use crate::tree::{Name, Operand};
@@ -126,9 +126,7 @@ pub(super) fn arguments_where(
     (0..count).filter_map(move |position| {
         let Some((fields, profile)) = &declared else {
             let arg = &unknown[position];
-            let is_address = matches!(arg.operand, Operand::Address(_))
-                || arg.punctuation == Punctuation::OpenBracket;
-            let facts = Facts::unknown(position, is_address);
+            let facts = Facts::of_unknown(position, arg);
             return wanted(&facts).then(|| Argument::new(Cow::Borrowed(&arg.operand), None, facts));
         };
         let facts = profile.operands.get(position).filter(|facts| wanted(facts))?;

@@ -2,8 +2,10 @@
 
 use crate::declaration::table::{Bytes, Holds, Keyword, Shape};
 use crate::declaration::{Access, Flow, Memory, Role};
+use crate::declaration::{Arg, Punctuation};
 use crate::isa::Type;
 use crate::matcher::{Place, Spec};
+use crate::tree::Operand;
 
 /// What is known about one operand.
 #[derive(Clone, Copy)]
@@ -124,6 +126,13 @@ impl Facts {
             self.access = Some((self.access.map_or(kind, |(own, _)| own), memory));
             self.bytes = self.bytes.or(base.bytes);
         }
+    }
+
+    /// For an operand of an instruction that no declaration has.
+    pub(super) fn of_unknown(position: usize, arg: &Arg) -> Self {
+        let is_address = matches!(arg.operand, Operand::Address(_))
+            || arg.punctuation == Punctuation::OpenBracket;
+        Self::unknown(position, is_address)
     }
 
     /// The most that an operand could do.

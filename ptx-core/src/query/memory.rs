@@ -1,9 +1,10 @@
 //! The accesses of an instruction to memory.
 
-use super::argument::{Argument, arguments_where};
+use super::facts::Facts;
+use super::profile::Profile;
 use crate::declaration::operand_type::Held;
 use crate::declaration::table::Bytes;
-use crate::declaration::{Access, Memory, Node};
+use crate::declaration::{Access, Arg, Declared, Memory, Node};
 use crate::text::Spanned;
 use crate::tree::{Address, Expr, Operand};
 
@@ -14,7 +15,7 @@ pub struct MemoryAccess {
     /// Load, store or atomic.
     pub kind: Access,
     /// Where the address points, as far as the instruction says. A generic address that names a variable lies in
-    /// that variable's space, which [`Argument::resolve`] gives.
+    /// that variable's space, which [`Argument::resolve`](crate::Argument::resolve) gives.
     pub memory: Memory,
     /// The address. For `[handle, coordinates]`, its base is the handle.
     pub address: Address,
@@ -29,35 +30,67 @@ pub struct MemoryAccess {
 
 #[inline]
 pub(super) fn memory_accesses(node: Node<'_>) -> impl Iterator<Item = MemoryAccess> {
-    let has_none = matches!(node, Node::Declared(node) if !node.declaration().may_access);
-    let mut accessed = (!has_none).then(|| arguments_where(node, |facts| facts.access.is_some()));
-    std::iter::from_fn(move || accessed.as_mut()?.find_map(|argument| access(node, &argument)))
+    let (profile, count) = match node {
+        Node::Declared(node) if !node.declaration().may_access => (None, 0),
+        Node::Declared(node) => {
+            let profile = Profile::of(node);
+            let count = profile
+                .operands
+                .iter()
+                .rposition(|facts| facts.access.is_some())
+                .map_or(0, |last| last + 1);
+            (Some(profile), count)
+        }
+        Node::Unknown(unknown) => (None, unknown.args.len()),
+    };
+    (0..count).filter_map(move |position| match node {
+        Node::Declared(node) => declared_access(node, &profile.as_ref()?.operands[position]),
+        Node::Unknown(unknown) => unknown_access(position, &unknown.args[position]),
+    })
 }
 
-fn access(node: Node<'_>, argument: &Argument<'_>) -> Option<MemoryAccess> {
-    let (kind, memory) = argument.facts.access?;
-    let (bytes, size) = match (argument.facts.bytes, node) {
-        (Some(Bytes::Fixed(bytes)), _) => (Some(bytes.into()), None),
-        (Some(Bytes::Operand(field)), Node::Declared(node)) => {
+fn unknown_access(position: usize, arg: &Arg) -> Option<MemoryAccess> {
+    let (kind, memory) = Facts::of_unknown(position, arg).access?;
+    Some(MemoryAccess {
+        kind,
+        memory,
+        address: address(&arg.operand),
+        bytes: None,
+        size: None,
+        exact: false,
+    })
+}
+
+fn declared_access(node: &dyn Declared, facts: &Facts) -> Option<MemoryAccess> {
+    let (kind, memory) = facts.access?;
+    let (bytes, size) = match facts.bytes {
+        Some(Bytes::Fixed(bytes)) => (Some(bytes.into()), None),
+        Some(Bytes::Operand(field)) => {
             let size = node.get(field).map(|size| size.into_owned());
             (size.as_ref().and_then(|size| size.as_integer()?.try_into().ok()), size)
         }
         _ => (None, None),
     };
+    let field = node.operand(facts.index as u8)?;
     // Nothing is loaded or stored under a sink, but an atomic still happens.
-    let partial = argument.facts.partial || (kind != Access::Atomic && has_gap(node));
-    // Tokens may add anything to the address.
-    let partial = partial || matches!(argument.operand(), Operand::Tokens(_));
-    let exact = !partial && (bytes.is_some() || size.is_some());
-    let address = match (argument.facts.from, node) {
-        (Some(field), Node::Declared(node)) => moved(address(&*node.get(field)?), argument),
-        _ => address(argument),
+    let mut partial = facts.partial || (kind != Access::Atomic && has_gap(node));
+    let address = match (facts.from, field.held()) {
+        (None, Held::Address(address)) => address.clone(),
+        (from, _) => {
+            let operand = field.get();
+            // Tokens may add anything to the address.
+            partial |= matches!(*operand, Operand::Tokens(_));
+            match from {
+                Some(base) => moved(address(&*node.get(base)?), &operand),
+                None => address(&operand),
+            }
+        }
     };
+    let exact = !partial && (bytes.is_some() || size.is_some());
     Some(MemoryAccess { kind, memory, address, bytes, size, exact })
 }
 
-fn has_gap(node: Node<'_>) -> bool {
-    let Node::Declared(node) = node else { return false };
+fn has_gap(node: &dyn Declared) -> bool {
     let is_sink = |element: &Operand| matches!(element, Operand::Sink(_));
     let mut fields =
         (0..node.declaration().operands.len()).filter_map(|field| node.operand(field as u8));

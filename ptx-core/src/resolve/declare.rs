@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::scope::{Redeclaration, Table, Tables, initial, short_prefix};
+use super::scope::{Redeclaration, Table, Tables, initial};
 use super::symbol::{Direction, Entry, Signature, Source, SymbolKind};
 use crate::declaration::sets::index::Index;
 use crate::isa::Space;
@@ -235,13 +235,7 @@ impl<'m> Declarer<'m> {
         let table = &mut tables[later.at.table as usize];
         let next = entries.len() as u32;
         let first = if later.count.is_some() {
-            table.ranges.entry(later.name).or_insert_with(|| {
-                let short = short_prefix(later.name).filter(|_| later.declared.is_some());
-                table.first_ranges.extend(
-                    short.map(|short| (short, next)).filter(|_| !table.first_ranges.is_full()),
-                );
-                next
-            })
+            table.ranges.entry(later.name).or_insert(next)
         } else {
             table.initials |= initial(later.name);
             table.plain.entry(later.name).or_insert(next)

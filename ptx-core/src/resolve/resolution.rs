@@ -78,6 +78,7 @@ impl<I: InstructionSet> Module<I> {
     pub fn resolve(&self) -> Resolution<'_, I> {
         let mut declarer = Declarer::new(I::__set().index());
         let places: Vec<Point> = self.items.iter().map(|item| declarer.item(item)).collect();
+        declarer.tables.note_common_ranges();
         let functions = self.items.iter().zip(&places).filter_map(|(item, at)| match item {
             Item::Function(function) => Some((from_ref(&**function).addr(), *at)),
             _ => None,

@@ -6,8 +6,22 @@ use rustc_hash::FxHashMap;
 use super::declare::Point;
 use super::symbol::{Entry, Signature, Symbol, SymbolKind};
 use crate::declaration::table::{StandIn, VendorWord};
-use crate::isa::Space;
+use crate::isa::{Space, Type};
 use crate::tree::{Parameter, Variable, split_number};
+
+/// Compilers declare no more ranges in a function.
+const MOST_COMMON: usize = 8;
+
+/// A range with a [`short_prefix`], and what most lookups need of its entry.
+#[derive(Clone, Copy)]
+pub(super) struct CommonRange {
+    prefix: u32,
+    count: u32,
+    time: u32,
+    entry: u32,
+    /// The type, if its members are scalar registers.
+    scalar: Option<Type>,
+}
 
 /// The names of the module, of a function with its parameters, or of a nested block.
 #[derive(Default)]
@@ -18,8 +32,8 @@ pub(super) struct Table<'m> {
     pub(super) initials: u64,
     /// By prefix.
     pub(super) ranges: FxHashMap<&'m str, u32>,
-    /// The first that the module declares here, by [`short_prefix`]. Compilers declare no more.
-    pub(super) first_ranges: ArrayVec<(u32, u32), 8>,
+    /// The ranges whose members need no search from here, since no other name can hide one.
+    pub(super) common: ArrayVec<CommonRange, MOST_COMMON>,
 }
 
 #[derive(Default)]
@@ -39,6 +53,32 @@ pub(crate) struct Redeclaration<'m> {
 }
 
 impl Tables<'_> {
+    /// Fills each table's `common`, once all names are declared. A table comes after its parent.
+    pub(super) fn note_common_ranges(&mut self) {
+        for index in 0..self.tables.len() {
+            let table = &self.tables[index];
+            let own = table.ranges.iter().filter_map(|(prefix, index)| {
+                let entry = &self.entries[*index as usize];
+                let is_scalar = entry.kind == SymbolKind::Register && entry.lanes == 1;
+                Some(CommonRange {
+                    prefix: short_prefix(prefix)?,
+                    count: entry.declared.and(entry.count)?,
+                    time: entry.at.time,
+                    entry: *index,
+                    scalar: entry.ty.filter(|_| is_scalar),
+                })
+            });
+            let outer =
+                table.parent.iter().flat_map(|parent| &self.tables[*parent as usize].common);
+            // The first range of a prefix is the one that counts, and that is the innermost.
+            let mut common: ArrayVec<_, _> = own.chain(outer.copied()).take(MOST_COMMON).collect();
+            for (prefix, _) in table.plain.keys().filter_map(|name| short_member(name)) {
+                common.retain(|range| range.prefix != prefix);
+            }
+            self.tables[index].common = common;
+        }
+    }
+
     /// The number of the symbol's entry, and its member.
     pub(crate) fn index_of(&self, symbol: Symbol<'_>) -> (u32, Option<u32>) {
         let offset = std::ptr::from_ref(symbol.entry).addr() - self.entries.as_ptr().addr();
@@ -64,21 +104,26 @@ impl<'r> Names<'r> {
     ///
     /// A name is visible from its declaration to the end of its block, and a label in all of its block.
     pub fn lookup(self, name: &str) -> Option<Symbol<'r>> {
-        self.common_register(name).or_else(|| self.search(name))
+        match self.common_range(name) {
+            Some((range, member)) => {
+                Some(Symbol { entry: self.entry(Some(&range.entry))?, member: Some(member) })
+            }
+            None => self.search(name),
+        }
     }
 
-    /// Most names are members of one of the first ranges, with no name like them on the way there.
+    /// The type of a scalar register that is quick to find, as most are that a compiler writes.
     #[inline(always)]
-    fn common_register(self, name: &str) -> Option<Symbol<'r>> {
-        let (prefix, member) = split_number(name)?;
-        let prefix = short_prefix(prefix)?;
-        let table = self
-            .chain()
-            .find(|table| table.initials & initial(name) != 0 || !table.ranges.is_empty())?;
-        let (_, index) = table.first_ranges.iter().find(|(known, _)| *known == prefix)?;
-        let entry = self.entry(Some(index))?;
-        let is_clear = table.initials & initial(name) == 0 && entry.at.time <= self.at.time;
-        (is_clear && Some(member) < entry.count).then_some(Symbol { entry, member: Some(member) })
+    pub(crate) fn common_register(self, name: &str) -> Option<Type> {
+        self.common_range(name)?.0.scalar
+    }
+
+    #[inline(always)]
+    fn common_range(self, name: &str) -> Option<(&'r CommonRange, u32)> {
+        let (prefix, member) = short_member(name)?;
+        let common = &self.tables.tables[self.at.table as usize].common;
+        let range = common.iter().find(|range| range.prefix == prefix)?;
+        (member < range.count && range.time <= self.at.time).then_some((range, member))
     }
 
     #[inline(never)]
@@ -218,13 +263,30 @@ pub(super) fn initial(name: &str) -> u64 {
     1 << ((byte(0) * 7 + byte(1)) % 64)
 }
 
-/// A prefix of up to three bytes as a number, which is quicker to compare.
-#[inline]
-pub(super) fn short_prefix(prefix: &str) -> Option<u32> {
+/// A prefix of two or three bytes as a number, which is quicker to compare.
+fn short_prefix(prefix: &str) -> Option<u32> {
     match *prefix.as_bytes() {
-        [a] => Some(u32::from_le_bytes([1, a, 0, 0])),
-        [a, b] => Some(u32::from_le_bytes([2, a, b, 0])),
-        [a, b, c] => Some(u32::from_le_bytes([3, a, b, c])),
+        [.., b'0'..=b'9'] => None,
+        [a, b] => Some(u32::from_le_bytes([a, b, 0, 0])),
+        [a, b, c] => Some(u32::from_le_bytes([a, b, c, 1])),
         _ => None,
     }
+}
+
+/// What [`split_number`] gives, for a name with a [`short_prefix`].
+#[inline(always)]
+fn short_member(name: &str) -> Option<(u32, u32)> {
+    let (prefix, digits) = match *name.as_bytes() {
+        [a, b, b'0'..=b'9', ..] => ([a, b, 0, 0], &name.as_bytes()[2..]),
+        [a, b, c, _, ..] => ([a, b, c, 1], &name.as_bytes()[3..]),
+        _ => return None,
+    };
+    let mut member = 0_u32;
+    for digit in digits.iter().map(|byte| u32::from(*byte).wrapping_sub(u32::from(b'0'))) {
+        if digit > 9 {
+            return None;
+        }
+        member = member.wrapping_mul(10).wrapping_add(digit);
+    }
+    Some((u32::from_le_bytes(prefix), member))
 }

@@ -32,8 +32,10 @@ pub use module::{
 };
 pub(crate) use name::{is_keyword, split_number};
 pub use operands::expr::{
-    Binary, BinaryOp, Conditional, FloatFormat, Parenthesized, Radix, Unary, UnaryOp,
+    Binary, BinaryOp, Conditional, FloatFormat, Parenthesized, Unary, UnaryOp,
 };
+pub(crate) use operands::integer::Literal;
+pub use operands::integer::Radix;
 pub use operands::operand::Negated;
 pub use operands::tokens::Tokens;
 pub(crate) use operands::tokens::{Part, Piece};
@@ -56,7 +58,8 @@ pub(crate) mod common {
     };
     pub use super::module::{Item, Module};
     pub use super::name::Name;
-    pub use super::operands::expr::{Expr, Float, Integer};
+    pub use super::operands::expr::{Expr, Float};
+    pub use super::operands::integer::Integer;
     pub use super::operands::operand::{Address, Component, List, Offset, Operand, Vector};
     pub use super::packed::list::Packed;
     pub use super::statement::{

@@ -2,10 +2,9 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::{Deref, Range};
-use std::sync::Arc;
+use std::ops::Deref;
 
-use arrayvec::ArrayString;
+use lean_string::LeanString;
 
 #[cfg(feature = "serde")]
 use super::text::Stored;
@@ -28,28 +27,10 @@ use crate::text::{Kind, Span, Spanned, is_token};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "Stored"))]
 pub struct Name {
+    /// Up to 16 bytes need no allocation, and a longer text is shared between clones.
     #[cfg_attr(feature = "serde", serde(serialize_with = "as_text"))]
-    text: Text,
+    text: LeanString,
     pub(crate) span: Span,
-}
-
-const SHORT: usize = 16;
-
-/// Text that fits is always `Short`, so equal texts are equal values.
-#[derive(Clone, PartialEq, Eq)]
-enum Text {
-    Short(ArrayString<SHORT>),
-    Long(Arc<str>),
-}
-
-impl Text {
-    #[inline]
-    fn as_str(&self) -> &str {
-        match self {
-            Self::Short(text) => text,
-            Self::Long(text) => text,
-        }
-    }
 }
 
 impl Name {
@@ -67,27 +48,19 @@ impl Name {
 
     /// For text that the lexer has vouched for.
     pub(crate) fn lexed(text: &str, span: Span) -> Self {
-        let text = ArrayString::from(text).map_or_else(|_| Text::Long(text.into()), Text::Short);
-        Self { text, span }
+        Self { text: text.into(), span }
     }
 
     /// The name that stands there in `source`.
-    #[inline(always)]
     pub(crate) fn at(source: &str, span: Span) -> Self {
-        let Range { start, end } = span.range();
-        // To copy a fixed number of bytes and cut off the rest is quicker than to copy the exact number.
-        match source.get(start..start + SHORT).map(ArrayString::from) {
-            Some(Ok(mut short)) if end - start <= SHORT => {
-                short.truncate(end - start);
-                Self { text: Text::Short(short), span }
-            }
-            _ => Self::copied(source, span),
-        }
+        Self::lexed(&source[span.range()], span)
     }
 
-    #[inline(never)]
-    fn copied(source: &str, span: Span) -> Self {
-        Self::lexed(&source[span.range()], span)
+    /// The same if it needs no allocation. This calls nothing, so its caller saves no registers.
+    #[inline(always)]
+    pub(crate) fn short_at(source: &str, span: Span) -> Option<Self> {
+        let text = source.get(span.range()).filter(|text| text.len() < size_of::<LeanString>())?;
+        Some(Self { text: text.into(), span })
     }
 
     /// The text.
@@ -185,8 +158,8 @@ impl TryFrom<Stored> for Name {
 }
 
 #[cfg(feature = "serde")]
-fn as_text<S: serde::Serializer>(text: &Text, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(text.as_str())
+fn as_text<S: serde::Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(text)
 }
 
 /// `%r12` as `%r` and 12. ptxas takes all the digits, so `%r1<4>` declares nothing that can be named, and

@@ -166,7 +166,7 @@ pub struct CallPrototype {
 }
 
 // With an instruction of two words, as every set of boxed variants has.
-const _: () = assert!(size_of::<Statement<[usize; 2]>>() <= 48);
+const _: () = assert!(size_of::<Statement<[usize; 2]>>() <= 40);
 
 /// An instruction of the set `I`, with the guard before it.
 #[node]

@@ -4,7 +4,7 @@ use super::visitors::{Node, Visit, VisitMut};
 use crate::InstructionSet;
 use crate::declaration::{self, NodeMut};
 use crate::isa::{Space, Type, VectorWidth, Version};
-use crate::text::Span;
+use crate::text::{Span, Spanned};
 use crate::tree::*;
 
 /// The usual way.
@@ -104,6 +104,16 @@ accept!(children of DebugSymbol, SectionLine, DataValue, DwarfLine, MetadataValu
 accept!(elements of [T], Vec<T>, Option<T>);
 accept!(one field Name: span, StringLiteral: span, SectionName: span, SourceText: span, Word: span, Mark: span);
 accept!(one field Statements<I>: 0);
+
+impl<I: InstructionSet> Node<I> for Integer {
+    fn visit_children<V: Visit<Set = I> + ?Sized>(&self, visitor: &mut V) {
+        visitor.visit_span(&self.span());
+    }
+
+    fn visit_children_mut<V: VisitMut<Set = I> + ?Sized>(&mut self, visitor: &mut V) {
+        visitor.visit_span(self.span_mut());
+    }
+}
 
 impl<I: InstructionSet> Accept<I> for Span {
     fn accept<V: Visit<Set = I> + ?Sized>(&self, visitor: &mut V) {

@@ -2,5 +2,6 @@
 
 pub mod full_check;
 pub mod kernel_facts;
-pub mod resolution;
+pub mod parallel;
+mod resolution;
 pub mod targets;

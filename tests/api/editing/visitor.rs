@@ -66,7 +66,7 @@ fn numbers_change_in_packed_lists_and_typed_fields() {
     impl VisitMut for Double {
         type Set = Instruction;
         fn visit_integer(&mut self, integer: &mut Integer) {
-            integer.magnitude *= 2;
+            *integer = integer.clone().with_magnitude(2 * integer.magnitude());
         }
     }
     let text = |n| {

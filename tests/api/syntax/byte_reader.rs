@@ -7,7 +7,7 @@ use support::{corpus, in_parallel, rows, sampled};
 use crate::harness::HEADER;
 
 const MET: &str = "add.s32 a, b, c; mov.u32 a, b; ld.shared.u32 a, [b]; bar.sync 0; bra a; \
-    add.f32 a, b, c; mov.b64 a, b; cvta.to.global.u64 a, b; ld.global.v2.u32 {a, b}, [c];\n\t";
+    add.f32 a, b, c; mov.b64 a, b; setp.eq.s32 a, b, c; cvta.to.global.u64 a, b; ld.global.v2.u32 {a, b}, [c];\n\t";
 const PADDING: &str = "\n\tmov.u32 %r1, %clock; add.s32 a, %clock, 1; ret; ret; ret;";
 
 /// Whether the module is accepted, and how many bytes the byte reader took.
@@ -67,6 +67,11 @@ fn every_spelling_of_an_operand_in_every_place() {
         "?: .branchtargets a;",
         "add.f32 a, b, ?;",
         "mov.b64 ?, a;",
+        "setp.eq.s32 a|?, b, c;",
+        "setp.eq.s32 ?|b, b, c;",
+        ".reg .b32 ?; mov.u32 ?, a;",
+        ".param ? a;",
+        ".reg .b32 ?; add.s32 a, ?, 1;",
         "mov.b64 a, {b, ?};",
         ".loc 1 2 ?\n",
         ".loc ? 2 3\n",
@@ -113,6 +118,7 @@ fn every_gap_between_any_two_tokens() {
         "ld.global.v2.u32 ~{ a , b } , [ ~c ~+ ~4 ~] ; add.f32 ~a , b , 0f3F800000 ;",
         "L : .loc ~1 ~2 ~3 ~.loc ~1 ~2 ~3 , ~function_name ~f , ~inlined_at ~1 ~2 ~3 ~bra ~a ;",
         ".loc ~1 ~2 ~3 ~, ~function_name ~f + 1 , ~inlined_at ~1 ~2 ~3 ~L : .loc_intermediate ~1 ~2 ~3",
+        ".reg ~.b32 ~x ; .param ~.b64 ~y ; L : .reg ~.pred ~p , q ; setp.eq.s32 ~a | b , c , d ;",
         ".global ~.b32 ~g [ ] = { 1 , 2 , - 3 , 0xFF ( 4 ) , 5 + 6 , 7 } ;",
         "} .section ~.debug_info { .b8 ~1 ~.b8 ~2 , 3 ~, - 4 ~L : .b32 ~5 ~.b8 ~6 } .entry ~l ( ) {",
     ];

@@ -82,7 +82,7 @@ impl<'m> Checker<'m> {
                     (since!(3, 2), "a label with an offset")
                 }
                 DataValue::Difference(..) => (since!(7, 5), "a difference of labels"),
-                DataValue::Integers(values) if values.iter().any(|value| value.negative) => {
+                DataValue::Integers(values) if values.iter().any(|value| value.is_negative()) => {
                     (since!(7, 5), "a negative number in a section")
                 }
                 _ => return Ok(()),

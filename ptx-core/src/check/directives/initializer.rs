@@ -98,7 +98,7 @@ impl Checker<'_> {
                 self.require(since!(7, 1), "a mask in an initial value", masked.span)?;
                 if !(0..8).any(|byte| masked.mask.value() == 0xFF << (8 * byte)) {
                     let message = "a mask selects one byte: 0xFF, 0xFF00 and so on";
-                    return refuse(masked.mask.span, message);
+                    return refuse(masked.mask.span(), message);
                 }
                 let holds_byte = matches!(ty, Type::U8 | Type::U32 | Type::U64);
                 match &masked.value {

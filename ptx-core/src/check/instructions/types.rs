@@ -9,21 +9,20 @@ use crate::tree::Extent;
 
 /// A set of the types that registers have.
 #[derive(Clone, Copy)]
-pub(crate) struct TypeSet(u128);
-
-const _: () = assert!(Type::WORDS.len() <= 128);
+pub(crate) struct TypeSet([bool; Type::WORDS.len()]);
 
 impl TypeSet {
-    pub(crate) const EMPTY: Self = Self(0);
+    pub(crate) const EMPTY: Self = Self([false; Type::WORDS.len()]);
 
     /// The types of the scalar registers that an operand takes.
     pub(crate) fn taken_by(spec: &Spec) -> Self {
-        let all = (0..Type::WORDS.len()).filter_map(Type::from_index);
-        Self(all.filter(|ty| takes(spec, *ty)).fold(0, |set, ty| set | 1 << ty.index()))
+        let mut set = Self::EMPTY;
+        Type::DECLARABLE.iter().for_each(|ty| set.0[ty.index()] = takes(spec, *ty));
+        set
     }
 
-    pub(crate) fn contains(self, ty: Type) -> bool {
-        self.0 >> ty.index() & 1 != 0
+    pub(crate) fn contains(&self, ty: Type) -> bool {
+        self.0[ty.index()]
     }
 }
 

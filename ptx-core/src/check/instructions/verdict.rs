@@ -4,7 +4,7 @@ use super::site::Site;
 use super::types::{TypeSet, is_opaque};
 use crate::check::checker::Checker;
 use crate::check::names::misused;
-use crate::declaration::operand_type::Held;
+use crate::declaration::operand_type::{Held, Stored};
 use crate::declaration::table::{Condition, Fields, FormGate, Shape, Test};
 use crate::declaration::{Declared, Flow, Node};
 use crate::diagnostic::{Code, Diagnostic, Result, clipped};
@@ -16,18 +16,52 @@ use crate::print::Unparse;
 use crate::query::writes;
 use crate::resolve::{Names, Symbol};
 use crate::text::{Span, Spanned};
-use crate::tree::{Guard, Operand};
+use crate::tree::{Expr, Guard, Operand};
 
 /// What is worked out once for each form.
 pub(crate) struct Plan {
-    /// For each place, the registers that settle it with no further look.
-    plain: Vec<TypeSet>,
+    /// For each place that has a field.
+    plain: Vec<Plain>,
     /// The gates that may apply and that the module does not pass: as a rule, none.
     gates: Vec<&'static FormGate>,
     /// The modifier fields that have one value throughout a function.
     pub(crate) uniform: Vec<u8>,
     /// Whether it has neither of those two, and no open rules.
     operands_suffice: bool,
+}
+
+/// The operands that settle a place with no further look.
+struct Plain {
+    place: usize,
+    field: u8,
+    /// The scalar registers.
+    registers: TypeSet,
+    any_integer: bool,
+}
+
+impl Plain {
+    fn new((index, place): (usize, &Place)) -> Option<Self> {
+        let spec = &place.spec;
+        let settles = spec.takes_scalar()
+            && spec.vendor_type.is_none()
+            && place.takes_any_name()
+            && !spec.is_reference()
+            && !is_opaque(spec);
+        let registers = if settles { TypeSet::taken_by(spec) } else { TypeSet::EMPTY };
+        let any_integer = place.takes_any_integer();
+        Some(Self { place: index, field: place.field()?, registers, any_integer })
+    }
+
+    #[inline(always)]
+    fn settles(&self, operand: &Operand, names: Names<'_>) -> bool {
+        match operand {
+            Operand::Name(name) => {
+                names.common_register(name).is_some_and(|ty| self.registers.contains(ty))
+            }
+            Operand::Constant(Expr::Integer(_)) => self.any_integer,
+            _ => false,
+        }
+    }
 }
 
 impl<'m> Checker<'m> {
@@ -89,15 +123,6 @@ impl<'m> Checker<'m> {
     }
 
     pub(crate) fn plan(&self, form: &Form) -> Plan {
-        let plain = |place: &Place| {
-            let spec = &place.spec;
-            let settles = spec.takes_scalar()
-                && spec.vendor_type.is_none()
-                && place.takes_any_name()
-                && !spec.is_reference()
-                && !is_opaque(spec);
-            if settles { TypeSet::taken_by(spec) } else { TypeSet::EMPTY }
-        };
         let gates = form.declaration.gates_of(form.line).filter(|gate| {
             form.fields().holds(&gate.when) != Some(false)
                 && (self.uses.is_some() || !self.platform().meets(gate.gate))
@@ -108,7 +133,7 @@ impl<'m> Checker<'m> {
         });
         let (gates, uniform) = (gates.collect::<Vec<_>>(), uniform.collect::<Vec<_>>());
         let operands_suffice = gates.is_empty() && uniform.is_empty() && form.open_rules.is_empty();
-        let plain = form.places.iter().map(plain).collect();
+        let plain = form.places.iter().enumerate().filter_map(Plain::new).collect();
         Plan { plain, gates, uniform, operands_suffice }
     }
 
@@ -143,33 +168,30 @@ impl<'m> Checker<'m> {
 impl Site<'_, '_> {
     /// `None` if an operand does not have the shape of its place.
     pub(crate) fn operands(&self, plan: &Plan) -> Option<Result<()>> {
-        for (place, plain) in self.form.places.iter().zip(&plan.plain) {
-            let Some(stored) = place.field().and_then(|field| self.node.operand(field)) else {
+        for plain in &plan.plain {
+            let Some(stored) = self.node.operand(plain.field) else { continue };
+            if stored.as_operand().is_some_and(|operand| plain.settles(operand, self.names)) {
                 continue;
-            };
-            let verdict = if place.piece.shape == Shape::Address
-                && let Held::Address(address) = stored.held()
-            {
-                place.address(address).ok()?;
-                self.address(place, address)
-            } else {
-                let operand = stored.get();
-                if let Operand::Name(name) = &*operand
-                    && let Some(symbol) = self.names.lookup(name)
-                    && symbol.is_register()
-                    && symbol.entry.lanes == 1
-                    && symbol.like_type().is_some_and(|ty| plain.contains(ty))
-                {
-                    continue;
-                }
-                place.fit(&operand, false).ok()?;
-                self.operand(place, &operand)
-            };
+            }
+            let verdict = self.field(&self.form.places[plain.place], stored)?;
             if verdict.is_err() {
                 return Some(verdict);
             }
         }
         Some(if self.form.declaration.flow == Flow::Call { self.call() } else { Ok(()) })
+    }
+
+    #[inline(never)]
+    fn field(&self, place: &Place, stored: &dyn Stored) -> Option<Result<()>> {
+        if place.piece.shape == Shape::Address
+            && let Held::Address(address) = stored.held()
+        {
+            place.address(address).ok()?;
+            return Some(self.address(place, address));
+        }
+        let operand = stored.get();
+        place.fit(&operand, false).ok()?;
+        Some(self.operand(place, &operand))
     }
 
     /// The verdict on an instruction of this form, given that on its operands. An outer error says that the operands
@@ -186,7 +208,7 @@ impl Site<'_, '_> {
     }
 
     fn rules(&self) -> Result<()> {
-        if self.form.open_rules.is_empty() {
+        if self.form.surely_keeps_rules(self.node) {
             return Ok(());
         }
         self.with_fields(|fields| {

@@ -8,13 +8,13 @@ use std::fmt;
 
 use serde::de::{Error, MapAccess, Visitor};
 use serde::ser::SerializeMap;
-use serde::{Deserializer, Serializer};
+use serde::{Deserializer, Serialize, Serializer};
 
 use crate::declaration::arg::Arg;
 use crate::declaration::matched::{Match, NO_SOURCES, Sources};
 use crate::declaration::sets::extension::{Added, Addition};
 use crate::declaration::table::{Declaration, Holds, MAX_FIELDS, OperandField, Shape, Values};
-use crate::declaration::traits::{Declared, Member};
+use crate::declaration::traits::{Declared, Member, Node};
 use crate::isa::Modifier;
 use crate::text::Span;
 use crate::tree::Operand;
@@ -65,6 +65,18 @@ pub fn serialize<S: Serializer>(node: &dyn Declared, serializer: S) -> Result<S:
     }
     map.serialize_entry("span", &node.whole_span())?;
     map.end()
+}
+
+/// A declared struct of any type.
+pub struct ByTable<'a>(pub Node<'a>);
+
+impl Serialize for ByTable<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Node::Declared(node) => serialize(node, serializer),
+            Node::Unknown(unknown) => unknown.serialize(serializer),
+        }
+    }
 }
 
 pub fn deserialize<'de, T: Member, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {

@@ -73,8 +73,8 @@ impl Parser<'_> {
                 break;
             }
             let start = self.span;
-            match self.section_line(&mut spare) {
-                Ok(line) => lines.push_reusing(line, &mut spare),
+            match self.section_line() {
+                Ok(line) => lines.push(line),
                 Err(_)
                     if self.span.range() == start.range()
                         && (self.is_empty() || self.starts_item()) =>
@@ -89,28 +89,26 @@ impl Parser<'_> {
         Ok(Box::new(Section { name, lines, span: self.since(start) }))
     }
 
-    fn section_line(&mut self, spare: &mut Packed<Integer>) -> Result<SectionLine> {
+    fn section_line(&mut self) -> Result<SectionLine> {
         if self.kind != Kind::Name {
-            return self.data(spare).map(SectionLine::Data);
+            return self.data().map(SectionLine::Data);
         }
         let name = self.name("a label")?;
         let span = name.span().to(self.expect(Kind::Colon, "`:` after the label")?);
         Ok(SectionLine::Label(Label { name, span }))
     }
 
-    /// A list of integers takes over the memory of `spare`.
-    pub(crate) fn data(&mut self, spare: &mut Packed<Integer>) -> Result<Data> {
+    pub(crate) fn data(&mut self) -> Result<Data> {
         let Some(width) = DataWidth::from_word(self.text()) else {
             return Err(self.unexpected("`.b8`, `.b16`, `.b32` or `.b64`"));
         };
         let start = self.bump();
         let value = if matches!(self.kind, Kind::Integer | Kind::Minus) {
-            spare.clear();
-            spare.push(self.datum(width)?);
+            let mut integers = Packed::from_iter([self.datum(width)?]);
             while self.eat(Kind::Comma) {
-                spare.push(self.datum(width)?);
+                integers.push(self.datum(width)?);
             }
-            DataValue::Integers(std::mem::take(spare))
+            DataValue::Integers(integers)
         } else {
             self.symbolic_datum(width)?
         };
@@ -118,12 +116,10 @@ impl Parser<'_> {
     }
 
     fn datum(&mut self, width: DataWidth) -> Result<Integer> {
-        let (start, negative) = (self.span, self.eat(Kind::Minus));
-        let integer =
-            Integer { negative, span: start.to(self.span), ..self.integer("an integer")? };
-        if !width.holds(&integer) {
+        let integer = self.signed_integer()?;
+        if !width.holds(integer.literal()) {
             let message = format!("{integer} does not fit in {}", width.word());
-            return Err(Diagnostic::error(Code::BadValue, integer.span, message));
+            return Err(Diagnostic::error(Code::BadValue, integer.span(), message));
         }
         Ok(integer)
     }
@@ -160,7 +156,7 @@ impl Parser<'_> {
             self.bump();
             return Err(self.unexpected("an integer without a sign"));
         } else {
-            DwarfLine::Data(self.data(&mut Packed::default())?)
+            DwarfLine::Data(self.data()?)
         };
         Ok(Box::new(Dwarf { line, span: self.since(start) }))
     }

@@ -96,9 +96,9 @@ impl Parser<'_> {
 
     /// From the `(` on.
     fn masked(&mut self, mask: Integer) -> Result<Initializer> {
-        if mask.negative || !(0..8).any(|byte| mask.magnitude == 0xFF << (8 * byte)) {
+        if mask.is_negative() || !(0..8).any(|byte| mask.magnitude() == 0xFF << (8 * byte)) {
             let message = "a mask picks one whole byte, as 0xFF or 0xFF00 does";
-            return Err(Diagnostic::error(Code::BadValue, mask.span, message));
+            return Err(Diagnostic::error(Code::BadValue, mask.span(), message));
         }
         self.bump();
         let value = if self.at_name() {
@@ -106,7 +106,7 @@ impl Parser<'_> {
         } else {
             Initializer::Constant(self.integer_expr()?)
         };
-        let span = mask.span.to(self.expect(Kind::CloseParen, "`)`")?);
+        let span = mask.span().to(self.expect(Kind::CloseParen, "`)`")?);
         Ok(Initializer::Masked(Box::new(Masked { mask, value, span })))
     }
 }

@@ -13,15 +13,6 @@ use crate::tree::{
     StorageWord, Variable, VariableDeclaration, Word, is_keyword,
 };
 
-/// The types that something can be declared with, the most common first.
-const TYPES: [Type; 21] = {
-    use Type::*;
-    [
-        B32, B64, U64, U32, Pred, F32, B16, B8, F64, S32, S64, U16, U8, S16, S8, F16, F16x2, B128,
-        Texref, Samplerref, Surfref,
-    ]
-};
-
 const SPACES: [Space; 7] = [
     Space::Reg,
     Space::Param,
@@ -108,7 +99,9 @@ impl Parser<'_> {
     }
 
     pub(crate) fn declared_type(&mut self) -> Result<Type> {
-        self.eat_one_of(&TYPES).ok_or_else(|| self.no_type())
+        let ty = Type::declarable(self.text()).ok_or_else(|| self.no_type())?;
+        self.bump();
+        Ok(ty)
     }
 
     #[cold]
@@ -130,7 +123,7 @@ impl Parser<'_> {
         }
         let error = self.unexpected("a type such as `.b32`");
         match self.kind {
-            Kind::Directive => error.suggesting(word, &mut TYPES.iter().map(Type::word)),
+            Kind::Directive => error.suggesting(word, &mut Type::DECLARABLE.iter().map(Type::word)),
             _ => error,
         }
     }

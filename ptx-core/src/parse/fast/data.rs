@@ -2,7 +2,8 @@
 
 use super::text::Text;
 use crate::parse::cursor::Parser;
-use crate::tree::{Data, DataValue, DataWidth, Initializer, Integer, Packed, SectionLine};
+use crate::text::Span;
+use crate::tree::{DataWidth, Initializer, Integer, Packed, SectionLine};
 
 impl Parser<'_> {
     /// Appends the lines of integers that start at the current token. `spare` is memory for one of them.
@@ -13,9 +14,9 @@ impl Parser<'_> {
     ) {
         let Some(mut text) = self.bytes() else { return };
         let mut end = 0;
-        while let Some(line) = text.data(spare) {
-            end = line.span.range().end;
-            lines.push_reusing(SectionLine::Data(line), spare);
+        while let Some((width, span)) = text.data(spare) {
+            end = span.range().end;
+            lines.push_integers(width, spare, span);
         }
         self.resume(end);
     }
@@ -35,8 +36,9 @@ impl Parser<'_> {
 }
 
 impl Text<'_> {
+    /// Leaves the integers of one line in `spare`.
     #[inline(always)]
-    fn data(&mut self, spare: &mut Packed<Integer>) -> Option<Data> {
+    fn data(&mut self, spare: &mut Packed<Integer>) -> Option<(DataWidth, Span)> {
         let start = self.position();
         let (length, width) = match self.rest {
             [b'.', b'b', b'8', ..] => (3, DataWidth::B8),
@@ -46,16 +48,17 @@ impl Text<'_> {
         };
         self.take(length);
         self.blanks().then_some(())?;
-        spare.clear();
+        spare.restart_at(start);
         loop {
-            spare.push(self.integer().filter(|integer| width.holds(integer))?);
-            if !self.eat(b",") {
-                break;
-            }
-            self.eat(b" ");
+            spare.push_literal(self.integer().filter(|integer| width.holds(*integer))?);
+            self.rest = match self.rest {
+                [b',', b' ', rest @ ..] => rest,
+                [b',', rest @ ..] => rest,
+                _ => break,
+            };
         }
         let span = self.since(start);
         *self = self.after_open_end()?;
-        Some(Data { width, value: DataValue::Integers(std::mem::take(spare)), span })
+        Some((width, span))
     }
 }

@@ -53,11 +53,13 @@ pub(super) fn short_word(text: &[u8]) -> Option<(usize, u128)> {
 /// punctuation follows.
 #[inline(always)]
 pub(super) fn register(text: &[u8]) -> Option<usize> {
-    let window @ [b'%', ..] = *text.first_chunk::<8>()? else { return None };
-    let word = u64::from_le_bytes(window);
+    let word = u64::from_le_bytes(*text.first_chunk()?);
+    if word as u8 != b'%' || (word >> 16) as u8 == b'm' {
+        return None;
+    }
     let taken = within(word, b'a', b'z') & 0x80_80_00 | within(word, b'0', b'9');
     let length = (!taken & TOPS << 8).trailing_zeros() as usize / 8;
-    ((2..8).contains(&length) && window[2] != b'm').then_some(length)
+    (2..8).contains(&length).then_some(length)
 }
 
 /// A name.

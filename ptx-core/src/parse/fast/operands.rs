@@ -4,20 +4,20 @@ use arrayvec::ArrayVec;
 
 use super::lengths;
 use super::text::Text;
-use crate::declaration::Arg;
 use crate::declaration::fast_operands::{PlainAddress, PlainOperand};
+use crate::declaration::{Arg, Punctuation};
 use crate::matcher::Outline;
 use crate::tree::{Name, Operand, Vector};
 
 const MOST_ELEMENTS: usize = 128;
+pub(super) const MOST_PLAIN_OPERANDS: usize = 8;
+
+pub(super) type Notes = [PlainOperand; MOST_PLAIN_OPERANDS];
 
 impl Text<'_> {
-    /// Notes names, integers and simple addresses. It gives their number and their outline.
-    #[inline(always)]
-    pub(super) fn plain_operands(
-        &mut self,
-        notes: &mut [PlainOperand],
-    ) -> Option<(usize, Outline)> {
+    /// Notes names, integers and simple addresses. It gives their number, their outline and the text after them.
+    #[inline(never)]
+    pub(super) fn plain_operands(mut self, notes: &mut Notes) -> Option<(usize, Outline, Self)> {
         let mut outline = Outline::default();
         for (before, note) in notes.iter_mut().enumerate() {
             if let Some(length) = lengths::register(self.rest) {
@@ -33,24 +33,33 @@ impl Text<'_> {
                 outline.add_integer();
                 *note = PlainOperand::Integer(self.integer()?);
             }
-            if !self.eat(b", ") && !self.eat(b",") {
-                return self.eat(b";").then_some((before + 1, outline));
-            }
+            self.rest = match self.rest {
+                [b',', b' ', rest @ ..] | [b',', rest @ ..] => rest,
+                _ => return self.eat(b";").then_some((before + 1, outline, self)),
+            };
         }
         None
     }
 
-    /// Reads those, floats and vectors of names.
+    /// Reads those, floats, vectors of names, and a pair of results such as `%r1|%p1`.
     pub(super) fn operands(&mut self, source: &str, args: &mut Vec<Arg>) -> Option<()> {
         args.clear();
+        let mut punctuation = Punctuation::Comma;
         loop {
-            args.push(Arg::plain(match self.rest.first()? {
+            let operand = match self.rest.first()? {
                 b'{' => self.vector(source)?,
                 b'[' => self.address()?.make(source).into(),
                 b'0'..=b'9' | b'-' => Operand::Constant(self.constant()?),
                 _ => Operand::Name(Name::at(source, self.name()?)),
-            }));
-            if !self.comma() {
+            };
+            let is_first_name = args.is_empty() && matches!(operand, Operand::Name(_));
+            args.push(Arg { operand, punctuation });
+            if is_first_name && self.eat(b"|") {
+                lengths::name(self.rest)?;
+                punctuation = Punctuation::Pipe;
+            } else if self.comma() {
+                punctuation = Punctuation::Comma;
+            } else {
                 return self.expect(b";");
             }
         }
@@ -76,7 +85,7 @@ impl Text<'_> {
         }
         self.expect(b"}")?;
         let elements = names.iter().map(|name| Operand::Name(Name::at(source, *name))).collect();
-        Some(Operand::Vector(Vector { elements, span: self.since(start.range().start) }))
+        Some(Vector { elements, span: self.since(start.range().start) }.into())
     }
 
     #[inline(always)]

@@ -1,24 +1,23 @@
-//! Runs of instructions, labels and source positions.
+//! Runs of instructions, labels, source positions and simple declarations.
 //!
 //! The parser must have met an instruction's head before. The instruction is plain if its operands are
 //! names, integers and simple addresses, and their kinds alone settle its form.
 
 use super::lengths;
+use super::operands::{MOST_PLAIN_OPERANDS, Notes};
 use super::text::Text;
 use crate::InstructionSet;
 use crate::declaration::Match;
 use crate::declaration::fast_operands::PlainOperand;
 use crate::declaration::sets::index::Index;
+use crate::isa::{Space, Type};
 use crate::matcher::Outline;
 use crate::parse::cursor::Parser;
 use crate::text::{Kind, Span};
 use crate::tree::{
-    DebugAddress, DebugSymbol, Guard, Guarded, Inlined, Label, Loc, Name, SourcePosition, Statement,
+    DebugAddress, DebugSymbol, Guard, Guarded, Inlined, Label, Loc, Name, SourcePosition,
+    Statement, Storage, Variable, VariableDeclaration,
 };
-
-const MOST_PLAIN_OPERANDS: usize = 8;
-
-type Notes = [PlainOperand; MOST_PLAIN_OPERANDS];
 
 /// The statements of a block, without their instruction set.
 pub(crate) trait Body {
@@ -27,6 +26,8 @@ pub(crate) trait Body {
     fn add_label(&mut self, label: Label);
 
     fn add_loc(&mut self, loc: Loc);
+
+    fn add_variables(&mut self, declaration: Box<VariableDeclaration>);
 }
 
 impl<I: InstructionSet> Body for Vec<Statement<I>> {
@@ -44,6 +45,10 @@ impl<I: InstructionSet> Body for Vec<Statement<I>> {
 
     fn add_loc(&mut self, loc: Loc) {
         self.push(Statement::Loc(loc));
+    }
+
+    fn add_variables(&mut self, declaration: Box<VariableDeclaration>) {
+        self.push(Statement::Variables(declaration));
     }
 }
 
@@ -68,8 +73,8 @@ impl Start {
 impl Parser<'_> {
     /// Appends the statements that start at the current token.
     pub(crate) fn plain_run(&mut self, index: &Index, body: &mut dyn Body) {
-        let starts =
-            matches!(self.kind, Kind::Name | Kind::Dotted | Kind::At) || self.text() == ".loc";
+        let starts = matches!(self.kind, Kind::Name | Kind::Dotted | Kind::At)
+            || matches!(self.text(), ".loc" | ".reg" | ".param");
         let Some(mut text) = self.bytes().filter(|_| starts && self.heads.is_for(index)) else {
             return;
         };
@@ -77,7 +82,8 @@ impl Parser<'_> {
         let mut end = 0;
         while text.gap().is_some() {
             let read = match text.rest {
-                [b'.', ..] => self.read_loc(text, body),
+                [b'.', b'l', ..] => self.read_loc(text, body),
+                [b'.', ..] => self.read_variable(text, body),
                 // Compilers start their labels with `$`. That spares them the search for a head.
                 [b'$', ..] => self.read_label(text, body),
                 _ => self
@@ -101,7 +107,7 @@ impl Parser<'_> {
         let guard = if text.eat(b"@") { Some(text.guard()?) } else { None };
         let start = Start { guard, head: text.position() };
         let (length, position) = match lengths::short_word(text.rest) {
-            Some((length, bytes)) => (length, self.heads.met_short(bytes)?),
+            Some((length, bytes)) => (length, self.heads.met_short(&text.rest[..length], bytes)?),
             None => lengths::word(text.rest)
                 .and_then(|length| Some((length, self.heads.met(&text.rest[..length])?)))?,
         };
@@ -109,21 +115,20 @@ impl Parser<'_> {
         text.take(length);
         text.blanks();
 
-        let operands = text;
-        if let Some((count, outline)) = text.plain_operands(notes)
+        if let Some((count, outline, after)) = text.plain_operands(notes)
             && let Some((path, form)) = candidates.forms.iter().find(|(_, form)| form.args == count)
             && form.surely_takes(outline)
             && form.is_in(self.version)
         {
             if self.keeps_instructions {
                 let mut found =
-                    Match::new(&form.values, &form.sources, &mut [], text.since(start.head));
+                    Match::new(&form.values, &form.sources, &mut [], after.since(start.head));
                 (found.source, found.plain) = (self.source, &notes[..count]);
                 body.add_instruction(start.guard(self.source), path, &mut found);
             }
-            return Some(text);
+            return Some(after);
         }
-        self.read_operands(operands, start, position, body)
+        self.read_operands(text, start, position, body)
     }
 
     /// The rest of an instruction that is not plain, whose head has this position.
@@ -165,6 +170,33 @@ impl Parser<'_> {
         let name = Name::at(self.source, name);
         self.declare(&name, false);
         body.add_label(Label { name, span });
+        Some(text)
+    }
+
+    /// Gives the text after a declaration of one scalar, such as compilers write for each argument of a call.
+    #[inline(never)]
+    fn read_variable<'t>(&mut self, mut text: Text<'t>, body: &mut dyn Body) -> Option<Text<'t>> {
+        let start = text.position();
+        let space = if text.eat(b".reg ") {
+            Space::Reg
+        } else {
+            text.expect(b".param ").map(|()| Space::Param)?
+        };
+        let word = &self.source[text.take(lengths::word(text.rest)?).range()];
+        let storage =
+            Storage { span: text.since(start), ..Storage::new(space, Type::declarable(word)?) };
+        text.blanks().then_some(())?;
+        let span = text.name()?;
+        text.expect(b";")?;
+        let name = Name::at(self.source, span);
+        self.declare(&name, false);
+        let variables = vec![Variable { span, ..name.into() }];
+        body.add_variables(Box::new(VariableDeclaration {
+            linkage: None,
+            storage,
+            variables,
+            span: text.since(start),
+        }));
         Some(text)
     }
 

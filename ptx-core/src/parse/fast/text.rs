@@ -3,7 +3,7 @@
 use super::lengths;
 use crate::parse::cursor::Parser;
 use crate::text::Span;
-use crate::tree::{Expr, Float, Integer};
+use crate::tree::{Expr, Float, Literal};
 
 /// What is left of a text. After a `None`, it stands anywhere.
 #[derive(Clone, Copy)]
@@ -88,10 +88,10 @@ impl Text<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn integer(&mut self) -> Option<Integer> {
+    pub(super) fn integer(&mut self) -> Option<Literal> {
         let (length, magnitude, radix) = lengths::integer(self.rest)?;
         let negative = self.rest[0] == b'-';
-        Some(Integer { magnitude, negative, unsigned: false, radix, span: self.take(length) })
+        Some(Literal { magnitude, negative, unsigned: false, radix, span: self.take(length) })
     }
 
     /// An integer, or a float that is written as its bits.
@@ -101,7 +101,7 @@ impl Text<'_> {
             Some((length, bits, format)) => {
                 Some(Float { bits, format, span: self.take(length) }.into())
             }
-            None => self.integer().map(Expr::Integer),
+            None => self.integer().map(|integer| Expr::Integer(integer.into())),
         }
     }
 }

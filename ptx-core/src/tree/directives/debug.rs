@@ -3,7 +3,9 @@
 use ptx_macros::node;
 
 use crate::text::{Span, Spanned};
-use crate::tree::{Integer, Label, Name, Packed, SectionName, SourceText, StringLiteral, words};
+use crate::tree::{
+    Integer, Label, Literal, Name, Packed, SectionName, SourceText, StringLiteral, words,
+};
 
 /// `.file 1 "a.cu", timestamp, size`.
 #[node]
@@ -199,7 +201,7 @@ impl DataWidth {
 
     /// Whether ptxas takes this number. It holds only bytes and half-words to their unsigned range.
     #[inline]
-    pub(crate) fn holds(self, integer: &Integer) -> bool {
+    pub(crate) fn holds(self, integer: Literal) -> bool {
         integer.magnitude
             <= match (integer.negative, self.bits()) {
                 (true, bits) => 1 << (bits - 1),

@@ -3,7 +3,7 @@
 use ptx_macros::node;
 
 use crate::text::{Span, Spanned};
-use crate::tree::words;
+use crate::tree::{Integer, words};
 
 /// A constant expression. [`Expr::evaluate`] gives its value.
 #[node(Spanned)]
@@ -22,41 +22,6 @@ pub enum Expr {
     Conditional(Box<Conditional>),
     /// `(1)`.
     Parenthesized(Box<Parenthesized>),
-}
-
-/// An integer literal, with the minus sign that stands directly before it.
-#[node]
-pub struct Integer {
-    /// The value of the digits, modulo 2<sup>64</sup> as in ptxas.
-    pub magnitude: u64,
-    /// Whether it has a minus sign.
-    pub negative: bool,
-    /// Whether it has the suffix `U`.
-    pub unsigned: bool,
-    /// The radix that it is written in.
-    pub radix: Radix,
-    pub span: Span,
-}
-
-/// How the digits of an integer are written.
-#[node(Copy)]
-pub enum Radix {
-    /// `0b101`.
-    Binary,
-    /// `017`.
-    Octal,
-    /// `15`.
-    Decimal,
-    /// `0xF`.
-    Hexadecimal,
-}
-
-impl Integer {
-    /// The value, wrapped to 64 signed bits.
-    pub fn value(&self) -> i64 {
-        let value = self.magnitude.cast_signed();
-        if self.negative { value.wrapping_neg() } else { value }
-    }
 }
 
 /// A floating-point literal. It keeps its exact bits.
@@ -189,20 +154,6 @@ pub struct Parenthesized {
     pub inner: Expr,
     pub span: Span,
 }
-
-macro_rules! integer_from {
-    ($($source:ty),*) => {$(
-        impl From<$source> for Integer {
-            #[inline]
-            fn from(value: $source) -> Self {
-                let (value, radix, span) = (i128::from(value), Radix::Decimal, Span::default());
-                Self { magnitude: value.unsigned_abs() as u64, negative: value < 0, unsigned: false, radix, span }
-            }
-        }
-    )*};
-}
-
-integer_from!(i32, u32, i64, u64);
 
 impl From<f32> for Float {
     fn from(value: f32) -> Self {

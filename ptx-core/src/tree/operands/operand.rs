@@ -34,9 +34,9 @@ pub enum Operand {
     /// `[%rd1+4]` or `array[2]`.
     Address(Box<Address>),
     /// `{%r1, %r2}`.
-    Vector(Vector),
+    Vector(Box<Vector>),
     /// `(a, b)`, the arguments or results of a call.
-    List(List),
+    List(Box<List>),
     /// `%t0[0:3]`, in a syntax of its own.
     Tokens(Box<Tokens>),
 }
@@ -188,9 +188,8 @@ impl Operand {
             Self::Not(negated) | Self::Minus(negated) => negated.operand.each_name(visit),
             Self::Address(address) => address.each_name(visit),
             Self::Tokens(tokens) => tokens.names().for_each(visit),
-            Self::Vector(Vector { elements, .. }) | Self::List(List { elements, .. }) => {
-                elements.iter().for_each(|element| element.each_name(visit))
-            }
+            Self::Vector(vector) => vector.elements.iter().for_each(|each| each.each_name(visit)),
+            Self::List(list) => list.elements.iter().for_each(|each| each.each_name(visit)),
         }
     }
 
@@ -205,9 +204,10 @@ impl Operand {
             Self::Address(address) => {
                 address.array.as_deref_mut().into_iter().chain(&mut address.base).for_each(visit);
             }
-            Self::Vector(Vector { elements, .. }) | Self::List(List { elements, .. }) => {
-                elements.iter_mut().for_each(|element| element.each_name_mut(visit))
+            Self::Vector(vector) => {
+                vector.elements.iter_mut().for_each(|each| each.each_name_mut(visit))
             }
+            Self::List(list) => list.elements.iter_mut().for_each(|each| each.each_name_mut(visit)),
         }
     }
 }
@@ -252,4 +252,4 @@ impl From<Name> for Address {
 
 const _: () = assert!(size_of::<Span>() == 8);
 #[cfg(target_pointer_width = "64")]
-const _: () = assert!(size_of::<Option<Operand>>() == 32);
+const _: () = assert!(size_of::<Option<Operand>>() == 24);

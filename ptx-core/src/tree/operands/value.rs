@@ -60,7 +60,7 @@ impl Expr {
     pub fn evaluate(&self) -> Result<Value> {
         Ok(match self {
             Self::Integer(integer) => {
-                let unsigned = integer.unsigned || integer.magnitude.cast_signed() < 0;
+                let unsigned = integer.is_unsigned() || integer.magnitude().cast_signed() < 0;
                 Value::integer(integer.value(), unsigned)
             }
             Self::Float(float) => Value::Float(float.value()),

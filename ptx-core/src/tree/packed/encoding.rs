@@ -6,7 +6,7 @@
 use crate::text::Span;
 use crate::tree::{
     Data, DataValue, DataWidth, Expr, Float, FloatFormat, Initializer, InitializerList, Integer,
-    Packed, Radix, SectionLine, Unary, UnaryOp,
+    Literal, Packed, Radix, SectionLine, Unary, UnaryOp,
 };
 
 pub(crate) const LOOSE: u8 = u8::MAX;
@@ -34,14 +34,17 @@ pub trait Pack: Clone {
 pub struct Writer {
     pub(crate) bytes: Vec<u8>,
     pub(crate) count: u32,
+    /// The position that the first one counts from.
+    origin: u32,
     /// The last position written.
     pub(crate) at: u32,
 }
 
 impl Writer {
-    pub(crate) fn clear(&mut self) {
+    #[inline]
+    pub(crate) fn restart_at(&mut self, origin: u32) {
         self.bytes.clear();
-        (self.count, self.at) = (0, 0);
+        (self.count, self.origin, self.at) = (0, origin, origin);
     }
 
     #[inline]
@@ -70,6 +73,13 @@ impl Writer {
         Some(())
     }
 
+    #[inline(always)]
+    fn integer(&mut self, integer: Literal) -> Option<()> {
+        let flags =
+            (u8::from(integer.negative) * NEGATIVE) | (u8::from(integer.unsigned) * UNSIGNED);
+        self.literal(flags | integer.radix as u8, integer.magnitude, integer.span)
+    }
+
     fn float(&mut self, float: &Float, sign: u8) -> Option<()> {
         // Round decimals end in zero bits, which cost nothing at the top.
         let bits =
@@ -77,11 +87,17 @@ impl Writer {
         self.literal(FLOAT | sign | float.format as u8, bits, float.span)
     }
 
+    #[inline(always)]
     fn list<T>(&mut self, tag: u8, list: &Packed<T>, span: Span) -> Option<()> {
         let inner = list.loose.is_empty().then_some(&list.packed)?;
         self.literal(tag, inner.count.into(), span)?;
-        self.number(self.at.wrapping_sub(inner.at).into());
-        self.number(inner.bytes.len() as u64);
+        let [origin, at] = [inner.origin, inner.at].map(|at| u64::from(self.at.wrapping_sub(at)));
+        match [origin, at, inner.bytes.len() as u64] {
+            short @ [..0x80, ..0x80, ..0x80] => {
+                self.bytes.extend_from_slice(&short.map(|number| number as u8))
+            }
+            long => long.into_iter().for_each(|number| self.number(number)),
+        }
         self.bytes.extend_from_slice(&inner.bytes);
         Some(())
     }
@@ -96,7 +112,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(written: &'a Writer) -> Self {
-        Self { bytes: &written.bytes, at: 0, spare: Vec::new() }
+        Self { bytes: &written.bytes, at: written.origin, spare: Vec::new() }
     }
 
     pub(crate) fn byte(&mut self) -> u8 {
@@ -125,21 +141,23 @@ impl<'a> Reader<'a> {
 
     fn list<T>(&mut self) -> (Packed<T>, Span) {
         let (count, span) = self.literal();
-        let at = self.at.wrapping_sub(self.number() as u32);
+        let [origin, at] = [(); 2].map(|()| self.at.wrapping_sub(self.number() as u32));
         let length = self.number() as usize;
         let mut bytes = std::mem::take(&mut self.spare);
         bytes.clear();
         bytes.extend_from_slice(&self.bytes[..length]);
         self.bytes = &self.bytes[length..];
-        (Packed { packed: Writer { bytes, count: count as u32, at }, loose: Vec::new() }, span)
+        (
+            Packed { packed: Writer { bytes, count: count as u32, origin, at }, loose: Vec::new() },
+            span,
+        )
     }
 }
 
 impl Pack for Integer {
     #[inline(always)]
     fn pack(&self, out: &mut Writer) -> Option<()> {
-        let flags = (u8::from(self.negative) * NEGATIVE) | (u8::from(self.unsigned) * UNSIGNED);
-        out.literal(flags | self.radix as u8, self.magnitude, self.span)
+        out.integer(self.literal())
     }
 
     fn unpack(tag: u8, from: &mut Reader<'_>) -> Self {
@@ -147,7 +165,7 @@ impl Pack for Integer {
             [Radix::Binary, Radix::Octal, Radix::Decimal, Radix::Hexadecimal][usize::from(tag & 3)];
         let (magnitude, span) = from.literal();
         let (negative, unsigned) = (tag & NEGATIVE != 0, tag & UNSIGNED != 0);
-        Self { magnitude, negative, unsigned, radix, span }
+        Literal { magnitude, negative, unsigned, radix, span }.into()
     }
 }
 
@@ -194,15 +212,21 @@ fn signed(float: Span) -> Span {
     Span::new(float.range().start.saturating_sub(1)..float.range().end)
 }
 
+impl Packed<Integer> {
+    /// The same as `push`, without making the node.
+    #[inline(always)]
+    pub(crate) fn push_literal(&mut self, integer: Literal) {
+        self.packed.integer(integer);
+        self.packed.count += 1;
+    }
+}
+
 impl Packed<SectionLine> {
-    /// Appends a line. If it is a list of integers, `spare` gets the memory of that.
+    /// Appends a line of integers, without making the node.
     #[inline]
-    pub(crate) fn push_reusing(&mut self, line: SectionLine, spare: &mut Packed<Integer>) {
-        if !self.push_packed(&line) {
-            self.push(line);
-        } else if let SectionLine::Data(Data { value: DataValue::Integers(list), .. }) = line {
-            *spare = list;
-        }
+    pub(crate) fn push_integers(&mut self, width: DataWidth, list: &Packed<Integer>, span: Span) {
+        self.packed.list(width as u8, list, span);
+        self.packed.count += 1;
     }
 }
 

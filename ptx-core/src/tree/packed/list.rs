@@ -100,8 +100,10 @@ impl<T: Pack> Packed<T> {
         Ok(())
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.packed.clear();
+    /// Empties the list, for elements that start near this byte of the source.
+    #[inline]
+    pub(crate) fn restart_at(&mut self, origin: usize) {
+        self.packed.restart_at(origin as u32);
         self.loose.clear();
     }
 

@@ -8,7 +8,9 @@ use rustc_hash::FxHashMap;
 use super::stream::{Part, PerPart, Stream, size};
 use crate::print::Unparse;
 use crate::text::Span;
-use crate::tree::{Data, DataValue, DebugAddress, DebugSymbol, Integer, Item, SectionLine};
+use crate::tree::{
+    Data, DataValue, DebugAddress, DebugSymbol, Integer, Item, Literal, SectionLine,
+};
 
 /// A wider field moves others, which may then need more room too. After this many rounds all get the most at once.
 const CAREFUL_ROUNDS: usize = 8;
@@ -204,7 +206,9 @@ impl<'s> Patches<'s> {
         let size = size(data);
         let DataValue::Integers(integers) = &mut data.value else { return *at += size };
         for integer in std::mem::take(integers).iter() {
-            let written = |&magnitude| Integer { magnitude, negative: false, ..*integer };
+            let written = |&magnitude| {
+                Integer::from(Literal { magnitude, negative: false, ..integer.literal() })
+            };
             match self.values.get(&(part, *at)) {
                 Some(values) => integers.extend(values.iter().map(written)),
                 None => integers.push(integer.into_owned()),
