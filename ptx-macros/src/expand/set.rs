@@ -89,12 +89,15 @@ pub(super) fn expand(context: &Context, input: &DeriveInput, data: &DataEnum) ->
         }
     }
     errors.extend(context.arguments.refuse(mistakes).err());
-    let reads_flattened = errors.is_empty()
-        && variants.iter().any(|variant| variant.flatten)
-        && !has_own_serde(input, data);
+    let writes_by_table = errors.is_empty() && !has_own_serde(input, data);
+    let reads_flattened = writes_by_table && variants.iter().any(|variant| variant.flatten);
     // Two flattened sets may both hold an instruction, and it is the same one in either.
     let has_twins = variants.iter().filter(|variant| variant.flatten).count() > 1;
-    let mut output = definition(context, input, data, reads_flattened, has_twins);
+    let derived = [("Serialize", !writes_by_table), ("Deserialize", !reads_flattened)];
+    let derived: Vec<_> =
+        derived.iter().filter(|(_, is_derived)| *is_derived).map(|(name, _)| ident(name)).collect();
+    let mut output = definition(context, input, data, &derived, has_twins);
+    output.extend(writes_by_table.then(|| writing(context, &input.ident, &variants)));
     output.extend(has_twins.then(|| equality(context, &input.ident)));
     output.extend(implementation(
         context,
@@ -121,6 +124,32 @@ fn has_own_serde(input: &DeriveInput, data: &DataEnum) -> bool {
     attributes.any(|attribute| attribute.path().is_ident("serde"))
         || derives(&input.attrs, "Serialize")
         || derives(&input.attrs, "Deserialize")
+}
+
+/// A `Serialize` with the output of serde's derive. That would compile the serializer anew for each of hundreds of structs.
+fn writing(context: &Context, name: &Ident, variants: &[Variant<'_>]) -> TokenStream {
+    let (root, label) = (&context.root, name.unraw().to_string());
+    let own = variants.iter().enumerate().map(|(number, Variant { name, ty, .. })| {
+        let (number, text) = (index(number), name.unraw().to_string());
+        let member = quote_spanned!(ty.span()=> <#ty as __p::Member>);
+        quote! {
+            Self::#name(_) if #member::__IS_STORED_BY_TABLE => (#number, #text),
+            Self::#name(ref inner) => return serializer.serialize_newtype_variant(#label, #number, #text, inner),
+        }
+    });
+    quote! {
+        #root::__private::if_serde! {{
+            const _: () = {
+                use #root::__private as __p;
+                impl __p::serde::Serialize for #name {
+                    fn serialize<__S: __p::serde::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                        let variant: (u32, &'static str) = match *self { #(#own)* };
+                        serializer.serialize_newtype_variant(#label, variant.0, variant.1, &__p::ByTable(__p::Member::__node(self)))
+                    }
+                }
+            };
+        }}
+    }
 }
 
 /// A `Deserialize` that also reads the stored instructions of the flattened sets.
@@ -155,7 +184,7 @@ fn definition(
     context: &Context,
     input: &DeriveInput,
     data: &DataEnum,
-    reads_flattened: bool,
+    serde_traits: &[Ident],
     has_twins: bool,
 ) -> TokenStream {
     let (root, DeriveInput { attrs, vis, ident: name, .. }) = (&context.root, input);
@@ -173,15 +202,14 @@ fn definition(
         #[allow(clippy::large_enum_variant)]
         #vis enum #name { #(#variants),* }
     };
-    if derives(attrs, "Serialize") || derives(attrs, "Deserialize") {
+    if serde_traits.is_empty() || derives(attrs, "Serialize") || derives(attrs, "Deserialize") {
         return item;
     }
     let serde = quote!(#root::__private::serde);
     let path = serde.to_string();
-    let deserialize = (!reads_flattened).then(|| quote!(#serde::Deserialize));
     quote! {
         #root::__private::if_serde! {
-            { #[derive(#serde::Serialize, #deserialize)] #[serde(crate = #path)] }
+            { #[derive(#(#serde::#serde_traits),*)] #[serde(crate = #path)] }
             #item
         }
     }

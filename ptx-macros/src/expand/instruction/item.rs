@@ -53,7 +53,7 @@ fn declared(
     let enums =
         enums.map(|(name, set)| modifier::generated(context, input, name, &model.sets[*set]));
     let allowed = input.attrs.iter().filter(|attribute| attribute.path().is_ident("allow"));
-    let (constructor, glue) = (constructor(input, &fields), glue(context, name, &model, &fields));
+    let (constructor, glue) = (constructor(input, &fields), glue(context, input, &model, &fields));
     let traits = traits(context, input);
     Ok(quote! {
         #definition
@@ -172,8 +172,9 @@ fn constructor(DeriveInput { vis, ident: name, .. }: &DeriveInput, fields: &Fiel
     }
 }
 
-fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> TokenStream {
-    let root = &context.root;
+fn glue(context: &Context, input: &DeriveInput, model: &Model, fields: &Fields) -> TokenStream {
+    let (root, name) = (&context.root, &input.ident);
+    let is_stored_by_table = !derives(&input.attrs, "Serialize");
     let (mut build, mut describe, mut shared, mut exclusive) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut required = 0_u32;
@@ -233,6 +234,7 @@ fn glue(context: &Context, name: &Ident, model: &Model, fields: &Fields) -> Toke
 
         impl __p::Member for #name {
             const __CONTENTS: &'static __p::Contents = &__p::Contents::One(&__TABLE);
+            const __IS_STORED_BY_TABLE: bool = #is_stored_by_table;
 
             fn __set() -> &'static __p::Set {
                 static SET: __p::Set = __p::Set::new(<#name as __p::Member>::__CONTENTS);
