@@ -24,7 +24,6 @@ pages! {
     performance "docs/performance.md"
     rewriting "docs/rewriting.md"
     deriving "docs/deriving.md"
-    effects "docs/effects.md"
     control_flow "docs/control-flow.md"
     modules "docs/modules.md"
     translating "docs/translating.md"
