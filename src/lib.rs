@@ -26,7 +26,7 @@ pub use tool::Tool;
 /// Runs the subcommand that the process's arguments name, on modules of the set `I`. [`Tool`] does the same under a
 /// name of your own, and with further subcommands.
 ///
-/// ```no_run
+/// ```no_run,standalone_crate
 /// fn main() -> std::process::ExitCode {
 ///     ptx_tools::run::<ptx_instructions::Instruction>()
 /// }

@@ -19,7 +19,7 @@ type Handler = Box<dyn FnOnce(&ArgMatches) -> ExitCode>;
 
 /// The whole command for the set `I`.
 ///
-/// ```no_run
+/// ```no_run,standalone_crate
 /// use ptx_instructions::{Instruction, Module};
 ///
 /// fn main() -> std::process::ExitCode {

@@ -4,6 +4,7 @@ use ptx_instructions::{Modifier, ParameterLayout, Type};
 
 use super::array::{Array, converter};
 use super::npy;
+use super::usage::Usage;
 
 pub enum Argument {
     Bytes(Vec<u8>),
@@ -11,7 +12,7 @@ pub enum Argument {
 }
 
 /// An error says why the word does not suit the parameter.
-pub fn read(word: &str, layout: &ParameterLayout) -> Result<Argument, String> {
+pub fn read(word: &str, layout: &ParameterLayout, usage: &Usage) -> Result<Argument, String> {
     let (ty, size) = (layout.parameter.storage.ty.like(), layout.size as usize);
     if let Some(digits) = word.strip_prefix("hex:") {
         let nibbles: Vec<_> = digits
@@ -28,7 +29,7 @@ pub fn read(word: &str, layout: &ParameterLayout) -> Result<Argument, String> {
     }
     let zeros = word.strip_prefix("zeros:");
     if zeros.is_none() && !word.to_ascii_lowercase().ends_with(".npy") {
-        return number(word, ty, size)
+        return number(word, ty, size, usage)
             .map(|bits| Argument::Bytes(bits.to_le_bytes()[..size].into()));
     }
     if size != 8 || ty.is_float() {
@@ -59,7 +60,7 @@ fn filled_with_zeros(rest: &str) -> Result<Array, String> {
     Ok(Array { element: Some(ty), header, bytes })
 }
 
-fn number(word: &str, ty: Type, size: usize) -> Result<u128, String> {
+fn number(word: &str, ty: Type, size: usize, usage: &Usage) -> Result<u128, String> {
     let (is_negative, digits) =
         word.strip_prefix('-').map_or((false, word), |digits| (true, digits));
     let magnitude = digits
@@ -73,6 +74,11 @@ fn number(word: &str, ty: Type, size: usize) -> Result<u128, String> {
                 "the parameter is a struct of {size} bytes; write them as hex:0a0b"
             ));
         }
+        Some(1..) if !digits.starts_with("0x") && is_untyped_float(ty, size, usage) => {
+            return Err(format!(
+                "the kernel uses this parameter as a float; write {word}.0, or the bits as 0x..."
+            ));
+        }
         Some(magnitude) if !ty.is_float() => {
             let most = u128::MAX >> (128 - 8 * size);
             return match is_negative {
@@ -84,20 +90,58 @@ fn number(word: &str, ty: Type, size: usize) -> Result<u128, String> {
         Some(magnitude) => magnitude as f64 * if is_negative { -1.0 } else { 1.0 },
         None => word.parse::<f64>().map_err(|_| forms)?,
     };
+    let is_narrower = |float: &Type| (float.bits() as usize) < 8 * size;
+    let holds_several = match ty.is_float() {
+        true => is_narrower(&ty.element().unwrap_or(ty)),
+        false => !usage.floats.is_empty() && usage.floats.iter().all(is_narrower),
+    };
     match size {
         _ if ty.is_integer() => Err("it is a float, and the parameter is an integer".into()),
-        _ if ty.is_float() && ty.bits() as usize != 8 * size => {
+        _ if holds_several => {
             Err("the parameter holds several floats; write them as hex:0a0b".into())
         }
-        _ if float.is_finite()
-            && float.abs()
-                > [65504.0, f32::MAX.into(), f64::MAX][(size / 4).min(2)] * (1.0 + 1e-8) =>
-        {
-            Err(format!("it is too large for a float of {size} bytes"))
+        2 => half(float, ty, usage),
+        4 if float.is_finite() && float.abs() > f64::from(f32::MAX) * (1.0 + 1e-8) => {
+            Err(too_large(size))
         }
         8 => Ok(float.to_bits().into()),
         4 => Ok(word.parse().unwrap_or(float as f32).to_bits().into()),
-        2 => Ok(converter(Type::F16, Type::F64)(float.to_bits()).into()),
         _ => Err(format!("no float has {size} bytes")),
     }
+}
+
+/// Whether the parameter is declared as bits, and only ever computed with as one float.
+fn is_untyped_float(ty: Type, size: usize, usage: &Usage) -> bool {
+    let is_one_float =
+        usage.floats.iter().any(|float| float.bits() as usize == 8 * size || size == 2);
+    !ty.is_float() && !ty.is_integer() && !usage.is_integer && is_one_float
+}
+
+/// There are two floats of 16 bits, and compilers declare both as `.b16`.
+fn half(float: f64, ty: Type, usage: &Usage) -> Result<u128, String> {
+    let bits = |format| converter(format, Type::F64)(float.to_bits());
+    let format = match [Type::F16, Type::Bf16].map(|format| usage.floats.contains(&format)) {
+        _ if ty.is_float() => ty,
+        [true, false] => Type::F16,
+        [false, true] => Type::Bf16,
+        // Before sm_90, a bf16 is widened by putting zeros below it.
+        [false, false] if usage.floats.contains(&Type::F32) => Type::Bf16,
+        _ if bits(Type::F16) == bits(Type::Bf16) => Type::F16,
+        _ => {
+            let [f16, bf16] = [Type::F16, Type::Bf16].map(bits);
+            return Err(format!(
+                "the kernel does not show which float this is; write {f16:#06x} for f16, or {bf16:#06x} for bf16"
+            ));
+        }
+    };
+    let widened = f64::from_bits(converter(Type::F64, format)(bits(format)));
+    if float.is_finite() && widened.is_infinite() {
+        Err(too_large(2))
+    } else {
+        Ok(bits(format).into())
+    }
+}
+
+fn too_large(size: usize) -> String {
+    format!("it is too large for a float of {size} bytes")
 }

@@ -12,6 +12,7 @@ use ptx_run::{Buffer, Device, Dimensions, Kernel, Launch, Meanings, Value};
 
 use super::argument::{self, Argument};
 use super::array::Array;
+use super::usage::{self, Usage};
 use crate::commands::function_name::Chooser;
 use crate::files::input::Input;
 use crate::files::output::save;
@@ -117,13 +118,19 @@ pub fn run<I: Set>(args: &Args, meanings: Meanings) -> Outcome {
             )));
         }
     };
-    launch(args, &mut device, &kernel, &|error| fail(&[error]))
+    let module = program.module();
+    let function = module.kernels().find(|function| function.name == kernel.name());
+    let usages = function
+        .map(|function| usage::of_parameters(function, &module.resolve()))
+        .unwrap_or_default();
+    launch(args, &mut device, &kernel, &usages, &|error| fail(&[error]))
 }
 
 fn launch(
     args: &Args,
     device: &mut Device,
     kernel: &Kernel,
+    usages: &[Usage],
     fail: &dyn Fn(Diagnostic) -> Failure,
 ) -> Outcome {
     if args.arguments.len() != kernel.params().len() {
@@ -135,7 +142,7 @@ fn launch(
     }
     let (mut values, mut buffers) = (Vec::<Value>::new(), Vec::<(usize, Buffer, Array)>::new());
     for (position, (word, layout)) in args.arguments.iter().zip(kernel.params()).enumerate() {
-        match argument::read(word, layout).map_err(|why| {
+        match argument::read(word, layout, &usages[position]).map_err(|why| {
             refuse(format_args!("argument {position}, {word}: {why}\nhelp: {}", kernel.signature()))
         })? {
             Argument::Bytes(bytes) => values.push(bytes[..].into()),

@@ -4,3 +4,4 @@ mod argument;
 mod array;
 pub mod command;
 mod npy;
+mod usage;

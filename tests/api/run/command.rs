@@ -133,3 +133,27 @@ fn info_says_what_cannot_run() {
         serde_json::json!(["multimem.st.u32 cannot run: it is not implemented"])
     );
 }
+
+#[test]
+fn an_untyped_parameter_is_the_float_that_the_kernel_takes_it_for() {
+    let given = |bits: u32, statements: &str, value: &str| {
+        let text = crate::harness::module(&format!(
+            ".entry k(.param .b{bits} x, .param .u64 out) {{ .reg .b{bits} a, b; .reg .b32 f; .reg .b64 p; .reg .b16 z;
+                ld.param.b{bits} a, [x]; ld.param.u64 p, [out]; mov.b{bits} b, a; mov.b16 z, 0; {statements} st.b32 [p], f; }}"
+        ));
+        let run = run(&text, &format!("--grid 1 --block 1 -- {value} zeros:f32:1"));
+        if run.status == 0 { run.stdout } else { run.stderr }
+    };
+    let doubled = "add.f32 f, b, b;";
+    assert!(given(32, doubled, "2").contains("write 2.0"));
+    assert_eq!([given(32, doubled, "2.0"), given(32, doubled, "0x40000000")], ["1: [4.0]\n"; 2]);
+    assert_eq!(given(32, "cvt.rn.f32.s32 f, b;", "2"), "1: [2.0]\n");
+    assert!(given(32, "add.f16x2 f, b, b;", "2.0").contains("several floats"));
+    for widening in ["cvt.f32.f16 f, b;", "cvt.f32.bf16 f, b;", "mov.b32 f, {z, b}; abs.f32 f, f;"]
+    {
+        assert_eq!(given(16, widening, "1.5"), "1: [1.5]\n", "{widening}");
+    }
+    assert!(given(16, "cvt.f32.f16 f, b;", "1e6").contains("too large"));
+    assert_eq!(given(16, "cvt.f32.bf16 f, b;", "131072.0"), "1: [131072.0]\n");
+    assert!(given(16, "mov.b32 f, {b, b};", "1.5").contains("0x3e00 for f16, or 0x3fc0 for bf16"));
+}
