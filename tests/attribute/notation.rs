@@ -141,6 +141,15 @@ fn even(fields: &Fields<'_>) -> Result<(), String> {
 )]
 struct Ruled;
 
+#[ptx("acme.copy d, size; size = { 4, 8 };")]
+struct Copied;
+
+#[test]
+fn a_set_of_numbers_limits_the_operand_of_its_name() {
+    assert_eq!(read::<Copied>("acme.copy a, 8;").size.as_integer(), Some(8));
+    assert!(refusal::<Copied>("acme.copy a, 5;").ends_with("must be 4 or 8, found 5"));
+}
+
 #[test]
 fn rules_choose_among_optional_operands() {
     let masked: Ruled = read("acme.op.mask a, b, 2;");

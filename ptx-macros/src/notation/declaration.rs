@@ -97,7 +97,7 @@ impl Notation {
     fn set(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
         let (set, gates) = set::definition(scanner, self.lines.len())?;
         self.gates.extend(gates.into_iter().map(|value| Stated { value, line: None }));
-        if set.is_of_numbers() {
+        if set.is_of_numbers(&self.lines) {
             self.facts.push(fact::of_numbers(&set));
         } else {
             self.sets.push(set);
