@@ -9,9 +9,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     let (by_tokens, recovered, _) = parse_both_ways::<Instruction>(&text);
     // Equality ignores spans, and the stored form has them all.
-    let [whole, judge, shared] = [&recovered, &by_tokens, &parse_in_pieces(&text, 0).0].map(|read| {
-        serde_json::to_string(&read.module).unwrap() + &format!("{:?}", read.diagnostics)
-    });
+    let [whole, judge, shared] =
+        [&recovered, &by_tokens, &parse_in_pieces(&text, 0).0].map(|read| {
+            serde_json::to_string(&read.module).unwrap() + &format!("{:?}", read.diagnostics)
+        });
     assert_eq!(whole, judge, "the byte reader differs from the parser proper");
     assert_eq!(whole, shared, "the pieces differ from the whole");
     match parse(&text) {

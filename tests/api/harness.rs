@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use ptx_instructions::{Instruction, Module, Versioned, parse};
+use ptx_instructions::visit::Visit;
+use ptx_instructions::{Instruction, Module, Recovered, Span, Versioned, parse};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -66,6 +67,23 @@ pub fn assert_spans_nest(tree: &Module<Instruction>, text: &str) {
         }
     }
     walk(&serde_json::to_value(tree).unwrap(), 0..text.len(), text);
+}
+
+/// Whether two results have the same tree, spans and diagnostics. Equality alone ignores spans.
+pub fn are_identical(a: &Recovered<Instruction>, b: &Recovered<Instruction>) -> bool {
+    struct Spans(Vec<Span>);
+    impl Visit for Spans {
+        type Set = Instruction;
+        fn visit_span(&mut self, span: &Span) {
+            self.0.push(*span);
+        }
+    }
+    let rest = |read: &Recovered<Instruction>| {
+        let mut spans = Spans(Vec::new());
+        spans.visit_module(&read.module);
+        (spans.0, format!("{:?}", read.diagnostics))
+    };
+    a.module == b.module && rest(a) == rest(b)
 }
 
 /// A path in `tests/data`.

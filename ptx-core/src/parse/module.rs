@@ -153,7 +153,8 @@ impl<I: InstructionSet> Iterator for Items<'_, I> {
                 None
             });
             if !self.reports.is_empty() {
-                let lines = self.lines.get_or_insert_with(|| LineIndex::new(self.parser.source));
+                let lines =
+                    self.lines.get_or_insert_with(|| LineIndex::new(self.parser.readable()));
                 Diagnostic::locate_in(self.reports.make_contiguous(), lines);
             }
             if item.is_some() {
@@ -303,7 +304,12 @@ impl Reader {
     }
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    /// The text, or nothing of one beyond the size limit.
+    pub(super) fn readable(&self) -> &'a str {
+        if self.source.len() <= Self::MAX_BYTES { self.source } else { "" }
+    }
+
     pub(super) fn within_size_limit(&self) -> Result<()> {
         if self.source.len() <= Self::MAX_BYTES {
             return Ok(());

@@ -1,10 +1,10 @@
 //! Parsing and checking on all cores give what they give on one.
 
 use ptx_instructions::__private::parse_in_pieces;
-use ptx_instructions::{Instruction, Recovered, parse_recovering};
+use ptx_instructions::parse_recovering;
 use support::{corpus, in_parallel, sampled};
 
-use crate::harness::{HEADER, tool};
+use crate::harness::{HEADER, are_identical, tool};
 
 const KERNEL: &str = ".visible .entry k@() {\n.reg .b32 %r<4>;\nadd.s32 %r1, %r2, 1;\nret;\n}\n";
 
@@ -12,11 +12,7 @@ const KERNEL: &str = ".visible .entry k@() {\n.reg .b32 %r<4>;\nadd.s32 %r1, %r2
 #[track_caller]
 fn agrees(text: &str, bytes: usize) -> usize {
     let (alone, (shared, taken)) = (parse_recovering(text), parse_in_pieces(text, bytes));
-    // Equality ignores spans, and the stored form has them all.
-    let whole = |read: &Recovered<Instruction>| {
-        serde_json::to_string(&read.module).unwrap() + &format!("{:?}", read.diagnostics)
-    };
-    assert!(whole(&shared) == whole(&alone), "{text}");
+    assert!(are_identical(&shared, &alone), "{text}");
     let [shared, alone] = [shared.check_in_parallel(text, None), alone.check(text)];
     assert_eq!(format!("{shared:?}"), format!("{alone:?}"), "{text}");
     taken

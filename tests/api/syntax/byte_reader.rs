@@ -1,10 +1,10 @@
 //! The byte reader takes the instructions whose heads the parser has met. The parser proper is its judge.
 
 use ptx_instructions::__private::parse_both_ways;
-use ptx_instructions::{Instruction, Recovered, Statements};
+use ptx_instructions::{Instruction, Statements};
 use support::{corpus, in_parallel, rows, sampled};
 
-use crate::harness::HEADER;
+use crate::harness::{HEADER, are_identical};
 
 const MET: &str = "add.s32 a, b, c; mov.u32 a, b; ld.shared.u32 a, [b]; bar.sync 0; bra a; \
     add.f32 a, b, c; mov.b64 a, b; setp.eq.s32 a, b, c; cvta.to.global.u64 a, b; ld.global.v2.u32 {a, b}, [c];\n\t";
@@ -14,11 +14,7 @@ const PADDING: &str = "\n\tmov.u32 %r1, %clock; add.s32 a, %clock, 1; ret; ret; 
 #[track_caller]
 fn module_reads_alike(text: &str) -> (bool, usize) {
     let (by_tokens, by_bytes, taken) = parse_both_ways::<Instruction>(text);
-    // Equality ignores spans, and the stored form has them all.
-    let whole = |read: &Recovered<Instruction>| {
-        serde_json::to_string(&read.module).unwrap() + &format!("{:?}", read.diagnostics)
-    };
-    assert!(whole(&by_bytes) == whole(&by_tokens), "{text}");
+    assert!(are_identical(&by_bytes, &by_tokens), "{text}");
     (!by_bytes.has_errors(), taken)
 }
 

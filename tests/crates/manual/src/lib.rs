@@ -1,4 +1,6 @@
 //! Each page of the manual as a doctest. `tests/api/manual.rs` sees that none is left out.
+//!
+//! A snippet that includes a file is marked `standalone_crate`. Otherwise rustdoc would compile every snippet on its own.
 
 #![cfg(doctest)]
 
