@@ -61,7 +61,7 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u
     let alike = Vec::from_iter(tokens.iter().filter(|other| other.kind() == token.kind()));
     let new = match token.as_str() {
         ";" => format!(";{}", rng.choice(Vec::from_iter(text.lines())).unwrap_or_default()),
-        _ if token.kind() == TokenKind::Integer => NUMBERS[rng.usize(..NUMBERS.len())].to_owned(),
+        _ if token.kind() == TokenKind::Number => NUMBERS[rng.usize(..NUMBERS.len())].to_owned(),
         _ => alike[rng.usize(..alike.len())].as_str().to_owned(),
     };
     text.replace_range(place, &new);
