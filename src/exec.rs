@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus};
 
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{Diagnostic, Instruction, Target};
 
 use crate::files::input::Input;
@@ -65,9 +66,11 @@ impl Settings {
     }
 
     /// Shows a fault in a module on standard error, and records it.
+    #[inline] // So only the driver compiles the standard set for it.
     pub fn report(&self, name: &str, text: &str, fault: &Diagnostic) {
+        Erased::choose::<Instruction>();
         Input { name: name.to_owned(), text: text.to_owned(), encoding: None }
-            .tell::<Instruction>(std::slice::from_ref(fault));
+            .tell(std::slice::from_ref(fault));
         self.record_fault();
     }
 

@@ -7,6 +7,8 @@
 mod commands;
 mod demangle;
 pub mod diff;
+// Public only for ptx-driver.
+#[doc(hidden)]
 pub mod exec;
 mod files;
 mod report;

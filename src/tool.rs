@@ -14,6 +14,7 @@ use crate::commands::dispatch::Command;
 use crate::files::input::Input;
 use crate::files::output::Destination;
 use crate::report::status::{Failure, Outcome, refuse, tell};
+use crate::set::Dialect;
 
 type Handler = Box<dyn FnOnce(&ArgMatches) -> ExitCode>;
 
@@ -81,13 +82,12 @@ impl<I: InstructionSet + Serialize + Send + Sync> Tool<I> {
         self.subcommand(command, move |matches| {
             status(PassArgs::from_arg_matches(matches).map_err(refuse).and_then(|args| {
                 let input = Input::open(&args.file)?;
-                let result =
-                    pass(input.checked::<I>()?).map_err(|error| input.fail::<I>(&[error]))?;
+                let result = pass(input.checked::<I>()?).map_err(|error| input.fail(&[error]))?;
                 let errors: Vec<_> =
                     result.check().into_iter().filter(Diagnostic::is_error).collect();
                 if !errors.is_empty() {
                     tell(&format!("error: the result of `{name}` has faults\n"));
-                    return Err(input.fail::<I>(&errors));
+                    return Err(input.fail(&errors));
                 }
                 args.destination.write(result.to_text())
             }))
@@ -114,7 +114,11 @@ impl<I: InstructionSet + Serialize + Send + Sync> Tool<I> {
     }
 
     /// Runs the subcommand that the process's arguments name. A request for help ends the process.
+    ///
+    /// # Panics
+    /// A tool for another set has run in this process.
     pub fn run(self) -> ExitCode {
+        let dialect = Dialect::choose::<I>(self.meanings);
         let matches = match self.command.clone().try_get_matches() {
             Ok(matches) => matches,
             Err(error) => return status(Err(wrong_call(&error))),
@@ -125,7 +129,7 @@ impl<I: InstructionSet + Serialize + Send + Sync> Tool<I> {
             }
         }
         let call = Command::from_arg_matches(&matches).map_err(refuse);
-        call.and_then(|call| call.run::<I>(self.command, self.meanings))
+        call.and_then(|call| call.run(self.command, dialect))
             .unwrap_or_else(|failure| status(Err(failure)))
     }
 }

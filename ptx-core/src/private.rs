@@ -22,7 +22,7 @@ pub use crate::declaration::stored::instruction::{
 pub use crate::declaration::stored::set::{Flattening, deserialize_set};
 pub use crate::declaration::table::*;
 pub use crate::declaration::target_group::{count_targets, split_targets};
-pub use crate::declaration::traits::{Declared, DeclaredMut, Extends, Member, Node, NodeMut};
+pub use crate::declaration::traits::{Declared, DeclaredMut, Extends, Leaf, Member, Node, NodeMut};
 pub use crate::declaration::word_check::unknown_word;
 pub use crate::isa::special::SpecialRegister;
 pub use crate::isa::target::VendorTarget;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use ptx_instructions::text::LineIndex;
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{
     Block, Function, Guarded, InstructionSet, Item, Module, Spanned, Statement, Versioned,
 };
@@ -22,15 +23,21 @@ pub struct Args {
     file: PathBuf,
 }
 
-pub fn run<I: Set>(args: &Args) -> Outcome {
+pub fn run(args: &Args, json: fn(&Input) -> Outcome) -> Outcome {
     let input = Input::open(&args.file)?;
+    if args.json {
+        return json(&input);
+    }
+    let module = input.parse::<Erased>()?;
+    output(|out| TreeView::new(out, &input.text).module(&module))
+}
+
+/// The JSON names the variants of the set, so this needs its type.
+pub fn json<I: Set>(input: &Input) -> Outcome {
     let module = input.parse::<I>()?;
     output(|out| {
-        if args.json {
-            serde_json::to_writer(&mut *out, &Versioned::new(&module))?;
-            return writeln!(out);
-        }
-        TreeView::new(out, &input.text).module(&module)
+        serde_json::to_writer(&mut *out, &Versioned::new(&module))?;
+        writeln!(out)
     })
 }
 
@@ -48,7 +55,7 @@ impl<'a> TreeView<'a> {
         Self { out, lines: LineIndex::new(source), depth: 0 }
     }
 
-    pub fn module<I: InstructionSet>(&mut self, module: &Module<I>) -> io::Result<()> {
+    pub fn module(&mut self, module: &Module<Erased>) -> io::Result<()> {
         module.items.iter().try_for_each(|item| match item {
             Item::Function(function) => self.function(function),
             Item::Section(section) => {
@@ -59,7 +66,7 @@ impl<'a> TreeView<'a> {
         })
     }
 
-    fn function<I: InstructionSet>(&mut self, function: &Function<I>) -> io::Result<()> {
+    fn function(&mut self, function: &Function<Erased>) -> io::Result<()> {
         let linkage =
             function.linkage.map_or(String::new(), |linkage| format!("{} ", linkage.word()));
         let kind = if function.is_kernel() { ".entry" } else { ".func" };
@@ -73,7 +80,7 @@ impl<'a> TreeView<'a> {
         Ok(())
     }
 
-    fn block<I: InstructionSet>(&mut self, block: &Block<I>) -> io::Result<()> {
+    fn block(&mut self, block: &Block<Erased>) -> io::Result<()> {
         block.statements.iter().try_for_each(|statement| match statement {
             Statement::Instruction(instruction) => self.instruction(instruction),
             Statement::Block(inner) => {
@@ -87,7 +94,7 @@ impl<'a> TreeView<'a> {
     }
 
     /// The struct, its modifiers, and each operand under the name of its field.
-    fn instruction<I: InstructionSet>(&mut self, guarded: &Guarded<I>) -> io::Result<()> {
+    fn instruction(&mut self, guarded: &Guarded<Erased>) -> io::Result<()> {
         let name = guarded.instruction.declared_by().map_or("Unknown", |syntax| syntax.type_name());
         let guard = guarded.guard.iter().map(ToString::to_string);
         let head = guarded.opcode().to_owned() + &guarded.modifiers().collect::<String>();

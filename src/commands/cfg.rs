@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use ptx_instructions::{InstructionSet, Statement};
+use ptx_instructions::Statement;
+use ptx_instructions::vendor::Erased;
 use ptx_passes::flow::{BlockId, Dominators, Graph, Loops, Registers, Uniformity};
 use ptx_passes::lines::{Place, SourceLines};
 
@@ -12,7 +13,6 @@ use crate::demangle::demangle;
 use crate::files::input::Input;
 use crate::files::output::Destination;
 use crate::report::status::Outcome;
-use crate::set::Set;
 
 /// The fill of a block, by the depth of its loop.
 const SHADES: [&str; 4] = ["white", "#e3efff", "#c6deff", "#a9cdff"];
@@ -38,8 +38,8 @@ pub struct Args {
     destination: Destination,
 }
 
-pub fn run<I: Set>(args: &Args) -> Outcome {
-    let module = Input::open(&args.file)?.parse::<I>()?;
+pub fn run(args: &Args) -> Outcome {
+    let module = Input::open(&args.file)?.parse::<Erased>()?;
     let mut functions: Vec<_> = module.functions().filter(|each| each.body.is_some()).collect();
     if !args.kernel.is_empty() {
         let names = Chooser::new(functions.iter().copied()).choose(&args.kernel)?;
@@ -58,16 +58,16 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     args.destination.write(dot + "}\n")
 }
 
-struct Drawing<'a, I> {
+struct Drawing<'a> {
     number: usize,
-    graph: &'a Graph<'a, I>,
+    graph: &'a Graph<'a, Erased>,
     source: &'a SourceLines<'a>,
     loops: Loops,
     uniformity: Uniformity,
 }
 
-impl<'a, I: InstructionSet> Drawing<'a, I> {
-    fn new(number: usize, graph: &'a Graph<'a, I>, source: &'a SourceLines<'a>) -> Self {
+impl<'a> Drawing<'a> {
+    fn new(number: usize, graph: &'a Graph<'a, Erased>, source: &'a SourceLines<'a>) -> Self {
         let loops = Loops::new(graph, &Dominators::new(graph));
         Self {
             number,

@@ -4,7 +4,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use ptx_instructions::text::{Lexer, TokenKind};
-use ptx_instructions::{Spanned, Target, items_as, parse_in_parallel_as, parse_recovering_as};
+use ptx_instructions::vendor::Erased;
+use ptx_instructions::{
+    Diagnostic, Spanned, Target, items_as, parse_in_parallel_as, parse_recovering_as,
+};
 
 use crate::files::batch::{self, Messages};
 use crate::files::input::Input;
@@ -34,35 +37,41 @@ pub struct Args {
     files: Vec<PathBuf>,
 }
 
-pub fn run<I: Set>(args: &Args) -> Outcome {
-    let arch = target::<I>(args.arch.as_deref())?;
+/// Parses and checks a text with all its instructions kept. `is_last` says that the process ends next.
+pub type Diagnose = fn(text: &str, arch: Option<&Target>, is_last: bool) -> Vec<Diagnostic>;
+
+pub fn run(args: &Args, diagnose: Diagnose) -> Outcome {
+    let arch = target(args.arch.as_deref())?;
     let wanted = Wanted { name: ".ptx", test: &|path: &Path| has_extension(path, &["ptx"]) };
     let files = args.selection.files(&args.files, wanted)?;
     batch::run(&files, |file| match args.selection.read(file) {
-        Ok(input) => check::<I>(&input, arch.as_ref(), args, files.len() == 1),
+        Ok(input) => check(&input, args, &|text| diagnose(text, arch.as_ref(), files.len() == 1)),
         Err(unread) => args.reporting.unread(&unread),
     })
 }
 
-fn check<I: Set>(input: &Input, arch: Option<&Target>, args: &Args, is_only: bool) -> Messages {
+fn check(input: &Input, args: &Args, diagnose: &dyn Fn(&str) -> Vec<Diagnostic>) -> Messages {
     let text = input.text.as_str();
-    if args.syntax_only {
-        let mut found = items_as::<I>(text).diagnostics();
-        return args.reporting.found(input, &mut found, &|| places(text), Input::reports::<I>);
-    }
-    let found = if text.len() < LARGE {
-        let read = parse_recovering_as::<I>(text);
-        arch.map_or_else(|| read.check(text), |arch| read.check_for(text, arch))
-    } else {
-        let read = parse_in_parallel_as::<I>(text);
-        let found = read.check_in_parallel(text, arch);
-        if is_only {
-            // The process ends next, which frees the tree much sooner.
-            std::mem::forget(read);
-        }
-        found
+    let found: &mut dyn Iterator<Item = Diagnostic> = match args.syntax_only {
+        true => &mut items_as::<Erased>(text).diagnostics(),
+        false => &mut diagnose(text).into_iter(),
     };
-    args.reporting.found(input, &mut found.into_iter(), &|| places(text), Input::reports::<I>)
+    args.reporting.found(input, found, &|| places(text), Input::reports)
+}
+
+/// The [`Diagnose`] of a set. Only the set's own type can be shared among threads.
+pub fn diagnose<I: Set>(text: &str, arch: Option<&Target>, is_last: bool) -> Vec<Diagnostic> {
+    if text.len() < LARGE {
+        let read = parse_recovering_as::<I>(text);
+        return arch.map_or_else(|| read.check(text), |arch| read.check_for(text, arch));
+    }
+    let read = parse_in_parallel_as::<I>(text);
+    let found = read.check_in_parallel(text, arch);
+    if is_last {
+        // The end of the process frees the tree much sooner.
+        std::mem::forget(read);
+    }
+    found
 }
 
 fn places(text: &str) -> Places {

@@ -3,11 +3,10 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use ptx_run::Meanings;
 
 use super::{asm, ast, check, completions, fmt, info, passes, print, run, syntax};
 use crate::report::status::Outcome;
-use crate::set::Set;
+use crate::set::Dialect;
 use crate::{diff, exec, unpack};
 
 /// Checks, runs, formats, compares, takes apart and inspects NVIDIA PTX
@@ -47,25 +46,22 @@ pub enum Command {
 
 impl Command {
     /// `whole` describes the command, for its completions.
-    pub fn run<I: Set>(
-        self,
-        whole: clap::Command,
-        meanings: fn() -> Meanings,
-    ) -> Outcome<ExitCode> {
+    pub fn run(self, whole: clap::Command, dialect: Dialect) -> Outcome<ExitCode> {
+        let Dialect { meanings, diagnose, json } = dialect;
         let outcome = match self {
             Self::Exec(args) => return exec::run(&args),
-            Self::Print(args) => print::run::<I>(&args),
-            Self::Check(args) => check::run::<I>(&args),
-            Self::Fmt(args) => fmt::run::<I>(&args),
-            Self::Diff(args) => diff::command::run::<I>(&args),
+            Self::Print(args) => print::run(&args),
+            Self::Check(args) => check::run(&args, diagnose),
+            Self::Fmt(args) => fmt::run(&args),
+            Self::Diff(args) => diff::command::run(&args),
             Self::Unpack(args) => unpack::command::run(&args),
             Self::Completions(args) => completions::run(&args, whole),
-            Self::Ast(args) => ast::run::<I>(&args),
-            Self::Info(args) => info::run::<I>(&args, meanings),
-            Self::Run(args) => run::command::run::<I>(&args, meanings()),
-            Self::Syntax(args) => syntax::run::<I>(&args),
-            Self::Passes(command) => command.run::<I>(),
-            Self::CheckAsm(args) => asm::run::<I>(&args),
+            Self::Ast(args) => ast::run(&args, json),
+            Self::Info(args) => info::run(&args, meanings),
+            Self::Run(args) => run::command::run(&args, meanings()),
+            Self::Syntax(args) => syntax::run(&args),
+            Self::Passes(command) => command.run(),
+            Self::CheckAsm(args) => asm::run(&args),
         };
         outcome.map(|()| ExitCode::SUCCESS)
     }

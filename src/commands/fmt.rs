@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ptx_instructions::format_as;
+use ptx_instructions::vendor::Erased;
 
 use crate::diff::patch;
 use crate::files::batch::{self, Messages};
@@ -12,7 +13,6 @@ use crate::files::output::{between_writes, is_stream, replace, unwritten};
 use crate::files::walk;
 use crate::report::diagnostic::Report;
 use crate::report::status::{Failure, Outcome};
-use crate::set::Set;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +24,7 @@ pub struct Args {
     files: Vec<PathBuf>,
 }
 
-pub fn run<I: Set>(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Outcome {
     batch::run(&walk::files(&args.files, &["ptx"])?, |file| {
         if !args.check && file != Path::new("-") && is_stream(file) {
             let message = format!(
@@ -40,7 +40,7 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
                 return Messages::failed(unread.failure(), Report::unread(&unread).drawn());
             }
         };
-        match format_as::<I>(&input.text) {
+        match format_as::<Erased>(&input.text) {
             Err(error) => Messages::failed(Failure::Faults, Report::of(&error, &input).drawn()),
             Ok(text) if file == Path::new("-") && !args.check => {
                 Messages { stdout: input.encode(&text).into_owned(), ..Messages::default() }

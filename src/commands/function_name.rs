@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
 use ptx_instructions::Function;
+use ptx_instructions::vendor::Erased;
 
 use crate::demangle::{demangle, spellings, with_plain_name};
 use crate::report::status::{Failure, Outcome, tell};
@@ -21,7 +22,7 @@ pub struct Chooser<'m> {
 }
 
 impl<'m> Chooser<'m> {
-    pub fn new<I: 'm>(functions: impl IntoIterator<Item = &'m Function<I>>) -> Self {
+    pub fn new(functions: impl IntoIterator<Item = &'m Function<Erased>>) -> Self {
         let names: Vec<_> = functions.into_iter().map(|function| function.name.as_str()).collect();
         Self { exact: names.iter().copied().collect(), names, index: OnceCell::new() }
     }

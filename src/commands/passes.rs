@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{Diagnostic, Target, Unparse};
 use ptx_passes::{HostVariables, IsaVersion};
 
@@ -13,7 +14,6 @@ use crate::files::walk;
 use crate::report::diagnostic::Report;
 use crate::report::options::target;
 use crate::report::status::{Outcome, refuse, tell};
-use crate::set::Set;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -30,13 +30,13 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run<I: Set>(self) -> Outcome {
+    pub fn run(self) -> Outcome {
         match self {
-            Self::Cfg(args) => cfg::run::<I>(&args),
-            Self::Extract(args) => extract::<I>(&args),
-            Self::Link(args) => link::<I>(&args),
-            Self::Strip(args) => strip::<I>(&args),
-            Self::Retarget(args) => retarget::<I>(&args),
+            Self::Cfg(args) => cfg::run(&args),
+            Self::Extract(args) => extract(&args),
+            Self::Link(args) => link(&args),
+            Self::Strip(args) => strip(&args),
+            Self::Retarget(args) => retarget(&args),
         }
     }
 }
@@ -56,17 +56,17 @@ pub struct ExtractArgs {
     destination: Destination,
 }
 
-fn extract<I: Set>(args: &ExtractArgs) -> Outcome {
+fn extract(args: &ExtractArgs) -> Outcome {
     let (file, more) = args.rest.split_last().expect("the argument is required");
     let input = Input::open(file)?;
-    let module = input.parse::<I>()?;
+    let module = input.parse::<Erased>()?;
     let wanted =
         args.kernel.iter().cloned().chain(more.iter().map(|name| name.display().to_string()));
     let kernels = Chooser::new(module.kernels()).choose(&wanted.collect::<Vec<_>>())?;
     let variables = if args.drop_variables { HostVariables::Drop } else { HostVariables::Keep };
     let extracted = ptx_passes::extract_with(module, &kernels, variables)
-        .map_err(|error| input.fail::<I>(&[error]))?;
-    input.tell::<I>(&extracted.warnings);
+        .map_err(|error| input.fail(&[error]))?;
+    input.tell(&extracted.warnings);
     args.destination.write(extracted.module.to_text())
 }
 
@@ -79,14 +79,14 @@ pub struct LinkArgs {
     destination: Destination,
 }
 
-fn link<I: Set>(args: &LinkArgs) -> Outcome {
+fn link(args: &LinkArgs) -> Outcome {
     let files = walk::files(&args.files, &["ptx"])?;
     let inputs = files.iter().map(|file| Input::open(file)).collect::<Outcome<Vec<_>>>()?;
-    let modules = inputs.iter().map(Input::parse::<I>).collect::<Outcome<Vec<_>>>()?;
+    let modules = inputs.iter().map(Input::parse::<Erased>).collect::<Outcome<Vec<_>>>()?;
     let linked = ptx_passes::link(modules).map_err(|fault| {
         let (input, error) = fault.error;
         let Some(input) = inputs.get(input) else { return refuse(error.message()) };
-        let failure = input.fail::<I>(&[error]);
+        let failure = input.fail(&[error]);
         if let Some((input, other)) = fault.other {
             let mut other = [other];
             Diagnostic::locate(&mut other, &inputs[input].text);
@@ -114,8 +114,8 @@ pub struct StripArgs {
     destination: Destination,
 }
 
-fn strip<I: Set>(args: &StripArgs) -> Outcome {
-    let mut module = Input::open(&args.file)?.parse::<I>()?;
+fn strip(args: &StripArgs) -> Outcome {
+    let mut module = Input::open(&args.file)?.parse::<Erased>()?;
     ptx_passes::strip_debug(&mut module);
     if args.unused {
         let variables = if args.drop_variables { HostVariables::Drop } else { HostVariables::Keep };
@@ -143,10 +143,10 @@ fn isa(text: &str) -> Result<IsaVersion, Diagnostic> {
     if text == "lowest" { Ok(IsaVersion::Lowest) } else { text.parse().map(IsaVersion::Exactly) }
 }
 
-fn retarget<I: Set>(args: &RetargetArgs) -> Outcome {
-    let (isa, arch) = (args.isa.unwrap_or_default(), target::<I>(args.arch.as_deref())?);
+fn retarget(args: &RetargetArgs) -> Outcome {
+    let (isa, arch) = (args.isa.unwrap_or_default(), target(args.arch.as_deref())?);
     let input = Input::open(&args.file)?;
-    let text = ptx_passes::retarget::<I>(&input.text, isa, arch.as_ref().map(Target::name));
-    let text = text.map_err(|errors| input.fail::<I>(&errors))?;
+    let text = ptx_passes::retarget::<Erased>(&input.text, isa, arch.as_ref().map(Target::name));
+    let text = text.map_err(|errors| input.fail(&errors))?;
     args.destination.write(input.encode(&text))
 }

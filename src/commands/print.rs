@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use ptx_instructions::Unparse;
+use ptx_instructions::vendor::Erased;
 
 use crate::files::input::Input;
 use crate::files::output::Destination;
 use crate::report::status::Outcome;
-use crate::set::Set;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,8 +17,8 @@ pub struct Args {
     destination: Destination,
 }
 
-pub fn run<I: Set>(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Outcome {
     // The source is freed before the output is made.
-    let module = Input::open(&args.file)?.parse::<I>()?;
+    let module = Input::open(&args.file)?.parse::<Erased>()?;
     args.destination.write(module.to_text())
 }

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use ptx_instructions::{Syntax, export_isa, parse_recovering_as};
+use ptx_instructions::vendor::Erased;
+use ptx_instructions::{InstructionSet, Syntax, export_isa, parse_recovering_as};
 use serde_json::{Value, json};
 
 use crate::report::status::{Outcome, output, refuse};
-use crate::set::Set;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,11 +19,11 @@ pub struct Args {
     name: Option<String>,
 }
 
-pub fn run<I: Set>(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Outcome {
     let Some(name) = args.name.as_deref() else {
-        return output(|out| writeln!(out, "{}", export_isa::<I>()));
+        return output(|out| writeln!(out, "{}", export_isa::<Erased>()));
     };
-    let (isa, instructions) = (export_isa::<I>(), find::<I>(name));
+    let (isa, instructions) = (export_isa::<Erased>(), find(name));
     // An instruction wins over a directive or a register that is given without its first character.
     let means = |each: &&Value| {
         let word = text(&each["name"]);
@@ -37,7 +37,7 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     pages.extend(directives.iter().copied().map(directive_page));
     pages.extend(registers.iter().copied().map(register_page));
     if pages.is_empty() {
-        return Err(refuse(unknown::<I>(name)));
+        return Err(refuse(unknown(name)));
     }
     if !args.json {
         return output(|out| out.write_all(pages.join("\n").as_bytes()));
@@ -45,7 +45,8 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     let identity = |syntax: &Syntax| (syntax.module_path(), syntax.type_name());
     let is_found =
         |syntax: &Syntax| instructions.iter().any(|found| identity(found) == identity(syntax));
-    let found = I::syntax().zip(list(&isa["instructions"])).filter(|(syntax, _)| is_found(syntax));
+    let found =
+        Erased::syntax().zip(list(&isa["instructions"])).filter(|(syntax, _)| is_found(syntax));
     let part = json!({
         "format": isa["format"],
         "isa": isa["isa"],
@@ -74,7 +75,7 @@ fn has_member(register: &Value, name: &str) -> bool {
 }
 
 /// The parser and the checker know what a misspelling may mean.
-fn unknown<I: Set>(name: &str) -> String {
+fn unknown(name: &str) -> String {
     let (kind, text) = match name.chars().next() {
         Some('.') => ("directive", format!("{name} 1")),
         Some('%') => {
@@ -83,7 +84,7 @@ fn unknown<I: Set>(name: &str) -> String {
         _ => ("instruction", format!(".entry k() {{ {name}; }}")),
     };
     let text = format!(".version 9.0 .target sm_90 {text}");
-    let faults = parse_recovering_as::<I>(&text).check(&text);
+    let faults = parse_recovering_as::<Erased>(&text).check(&text);
     match faults.first().and_then(|fault| fault.suggestion()) {
         Some(meant) => format!("unknown {kind} {name}; did you mean {meant}?"),
         None => format!("unknown {kind} {name}"),
@@ -92,9 +93,9 @@ fn unknown<I: Set>(name: &str) -> String {
 
 /// The declarations of this name. Failing that, those whose name starts with it, or the longest that
 /// it starts with, so that a whole head such as `ld.global.u32` finds its instruction.
-fn find<I: Set>(name: &str) -> Vec<Syntax> {
+fn find(name: &str) -> Vec<Syntax> {
     let with = |test: &dyn Fn(&str) -> bool| {
-        let found = I::syntax().filter(|syntax| {
+        let found = Erased::syntax().filter(|syntax| {
             test(syntax.type_name()) || syntax.mnemonics().iter().any(|opcode| test(opcode))
         });
         Some(found.collect::<Vec<_>>()).filter(|found| !found.is_empty())

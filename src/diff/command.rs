@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::builder::styling::{AnsiColor, Style};
 use ptx_instructions::text::LineIndex;
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{Module, Span};
 use ptx_passes::extract_reachable;
 
@@ -16,7 +17,6 @@ use crate::commands::function_name::Chooser;
 use crate::demangle::with_plain_name;
 use crate::files::input::Input;
 use crate::report::status::{Failure, Outcome, escaped_line, output, output_exactly, refuse};
-use crate::set::Set;
 
 #[derive(clap::Args)]
 #[command(
@@ -35,24 +35,23 @@ pub struct Args {
     new: PathBuf,
 }
 
-pub fn run<I: Set>(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Outcome {
     if args.old == args.new && args.old.as_os_str() == "-" {
         return Err(refuse("standard input can be read only once, but `-` is given twice"));
     }
     let read = |path| {
-        let parsed = Input::open(path).and_then(|input| Ok((input.parse::<I>()?, input)));
+        let parsed = Input::open(path).and_then(|input| Ok((input.parse::<Erased>()?, input)));
         parsed.map_err(|_| Failure::Call)
     };
     let ((mut old, old_input), (mut new, new_input)) = (read(&args.old)?, read(&args.new)?);
     let names = UnitNames::new([&old, &new]);
     if !args.kernel.is_empty() {
         let keys = chosen([&old, &new], &args.kernel, &names)?;
-        let part = |module: Module<I>, input: &Input| {
+        let part = |module: Module<Erased>, input: &Input| {
             let kernels = module.kernels().filter(|kernel| keys.contains(names.key(&kernel.name)));
             let kernels: Vec<_> = kernels.map(|kernel| kernel.name.to_string()).collect();
             let part = extract_reachable(module, &kernels);
-            part.map(|part| part.module)
-                .map_err(|error| input.fail::<I>(&[error]).max(Failure::Call))
+            part.map(|part| part.module).map_err(|error| input.fail(&[error]).max(Failure::Call))
         };
         (old, new) = (part(old, &old_input)?, part(new, &new_input)?);
     }
@@ -69,8 +68,8 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
 }
 
 /// The keys of the kernels that the user means. One that both modules have is one candidate, under either name.
-fn chosen<I: Set>(
-    [old, new]: [&Module<I>; 2],
+fn chosen(
+    [old, new]: [&Module<Erased>; 2],
     wanted: &[String],
     names: &UnitNames,
 ) -> Outcome<HashSet<String>> {

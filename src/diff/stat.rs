@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{self, Write};
 
-use ptx_instructions::{Function, Module};
+use ptx_instructions::vendor::Erased;
+use ptx_instructions::{Function, InstructionSet, Module};
 
 use super::compare::Hunk;
 use super::unit_names::UnitNames;
 use crate::commands::info::symbols::{local_bytes, pressure};
 use crate::demangle::with_plain_name;
-use crate::set::Set;
 
 /// The width of the labels, unless a head is longer.
 const WIDTH: usize = 28;
@@ -22,10 +22,10 @@ struct Figures {
 }
 
 /// By the key of the function's name.
-type Functions<'m, I> = BTreeMap<&'m str, (&'m Function<I>, Figures)>;
+type Functions<'m> = BTreeMap<&'m str, (&'m Function<Erased>, Figures)>;
 
-pub fn write<I: Set>(
-    modules: [&Module<I>; 2],
+pub fn write(
+    modules: [&Module<Erased>; 2],
     hunks: &[Hunk],
     names: &UnitNames,
     out: &mut dyn Write,
@@ -86,7 +86,7 @@ fn rows(was: &Figures, is: &Figures, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Registers and memory are each launch's own, so only instructions add up.
-fn total<I>(functions: &Functions<'_, I>) -> Figures {
+fn total(functions: &Functions<'_>) -> Figures {
     let mut total = Figures::default();
     for (head, count) in functions.values().flat_map(|(_, figures)| &figures.mix) {
         *total.mix.entry(head.clone()).or_default() += count;
@@ -94,7 +94,7 @@ fn total<I>(functions: &Functions<'_, I>) -> Figures {
     total
 }
 
-fn figures<'m, I: Set>(module: &'m Module<I>, names: &'m UnitNames) -> Functions<'m, I> {
+fn figures<'m>(module: &'m Module<Erased>, names: &'m UnitNames) -> Functions<'m> {
     let resolution = module.resolve();
     let facts = module.kernel_facts().into_iter();
     let shared: BTreeMap<_, _> =

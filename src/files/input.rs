@@ -6,13 +6,15 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use ptx_instructions::{Diagnostic, Module, Parser, Spanned, parse_as, parse_recovering_as};
+use ptx_instructions::vendor::Erased;
+use ptx_instructions::{
+    Diagnostic, InstructionSet, Module, Parser, Spanned, parse_as, parse_recovering_as,
+};
 use ptx_passes::lines::SourceLines;
 
 use super::encoding::Encoding;
 use crate::report::diagnostic::Report;
 use crate::report::status::{Failure, Outcome, tell};
-use crate::set::Set;
 
 /// The text of a file, under the name that the user gave it.
 pub struct Input {
@@ -94,25 +96,25 @@ impl Input {
     }
 
     /// Parses the text, and tells the user of its first fault.
-    pub fn parse<I: Set>(&self) -> Outcome<Module<I>> {
-        parse_as(&self.text).map_err(|error| self.fail::<I>(&[error]))
+    pub fn parse<I: InstructionSet>(&self) -> Outcome<Module<I>> {
+        parse_as(&self.text).map_err(|error| self.fail(&[error]))
     }
 
     /// Parses and checks the text, and tells the user of its errors.
-    pub fn checked<I: Set>(&self) -> Outcome<Module<I>> {
+    pub fn checked<I: InstructionSet>(&self) -> Outcome<Module<I>> {
         let module = self.parse::<I>()?;
         let errors: Vec<_> = module.check().into_iter().filter(Diagnostic::is_error).collect();
-        if errors.is_empty() { Ok(module) } else { Err(self.fail::<I>(&errors)) }
+        if errors.is_empty() { Ok(module) } else { Err(self.fail(&errors)) }
     }
 
     /// Tells the user of these faults in the text.
-    pub fn fail<I: Set>(&self, errors: &[Diagnostic]) -> Failure {
-        self.tell::<I>(errors);
+    pub fn fail(&self, errors: &[Diagnostic]) -> Failure {
+        self.tell(errors);
         Failure::Faults
     }
 
     /// Shows the user these diagnostics. One that says the same in many places is shown at the first, with its count.
-    pub fn tell<I: Set>(&self, diagnostics: &[Diagnostic]) {
+    pub fn tell(&self, diagnostics: &[Diagnostic]) {
         let mut diagnostics = diagnostics.to_vec();
         Diagnostic::locate(&mut diagnostics, &self.text);
         let (mut firsts, mut numbers, mut repeats) = (Vec::new(), HashMap::new(), Vec::new());
@@ -124,7 +126,7 @@ impl Input {
             }
             repeats[number] = (repeats[number].0 + 1, each.line().unwrap_or(1));
         }
-        for (report, (count, last)) in self.reports::<I>(&firsts).iter().zip(repeats) {
+        for (report, (count, last)) in self.reports(&firsts).iter().zip(repeats) {
             tell(&report.drawn());
             if count > 1 {
                 tell(&format!("note: this is so in {count} places, the last on line {last}\n\n"));
@@ -133,9 +135,9 @@ impl Input {
     }
 
     /// A report for each diagnostic, with the line of the source that the PTX was compiled from.
-    pub fn reports<'a, I: Set>(&'a self, diagnostics: &'a [Diagnostic]) -> Vec<Report<'a>> {
+    pub fn reports<'a>(&'a self, diagnostics: &'a [Diagnostic]) -> Vec<Report<'a>> {
         let has_lines = !diagnostics.is_empty() && self.text.contains(".loc");
-        let module = has_lines.then(|| parse_recovering_as::<I>(&self.text).module);
+        let module = has_lines.then(|| parse_recovering_as::<Erased>(&self.text).module);
         let lines = module.as_ref().map(SourceLines::new).unwrap_or_default();
         let report = |each| Report::of(each, self).compiled_from(lines.at(each.span()));
         diagnostics.iter().map(report).collect()

@@ -1,6 +1,7 @@
 //! What the subcommands that report faults share: their options, and the text for a file's diagnostics.
 
 use ptx_instructions::text::LineIndex;
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{Code, Diagnostic, Severity, Target};
 
 use super::allow::{self, Allowances, Places};
@@ -8,7 +9,6 @@ use super::diagnostic::Report;
 use super::status::{Failure, Outcome, refuse};
 use crate::files::batch::Messages;
 use crate::files::input::{Input, Unread};
-use crate::set::Set;
 
 /// How many errors of a file, and how many warnings, people are shown unless they ask for more.
 const SHOWN: usize = 50;
@@ -156,6 +156,8 @@ impl Reporting {
 }
 
 /// The target that `--arch` names. A name that the set does not know is a wrong call.
-pub fn target<I: Set>(arch: Option<&str>) -> Outcome<Option<Target>> {
-    arch.map(Target::of::<I>).transpose().map_err(|error| refuse(format_args!("--arch: {error}")))
+pub fn target(arch: Option<&str>) -> Outcome<Option<Target>> {
+    arch.map(Target::of::<Erased>)
+        .transpose()
+        .map_err(|error| refuse(format_args!("--arch: {error}")))
 }

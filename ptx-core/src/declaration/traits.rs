@@ -21,7 +21,7 @@ use crate::tree::Operand;
     label = "a variant of a `#[ptx]` set holds an instruction",
     note = "declare it with `#[ptx(\"...\")]`, or use another set"
 )]
-pub trait Member: Spanned + Sized + 'static {
+pub trait Member: Spanned + Clone + 'static {
     const __CONTENTS: &'static Contents;
 
     /// Whether it is one struct whose `Serialize` only reads its table.
@@ -42,7 +42,13 @@ pub trait Member: Spanned + Sized + 'static {
         Box::new(self)
     }
 
-    /// The reverse, along a path as for `__build`.
+    /// The instruction outside all enums. It keeps the box that it is in.
+    #[inline]
+    fn __into_leaf(self) -> Box<dyn Leaf> {
+        Box::new(self)
+    }
+
+    /// The reverse of `__into_struct`, along a path as for `__build`.
     #[inline]
     fn __from_struct(path: &[u16], inner: Box<dyn Any>) -> Self {
         let mut this: Self =
@@ -60,6 +66,10 @@ impl<T: Member> Member for Box<T> {
 
     fn __into_struct(self) -> Box<dyn Any> {
         T::__into_struct(*self)
+    }
+
+    fn __into_leaf(self) -> Box<dyn Leaf> {
+        self as Box<T>
     }
 
     fn __from_struct(path: &[u16], inner: Box<dyn Any>) -> Self {
@@ -82,6 +92,27 @@ impl<T: Member> Member for Box<T> {
 
     fn __node_mut(&mut self) -> NodeMut<'_> {
         T::__node_mut(self)
+    }
+}
+
+/// A member of any type, in a box.
+pub trait Leaf {
+    fn node(&self) -> Node<'_>;
+    fn node_mut(&mut self) -> NodeMut<'_>;
+    fn cloned(&self) -> Box<dyn Leaf>;
+}
+
+impl<T: Member> Leaf for T {
+    fn node(&self) -> Node<'_> {
+        self.__node()
+    }
+
+    fn node_mut(&mut self) -> NodeMut<'_> {
+        self.__node_mut()
+    }
+
+    fn cloned(&self) -> Box<dyn Leaf> {
+        Box::new(self.clone())
     }
 }
 

@@ -334,6 +334,11 @@ fn implementation(
                 }
 
                 #[inline]
+                fn __into_leaf(self) -> ::std::boxed::Box<dyn __p::Leaf> {
+                    match self { #(Self::#names(inner) => #members::__into_leaf(inner),)* #rest }
+                }
+
+                #[inline]
                 fn __from_struct(path: &[u16], inner: ::std::boxed::Box<dyn ::core::any::Any>) -> Self {
                     match path[0] {
                         #(#indices => Self::#names(#members::__from_struct(&path[1..], inner)),)*

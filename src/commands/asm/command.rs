@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::builder::PossibleValuesParser;
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{Code, Diagnostic};
 
 use super::cpp::{self, Flags};
@@ -19,7 +20,6 @@ use crate::report::allow::Places;
 use crate::report::diagnostic::Report;
 use crate::report::options::{Reporting, target};
 use crate::report::status::{Outcome, output, refuse};
-use crate::set::Set;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,9 +47,9 @@ pub struct Args {
     files: Vec<PathBuf>,
 }
 
-pub fn run<I: Set>(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Outcome {
     let Args { reporting, selection, .. } = args;
-    let arch = target::<I>(args.arch.as_deref())?;
+    let arch = target(args.arch.as_deref())?;
     if let Some(wrong) = args.include.iter().find(|directory| !directory.is_dir()) {
         return Err(refuse(format_args!("-I: {} is no directory", wrong.display())));
     }
@@ -58,7 +58,7 @@ pub fn run<I: Set>(args: &Args) -> Outcome {
     let excluded = selection.excluded(&args.files)?;
     let sources = Loader { selection, excluded, directories: &args.include }.load(files);
     let sites_of_cpp = cpp::sites(&sources, &args.flags, arch.as_ref());
-    let judge = Judge::new::<I>(arch);
+    let judge = Judge::new::<Erased>(arch);
     let is_wanted = |found: &Diagnostic| match found.kind() {
         Code::Skipped => args.show_skipped,
         code => !OPTIONAL.contains(&code) || args.warn.iter().any(|name| name == code.name()),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{Feature, KernelFacts, Module, Requirements, Spanned};
 use ptx_run::Meanings;
 use serde::Serialize;
@@ -14,7 +15,6 @@ use crate::commands::function_name::Chooser;
 use crate::files::input::Input;
 use crate::report::options::target;
 use crate::report::status::{Outcome, output, refuse};
-use crate::set::Set;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,16 +59,16 @@ struct Cause<'m> {
     line: usize,
 }
 
-pub fn run<I: Set>(args: &Args, meanings: fn() -> Meanings) -> Outcome {
-    let arch = target::<I>(args.arch.as_deref())?;
+pub fn run(args: &Args, meanings: fn() -> Meanings) -> Outcome {
+    let arch = target(args.arch.as_deref())?;
     let input = Input::open(&args.file)?;
-    let mut module = input.parse::<I>()?;
+    let mut module = input.parse::<Erased>()?;
     // Another kernel may take the address that a call goes through, so this needs the whole module.
     let stacks = local_with_calls(&module);
     if !args.kernel.is_empty() {
         let names = Chooser::new(module.kernels()).choose(&args.kernel)?;
         let extracted = ptx_passes::extract_reachable(module, &names);
-        module = extracted.map_err(|error| input.fail::<I>(&[error]))?.module;
+        module = extracted.map_err(|error| input.fail(&[error]))?.module;
     }
     let facts = match arch {
         None => module.kernel_facts(),
@@ -94,11 +94,11 @@ pub fn run<I: Set>(args: &Args, meanings: fn() -> Meanings) -> Outcome {
 }
 
 impl<'m> Info<'m> {
-    fn new<I: Set>(
-        module: &'m Module<I>,
+    fn new(
+        module: &'m Module<Erased>,
         text: &str,
         requirements: &'m Requirements,
-        facts: &'m [KernelFacts<'m, I>],
+        facts: &'m [KernelFacts<'m, Erased>],
         stacks: &HashMap<String, u64>,
     ) -> Self {
         let cause = |feature: &'m Feature| {

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{Diagnostic, KernelFacts, Modifier, ParameterLayout};
 use serde::Serialize;
 
 use super::symbols::Function;
 use crate::demangle::{demangle, with_plain_name};
-use crate::set::Set;
 
 #[derive(Serialize)]
 pub struct Kernel<'m> {
@@ -50,7 +50,7 @@ impl<'m> Kernel<'m> {
     pub const COLUMNS: &'static str =
         "instructions registers parameters     shared      local  kernel";
 
-    pub fn new<I: Set>(facts: &'m KernelFacts<'m, I>, body: &Function) -> Self {
+    pub fn new(facts: &'m KernelFacts<'m, Erased>, body: &Function) -> Self {
         Self {
             name: &facts.kernel.name,
             params: facts.params.iter().map(Param::new).collect(),

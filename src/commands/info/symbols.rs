@@ -4,16 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
 use ptx_instructions::semantics::State;
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{
-    Flow, Guarded, InstructionSet, Linkage, Module, Resolution, Space, Statement, Symbol,
-    SymbolKind,
+    Flow, Guarded, Linkage, Module, Resolution, Space, Statement, Symbol, SymbolKind,
 };
 use ptx_passes::CallGraph;
 use ptx_passes::flow::{Graph, Liveness, Registers};
 use serde::Serialize;
 
 use crate::demangle::{demangle, with_plain_name};
-use crate::set::Set;
 
 #[derive(Default, Serialize)]
 pub struct Symbols {
@@ -53,7 +52,7 @@ struct Extern {
 
 impl Symbols {
     /// `stacks` is what [`local_with_calls`] gives.
-    pub fn new<I: Set>(module: &Module<I>, stacks: &HashMap<String, u64>) -> Self {
+    pub fn new(module: &Module<Erased>, stacks: &HashMap<String, u64>) -> Self {
         let (resolution, mut symbols) = (module.resolve(), Self::default());
         let bodies = module.functions().filter(|function| function.body.is_some());
         for function in bodies {
@@ -111,10 +110,10 @@ impl Symbols {
 
 /// The local memory of each function with its deepest chain of calls. One is left out if that is open, because of
 /// `alloca`, a recursion or a function of another module.
-pub fn local_with_calls<I: Set>(module: &Module<I>) -> HashMap<String, u64> {
+pub fn local_with_calls(module: &Module<Erased>) -> HashMap<String, u64> {
     let resolution = module.resolve();
     let body = |symbol| resolution.function(symbol).filter(|function| function.body.is_some());
-    let allocates = |each: &Guarded<I>| {
+    let allocates = |each: &Guarded<Erased>| {
         let effects = each.effects();
         effects.is_stated() && effects.writes(State::Stack) && each.flow() != Flow::Call
     };
@@ -151,9 +150,9 @@ fn table<'a>(
 }
 
 /// The bytes of the `.local` variables in a function's body, with the padding between them.
-pub fn local_bytes<I: InstructionSet>(
-    function: &ptx_instructions::Function<I>,
-    resolution: &Resolution<'_, I>,
+pub fn local_bytes(
+    function: &ptx_instructions::Function<Erased>,
+    resolution: &Resolution<'_, Erased>,
 ) -> u64 {
     let mut end = 0_u64;
     for statement in function.walk() {
@@ -174,9 +173,9 @@ pub fn local_bytes<I: InstructionSet>(
 }
 
 /// How many registers a function uses, and the most that are live at one time.
-pub fn pressure<I: InstructionSet>(
-    function: &ptx_instructions::Function<I>,
-    resolution: &Resolution<'_, I>,
+pub fn pressure(
+    function: &ptx_instructions::Function<Erased>,
+    resolution: &Resolution<'_, Erased>,
 ) -> (usize, usize) {
     let graph = Graph::new(function, resolution);
     let registers = Registers::new(&graph);

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{Code, Diagnostic};
 use ptx_run::{Buffer, Device, Dimensions, Kernel, Launch, Meanings, Value};
 
@@ -18,7 +19,6 @@ use crate::files::input::Input;
 use crate::files::output::save;
 use crate::report::options::Format;
 use crate::report::status::{Failure, Outcome, output, refuse};
-use crate::set::Set;
 
 const ARGUMENTS: &str = "\
 Each ARG is for one parameter:
@@ -94,18 +94,19 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a number of seconds")
 }
 
-pub fn run<I: Set>(args: &Args, meanings: Meanings) -> Outcome {
+pub fn run(args: &Args, meanings: Meanings) -> Outcome {
     let input =
         Input::read(&args.file).map_err(|unread| args.message_format.tell_unread(&unread))?;
     let fail = |errors: &[Diagnostic]| {
-        args.message_format.tell(&input, errors, Input::reports::<I>);
+        args.message_format.tell(&input, errors, Input::reports);
         if errors.iter().any(|error| matches!(error.kind(), Code::BadLaunch | Code::CannotRun)) {
             Failure::Call
         } else {
             Failure::Faults
         }
     };
-    let module = ptx_instructions::parse_as::<I>(&input.text).map_err(|error| fail(&[error]))?;
+    let module =
+        ptx_instructions::parse_as::<Erased>(&input.text).map_err(|error| fail(&[error]))?;
     let names = Chooser::new(module.kernels()).choose(&[args.kernel.as_deref().unwrap_or("*")]);
     let mut device = Device::with(meanings);
     let program = device.load(module).map_err(|error| fail(&[error]))?;

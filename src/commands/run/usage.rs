@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ptx_instructions::{Access, Function, InstructionSet, Resolution, Statement, Symbol, Type};
+use ptx_instructions::vendor::Erased;
+use ptx_instructions::{Access, Function, Resolution, Statement, Symbol, Type};
 
 /// The kinds of number that instructions read a value as, once it has been loaded and moved as bits.
 #[derive(Default)]
@@ -15,10 +16,7 @@ pub struct Usage {
 type Readings<'r> = HashMap<Symbol<'r>, (Vec<Type>, Vec<Symbol<'r>>)>;
 
 /// One for each parameter. The order of the statements plays no part.
-pub fn of_parameters<I: InstructionSet>(
-    kernel: &Function<I>,
-    resolution: &Resolution<'_, I>,
-) -> Vec<Usage> {
+pub fn of_parameters(kernel: &Function<Erased>, resolution: &Resolution<'_, Erased>) -> Vec<Usage> {
     let readings = readings(kernel, resolution);
     let by_name: HashMap<_, _> = readings
         .keys()
@@ -43,9 +41,9 @@ pub fn of_parameters<I: InstructionSet>(
     kernel.params().iter().map(|parameter| usage(parameter.name.as_deref())).collect()
 }
 
-fn readings<'r, I: InstructionSet>(
-    kernel: &'r Function<I>,
-    resolution: &'r Resolution<'_, I>,
+fn readings<'r>(
+    kernel: &'r Function<Erased>,
+    resolution: &'r Resolution<'_, Erased>,
 ) -> Readings<'r> {
     let mut readings = Readings::new();
     for (statement, names) in resolution.statements(kernel) {
