@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::inputs::{File, Input};
 
-const LEAST_ROUNDS: usize = 11;
+const LEAST_ROUNDS: usize = 15;
 const LEAST_TIME: Duration = Duration::from_secs(4);
 
 /// A name, and work that drops its result.
@@ -16,7 +16,8 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// Prints the median time of each stage, and the median of its ratios to the first stage of the same round.
+/// Prints the median time of each stage, the median of its ratios to the first stage of the same round, and the ratio
+/// of their best times.
 pub fn compare(input: &Input, stages: &[Stage]) {
     let seconds = |(_, work): &Stage| {
         let start = Instant::now();
@@ -32,6 +33,8 @@ pub fn compare(input: &Input, stages: &[Stage]) {
     for (at, (name, _)) in stages.iter().enumerate() {
         let milliseconds = median(rounds.iter().map(|round| 1e3 * round[at]));
         let ratio = median(rounds.iter().map(|round| round[at] / round[0]));
-        println!("  {name:<32}{milliseconds:>10.2} ms {ratio:>8.2} times");
+        let best = |at: usize| rounds.iter().map(|round| round[at]).fold(f64::MAX, f64::min);
+        let of_best = best(at) / best(0);
+        println!("  {name:<32}{milliseconds:>10.2} ms {ratio:>8.2} times {of_best:>8.2} at best");
     }
 }

@@ -206,6 +206,7 @@ impl Diagnostic {
 
     /// The same with a [suggestion](Self::suggestion), if `word` is a misspelling of one of the candidates.
     #[must_use]
+    #[doc(hidden)]
     pub fn suggesting(mut self, word: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
         if let Some(meant) = nearest(word, candidates) {
             (self.0.help, self.0.suggestion) =

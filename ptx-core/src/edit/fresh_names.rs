@@ -97,6 +97,7 @@ impl FreshRegisters {
     ///
     /// # Errors
     /// It declares such a name, itself or within its blocks.
+    #[doc(hidden)]
     pub fn refuse_capture<I>(&self, statement: &Statement<I>) -> Result<(), Diagnostic> {
         match statement {
             Statement::Block(block) => {

@@ -23,6 +23,7 @@ impl Version {
 
     /// From this version on, a `.global` variable in an initialiser stands for its generic address only in
     /// `generic(...)`. Before, it always does.
+    #[doc(hidden)]
     pub const EXPLICIT_GENERIC: Self = Self::new(3, 1);
 
     /// Every version that ptxas takes, oldest first.
@@ -35,6 +36,7 @@ impl Version {
     }
 
     /// Whether a `.param` in a kernel's body is a parameter of the kernel.
+    #[doc(hidden)]
     pub fn declares_parameters_in_body(self) -> bool {
         self < Self::new(1, 4)
     }

@@ -79,6 +79,7 @@ impl Device {
     ///
     /// # Errors
     /// There is no room.
+    #[doc(hidden)]
     pub fn allocate_on_host(&mut self, bytes: u64) -> Result<Buffer, Diagnostic> {
         let allocation = self.memory.allocate_on_host(bytes, format!("buffer {}", self.buffers));
         self.buffer(allocation, bytes)
@@ -96,6 +97,7 @@ impl Device {
     }
 
     /// The whole buffer or variable that an address points into.
+    #[doc(hidden)]
     pub fn allocation_at(&self, address: u64) -> Option<Buffer> {
         let holder =
             self.memory.near(address).filter(|each| address.wrapping_sub(each.start) < each.size);
@@ -103,6 +105,7 @@ impl Device {
     }
 
     /// Whether an address is the device's, and so no plain pointer of the host. That of a freed buffer still is.
+    #[doc(hidden)]
     pub fn knows(&self, address: u64) -> bool {
         self.memory.is_made_up(address) || self.allocation_at(address).is_some()
     }
