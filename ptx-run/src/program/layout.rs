@@ -240,7 +240,7 @@ impl<'a, 'r> Layout<'a, 'r> {
         let (size, align) = (symbol.size().unwrap_or(0), u64::from(symbol.align().unwrap_or(1)));
         if let Some(start) = self.frame.get(&symbol.range().unwrap_or(symbol)) {
             let member = u64::from(symbol.member().unwrap_or(0))
-                .saturating_mul(size.next_multiple_of(align));
+                .saturating_mul(size.checked_next_multiple_of(align).unwrap_or(u64::MAX));
             return Ok((
                 Space::Local,
                 self.code.functions[self.current].frame,
