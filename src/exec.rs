@@ -109,7 +109,7 @@ pub(crate) fn run(args: &Args) -> Outcome<ExitCode> {
     })?;
     if status.success() && faults.exists() {
         tell(
-            "error: the program ended without an error, but a kernel or a module of it had a fault\n",
+            "error: the program ended without an error, but a kernel or a module of it had an error or a hazard\n",
         );
         return Ok(ExitCode::FAILURE);
     }

@@ -86,7 +86,7 @@ impl<I: InstructionSet + Serialize + Send + Sync> Tool<I> {
                 let errors: Vec<_> =
                     result.check().into_iter().filter(Diagnostic::is_error).collect();
                 if !errors.is_empty() {
-                    tell(&format!("error: the result of `{name}` has faults\n"));
+                    tell(&format!("error: the result of `{name}` has errors\n"));
                     return Err(input.fail(&errors));
                 }
                 args.destination.write(result.to_text())

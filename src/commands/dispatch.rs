@@ -13,12 +13,12 @@ use crate::{diff, exec, unpack};
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 without errors, 1 for faults in the PTX, 2 for a wrong call or an unreadable file."
+    after_help = "Exit status: 0 without errors, 1 for errors in the PTX, 2 for a wrong call or an unreadable file."
 )]
 pub enum Command {
     /// Parse a module and print its tree as PTX
     Print(print::Args),
-    /// Report every fault of every file
+    /// Report every error of every file
     Check(check::Args),
     /// Check the inline asm of CUDA C++, Rust and Python files
     CheckAsm(asm::Args),

@@ -12,7 +12,11 @@ pub enum Argument {
 }
 
 /// An error says why the word does not suit the parameter.
-pub fn read(word: &str, layout: &ParameterLayout, usage: &Usage) -> Result<Argument, String> {
+pub fn read(
+    word: &str,
+    layout: &ParameterLayout,
+    usage: &dyn Fn(&str) -> Usage,
+) -> Result<Argument, String> {
     let (ty, size) = (layout.parameter.storage.ty.like(), layout.size as usize);
     if let Some(digits) = word.strip_prefix("hex:") {
         let nibbles: Vec<_> = digits
@@ -29,7 +33,9 @@ pub fn read(word: &str, layout: &ParameterLayout, usage: &Usage) -> Result<Argum
     }
     let zeros = word.strip_prefix("zeros:");
     if zeros.is_none() && !word.to_ascii_lowercase().ends_with(".npy") {
-        return number(word, ty, size, usage)
+        let untyped =
+            layout.parameter.name.as_deref().filter(|_| !ty.is_float() && !ty.is_integer());
+        return number(word, ty, size, &untyped.map(usage).unwrap_or_default())
             .map(|bits| Argument::Bytes(bits.to_le_bytes()[..size].into()));
     }
     if size != 8 || ty.is_float() {
@@ -74,7 +80,7 @@ fn number(word: &str, ty: Type, size: usize, usage: &Usage) -> Result<u128, Stri
                 "the parameter is a struct of {size} bytes; write them as hex:0a0b"
             ));
         }
-        Some(1..) if !digits.starts_with("0x") && is_untyped_float(ty, size, usage) => {
+        Some(1..) if !digits.starts_with("0x") && !usage.floats.is_empty() && !usage.is_integer => {
             return Err(format!(
                 "the kernel uses this parameter as a float; write {word}.0, or the bits as 0x..."
             ));
@@ -97,6 +103,9 @@ fn number(word: &str, ty: Type, size: usize, usage: &Usage) -> Result<u128, Stri
     };
     match size {
         _ if ty.is_integer() => Err("it is a float, and the parameter is an integer".into()),
+        _ if usage.is_integer && usage.floats.is_empty() && float != 0.0 => {
+            Err("it is a float, and the kernel uses this parameter as an integer".into())
+        }
         _ if holds_several => {
             Err("the parameter holds several floats; write them as hex:0a0b".into())
         }
@@ -108,13 +117,6 @@ fn number(word: &str, ty: Type, size: usize, usage: &Usage) -> Result<u128, Stri
         4 => Ok(word.parse().unwrap_or(float as f32).to_bits().into()),
         _ => Err(format!("no float has {size} bytes")),
     }
-}
-
-/// Whether the parameter is declared as bits, and only ever computed with as one float.
-fn is_untyped_float(ty: Type, size: usize, usage: &Usage) -> bool {
-    let is_one_float =
-        usage.floats.iter().any(|float| float.bits() as usize == 8 * size || size == 2);
-    !ty.is_float() && !ty.is_integer() && !usage.is_integer && is_one_float
 }
 
 /// There are two floats of 16 bits, and compilers declare both as `.b16`.

@@ -13,7 +13,7 @@ use ptx_run::{Buffer, Device, Dimensions, Kernel, Launch, Meanings, Value};
 
 use super::argument::{self, Argument};
 use super::array::Array;
-use super::usage::{self, Usage};
+use super::usage::Usage;
 use crate::commands::function_name::Chooser;
 use crate::files::input::Input;
 use crate::files::output::save;
@@ -28,7 +28,7 @@ Each ARG is for one parameter:
   x.npy            a buffer with the contents of the file, which is never written
   zeros:f32:1024   a buffer of zeros
 
-Exit status: 0 for a clean run, 1 for a fault or a hazard, 2 for a wrong call or an instruction that cannot run.";
+Exit status: 0 for a clean run, 1 for an error or a hazard, 2 for a wrong call or an instruction that cannot run.";
 
 #[derive(clap::Args)]
 #[command(after_help = ARGUMENTS)]
@@ -119,19 +119,15 @@ pub fn run(args: &Args, meanings: Meanings) -> Outcome {
             )));
         }
     };
-    let module = program.module();
-    let function = module.kernels().find(|function| function.name == kernel.name());
-    let usages = function
-        .map(|function| usage::of_parameters(function, &module.resolve()))
-        .unwrap_or_default();
-    launch(args, &mut device, &kernel, &usages, &|error| fail(&[error]))
+    let usage = |parameter: &str| Usage::of(program.module(), kernel.name(), parameter);
+    launch(args, &mut device, &kernel, &usage, &|error| fail(&[error]))
 }
 
 fn launch(
     args: &Args,
     device: &mut Device,
     kernel: &Kernel,
-    usages: &[Usage],
+    usage: &dyn Fn(&str) -> Usage,
     fail: &dyn Fn(Diagnostic) -> Failure,
 ) -> Outcome {
     if args.arguments.len() != kernel.params().len() {
@@ -143,7 +139,7 @@ fn launch(
     }
     let (mut values, mut buffers) = (Vec::<Value>::new(), Vec::<(usize, Buffer, Array)>::new());
     for (position, (word, layout)) in args.arguments.iter().zip(kernel.params()).enumerate() {
-        match argument::read(word, layout, &usages[position]).map_err(|why| {
+        match argument::read(word, layout, usage).map_err(|why| {
             refuse(format_args!("argument {position}, {word}: {why}\nhelp: {}", kernel.signature()))
         })? {
             Argument::Bytes(bytes) => values.push(bytes[..].into()),

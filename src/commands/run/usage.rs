@@ -1,79 +1,96 @@
-//! What a kernel takes its parameters for. LLVM declares a float as `.b32`, so the declaration does not always say.
+//! What a kernel takes a parameter for. LLVM declares a float as `.b32`, so the declaration does not always say.
 
 use std::collections::{HashMap, HashSet};
 
 use ptx_instructions::vendor::Erased;
-use ptx_instructions::{Access, Function, Resolution, Statement, Symbol, Type};
+use ptx_instructions::{Access, Argument, Guarded, Module, Name, Type};
+use ptx_passes::flow::{Definition, Definitions, Graph, RegisterId, Registers, StatementId};
 
-/// The kinds of number that instructions read a value as, once it has been loaded and moved as bits.
+/// The kinds of number that instructions take a value for, once it has been loaded and moved as bits.
 #[derive(Default)]
 pub struct Usage {
     pub floats: HashSet<Type>,
     pub is_integer: bool,
 }
 
-/// Each register and parameter, with the types that it is read as and the registers that its bits go to.
-type Readings<'r> = HashMap<Symbol<'r>, (Vec<Type>, Vec<Symbol<'r>>)>;
-
-/// One for each parameter. The order of the statements plays no part.
-pub fn of_parameters(kernel: &Function<Erased>, resolution: &Resolution<'_, Erased>) -> Vec<Usage> {
-    let readings = readings(kernel, resolution);
-    let by_name: HashMap<_, _> = readings
-        .keys()
-        .filter(|symbol| !symbol.is_register())
-        .map(|symbol| (symbol.to_string(), *symbol))
-        .collect();
-    let usage = |name: Option<&str>| {
-        let (mut usage, mut seen) = (Usage::default(), HashSet::new());
-        let mut waiting = Vec::from_iter(name.and_then(|name| by_name.get(name)));
-        while let Some(symbol) = waiting.pop() {
-            let Some((types, copies)) = readings.get(symbol).filter(|_| seen.insert(symbol)) else {
-                continue;
-            };
-            usage.is_integer |= types.iter().any(|ty| ty.is_integer());
-            usage.floats.extend(
-                types.iter().filter(|ty| ty.is_float()).map(|ty| ty.element().unwrap_or(*ty)),
-            );
-            waiting.extend(copies);
-        }
-        usage
-    };
-    kernel.params().iter().map(|parameter| usage(parameter.name.as_deref())).collect()
+/// What a name or a register has of the parameter.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Holds {
+    Address,
+    Value,
 }
 
-fn readings<'r>(
-    kernel: &'r Function<Erased>,
-    resolution: &'r Resolution<'_, Erased>,
-) -> Readings<'r> {
-    let mut readings = Readings::new();
-    for (statement, names) in resolution.statements(kernel) {
-        let Statement::Instruction(instruction) = statement else { continue };
-        let results: Vec<_> = instruction.registers_written(names).collect();
-        let mut accesses = instruction.memory_accesses().peekable();
-        if accesses.peek().is_some() {
-            // The type of a load or a store says little, since compilers move floats as `.u32`.
-            let loaded = accesses
-                .filter(|access| access.kind == Access::Load)
-                .filter_map(|access| names.lookup(&access.address.base?));
-            for variable in loaded.filter(|symbol| !symbol.is_register()) {
-                readings.entry(variable).or_default().1.extend(&results);
-            }
-            continue;
+impl Usage {
+    /// Follows the parameter from its name to each instruction that its bits reach, outside of memory and calls.
+    pub fn of(module: &Module<Erased>, kernel: &str, parameter: &str) -> Self {
+        let mut usage = Self::default();
+        let Some(kernel) = module.kernels().find(|each| each.name == kernel) else { return usage };
+        let resolution = module.resolve();
+        let graph = Graph::new(kernel, &resolution);
+        let registers = Registers::new(&graph);
+        let definitions = Definitions::new(&graph, &registers);
+
+        let mut readers: HashMap<RegisterId, Vec<_>> = HashMap::new();
+        let mut waiting = Vec::new();
+        for (id, instruction) in graph.all_instructions() {
+            registers
+                .read(id)
+                .iter()
+                .for_each(|read| readers.entry(*read).or_default().push((id, instruction)));
+            waiting.extend(
+                usage
+                    .note(instruction, Holds::Address, &|name| name == parameter)
+                    .map(|holds| (id, holds)),
+            );
         }
-        for operand in instruction.operands().filter(|operand| operand.role().reads()) {
-            for register in operand
-                .names()
-                .filter_map(|name| names.lookup(name))
-                .filter(|symbol| symbol.is_register())
+        let mut seen: HashSet<(StatementId, Holds)> = HashSet::new();
+        while let Some((writer, holds)) = waiting.pop() {
+            for register in
+                registers.written(writer).iter().filter(|_| !seen.contains(&(writer, holds)))
             {
-                let (types, copies) = readings.entry(register).or_default();
-                match operand.ty() {
-                    Some(ty) if ty.is_float() || ty.is_integer() => types.push(ty),
-                    Some(Type::Pred) | None => {}
-                    Some(_) => copies.extend(&results),
+                for (id, instruction) in readers.get(register).into_iter().flatten() {
+                    if definitions.reaching(*id, *register).contains(&Definition::Statement(writer))
+                    {
+                        let is_it = |name: &Name| {
+                            graph.names(*id).lookup(name) == registers.symbol(*register)
+                        };
+                        waiting.extend(
+                            usage.note(instruction, holds, &is_it).map(|holds| (*id, holds)),
+                        );
+                    }
                 }
             }
+            seen.insert((writer, holds));
         }
+        usage
     }
-    readings
+
+    /// Notes what an instruction makes of the names that hold the parameter, and says what its results hold of it.
+    fn note(
+        &mut self,
+        instruction: &Guarded<Erased>,
+        holds: Holds,
+        is_it: &dyn Fn(&Name) -> bool,
+    ) -> Option<Holds> {
+        let is_read = |operand: &Argument<'_>| operand.role().reads() && operand.names().any(is_it);
+        let operand = instruction.operands().find(is_read)?;
+        let access = instruction.memory_accesses().next();
+        let is_address =
+            access.as_ref().and_then(|access| access.address.base.as_ref()).is_some_and(is_it);
+        // Compilers load and store floats as `.u32`, so there only a float type says anything.
+        let is_moved = access.as_ref().is_some_and(|access| access.kind != Access::Atomic);
+        match holds {
+            Holds::Address if access.is_none() => return Some(Holds::Address),
+            Holds::Address if !is_address => return None,
+            Holds::Value if is_address => return None,
+            _ => {}
+        }
+        match operand.ty()? {
+            ty if ty.is_float() => _ = self.floats.insert(ty.element().unwrap_or(ty)),
+            ty if ty.is_integer() && !is_moved => self.is_integer = true,
+            Type::Pred => {}
+            _ => return Some(Holds::Value),
+        }
+        None
+    }
 }

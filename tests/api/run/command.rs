@@ -149,6 +149,18 @@ fn an_untyped_parameter_is_the_float_that_the_kernel_takes_it_for() {
     assert_eq!([given(32, doubled, "2.0"), given(32, doubled, "0x40000000")], ["1: [4.0]\n"; 2]);
     assert_eq!(given(32, "cvt.rn.f32.s32 f, b;", "2"), "1: [2.0]\n");
     assert!(given(32, "add.f16x2 f, b, b;", "2.0").contains("several floats"));
+    assert!(given(32, "cvt.rn.f32.s32 f, b;", "2.0").contains("as an integer"));
+    for as_float in [
+        "red.add.f32 [p], b; mov.b32 f, 0;",
+        "st.f32 [p], b; mov.b32 f, 0;",
+        "add.f16x2 f, b, b;",
+        "{ .reg .b64 at; mov.u64 at, x; ld.param.b32 f, [at]; } abs.f32 f, f;",
+    ] {
+        assert!(given(32, as_float, "2").contains("as a float"), "{as_float}");
+    }
+    // The register holds something else by then.
+    assert_eq!(given(32, "mov.b32 b, 0f3F800000; add.f32 f, b, b;", "2"), "1: [2.0]\n");
+    assert!(given(16, "mov.b16 b, 0; cvt.f32.bf16 f, b;", "1.5").contains("which float"));
     for widening in ["cvt.f32.f16 f, b;", "cvt.f32.bf16 f, b;", "mov.b32 f, {z, b}; abs.f32 f, f;"]
     {
         assert_eq!(given(16, widening, "1.5"), "1: [1.5]\n", "{widening}");
@@ -156,4 +168,16 @@ fn an_untyped_parameter_is_the_float_that_the_kernel_takes_it_for() {
     assert!(given(16, "cvt.f32.f16 f, b;", "1e6").contains("too large"));
     assert_eq!(given(16, "cvt.f32.bf16 f, b;", "131072.0"), "1: [131072.0]\n");
     assert!(given(16, "mov.b32 f, {b, b};", "1.5").contains("0x3e00 for f16, or 0x3fc0 for bf16"));
+}
+
+#[test]
+fn an_array_larger_than_any_memory_is_refused() {
+    for space in [".local", ".shared"] {
+        let body = format!(
+            "{space} .align 4 .b32 a[0xffffffffffffffff]; .reg .b64 p; mov.u64 p, a; st{space}.b32 [p], 0;"
+        );
+        let run =
+            run(&crate::harness::module(&format!(".entry k() {{ {body} }}")), "--grid 1 --block 1");
+        assert!(matches!(run.status, 1 | 2) && run.stderr.starts_with("error["), "{}", run.stderr);
+    }
 }
