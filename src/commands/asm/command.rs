@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::builder::PossibleValuesParser;
-use ptx_instructions::vendor::Erased;
 use ptx_instructions::{Code, Diagnostic};
 
 use super::cpp::{self, Flags};
@@ -58,7 +57,7 @@ pub fn run(args: &Args) -> Outcome {
     let excluded = selection.excluded(&args.files)?;
     let sources = Loader { selection, excluded, directories: &args.include }.load(files);
     let sites_of_cpp = cpp::sites(&sources, &args.flags, arch.as_ref());
-    let judge = Judge::new::<Erased>(arch);
+    let judge = Judge::new(arch);
     let is_wanted = |found: &Diagnostic| match found.kind() {
         Code::Skipped => args.show_skipped,
         code => !OPTIONAL.contains(&code) || args.warn.iter().any(|name| name == code.name()),

@@ -4,11 +4,11 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 
 use ptx_instructions::template::Shape;
-use ptx_instructions::{Code, Diagnostic, InstructionSet, Severity, Span, Spanned, Target};
+use ptx_instructions::{Code, Diagnostic, Severity, Span, Spanned, Target};
 
 use super::blocks::{self, Braces};
 use super::effects::{self, Carry};
-use super::outline::{self, Outline, Reader};
+use super::outline::Outline;
 use super::processor::Vocabulary;
 use super::template::{Checked, Checker};
 use super::{names, operands};
@@ -21,7 +21,6 @@ pub const OPTIONAL: [Code; 2] = [Code::MissingClobber, Code::EarlyWrite];
 pub struct Judge {
     vocabulary: Vocabulary,
     checker: Checker,
-    read: Reader,
 }
 
 #[derive(Default)]
@@ -42,12 +41,8 @@ struct Judged<'s> {
 }
 
 impl Judge {
-    pub fn new<I: InstructionSet>(arch: Option<Target>) -> Self {
-        Self {
-            vocabulary: Vocabulary::of::<I>(),
-            checker: Checker::new::<I>(arch),
-            read: outline::meaning::<I>,
-        }
+    pub fn new(arch: Option<Target>) -> Self {
+        Self { vocabulary: Vocabulary::new(), checker: Checker::new(arch) }
     }
 
     pub fn file(&self, sites: &Sites, source: &str) -> Verdict {
@@ -101,7 +96,7 @@ impl Judge {
             return Err(Skip::Foreign);
         }
         let has_outline = is_legal && shape == Shape::Statements;
-        let outline = has_outline.then(|| Outline::of(statement, braces, self.read)).flatten();
+        let outline = has_outline.then(|| Outline::of(statement, braces)).flatten();
         Ok(Judged { statement, braces, faults, outline })
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use ptx_instructions::semantics::Effects;
 use ptx_instructions::template::Hole;
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{
     Access, Flow, Function, Guard, Guarded, InstructionSet, Item, Memory, Module, Name, Role,
     Space, Statement as Node, Statements, Unknown, parse_whole,
@@ -58,11 +59,9 @@ pub struct Meaning {
     pub accesses: Vec<(Access, Memory)>,
 }
 
-/// Reads one instruction of a set.
-pub type Reader = fn(&str) -> Option<Meaning>;
-
-pub fn meaning<I: InstructionSet>(text: &str) -> Option<Meaning> {
-    let instruction = parse_whole::<Guarded<I>>(text).ok()?.instruction;
+/// Reads one instruction.
+fn meaning(text: &str) -> Option<Meaning> {
+    let instruction = parse_whole::<Guarded<Erased>>(text).ok()?.instruction;
     let (mut names, effects) = (Vec::new(), instruction.effects());
     for argument in instruction.operands() {
         names.extend(argument.names().map(|name| (name.to_string(), argument.role())));
@@ -112,7 +111,7 @@ impl Step {
 }
 
 impl Outline {
-    pub fn of(statement: &Statement, braces: Braces, read: Reader) -> Option<Self> {
+    pub fn of(statement: &Statement, braces: Braces) -> Option<Self> {
         let text = ["{".repeat(braces.before), statement.text.clone(), "\n}".repeat(braces.after)]
             .concat();
         let body = parse_whole::<Statements<Unknown>>(&text).ok()?;
@@ -134,7 +133,7 @@ impl Outline {
                     let branch = last_guard
                         .filter(|_| !ahead.is_empty())
                         .map(|guard| (guard.clone(), behind.len()));
-                    let step = step(statement, bytes, Condition { guard, branch }, read);
+                    let step = step(statement, bytes, Condition { guard, branch });
                     if step.meaning.as_ref().is_some_and(|meaning| meaning.flow == Flow::Branch) {
                         let names = guarded
                             .instruction
@@ -157,7 +156,7 @@ impl Outline {
     }
 }
 
-fn step(statement: &Statement, bytes: Range<usize>, condition: Condition, read: Reader) -> Step {
+fn step(statement: &Statement, bytes: Range<usize>, condition: Condition) -> Step {
     let pieces = statement.pieces_in(bytes.clone());
     let is_integer = |hole| hole == Some(Hole::Integer);
     let with = |integer: &str| {
@@ -165,7 +164,7 @@ fn step(statement: &Statement, bytes: Range<usize>, condition: Condition, read: 
             true => integer,
             false => &statement.text[piece.at.start.max(bytes.start)..piece.at.end.min(bytes.end)],
         });
-        read(&String::from_iter(parts))
+        meaning(&String::from_iter(parts))
     };
     let tries = if pieces.iter().any(|piece| is_integer(piece.hole)) { INTEGERS.len() } else { 1 };
     let meaning = INTEGERS.into_iter().take(tries).find_map(with);

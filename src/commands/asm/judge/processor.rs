@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use ptx_instructions::text::{Lexer, TokenKind};
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{InstructionSet, Modifier, Space, Type};
 
 use crate::commands::asm::statement::{Dialect, Origin, Statement};
@@ -16,8 +17,8 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn of<I: InstructionSet>() -> Self {
-        let mnemonics = I::syntax().flat_map(|syntax| syntax.mnemonics());
+    pub fn new() -> Self {
+        let mnemonics = Erased::syntax().flat_map(|syntax| syntax.mnemonics());
         Self { opcodes: mnemonics.map(|mnemonic| first_words(&mnemonic, 1).to_owned()).collect() }
     }
 

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use ptx_instructions::template::{Hole, Shape, Template};
 use ptx_instructions::text::{Lexer, TokenKind};
+use ptx_instructions::vendor::Erased;
 use ptx_instructions::{
-    Code, Diagnostic, Fix, InstructionSet, Span, Spanned, Statements, Target, Version, parse_whole,
+    Code, Diagnostic, Fix, Span, Spanned, Statements, Target, Version, parse_whole,
 };
 
 use super::blocks::Braces;
@@ -14,9 +15,6 @@ use crate::commands::asm::statement::{Dialect, Piece, Scope, Statement};
 
 pub struct Checker {
     arch: Option<Target>,
-    check: fn(&Template) -> Vec<Diagnostic>,
-    /// The parser's repair for a text.
-    repair: fn(&str) -> Option<Fix>,
 }
 
 pub struct Checked {
@@ -26,9 +24,8 @@ pub struct Checked {
 }
 
 impl Checker {
-    pub fn new<I: InstructionSet>(arch: Option<Target>) -> Self {
-        let repair = |text: &str| parse_whole::<Statements<I>>(text).err()?.fix().cloned();
-        Self { arch, check: Template::check::<I>, repair }
+    pub fn new(arch: Option<Target>) -> Self {
+        Self { arch }
     }
 
     pub fn check(
@@ -57,13 +54,11 @@ impl Checker {
             return Err(Skip::FreeText);
         }
         // A repair holds only if the checker then finds less.
-        let fix = (!faults.is_empty()).then(|| (self.repair)(&statement.text)).flatten().and_then(
-            |fix| {
-                let place = place_of_fix(statement, &fix, source)?;
-                (self.faults(statement, shape, braces, Some(&fix)).len() < faults.len())
-                    .then_some((place, fix))
-            },
-        );
+        let fix = (!faults.is_empty()).then(|| repair(&statement.text)).flatten().and_then(|fix| {
+            let place = place_of_fix(statement, &fix, source)?;
+            (self.faults(statement, shape, braces, Some(&fix)).len() < faults.len())
+                .then_some((place, fix))
+        });
         let placed = faults.iter().map(|fault| {
             let (placed, bytes) = (placed(fault, statement, source), fault.span().range());
             match &fix {
@@ -114,7 +109,7 @@ impl Checker {
             };
         }
         template.text(&"\n}".repeat(braces.after), Span::new(end.saturating_sub(1)..end));
-        (self.check)(&template)
+        template.check::<Erased>()
     }
 }
 
@@ -210,4 +205,9 @@ fn shown(statement: &Statement, bytes: Range<usize>, source: &str) -> Span {
     let rest = statement.place_of(bytes.end - inner.len()..bytes.end);
     let lead = source.get(whole.range().start..rest.range().start);
     if !inner.is_empty() && lead.is_some_and(|lead| lead.contains('\n')) { rest } else { whole }
+}
+
+/// The parser's repair for a text.
+fn repair(text: &str) -> Option<Fix> {
+    parse_whole::<Statements<Erased>>(text).err()?.fix().cloned()
 }
