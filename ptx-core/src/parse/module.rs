@@ -154,7 +154,7 @@ impl<I: InstructionSet> Iterator for Items<'_, I> {
             });
             if !self.reports.is_empty() {
                 let lines =
-                    self.lines.get_or_insert_with(|| LineIndex::new(self.parser.readable()));
+                    self.lines.get_or_insert_with(|| LineIndex::new(self.parser.lexer.source()));
                 Diagnostic::locate_in(self.reports.make_contiguous(), lines);
             }
             if item.is_some() {
@@ -304,12 +304,7 @@ impl Reader {
     }
 }
 
-impl<'a> Parser<'a> {
-    /// The text, or nothing of one beyond the size limit.
-    pub(super) fn readable(&self) -> &'a str {
-        if self.source.len() <= Self::MAX_BYTES { self.source } else { "" }
-    }
-
+impl Parser<'_> {
     pub(super) fn within_size_limit(&self) -> Result<()> {
         if self.source.len() <= Self::MAX_BYTES {
             return Ok(());

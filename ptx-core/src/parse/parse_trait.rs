@@ -29,7 +29,11 @@ impl Parser<'_> {
         let node = self.within_size_limit().and_then(|()| T::parse(self));
         // Finding the line takes a pass over the text, and most errors of an attempt are never shown.
         node.map_err(|error| {
-            if self.attempts > 0 { error } else { self.or_further(error).located(self.readable()) }
+            if self.attempts > 0 {
+                error
+            } else {
+                self.or_further(error).located(self.lexer.source())
+            }
         })
     }
 }
