@@ -144,10 +144,14 @@ struct Ruled;
 #[ptx("acme.copy d, size; size = { 4, 8 };")]
 struct Copied;
 
+#[ptx("size = { 4, 8 }; acme.copy d, size;")]
+struct SetFirst;
+
 #[test]
 fn a_set_of_numbers_limits_the_operand_of_its_name() {
     assert_eq!(read::<Copied>("acme.copy a, 8;").size.as_integer(), Some(8));
     assert!(refusal::<Copied>("acme.copy a, 5;").ends_with("must be 4 or 8, found 5"));
+    assert!(refusal::<SetFirst>("acme.copy a, 5;").ends_with("must be 4 or 8, found 5"));
 }
 
 #[test]

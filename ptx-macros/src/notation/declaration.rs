@@ -55,6 +55,8 @@ pub(crate) fn declaration(text: &str) -> (Notation, Vec<Mistake>) {
         let message = "the notation has no syntax line; write one such as `acme.op.b32 d, a;`";
         mistakes.push(Mistake::new(message));
     }
+    let of_numbers = notation.sets.extract_if(.., |set| set.is_of_numbers(&notation.lines));
+    notation.facts.extend(of_numbers.map(|set| fact::of_numbers(&set)));
     notation.expand_suffixes();
     (notation, mistakes)
 }
@@ -97,11 +99,7 @@ impl Notation {
     fn set(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
         let (set, gates) = set::definition(scanner, self.lines.len())?;
         self.gates.extend(gates.into_iter().map(|value| Stated { value, line: None }));
-        if set.is_of_numbers(&self.lines) {
-            self.facts.push(fact::of_numbers(&set));
-        } else {
-            self.sets.push(set);
-        }
+        self.sets.push(set);
         Ok(())
     }
 

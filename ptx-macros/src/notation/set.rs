@@ -3,7 +3,7 @@
 use super::condition::{Condition, Gate, gates};
 use super::line::Line;
 use super::mistake::Result;
-use super::operands::{Holds, Piece};
+use super::operands::Piece;
 use super::patterns::{MAX_VALUES, expanded, too_many};
 use super::scanner::{Scanner, without_comments};
 use super::word::{Word, is_word_character, repeated};
@@ -26,9 +26,8 @@ impl Set {
 
     /// Whether it is `cp-size = { 4, 8, 16 }`, which gives the values of an operand.
     pub(super) fn is_of_numbers(&self, lines: &[Line]) -> bool {
-        let is_named =
-            |piece: &Piece| matches!(&piece.holds, Holds::Named(name) if **name == *self.names[0]);
-        (self.names[0].contains('-') || lines.iter().flat_map(|line| &line.pieces).any(is_named))
+        let mut operands = lines.iter().flat_map(|line| &line.pieces).filter_map(Piece::name);
+        (self.names[0].contains('-') || operands.any(|name| **name == *self.names[0]))
             && self.values.iter().flatten().all(|value| value.parse::<i64>().is_ok())
     }
 
