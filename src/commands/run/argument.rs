@@ -15,7 +15,7 @@ pub enum Argument {
 pub fn read(
     word: &str,
     layout: &ParameterLayout,
-    usage: &dyn Fn(&str) -> Usage,
+    usage: &dyn Fn() -> Usage,
 ) -> Result<Argument, String> {
     let (ty, size) = (layout.parameter.storage.ty.like(), layout.size as usize);
     if let Some(digits) = word.strip_prefix("hex:") {
@@ -33,9 +33,8 @@ pub fn read(
     }
     let zeros = word.strip_prefix("zeros:");
     if zeros.is_none() && !word.to_ascii_lowercase().ends_with(".npy") {
-        let untyped =
-            layout.parameter.name.as_deref().filter(|_| !ty.is_float() && !ty.is_integer());
-        return number(word, ty, size, &untyped.map(usage).unwrap_or_default())
+        let usage = if ty.is_float() || ty.is_integer() { Usage::default() } else { usage() };
+        return number(word, ty, size, &usage)
             .map(|bits| Argument::Bytes(bits.to_le_bytes()[..size].into()));
     }
     if size != 8 || ty.is_float() {

@@ -1,5 +1,6 @@
 //! One launch from the command line.
 
+use std::cell::LazyCell;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use ptx_run::{Buffer, Device, Dimensions, Kernel, Launch, Meanings, Value};
 
 use super::argument::{self, Argument};
 use super::array::Array;
-use super::usage::Usage;
+use super::usage::{self, Usage};
 use crate::commands::function_name::Chooser;
 use crate::files::input::Input;
 use crate::files::output::save;
@@ -119,7 +120,8 @@ pub fn run(args: &Args, meanings: Meanings) -> Outcome {
             )));
         }
     };
-    let usage = |parameter: &str| Usage::of(program.module(), kernel.name(), parameter);
+    let usages = LazyCell::new(|| usage::of_parameters(program.module(), kernel.name()));
+    let usage = |position: usize| usages.get(position).cloned().unwrap_or_default();
     launch(args, &mut device, &kernel, &usage, &|error| fail(&[error]))
 }
 
@@ -127,7 +129,7 @@ fn launch(
     args: &Args,
     device: &mut Device,
     kernel: &Kernel,
-    usage: &dyn Fn(&str) -> Usage,
+    usage: &dyn Fn(usize) -> Usage,
     fail: &dyn Fn(Diagnostic) -> Failure,
 ) -> Outcome {
     if args.arguments.len() != kernel.params().len() {
@@ -139,7 +141,7 @@ fn launch(
     }
     let (mut values, mut buffers) = (Vec::<Value>::new(), Vec::<(usize, Buffer, Array)>::new());
     for (position, (word, layout)) in args.arguments.iter().zip(kernel.params()).enumerate() {
-        match argument::read(word, layout, usage).map_err(|why| {
+        match argument::read(word, layout, &|| usage(position)).map_err(|why| {
             refuse(format_args!("argument {position}, {word}: {why}\nhelp: {}", kernel.signature()))
         })? {
             Argument::Bytes(bytes) => values.push(bytes[..].into()),

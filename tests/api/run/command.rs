@@ -138,7 +138,8 @@ fn info_says_what_cannot_run() {
 fn an_untyped_parameter_is_the_float_that_the_kernel_takes_it_for() {
     let given = |bits: u32, statements: &str, value: &str| {
         let text = crate::harness::module(&format!(
-            ".entry k(.param .b{bits} x, .param .u64 out) {{ .reg .b{bits} a, b; .reg .b32 f; .reg .b64 p; .reg .b16 z;
+            ".func use(.param .b32 v) {{ .reg .b32 r; ld.param.b32 r, [v]; abs.f32 r, r; }}
+            .entry k(.param .b{bits} x, .param .u64 out) {{ .reg .b{bits} a, b; .reg .b32 f; .reg .b64 p; .reg .b16 z;
                 ld.param.b{bits} a, [x]; ld.param.u64 p, [out]; mov.b{bits} b, a; mov.b16 z, 0; {statements} st.b32 [p], f; }}"
         ));
         let run = run(&text, &format!("--grid 1 --block 1 -- {value} zeros:f32:1"));
@@ -154,10 +155,15 @@ fn an_untyped_parameter_is_the_float_that_the_kernel_takes_it_for() {
         "red.add.f32 [p], b; mov.b32 f, 0;",
         "st.f32 [p], b; mov.b32 f, 0;",
         "add.f16x2 f, b, b;",
+        ".local .b32 s[2]; mov.u64 p, s; st.local.b32 [p+4], b; ld.local.b32 f, [p+4]; abs.f32 f, f;",
+        "{ .param .b32 v; st.param.b32 [v], b; call use, (v); } mov.b32 f, 0;",
         "{ .reg .b64 at; mov.u64 at, x; ld.param.b32 f, [at]; } abs.f32 f, f;",
     ] {
         assert!(given(32, as_float, "2").contains("as a float"), "{as_float}");
     }
+    let beside =
+        ".local .b32 s[2]; st.local.b32 [s], b; st.local.f32 [s+4], 1.0; ld.local.f32 f, [s+4];";
+    assert_eq!(given(32, beside, "2"), "1: [1.0]\n");
     // The register holds something else by then.
     assert_eq!(given(32, "mov.b32 b, 0f3F800000; add.f32 f, b, b;", "2"), "1: [2.0]\n");
     assert!(given(16, "mov.b16 b, 0; cvt.f32.bf16 f, b;", "1.5").contains("which float"));
